@@ -1,0 +1,91 @@
+#include "base/bytes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool bytes_reserve(bytes *buffer, size_t extra) {
+    if (buffer->failed || extra > SIZE_MAX / 4 - buffer->size) {
+        buffer->failed = true;
+        return false;
+    }
+    /* One spare byte always remains, for bytes_text's terminator. */
+    size_t needed = buffer->size + extra + 1;
+    if (needed <= buffer->capacity) {
+        return true;
+    }
+    size_t capacity = buffer->capacity < 32 ? 64 : buffer->capacity * 2;
+    if (capacity < needed) {
+        capacity = needed;
+    }
+    char *data = realloc(buffer->data, capacity);
+    if (!data) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void *bytes_extend(bytes *buffer, size_t size) {
+    if (!bytes_reserve(buffer, size)) {
+        return NULL;
+    }
+    char *added = buffer->data + buffer->size;
+    buffer->size += size;
+    return added;
+}
+
+bool bytes_append(bytes *buffer, const void *data, size_t size) {
+    void *added = bytes_extend(buffer, size);
+    if (added && size) {
+        memcpy(added, data, size);
+    }
+    return added != NULL;
+}
+
+bool bytes_puts(bytes *buffer, const char *text) {
+    return bytes_append(buffer, text, strlen(text));
+}
+
+bool bytes_vprintf(bytes *buffer, const char *format, va_list arguments) {
+    if (!bytes_reserve(buffer, 64)) {
+        return false;
+    }
+    va_list first_try;
+    va_copy(first_try, arguments);
+    size_t room = buffer->capacity - buffer->size;
+    int length = vsnprintf(buffer->data + buffer->size, room, format, first_try);
+    va_end(first_try);
+    if (length < 0 || !bytes_reserve(buffer, (size_t)length)) {
+        buffer->failed = true;
+        return false;
+    }
+    if ((size_t)length >= room) {
+        vsnprintf(buffer->data + buffer->size, (size_t)length + 1, format, arguments);
+    }
+    buffer->size += (size_t)length;
+    return true;
+}
+
+bool bytes_printf(bytes *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    bool appended = bytes_vprintf(buffer, format, arguments);
+    va_end(arguments);
+    return appended;
+}
+
+const char *bytes_text(bytes *buffer) {
+    if (!buffer->data) {
+        return "";
+    }
+    buffer->data[buffer->size] = '\0';
+    return buffer->data;
+}
+
+void bytes_free(bytes *buffer) {
+    free(buffer->data);
+    *buffer = (bytes){0};
+}

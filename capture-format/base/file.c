@@ -1,0 +1,181 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_STEP = 64 * 1024
+};
+
+reel_status file_read(const char *path, size_t limit, bytes *contents, reel_error *error) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return error_from_errno(error, "%s: cannot open", path);
+    }
+    reel_status status = REEL_OK;
+    size_t start = contents->size;
+    while (status == REEL_OK && !feof(stream)) {
+        if (!bytes_reserve(contents, READ_STEP)) {
+            status = error_out_of_memory(error);
+            break;
+        }
+        contents->size += fread(contents->data + contents->size, 1, READ_STEP, stream);
+        if (ferror(stream)) {
+            status = error_from_errno(error, "%s: cannot read", path);
+        } else if (contents->size - start > limit) {
+            status =
+                error_set(error, REEL_ERROR_LIMIT, "%s: larger than the limit of %zu bytes", path, limit);
+        }
+    }
+    fclose(stream);
+    return status;
+}
+
+reel_status output_file_open(output_file *file, const char *path, reel_error *error) {
+    *file = (output_file){0};
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    if (exists && !S_ISREG(info.st_mode)) {
+        file->path = strdup(path);
+        file->stream = file->path ? fopen(path, "wbe") : NULL;
+    } else {
+        /* Resolving keeps a link a link, and replaces the file that it names. */
+        file->path = exists ? realpath(path, NULL) : strdup(path);
+        bytes name = {0};
+        if (file->path) {
+            int folder_length = (int)(path_file_name(file->path) - file->path);
+            bytes_printf(&name, "%.*s.glreel-%d-%p.part", folder_length, file->path, getpid(), (void *)file);
+            file->stream = fopen(bytes_text(&name), "wbxe");
+        }
+        file->temporary_path = name.data;
+    }
+    if (!file->stream) {
+        error_from_errno(error, "%s: cannot write", path);
+        output_file_discard(file);
+        return REEL_ERROR_IO;
+    }
+    return REEL_OK;
+}
+
+reel_status output_file_commit(output_file *file, reel_error *error) {
+    bool written = !ferror(file->stream);
+    written &= fclose(file->stream) == 0;
+    file->stream = NULL;
+    if (written && file->temporary_path) {
+        written = rename(file->temporary_path, file->path) == 0;
+    }
+    reel_status status = written ? REEL_OK : error_from_errno(error, "%s: cannot write", file->path);
+    output_file_discard(file);
+    return status;
+}
+
+void output_file_discard(output_file *file) {
+    if (file->stream) {
+        fclose(file->stream);
+    }
+    if (file->temporary_path) {
+        unlink(file->temporary_path);
+    }
+    free(file->path);
+    free(file->temporary_path);
+    *file = (output_file){0};
+}
+
+reel_status file_write(const char *path, const void *data, size_t size, reel_error *error) {
+    output_file file;
+    reel_status status = output_file_open(&file, path, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    if (size) {
+        fwrite(data, 1, size, file.stream);
+    }
+    return output_file_commit(&file, error);
+}
+
+reel_status folder_create(const char *path, reel_error *error) {
+    char *partial = strdup(path);
+    if (!partial) {
+        return error_out_of_memory(error);
+    }
+    for (char *slash = strchr(partial, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    free(partial);
+    if (mkdir(path, 0777) != 0 && !(errno == EEXIST && path_is_folder(path))) {
+        return error_from_errno(error, "%s: cannot create the folder", path);
+    }
+    return REEL_OK;
+}
+
+bool path_is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+const char *path_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int compare_names(const struct dirent **left, const struct dirent **right) {
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+static reel_status list_entry(const char *folder, const char *name, path_list *list, reel_error *error) {
+    char *path;
+    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    if (asprintf(&path, "%s%s%s", folder, separator, name) < 0) {
+        return error_out_of_memory(error);
+    }
+    struct stat info;
+    reel_status status = REEL_OK;
+    if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
+        status = folder_list(path, list, error);
+    } else if (stat(path, &info) == 0 && S_ISREG(info.st_mode)) {
+        char **paths = reallocarray(list->paths, list->count + 1, sizeof *paths);
+        if (paths) {
+            list->paths = paths;
+            list->paths[list->count++] = path;
+            return REEL_OK;
+        }
+        status = error_out_of_memory(error);
+    }
+    free(path);
+    return status;
+}
+
+reel_status folder_list(const char *folder, path_list *list, reel_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, compare_names);
+    if (count < 0) {
+        return error_from_errno(error, "%s: cannot list the folder", folder);
+    }
+    reel_status status = REEL_OK;
+    for (int i = 0; i < count; i++) {
+        if (status == REEL_OK) {
+            status = list_entry(folder, entries[i]->d_name, list, error);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return status;
+}
+
+void path_list_free(path_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->paths[i]);
+    }
+    free(list->paths);
+    *list = (path_list){0};
+}

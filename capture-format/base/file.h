@@ -1,0 +1,47 @@
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/bytes.h"
+
+#include <stdio.h>
+
+/* Appends the whole file to `contents`, or refuses one of more than `limit` bytes. */
+reel_status file_read(const char *path, size_t limit, bytes *contents, reel_error *error);
+
+/* A file that appears under its name only when it is whole. Devices and pipes are written directly. */
+typedef struct output_file {
+    FILE *stream;
+    char *path;
+    char *temporary_path;
+} output_file;
+
+reel_status output_file_open(output_file *file, const char *path, reel_error *error);
+
+/* Closes the file and gives it its name. After a failure the earlier file of that name is untouched. */
+reel_status output_file_commit(output_file *file, reel_error *error);
+
+/* Throws the file away. Harmless after a commit or a failed open. */
+void output_file_discard(output_file *file);
+
+/* Writes a whole file through an output_file. */
+reel_status file_write(const char *path, const void *data, size_t size, reel_error *error);
+
+/* Like mkdir -p. */
+reel_status folder_create(const char *path, reel_error *error);
+
+bool path_is_folder(const char *path);
+
+/* The part after the last slash. */
+const char *path_file_name(const char *path);
+
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
+/* Adds the regular files below `folder`, sorted. Skips hidden names and does not enter linked folders. */
+reel_status folder_list(const char *folder, path_list *list, reel_error *error);
+
+void path_list_free(path_list *list);
+
+#endif

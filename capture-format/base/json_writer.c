@@ -1,0 +1,149 @@
+#include "base/json_writer.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FLUSH_SIZE = 64 * 1024
+};
+
+static void flush(json_writer *json) {
+    if (json->text.size) {
+        fwrite(json->text.data, 1, json->text.size, json->stream);
+    }
+    json->text.size = 0;
+}
+
+static void begin_value(json_writer *json, const char *key) {
+    if (json->stream && json->text.size >= FLUSH_SIZE) {
+        flush(json);
+    }
+    bool spaced = json->indented_depth > 0;
+    if (json->needs_comma) {
+        bytes_puts(&json->text, spaced && json->depth > json->indented_depth ? ", " : ",");
+    }
+    if (json->depth > 0 && json->depth <= json->indented_depth) {
+        bytes_printf(&json->text, "\n%*s", json->depth * 2, "");
+    }
+    if (key) {
+        text_append_json(&json->text, key, strlen(key));
+        bytes_puts(&json->text, spaced ? ": " : ":");
+    }
+    json->needs_comma = true;
+}
+
+static void begin_container(json_writer *json, const char *key, const char *bracket) {
+    begin_value(json, key);
+    bytes_puts(&json->text, bracket);
+    json->depth++;
+    json->needs_comma = false;
+}
+
+static void end_container(json_writer *json, const char *bracket) {
+    if (json->needs_comma && json->depth <= json->indented_depth) {
+        bytes_printf(&json->text, "\n%*s", (json->depth - 1) * 2, "");
+    }
+    bytes_puts(&json->text, bracket);
+    json->depth--;
+    json->needs_comma = true;
+}
+
+void json_begin_object(json_writer *json, const char *key) {
+    begin_container(json, key, "{");
+}
+
+void json_end_object(json_writer *json) {
+    end_container(json, "}");
+}
+
+void json_begin_array(json_writer *json, const char *key) {
+    begin_container(json, key, "[");
+}
+
+void json_end_array(json_writer *json) {
+    end_container(json, "]");
+}
+
+void json_raw(json_writer *json, const char *key, const char *text, size_t length) {
+    begin_value(json, key);
+    bytes_append(&json->text, text, length);
+}
+
+void json_null(json_writer *json, const char *key) {
+    json_raw(json, key, "null", 4);
+}
+
+void json_bool(json_writer *json, const char *key, bool value) {
+    begin_value(json, key);
+    bytes_puts(&json->text, value ? "true" : "false");
+}
+
+void json_text(json_writer *json, const char *key, const char *text, size_t length) {
+    begin_value(json, key);
+    text_append_json(&json->text, text, length);
+}
+
+void json_string(json_writer *json, const char *key, const char *text) {
+    if (text) {
+        json_text(json, key, text, strlen(text));
+    } else {
+        json_null(json, key);
+    }
+}
+
+void json_integer(json_writer *json, const char *key, int64_t value) {
+    begin_value(json, key);
+    bytes_printf(&json->text, "%" PRId64, value);
+}
+
+void json_append_shortest(bytes *out, double value, bool single) {
+    if (fabs(value) < 1e9 && value == (int)value && !(value == 0 && signbit(value))) {
+        bytes_printf(out, "%d", (int)value);
+        return;
+    }
+    char digits[32];
+    for (int precision = single ? 6 : 15; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (single ? strtof(digits, NULL) == (float)value : strtod(digits, NULL) == value) {
+            break;
+        }
+    }
+    /* A host program's locale may print a decimal comma. */
+    char *comma = strchr(digits, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    bytes_puts(out, digits);
+}
+
+static void write_real(json_writer *json, const char *key, double value, bool single) {
+    if (isfinite(value)) {
+        begin_value(json, key);
+        json_append_shortest(&json->text, value, single);
+    } else {
+        json_null(json, key);
+    }
+}
+
+void json_number(json_writer *json, const char *key, double value) {
+    write_real(json, key, value, false);
+}
+
+void json_float(json_writer *json, const char *key, float value) {
+    write_real(json, key, value, true);
+}
+
+bool json_finish(json_writer *json) {
+    bool written = bytes_puts(&json->text, "\n");
+    json->needs_comma = false;
+    if (json->stream) {
+        flush(json);
+        bytes_free(&json->text);
+        written &= !ferror(json->stream);
+    }
+    return written;
+}

@@ -1,0 +1,29 @@
+/* Untrusted text, made safe for the place where it is shown. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/bytes.h"
+
+/* The length of the well-formed UTF-8 sequence at `text`, or 0. `available` is at least 1. */
+size_t text_utf8_length(const char *text, size_t available);
+
+/* A JSON string with its quotes. Malformed UTF-8 becomes U+FFFD. Also safe inside an HTML script element. */
+void text_append_json(bytes *out, const char *text, size_t length);
+
+/* For XML and HTML, in content or in a quoted attribute. What XML cannot hold becomes U+FFFD. */
+void text_append_markup(bytes *out, const char *text, size_t length);
+
+/* For one line on a terminal: control characters and malformed bytes become \xNN. */
+void text_append_printable(bytes *out, const char *text, size_t length);
+
+/* Like "512 B" or "1.5 MB". */
+typedef struct text_size {
+    char text[16];
+} text_size;
+
+text_size text_format_size(uint64_t size);
+
+/* "s" unless `count` is 1. */
+const char *text_plural(uint64_t count);
+
+#endif

@@ -1,0 +1,1 @@
+glreel_add_subdirectories(*)

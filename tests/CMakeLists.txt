@@ -1,0 +1,42 @@
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+get_property(modules GLOBAL PROPERTY GLREEL_MODULES)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC ${modules} PkgConfig::CRITERION)
+
+# One Criterion program per source folder: replay/glsl/*.c becomes test_replay_glsl.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     capture-format/*.c proxy/*.c replay/*.c tools/*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(folder ${source} DIRECTORY)
+  string(MAKE_C_IDENTIFIER test_${folder} name)
+  if(NOT TARGET ${name})
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE test_support)
+    target_compile_options(${name} PRIVATE -O0 -Wno-missing-prototypes)
+    add_test(NAME ${name} COMMAND ${name} --jobs 2)
+  endif()
+  target_sources(${name} PRIVATE ${source})
+endforeach()
+
+# bench/NAME.c becomes bench_NAME, and fuzz/NAME.c becomes fuzz_NAME.
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
+foreach(source IN LISTS benchmarks)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE ${modules})
+endforeach()
+
+if(GLREEL_FUZZ)
+  file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+  foreach(source IN LISTS fuzzers)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} ${source})
+    target_compile_options(fuzz_${name} PRIVATE -Wno-missing-prototypes)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz_${name} PRIVATE ${modules})
+  endforeach()
+endif()

@@ -1,0 +1,90 @@
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/json_writer.h"
+#include "base/map.h"
+#include "base/picture.h"
+#include "base/text.h"
+#include "support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+Test(arena, stops_at_its_limit) {
+    arena pool = {.limit = 100 * 1000};
+    cr_assert_not_null(arena_alloc(&pool, 60 * 1000));
+    cr_assert_null(arena_alloc(&pool, 60 * 1000));
+    cr_assert_null(arena_array(&pool, SIZE_MAX / 2, 4));
+    arena_free(&pool);
+}
+
+Test(map, agrees_with_an_array) {
+    static char values[500];
+    bool present[COUNT_OF(values)] = {0};
+    map table = {0};
+    uint64_t seed = 1;
+    for (int step = 0; step < 20000; step++) {
+        uint32_t key = test_random(&seed) % COUNT_OF(values);
+        if (map_get(&table, key) != (present[key] ? &values[key] : NULL)) {
+            cr_assert_fail("wrong entry for key %u at step %d", key, step);
+        }
+        present[key] = test_random(&seed) % 2;
+        if (present[key]) {
+            map_put(&table, key, &values[key]);
+        } else {
+            map_remove(&table, key);
+        }
+    }
+    map_free(&table);
+}
+
+Test(json_writer, keeps_text_as_text) {
+    json_writer json = {0};
+    json_begin_object(&json, NULL);
+    json_string(&json, "a\"", "</script>\n\x01\xff");
+    json_float(&json, "tenth", 0.1F);
+    json_number(&json, "nan", NAN);
+    json_end_object(&json);
+    cr_assert(json_finish(&json));
+    cr_assert_str_eq(bytes_text(&json.text),
+                     "{\"a\\\"\":\"\\u003c/script>\\n\\u0001\xEF\xBF\xBD\",\"tenth\":0.1,\"nan\":null}\n");
+    bytes_free(&json.text);
+}
+
+Test(text, escapes_markup_and_terminal_controls) {
+    bytes out = {0};
+    text_append_markup(&out, "<a b=\"&\">\x1b", 10);
+    text_append_printable(&out, "\x1b[2J\xc3\xa9", 6);
+    cr_assert_str_eq(bytes_text(&out), "&lt;a b=&#34;&amp;&#34;&gt;\xEF\xBF\xBD\\x1b[2J\xc3\xa9");
+    bytes_free(&out);
+}
+
+Test(file, a_discarded_output_leaves_the_earlier_file) {
+    const char *path = scratch_path("kept");
+    cr_assert_eq(file_write(path, "old", 3, NULL), REEL_OK);
+    output_file file;
+    cr_assert_eq(output_file_open(&file, path, NULL), REEL_OK);
+    fputs("half", file.stream);
+    output_file_discard(&file);
+
+    bytes contents = {0};
+    cr_assert_eq(file_read(path, 3, &contents, NULL), REEL_OK);
+    cr_assert_str_eq(bytes_text(&contents), "old");
+    cr_assert_eq(file_read(path, 2, &contents, NULL), REEL_ERROR_LIMIT);
+    bytes_free(&contents);
+}
+
+Test(picture, survives_png_exactly) {
+    picture original;
+    cr_assert_eq(picture_create(&original, 7, 5, NULL), REEL_OK);
+    uint64_t seed = 2;
+    for (size_t i = 0; i < picture_size(&original); i++) {
+        original.pixels[i] = (uint8_t)test_random(&seed);
+    }
+    picture copy;
+    cr_assert_eq(picture_write_png(&original, scratch_path("a.png"), NULL), REEL_OK);
+    cr_assert_eq(picture_read_png(&copy, scratch_path("a.png"), NULL), REEL_OK);
+    cr_assert_arr_eq(copy.pixels, original.pixels, picture_size(&original));
+    picture_free(&original);
+    picture_free(&copy);
+}

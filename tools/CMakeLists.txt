@@ -1,0 +1,3 @@
+# The libraries come first: the program links every module.
+glreel_add_subdirectories(shaders arb spector inspect analysis report)
+add_subdirectory(cli)

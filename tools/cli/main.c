@@ -1,0 +1,72 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define COMMAND(name) extern const cli_command cli_command_##name;
+#include "command_list.inc"
+#undef COMMAND
+
+#define COMMAND(name) &cli_command_##name,
+static const cli_command *const commands[] = {
+#include "command_list.inc"
+    NULL,
+};
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: glreel COMMAND [options]\n\n"
+          "Records what a page asks of WebGL 1, and replays it without a browser.\n\n"
+          "Commands:\n",
+          stream);
+    for (const cli_command *const *command = commands; *command; command++) {
+        fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    }
+    fputs("\nTo start:\n"
+          "  glreel record ./Build -o game.reel    open the printed address, play, press Ctrl-C\n"
+          "  glreel check game.reel                replay it and compare with the browser\n\n"
+          "Exit status: 0 success; 1 a check, comparison or compilation failed; 2 wrong usage or\n"
+          "unreadable input; 3 the work was done on incomplete data.\n\n"
+          "'glreel COMMAND --help' explains a command. 'glreel --version' prints the version.\n",
+          stream);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("glreel %s\n", reel_version());
+        return EXIT_OK;
+    }
+    bool wants_help =
+        strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;
+    if (wants_help && argc == 2) {
+        print_overview(stdout);
+        return EXIT_OK;
+    }
+    const char *name = argv[wants_help ? 2 : 1];
+    for (const cli_command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) != 0) {
+            continue;
+        }
+        if (wants_help) {
+            cli_print_help(*command);
+            return EXIT_OK;
+        }
+        return cli_run(*command, argc - 2, argv + 2);
+    }
+    cli_message("unknown command \"%s\"; 'glreel --help' lists the commands", name);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc, argv);
+    cli_progress_clear();
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        cli_message("cannot write to standard output: %s", strerror(errno));
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}

@@ -1,0 +1,84 @@
+#include "cli.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static const double progress_interval_seconds = 0.2;
+static double last_progress_time;
+static bool progress_is_shown;
+
+static void print_harmless(FILE *stream, const char *before, const char *after, const char *format,
+                           va_list arguments) {
+    bytes raw = {0};
+    bytes line = {0};
+    bytes_vprintf(&raw, format, arguments);
+    bytes_puts(&line, before);
+    text_append_printable(&line, raw.data, raw.size);
+    bytes_puts(&line, after);
+    fputs(bytes_text(&line), stream);
+    bytes_free(&raw);
+    bytes_free(&line);
+}
+
+static void print_message(const char *format, va_list arguments) {
+    cli_progress_clear();
+    /* Keeps results and messages in order when both go to one place. */
+    fflush(stdout);
+    print_harmless(stderr, "glreel: ", "\n", format, arguments);
+}
+
+void cli_message(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+void cli_result(const char *format, ...) {
+    cli_progress_clear();
+    va_list arguments;
+    va_start(arguments, format);
+    print_harmless(stdout, "", "\n", format, arguments);
+    va_end(arguments);
+}
+
+int cli_usage_error(const cli_args *args, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "See 'glreel %s --help'.\n", args->command->name);
+    return EXIT_BAD_INPUT;
+}
+
+int cli_fail(const reel_error *error) {
+    cli_message("%s", error->message);
+    return error->status == REEL_ERROR_INCOMPLETE ? EXIT_INCOMPLETE : EXIT_BAD_INPUT;
+}
+
+void cli_progress(const char *format, ...) {
+    double now = clock_seconds();
+    if (now - last_progress_time < progress_interval_seconds) {
+        return;
+    }
+    last_progress_time = now;
+    if (isatty(STDERR_FILENO)) {
+        va_list arguments;
+        va_start(arguments, format);
+        print_harmless(stderr, ERASE_LINE, "", format, arguments);
+        va_end(arguments);
+        progress_is_shown = true;
+    }
+}
+
+void cli_progress_clear(void) {
+    if (progress_is_shown) {
+        fputs(ERASE_LINE, stderr);
+        progress_is_shown = false;
+    }
+}
