@@ -1,0 +1,133 @@
+/* Compiles one GLSL ES 1.00 shader under WebGL 1's rules, as Chromium applies them. */
+#ifndef GLSL_COMPILE_H
+#define GLSL_COMPILE_H
+
+#include "base/bytes.h"
+#include "glsl/tree.h"
+
+/* A shader past one of these is invalid. tree.h has the limits on its shape. */
+enum {
+    GLSL_MAX_SOURCE_SIZE = 16 * 1024 * 1024,
+    GLSL_MAX_MEMORY = 256 * 1024 * 1024, /* Bytes for one compilation. */
+    GLSL_MAX_MACRO_TOKENS = 1024 * 1024, /* Tokens that all macro expansions together may make. */
+    GLSL_MAX_MACRO_DEPTH = 256,          /* Macros being expanded at one time. */
+    GLSL_MAX_TOKEN_LENGTH = 256
+};
+
+/* Bits of a mask. The comment has the name in a shader. */
+typedef enum glsl_extension {
+    GLSL_OES_STANDARD_DERIVATIVES = 1 << 0, /* GL_OES_standard_derivatives */
+    GLSL_EXT_FRAG_DEPTH = 1 << 1,           /* GL_EXT_frag_depth */
+    GLSL_EXT_DRAW_BUFFERS = 1 << 2,         /* GL_EXT_draw_buffers */
+    GLSL_EXT_SHADER_TEXTURE_LOD = 1 << 3,   /* GL_EXT_shader_texture_lod */
+    GLSL_EXT_BLEND_FUNC_EXTENDED = 1 << 4,  /* GL_EXT_blend_func_extended */
+    GLSL_ANGLE_MULTI_DRAW = 1 << 5,         /* GL_ANGLE_multi_draw */
+    GLSL_ALL_EXTENSIONS = (1 << 6) - 1
+} glsl_extension;
+
+/* The name that a shader uses for one extension. */
+const char *glsl_extension_name(glsl_extension extension);
+
+/* The bit that getExtension(name) turns on, like GLSL_EXT_DRAW_BUFFERS for "WEBGL_draw_buffers", or 0. */
+uint32_t glsl_extension_from_webgl_name(const char *name);
+
+/* The context's limits. Zero means the default in the comment, which a desktop browser meets. */
+typedef struct glsl_limits {
+    int max_vertex_attribs;               /* 16 */
+    int max_vertex_uniform_vectors;       /* 4096 */
+    int max_fragment_uniform_vectors;     /* 4096 */
+    int max_varying_vectors;              /* 32 */
+    int max_vertex_texture_image_units;   /* 32; negative for none. */
+    int max_texture_image_units;          /* 32 */
+    int max_combined_texture_image_units; /* 64 */
+    int max_draw_buffers;                 /* 8, at most 32. Counts as 1 without GLSL_EXT_DRAW_BUFFERS. */
+    int max_dual_source_draw_buffers;     /* 1 */
+} glsl_limits;
+
+typedef struct glsl_options {
+    glsl_stage stage;
+    uint32_t extensions; /* Those that the context has enabled, and so a shader may ask for. */
+    glsl_limits limits;
+    const char *const *defines; /* Each "NAME" (defined as 1) or "NAME=TEXT", like -D. */
+    size_t define_count;
+    bool from_file; /* Skips a byte order mark, which WebGL refuses. CRLF is always accepted. */
+} glsl_options;
+
+typedef struct glsl_diagnostic {
+    bool is_error; /* Otherwise a warning. */
+    glsl_position position;
+    const char *message; /* One line of printable ASCII. */
+} glsl_diagnostic;
+
+typedef struct glsl_variable_list {
+    const glsl_variable *const *items;
+    size_t count;
+} glsl_variable_list;
+
+/* Owns all that it points to, and borrows nothing. */
+typedef struct glsl_shader {
+    glsl_stage stage;
+    bool valid;
+    int version;        /* From #version, otherwise 100. GLSL ES 3.00 gives 300 and is not valid. */
+    const char *source; /* A zero-terminated copy; empty for a source past the size limit. */
+    size_t source_length;
+    glsl_limits limits; /* With the defaults filled in. */
+
+    /* Compilation stops at the first error, which is then the last of these. Warnings stop at 32. */
+    const glsl_diagnostic *diagnostics;
+    size_t diagnostic_count;
+    const glsl_diagnostic *error; /* NULL in a valid shader. */
+
+    /* The rest is for valid shaders only. */
+
+    const glsl_function *main;
+    const glsl_function *const *functions; /* One for each signature, in order of first declaration. */
+    size_t function_count;
+    const glsl_struct *const *structs; /* Each after those that it contains. */
+    size_t struct_count;
+    glsl_variable_list variables; /* All of them, with locals, parameters and the built-ins in use. */
+
+    /*
+     * A list of GLSL_DECLARATION for the GLSL_GLOBAL and global GLSL_CONST variables, to run before main. An
+     * initialiser may read uniforms and earlier globals, but calls no user function and assigns nothing.
+     */
+    const glsl_statement *globals;
+
+    /* In order of declaration, used or not, without built-ins. */
+    glsl_variable_list attributes;
+    glsl_variable_list uniforms;
+    glsl_variable_list varyings;
+
+    const glsl_variable *builtins[GLSL_BUILTIN_VARIABLE_COUNT]; /* NULL for those that it never names. */
+
+    uint32_t extensions_enabled; /* By #extension, at the end of the source. */
+    uint32_t extensions_used;    /* By naming a built-in of theirs, or gl_FragData past element 0. */
+
+    /* Bit n: gl_FragData[n] is named, reachable or not. An index that is not constant sets every bit. */
+    uint32_t frag_data_mask;
+
+    /*
+     * Bit n: WebGL counts draw buffer n as written, which decides whether a draw is an error. It is 0 without
+     * a colour output, all of max_draw_buffers when the shader enables GL_EXT_draw_buffers, and otherwise 1.
+     */
+    uint32_t color_output_mask;
+} glsl_shader;
+
+/* NULL only when out of memory. The source need not be zero-terminated. */
+glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options *options);
+
+/* Harmless for NULL. */
+void glsl_shader_free(glsl_shader *shader);
+
+/* Appends "FILE:LINE:COLUMN: error: MESSAGE", the source line and a caret, safe for a terminal. */
+void glsl_render_diagnostic(bytes *out, const glsl_shader *shader, const char *file_name,
+                            const glsl_diagnostic *diagnostic);
+
+/* The same for a message of the caller's own. `severity` is a word like "error" or "note". */
+void glsl_render_message(bytes *out, const glsl_shader *shader, const char *file_name, glsl_position position,
+                         const char *severity, const char *message);
+
+/* The text of a source line without its ending, not zero-terminated; empty past the end. */
+const char *glsl_source_line(const glsl_shader *shader, uint32_t line, size_t *length);
+
+#endif

@@ -1,0 +1,114 @@
+#include "glsl/tree.h"
+
+const char *glsl_type_name(glsl_type type) {
+    static const char *const vectors[][4] = {
+        [GLSL_VOID] = {"void"},
+        [GLSL_FLOAT] = {"float", "vec2", "vec3", "vec4"},
+        [GLSL_INT] = {"int", "ivec2", "ivec3", "ivec4"},
+        [GLSL_BOOL] = {"bool", "bvec2", "bvec3", "bvec4"},
+        [GLSL_SAMPLER_2D] = {"sampler2D"},
+        [GLSL_SAMPLER_CUBE] = {"samplerCube"},
+    };
+    static const char *const matrices[] = {"mat2", "mat3", "mat4"};
+    if (type.structure) {
+        return type.structure->name[0] ? type.structure->name : "struct";
+    }
+    return type.columns > 1 ? matrices[type.columns - 2] : vectors[type.base][type.rows - 1];
+}
+
+uint32_t glsl_type_gl_enum(glsl_type type) {
+    static const uint16_t vectors[GLSL_STRUCT + 1][4] = {
+        [GLSL_FLOAT] = {0x1406, 0x8B50, 0x8B51, 0x8B52},
+        [GLSL_INT] = {0x1404, 0x8B53, 0x8B54, 0x8B55},
+        [GLSL_BOOL] = {0x8B56, 0x8B57, 0x8B58, 0x8B59},
+        [GLSL_SAMPLER_2D] = {0x8B5E},
+        [GLSL_SAMPLER_CUBE] = {0x8B60},
+    };
+    static const uint16_t matrices[] = {0x8B5A, 0x8B5B, 0x8B5C};
+    return type.columns > 1 ? matrices[type.columns - 2] : vectors[type.base][type.rows - 1];
+}
+
+glsl_base glsl_type_scalar_base(glsl_type type, uint32_t offset) {
+    while (type.structure) {
+        offset %= type.structure->scalars;
+        const glsl_field *field = &type.structure->fields[type.structure->field_count - 1];
+        while (field->offset > offset) {
+            field--;
+        }
+        offset -= field->offset;
+        type = field->type;
+    }
+    return (glsl_base)type.base;
+}
+
+const char *glsl_operator_text(glsl_operator op) {
+    static const char *const texts[] = {
+        [GLSL_NO_OPERATOR] = "",
+        [GLSL_NEGATE] = "-",
+        [GLSL_NOT] = "!",
+        [GLSL_PRE_INCREMENT] = "++",
+        [GLSL_PRE_DECREMENT] = "--",
+        [GLSL_POST_INCREMENT] = "++",
+        [GLSL_POST_DECREMENT] = "--",
+        [GLSL_ADD] = "+",
+        [GLSL_SUBTRACT] = "-",
+        [GLSL_MULTIPLY] = "*",
+        [GLSL_DIVIDE] = "/",
+        [GLSL_LESS] = "<",
+        [GLSL_GREATER] = ">",
+        [GLSL_LESS_EQUAL] = "<=",
+        [GLSL_GREATER_EQUAL] = ">=",
+        [GLSL_EQUAL] = "==",
+        [GLSL_NOT_EQUAL] = "!=",
+        [GLSL_AND] = "&&",
+        [GLSL_OR] = "||",
+        [GLSL_XOR] = "^^",
+    };
+    return texts[op];
+}
+
+const glsl_variable *glsl_root_variable(const glsl_expression *expression) {
+    while (expression->kind == GLSL_INDEX || expression->kind == GLSL_FIELD ||
+           expression->kind == GLSL_SWIZZLE) {
+        expression = expression->operands[0];
+    }
+    return expression->kind == GLSL_VARIABLE ? expression->variable : NULL;
+}
+
+bool glsl_loop_continues(const glsl_loop *loop, glsl_scalar value) {
+    /* A double holds every int and every float exactly. */
+    bool is_float = loop->index->type.base == GLSL_FLOAT;
+    double index = is_float ? (double)value.f : (double)value.i;
+    double limit = is_float ? (double)loop->limit.f : (double)loop->limit.i;
+    switch (loop->comparison) {
+    case GLSL_LESS:
+        return index < limit;
+    case GLSL_GREATER:
+        return index > limit;
+    case GLSL_LESS_EQUAL:
+        return index <= limit;
+    case GLSL_GREATER_EQUAL:
+        return index >= limit;
+    case GLSL_EQUAL:
+        return index == limit;
+    default:
+        return index != limit;
+    }
+}
+
+glsl_scalar glsl_loop_advance(const glsl_loop *loop, glsl_scalar value) {
+    if (loop->index->type.base == GLSL_FLOAT) {
+        value.f += loop->step.f;
+    } else {
+        value.i = (int32_t)((uint32_t)value.i + (uint32_t)loop->step.i);
+    }
+    return value;
+}
+
+uint32_t glsl_loop_iterations(const glsl_loop *loop, uint32_t cap) {
+    uint32_t count = 0;
+    for (glsl_scalar value = loop->start; count < cap && glsl_loop_continues(loop, value); count++) {
+        value = glsl_loop_advance(loop, value);
+    }
+    return count;
+}
