@@ -7,4 +7,17 @@ glreel_module(glreel_base FOLDERS base USES PkgConfig::PNG PkgConfig::CJSON PkgC
 target_include_directories(glreel_base PUBLIC include)
 target_compile_definitions(glreel_base PRIVATE GLREEL_VERSION="${PROJECT_VERSION}")
 
+set(api ${CMAKE_CURRENT_SOURCE_DIR}/api)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${generated}/api_tables.c ${generated}/api_constants.h ${generated}/glreel/opcodes.h
+         ${generated}/api.json
+  COMMAND Python3::Interpreter -B ${api}/generate.py ${generated}
+  DEPENDS ${api}/generate.py ${api}/description.py ${api}/functions.api ${api}/constants.api
+  VERBATIM)
+
+glreel_module(glreel_format FOLDERS api codec container SOURCES ${generated}/api_tables.c
+              USES glreel_base PkgConfig::ZSTD)
+target_include_directories(glreel_format PUBLIC ${generated})
+
 glreel_add_subdirectories(*)

@@ -1,0 +1,69 @@
+/* The tables that are generated from the API description, and look-ups in them. */
+#ifndef API_API_H
+#define API_API_H
+
+#include "api_constants.h"
+
+#include <glreel/record.h>
+
+enum {
+    API_OPCODE_LIMIT = 1024, /* Required records have opcodes below this. */
+    API_OPTIONAL_OPCODE = 0x8000,
+};
+
+typedef struct api_constant {
+    uint32_t value;
+    const char *name;
+} api_constant;
+
+extern const reel_function api_functions[]; /* By opcode. */
+extern const size_t api_function_count;
+extern const reel_function *const api_required_functions[API_OPCODE_LIMIT];
+extern const api_constant api_constants[]; /* By value. */
+extern const size_t api_constant_count;
+extern const char *const api_extension_names[API_EXTENSION_COUNT];
+
+/* The first row of that name, or NULL. Its overloads follow it in api_functions. */
+const reel_function *api_function_by_name(const char *name);
+
+bool api_constant_by_name(const char *name, uint32_t *value);
+
+/* Ignores case, as getExtension does. API_EXTENSION_COUNT for an unknown name. */
+api_extension api_extension_by_name(const char *name, size_t length);
+
+static inline bool api_kind_is_object(reel_kind kind) {
+    return kind >= REEL_KIND_OBJECT && kind < REEL_KIND_ANY;
+}
+
+/* "buffer", "texture" and so on. */
+const char *api_object_kind_name(reel_kind kind);
+
+/* The size of one element of an array type; 1 for the other types that hold bytes. */
+size_t api_element_size(reel_type type);
+
+/* Element `index` of an array value. */
+double api_element(const reel_value *array, size_t index);
+
+/* Makers of values. */
+
+static inline reel_value value_integer(int64_t integer) {
+    return (reel_value){.type = REEL_TYPE_INTEGER, .integer = integer};
+}
+
+static inline reel_value value_bool(bool truth) {
+    return (reel_value){.type = REEL_TYPE_BOOL, .integer = truth};
+}
+
+static inline reel_value value_number(double number) {
+    return (reel_value){.type = REEL_TYPE_NUMBER, .number = number};
+}
+
+static inline reel_value value_object(uint32_t id) {
+    return (reel_value){.type = REEL_TYPE_OBJECT, .integer = id};
+}
+
+static inline reel_value value_bytes(reel_type type, const void *data, size_t size) {
+    return (reel_value){.type = type, .size = (uint32_t)size, .data = data};
+}
+
+#endif
