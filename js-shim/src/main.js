@@ -1,0 +1,2 @@
+// The shim's entry point.
+export {};
