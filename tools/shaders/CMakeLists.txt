@@ -1,0 +1,1 @@
+glreel_module(glreel_shaders FOLDERS . USES glreel_format glreel_glsl)

@@ -1,0 +1,16 @@
+/* Source text as editors save it. */
+#ifndef SHADERS_INPUT_TEXT_FILE_H
+#define SHADERS_INPUT_TEXT_FILE_H
+
+#include "base/bytes.h"
+
+/*
+ * Appends `raw` to `text` as UTF-8, without a byte order mark and with a line feed in each line ending. It
+ * may be UTF-16 or UTF-32; any other bytes stay as they are. False for malformed UTF-16 or UTF-32.
+ */
+bool text_file_decode(const char *raw, size_t size, bytes *text);
+
+/* Replaces each comment with spaces, so that lines and columns stay. `text` is zero-terminated. */
+void text_blank_comments(char *text);
+
+#endif

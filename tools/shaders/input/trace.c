@@ -1,0 +1,308 @@
+/* Follows a trace's shader and program objects as WebGL does, without running anything. */
+#include "shaders/input/input.h"
+
+#include "api/api.h"
+
+#include <cJSON.h>
+#include <glreel/trace.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MAX_EXTENSION_NAME = 64,
+    MAX_LIMIT = 1 << 20
+};
+
+typedef struct context_state {
+    uint32_t extensions;
+    glsl_limits limits;
+    struct object *program;
+} context_state;
+
+/* A shader or a program. */
+typedef struct object {
+    context_state *context;
+    bool is_program;
+    bool is_deleted;
+    struct object *next;
+
+    glsl_stage stage;
+    bytes source;
+    bool awaits_compile; /* `source` has not been gathered. */
+    uint64_t source_call;
+    collected_shader *compiled;
+
+    struct object *attached[2]; /* By glsl_stage. */
+    collected_program *linked;
+    bool link_failed;
+} object;
+
+typedef struct trace_walk {
+    shader_collection *collection;
+    const char *path;
+    arena memory;
+    map contexts;
+    map objects;
+    object *first;
+    object *last;
+    uint64_t missing_sources;
+    bool out_of_memory;
+} trace_walk;
+
+static void *track(trace_walk *walk, map *table, uint64_t id, size_t size) {
+    void *tracked = arena_alloc(&walk->memory, size);
+    if (!tracked || !map_put(table, id, tracked)) {
+        walk->out_of_memory = true;
+        return NULL;
+    }
+    return tracked;
+}
+
+static int read_limit(const cJSON *parameters, const char *name) {
+    double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(parameters, name));
+    return value >= 1 && value <= MAX_LIMIT ? (int)value : 0;
+}
+
+static glsl_limits read_limits(const reel_value *info) {
+    cJSON *root = cJSON_ParseWithLength(info->data, info->size);
+    const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(root, "parameters");
+    glsl_limits limits = {
+        .max_vertex_attribs = read_limit(parameters, "MAX_VERTEX_ATTRIBS"),
+        .max_vertex_uniform_vectors = read_limit(parameters, "MAX_VERTEX_UNIFORM_VECTORS"),
+        .max_fragment_uniform_vectors = read_limit(parameters, "MAX_FRAGMENT_UNIFORM_VECTORS"),
+        .max_varying_vectors = read_limit(parameters, "MAX_VARYING_VECTORS"),
+        .max_vertex_texture_image_units = read_limit(parameters, "MAX_VERTEX_TEXTURE_IMAGE_UNITS"),
+        .max_texture_image_units = read_limit(parameters, "MAX_TEXTURE_IMAGE_UNITS"),
+        .max_combined_texture_image_units = read_limit(parameters, "MAX_COMBINED_TEXTURE_IMAGE_UNITS"),
+        .max_draw_buffers = read_limit(parameters, "MAX_DRAW_BUFFERS_WEBGL"),
+    };
+    cJSON_Delete(root);
+    return limits;
+}
+
+static void enable_extension(context_state *context, const reel_record *record) {
+    const reel_value *given = &record->args[0];
+    if (record->result.integer && given->type == REEL_TYPE_STRING && given->size < MAX_EXTENSION_NAME) {
+        api_extension extension = api_extension_by_name(given->data, given->size);
+        if (extension != API_EXTENSION_COUNT) {
+            context->extensions |= glsl_extension_from_webgl_name(api_extension_names[extension]);
+        }
+    }
+}
+
+static void create_object(trace_walk *walk, context_state *context, const reel_record *record) {
+    uint64_t id = (uint64_t)record->result.integer;
+    object *created = id ? track(walk, &walk->objects, id, sizeof *created) : NULL;
+    if (!created) {
+        return;
+    }
+    created->context = context;
+    created->is_program = record->function->opcode == REEL_OP_createProgram;
+    if (!created->is_program) {
+        created->stage = record->args[0].integer == GL_VERTEX_SHADER ? GLSL_VERTEX : GLSL_FRAGMENT;
+    }
+    *(walk->last ? &walk->last->next : &walk->first) = created;
+    walk->last = created;
+}
+
+/* NULL unless the argument is an object of its parameter's kind, from this context. */
+static object *find_object(const trace_walk *walk, const context_state *context, const reel_record *record,
+                           uint32_t argument) {
+    if (argument >= record->function->parameter_count) {
+        return NULL;
+    }
+    reel_kind kind = record->function->parameters[argument].kind;
+    if (kind != REEL_KIND_PROGRAM && kind != REEL_KIND_SHADER) {
+        return NULL;
+    }
+    object *found = map_get(&walk->objects, (uint64_t)record->args[argument].integer);
+    bool fits = found && found->context == context && found->is_program == (kind == REEL_KIND_PROGRAM);
+    return fits ? found : NULL;
+}
+
+static collected_shader *gather(trace_walk *walk, object *shader, uint64_t call) {
+    shader_desc desc = {
+        .stage = shader->stage,
+        .source = shader->source.data,
+        .source_length = shader->source.size,
+        .extensions = shader->context->extensions,
+        .limits = shader->context->limits,
+        .path = walk->path,
+        .call = (int64_t)call,
+    };
+    shader->awaits_compile = false;
+    collected_shader *gathered = shader_collection_add_shader(walk->collection, &desc);
+    walk->out_of_memory |= !gathered;
+    return gathered;
+}
+
+static void gather_uncompiled(trace_walk *walk, object *shader) {
+    if (shader->awaits_compile) {
+        gather(walk, shader, shader->source_call);
+    }
+}
+
+static void set_source(trace_walk *walk, object *shader, const reel_record *record) {
+    gather_uncompiled(walk, shader);
+    const reel_value *source = &record->args[1];
+    bytes_free(&shader->source);
+    if (source->type != REEL_TYPE_STRING) {
+        walk->missing_sources++;
+    } else if (source->size > 0) {
+        shader->awaits_compile = bytes_append(&shader->source, source->data, source->size);
+        shader->source_call = record->call;
+        walk->out_of_memory |= shader->source.failed;
+    }
+}
+
+static bool is_answer_to(const reel_record *record, int64_t name) {
+    return record->args[1].integer == name && record->result.type == REEL_TYPE_BOOL;
+}
+
+static void follow_shader_call(trace_walk *walk, object *shader, const reel_record *record) {
+    switch (record->function->opcode) {
+    case REEL_OP_shaderSource:
+        set_source(walk, shader, record);
+        break;
+    case REEL_OP_compileShader:
+        shader->compiled = shader->source.size ? gather(walk, shader, record->call) : NULL;
+        break;
+    case REEL_OP_getShaderParameter:
+        if (shader->compiled && is_answer_to(record, GL_COMPILE_STATUS)) {
+            shader->compiled->verdict =
+                record->result.integer ? SHADER_VERDICT_ACCEPTED : SHADER_VERDICT_REJECTED;
+        }
+        break;
+    case REEL_OP_deleteShader:
+        shader->is_deleted = true;
+        break;
+    default:
+        break;
+    }
+}
+
+static void link_program(trace_walk *walk, object *program) {
+    collected_shader *shaders[2];
+    for (size_t stage = 0; stage < COUNT_OF(shaders); stage++) {
+        shaders[stage] = program->attached[stage] ? program->attached[stage]->compiled : NULL;
+    }
+    program->linked = NULL;
+    program->link_failed = !shaders[GLSL_VERTEX] || !shaders[GLSL_FRAGMENT];
+    if (shaders[GLSL_VERTEX] || shaders[GLSL_FRAGMENT]) {
+        program->linked =
+            shader_collection_add_program(walk->collection, shaders[GLSL_VERTEX], shaders[GLSL_FRAGMENT]);
+        walk->out_of_memory |= !program->linked;
+    }
+}
+
+static void follow_program_call(trace_walk *walk, object *program, const reel_record *record) {
+    object *shader = find_object(walk, program->context, record, 1);
+    switch (record->function->opcode) {
+    case REEL_OP_attachShader:
+        if (shader && !shader->is_deleted && !program->attached[shader->stage]) {
+            program->attached[shader->stage] = shader;
+        }
+        break;
+    case REEL_OP_detachShader:
+        if (shader && program->attached[shader->stage] == shader) {
+            program->attached[shader->stage] = NULL;
+        }
+        break;
+    case REEL_OP_linkProgram:
+        link_program(walk, program);
+        break;
+    case REEL_OP_getProgramParameter:
+        if (is_answer_to(record, GL_LINK_STATUS)) {
+            program->link_failed = !record->result.integer;
+        }
+        break;
+    case REEL_OP_useProgram:
+        /* WebGL refuses any other, and keeps the program that it had. */
+        if (program->linked && !program->link_failed && !program->is_deleted) {
+            program->context->program = program;
+        }
+        break;
+    case REEL_OP_deleteProgram:
+        program->is_deleted = true;
+        break;
+    default:
+        break;
+    }
+}
+
+static bool is_instanced(reel_opcode opcode) {
+    return opcode == REEL_OP_drawArraysInstancedANGLE || opcode == REEL_OP_drawElementsInstancedANGLE ||
+           opcode == REEL_OP_multiDrawArraysInstancedWEBGL ||
+           opcode == REEL_OP_multiDrawElementsInstancedWEBGL;
+}
+
+static void follow_call(trace_walk *walk, context_state *context, const reel_record *record) {
+    reel_opcode opcode = record->function->opcode;
+    object *subject = find_object(walk, context, record, 0);
+    if (subject) {
+        (subject->is_program ? follow_program_call : follow_shader_call)(walk, subject, record);
+    } else if (record->function->flags & REEL_FLAG_DRAW) {
+        const object *program = context->program;
+        shader_collection_add_draw(walk->collection,
+                                   program && !program->link_failed ? program->linked : NULL,
+                                   is_instanced(opcode));
+    } else if (opcode == REEL_OP_useProgram && record->args[0].integer == 0) {
+        context->program = NULL;
+    } else if (opcode == REEL_OP_createShader || opcode == REEL_OP_createProgram) {
+        create_object(walk, context, record);
+    } else if (opcode == REEL_OP_getExtension) {
+        enable_extension(context, record);
+    }
+}
+
+/* A restored context gets a state of its own, which leaves the objects of the lost one behind. */
+static void follow_record(trace_walk *walk, const reel_record *record) {
+    reel_opcode opcode = record->function->opcode;
+    uint64_t id = opcode == REEL_OP_createContext ? (uint64_t)record->args[0].integer : record->context;
+    context_state *context = map_get(&walk->contexts, id);
+    bool is_lost = opcode == REEL_OP_contextLost || opcode == REEL_OP_loseContext;
+    if (opcode == REEL_OP_createContext || (context && (is_lost || opcode == REEL_OP_contextRestored))) {
+        glsl_limits limits =
+            opcode == REEL_OP_createContext ? read_limits(&record->args[3]) : context->limits;
+        context = track(walk, &walk->contexts, id, sizeof *context);
+        if (context) {
+            context->limits = limits;
+        }
+    } else if (context && !(record->function->flags & (REEL_FLAG_EVENT | REEL_FLAG_UNIFORM))) {
+        follow_call(walk, context, record);
+    }
+}
+
+reel_status shader_collection_add_trace(shader_collection *collection, const char *path, reel_error *error) {
+    reel_reader *reader = NULL;
+    reel_status status =
+        reel_reader_open(&(reel_reader_desc){.path = path, .skip_payloads = true}, &reader, error);
+    trace_walk walk = {.collection = collection, .path = path};
+    while (status == REEL_OK && !walk.out_of_memory) {
+        const reel_record *record;
+        status = reel_reader_next(reader, &record, error);
+        if (status == REEL_OK) {
+            follow_record(&walk, record);
+        }
+    }
+    reel_reader_destroy(reader);
+
+    for (object *each = walk.first; each; each = each->next) {
+        gather_uncompiled(&walk, each);
+        bytes_free(&each->source);
+    }
+    map_free(&walk.contexts);
+    map_free(&walk.objects);
+    arena_free(&walk.memory);
+    if (walk.out_of_memory) {
+        return error_out_of_memory(error);
+    }
+    if (status == REEL_END && walk.missing_sources) {
+        return error_set(error, REEL_ERROR_INCOMPLETE,
+                         "%s: the source is missing from %" PRIu64
+                         " of its shaderSource calls; record the page "
+                         "with 'glreel record' to get them all",
+                         path, walk.missing_sources);
+    }
+    return status == REEL_END ? REEL_OK : status;
+}
