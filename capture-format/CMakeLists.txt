@@ -20,4 +20,9 @@ glreel_module(glreel_format FOLDERS api codec container SOURCES ${generated}/api
               USES glreel_base PkgConfig::ZSTD)
 target_include_directories(glreel_format PUBLIC ${generated})
 
+# Decoding speed rests on these loops being vectorised and inlined.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT GLREEL_SANITIZE AND NOT GLREEL_FUZZ)
+  target_compile_options(glreel_format PRIVATE -O3)
+endif()
+
 glreel_add_subdirectories(*)

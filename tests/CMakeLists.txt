@@ -23,11 +23,17 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 # bench/NAME.c becomes bench_NAME, and fuzz/NAME.c becomes fuzz_NAME.
+file(GLOB bench_support_sources CONFIGURE_DEPENDS bench/support/*.c)
+add_library(bench_support STATIC ${bench_support_sources})
+target_include_directories(bench_support PUBLIC .)
+target_link_libraries(bench_support PUBLIC ${modules})
+target_link_libraries(test_support PUBLIC bench_support)
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
 foreach(source IN LISTS benchmarks)
   get_filename_component(name ${source} NAME_WE)
   add_executable(bench_${name} ${source})
-  target_link_libraries(bench_${name} PRIVATE ${modules})
+  target_link_libraries(bench_${name} PRIVATE bench_support)
 endforeach()
 
 if(GLREEL_FUZZ)

@@ -137,6 +137,23 @@ void json_float(json_writer *json, const char *key, float value) {
     write_real(json, key, value, true);
 }
 
+void json_tree(json_writer *json, const char *key, const cJSON *tree) {
+    if (cJSON_IsObject(tree) || cJSON_IsArray(tree)) {
+        bool is_object = cJSON_IsObject(tree);
+        begin_container(json, key, is_object ? "{" : "[");
+        for (const cJSON *member = tree->child; member; member = member->next) {
+            json_tree(json, is_object ? member->string : NULL, member);
+        }
+        end_container(json, is_object ? "}" : "]");
+    } else if (cJSON_IsBool(tree)) {
+        json_bool(json, key, cJSON_IsTrue(tree));
+    } else if (cJSON_IsNumber(tree)) {
+        json_number(json, key, tree->valuedouble);
+    } else {
+        json_string(json, key, cJSON_GetStringValue(tree));
+    }
+}
+
 bool json_finish(json_writer *json) {
     bool written = bytes_puts(&json->text, "\n");
     json->needs_comma = false;

@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 
+#include <cJSON.h>
 #include <stdio.h>
 
 typedef struct json_writer {
@@ -33,6 +34,9 @@ void json_float(json_writer *json, const char *key, float value);
 
 void json_bool(json_writer *json, const char *key, bool value);
 void json_null(json_writer *json, const char *key);
+
+/* A parsed value; NULL is written as null. */
+void json_tree(json_writer *json, const char *key, const cJSON *tree);
 
 /* A value that is JSON already. */
 void json_raw(json_writer *json, const char *key, const char *text, size_t length);

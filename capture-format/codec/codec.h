@@ -40,6 +40,14 @@ static inline const reel_function *codec_function(uint32_t opcode) {
     return opcode < API_OPCODE_LIMIT ? api_required_functions[opcode] : reel_function_by_opcode(opcode);
 }
 
+/* The stored size of a tagged value of a type below REEL_TYPE_STRING. */
+static inline uint32_t codec_small_size(reel_type type) {
+    if (type == REEL_TYPE_NUMBER || type == REEL_TYPE_INTEGER) {
+        return 8;
+    }
+    return type == REEL_TYPE_BOOL || type == REEL_TYPE_OBJECT ? 4 : 0;
+}
+
 /* How a file keeps large values apart from the records. The wire has none. */
 typedef struct payload_store {
     void *user;

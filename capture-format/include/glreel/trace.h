@@ -14,6 +14,7 @@ typedef struct reel_summary {
     uint64_t draws;
     uint64_t references;     /* Reference pictures. */
     uint64_t missing_values; /* Arguments that are marked as missing. */
+    uint64_t missing_draws;  /* Draws that an import could not rebuild. */
     uint64_t contexts;
     uint64_t file_size;
     double seconds;

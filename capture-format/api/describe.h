@@ -1,0 +1,27 @@
+/* Records and values as text for people and as JSON. */
+#ifndef API_DESCRIBE_H
+#define API_DESCRIBE_H
+
+#include "api/api.h"
+#include "base/json_writer.h"
+
+/* Arrays and strings are cut short unless `full` is set. The text is one line without control characters. */
+void describe_value(bytes *out, const reel_parameter *parameter, const reel_value *value, bool full);
+
+/* Like "bindBuffer(ARRAY_BUFFER, buffer#3)", with " = result" when there is one. */
+void describe_record(bytes *out, const reel_record *record, bool full);
+
+/* The name of a constant, or its value in hexadecimal. */
+void describe_enum(bytes *out, uint32_t value, reel_group group);
+
+/* Enums become names and objects ids. Long arrays become {"type", "bytes"} unless `full` is set. */
+void describe_value_json(json_writer *json, const char *key, const reel_parameter *parameter,
+                         const reel_value *value, bool full);
+
+/* The members "call", "frame", "context", "name", "event", "args" and "result" of an open object. */
+void describe_record_json(json_writer *json, const reel_record *record, bool full);
+
+/* "Float32Array" and so on. */
+const char *describe_type(reel_type type);
+
+#endif

@@ -1,0 +1,114 @@
+#include "base/number_set.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void skip_spaces(const char **text) {
+    *text += strspn(*text, " ");
+}
+
+static bool parse_number(const char **text, uint64_t last, uint64_t *number) {
+    skip_spaces(text);
+    if (strncmp(*text, "last", 4) == 0) {
+        *number = last;
+        *text += 4;
+    } else if (isdigit((unsigned char)**text)) {
+        char *end;
+        *number = strtoull(*text, &end, 10);
+        *text = end;
+    } else {
+        return false;
+    }
+    skip_spaces(text);
+    return true;
+}
+
+static bool parse_range(const char **text, uint64_t last, number_range *range) {
+    if (!parse_number(text, last, &range->first)) {
+        return false;
+    }
+    range->last = range->first;
+    if (**text == '-') {
+        (*text)++;
+        if (!parse_number(text, last, &range->last)) {
+            range->last = last > range->first ? last : range->first;
+        }
+    }
+    return range->first <= range->last && (**text == ',' || **text == '\0');
+}
+
+static int compare_ranges(const void *left, const void *right) {
+    uint64_t a = ((const number_range *)left)->first;
+    uint64_t b = ((const number_range *)right)->first;
+    return (a > b) - (a < b);
+}
+
+static void merge_ranges(number_set *set) {
+    qsort(set->ranges, set->count, sizeof *set->ranges, compare_ranges);
+    number_range *kept = set->ranges;
+    for (size_t i = 1; i < set->count; i++) {
+        if (set->ranges[i].first > kept->last + 1) {
+            *++kept = set->ranges[i];
+        } else if (set->ranges[i].last > kept->last) {
+            kept->last = set->ranges[i].last;
+        }
+    }
+    set->count = (size_t)(kept - set->ranges) + 1;
+}
+
+reel_status number_set_parse(number_set *set, const char *text, uint64_t total, const char *noun,
+                             reel_error *error) {
+    *set = (number_set){.ranges = calloc(strlen(text) / 2 + 1, sizeof *set->ranges)};
+    reel_status status = set->ranges ? REEL_OK : error_out_of_memory(error);
+    for (const char *rest = text; status == REEL_OK; rest++) {
+        number_range range;
+        if (!parse_range(&rest, total ? total - 1 : 0, &range)) {
+            status = error_set(error, REEL_ERROR_ARGUMENT,
+                               "\"%s\" is not a set of %ss; write one like 3, 10-20,45 or last", text, noun);
+        } else if (total == 0) {
+            status = error_set(error, REEL_ERROR_ARGUMENT, "the trace has no whole %s", noun);
+        } else if (range.last >= total) {
+            status = error_set(error, REEL_ERROR_ARGUMENT,
+                               "there is no %s %" PRIu64 "; the trace has %ss 0-%" PRIu64, noun, range.last,
+                               noun, total - 1);
+        } else {
+            set->ranges[set->count++] = range;
+            if (*rest == '\0') {
+                merge_ranges(set);
+                return REEL_OK;
+            }
+        }
+    }
+    number_set_free(set);
+    return status;
+}
+
+bool number_set_next(const number_set *set, uint64_t from, uint64_t *member) {
+    for (size_t i = 0; i < set->count; i++) {
+        if (from <= set->ranges[i].last) {
+            *member = from > set->ranges[i].first ? from : set->ranges[i].first;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool number_set_has(const number_set *set, uint64_t number) {
+    uint64_t member;
+    return number_set_next(set, number, &member) && member == number;
+}
+
+uint64_t number_set_size(const number_set *set) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        size += set->ranges[i].last - set->ranges[i].first + 1;
+    }
+    return size;
+}
+
+void number_set_free(number_set *set) {
+    free(set->ranges);
+    *set = (number_set){0};
+}

@@ -1,0 +1,36 @@
+/* The reader's state, shared by sequential reading (reader.c) and by what uses the index (reader_index.c). */
+#ifndef CONTAINER_READER_H
+#define CONTAINER_READER_H
+
+#include "base/map.h"
+#include "container/block.h"
+
+#include <glreel/trace.h>
+
+struct reel_reader {
+    const uint32_t *next_word;
+    const uint32_t *end_word;
+    record_cursor cursor;
+    reel_record record;
+
+    char *path;
+    bool skip_payloads;
+    block_source source;
+    uint64_t next_block;
+    bytes body;
+    bytes words;
+    reel_error ending; /* Set once reading can go no further. */
+
+    payload_store store;
+    map payloads; /* From a block's offset to its bytes. */
+    size_t payloads_size;
+
+    bytes index;
+    bytes summary_json;
+    bytes lost;
+};
+
+/* Makes the reader go on from a block. */
+void reader_move_to(reel_reader *reader, const index_entry *block);
+
+#endif

@@ -1,0 +1,198 @@
+#include "container/summary.h"
+
+#include "base/json_writer.h"
+
+#include <string.h>
+
+/* These keep the summary small whatever a page does; the records themselves hold everything. */
+enum {
+    MAX_LISTED_CONTEXTS = 64,
+    MAX_LISTED_INFO_SIZE = 64 << 10,
+    MAX_REASON_LENGTH = 400
+};
+
+static cJSON *parse_info(const reel_value *info) {
+    cJSON *parsed = info->size <= MAX_LISTED_INFO_SIZE ? cJSON_ParseWithLength(info->data, info->size) : NULL;
+    if (cJSON_IsObject(parsed)) {
+        return parsed;
+    }
+    cJSON_Delete(parsed);
+    return cJSON_CreateObject();
+}
+
+static void set_number(cJSON *object, const char *key, int64_t value) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    cJSON_AddNumberToObject(object, key, (double)value);
+}
+
+static void set_size(cJSON *context, const reel_value *size) {
+    set_number(context, "width", size[0].integer);
+    set_number(context, "height", size[1].integer);
+}
+
+static cJSON *find_context(const summary_builder *summary, uint32_t id) {
+    cJSON *context;
+    cJSON_ArrayForEach(context, summary->contexts) {
+        if (cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(context, "id")) == id) {
+            break;
+        }
+    }
+    return context;
+}
+
+static void add_context(summary_builder *summary, const reel_record *record) {
+    if (summary->totals.contexts++ >= MAX_LISTED_CONTEXTS) {
+        return;
+    }
+    if (!summary->contexts) {
+        summary->contexts = cJSON_CreateArray();
+    }
+    cJSON *context = parse_info(&record->args[3]);
+    set_number(context, "id", record->args[0].integer);
+    set_number(context, "frames", 0);
+    set_size(context, &record->args[1]);
+    if (!cJSON_AddItemToArray(summary->contexts, context)) {
+        cJSON_Delete(context);
+    }
+}
+
+static void add_event(summary_builder *summary, const reel_record *record, uint32_t context) {
+    const reel_value *args = record->args;
+    switch (record->function->opcode) {
+    case REEL_OP_page:
+        if (!summary->page) {
+            summary->page = parse_info(&args[0]);
+        }
+        break;
+    case REEL_OP_createContext:
+        add_context(summary, record);
+        break;
+    case REEL_OP_resize:
+    case REEL_OP_contextRestored:
+        set_size(find_context(summary, context), args);
+        break;
+    case REEL_OP_present: {
+        cJSON *frames = cJSON_GetObjectItemCaseSensitive(find_context(summary, context), "frames");
+        if (frames) {
+            cJSON_SetNumberHelper(frames, frames->valuedouble + 1);
+        }
+        summary->totals.references += args[0].type == REEL_TYPE_IMAGE;
+        break;
+    }
+    case REEL_OP_endFrame:
+        summary->totals.frames++;
+        summary->totals.seconds = (double)args[0].integer / 1e6;
+        break;
+    case REEL_OP_standIn:
+        summary->totals.missing_draws++;
+        break;
+    case REEL_OP_incomplete:
+        summary_set_lost(summary, args[0].data, args[0].type == REEL_TYPE_STRING ? args[0].size : 0);
+        break;
+    default:
+        break;
+    }
+}
+
+void summary_add(summary_builder *summary, const reel_record *record, uint32_t context) {
+    const reel_function *function = record->function;
+    if (function->flags & REEL_FLAG_EVENT) {
+        add_event(summary, record, context);
+        return;
+    }
+    summary->totals.calls++;
+    summary->totals.draws += (function->flags & REEL_FLAG_DRAW) != 0;
+    summary->calls_by_opcode[function->opcode]++;
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        summary->totals.missing_values += record->args[i].type == REEL_TYPE_MISSING;
+    }
+}
+
+void summary_set_lost(summary_builder *summary, const char *reason, size_t length) {
+    if (!summary->totals.lost) {
+        bytes_append(&summary->lost, reason, length < MAX_REASON_LENGTH ? length : MAX_REASON_LENGTH);
+        summary->totals.lost = bytes_text(&summary->lost);
+    }
+}
+
+static void write_tree(json_writer *json, const char *key, const cJSON *tree, const char *when_absent) {
+    if (tree) {
+        json_tree(json, key, tree);
+    } else {
+        json_raw(json, key, when_absent, strlen(when_absent));
+    }
+}
+
+static void write_functions(json_writer *json, const summary_builder *summary) {
+    json_begin_object(json, "functions");
+    uint64_t count = 0;
+    for (size_t i = 0; i < api_function_count && (int)api_functions[i].opcode < API_OPCODE_LIMIT; i++) {
+        const char *name = api_functions[i].name;
+        count += summary->calls_by_opcode[api_functions[i].opcode];
+        bool overload_follows = i + 1 < api_function_count && strcmp(api_functions[i + 1].name, name) == 0;
+        if (count && !overload_follows) {
+            json_integer(json, name, (int64_t)count);
+            count = 0;
+        }
+    }
+    json_end_object(json);
+}
+
+bool summary_to_json(const summary_builder *summary, bytes *out) {
+    const reel_summary *totals = &summary->totals;
+    json_writer json = {0};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "format_version", REEL_FORMAT_VERSION);
+    json_bool(&json, "complete", !totals->lost);
+    json_string(&json, "incomplete_reason", totals->lost);
+    json_integer(&json, "frames", (int64_t)totals->frames);
+    json_integer(&json, "calls", (int64_t)totals->calls);
+    json_integer(&json, "draws", (int64_t)totals->draws);
+    json_number(&json, "seconds", totals->seconds);
+    json_integer(&json, "references", (int64_t)totals->references);
+    json_integer(&json, "missing_values", (int64_t)totals->missing_values);
+    json_integer(&json, "missing_draws", (int64_t)totals->missing_draws);
+    json_integer(&json, "context_count", (int64_t)totals->contexts);
+    write_tree(&json, "page", summary->page, "{}");
+    write_tree(&json, "contexts", summary->contexts, "[]");
+    write_functions(&json, summary);
+    json_end_object(&json);
+    bool written = json_finish(&json);
+    bytes_free(out);
+    *out = json.text;
+    return written;
+}
+
+void summary_free(summary_builder *summary) {
+    cJSON_Delete(summary->page);
+    cJSON_Delete(summary->contexts);
+    bytes_free(&summary->lost);
+}
+
+static uint64_t read_count(const cJSON *object, const char *key) {
+    double count = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return count >= 0 && count < 0x1p62 ? (uint64_t)count : 0;
+}
+
+bool summary_parse(const bytes *json, reel_summary *totals, bytes *lost) {
+    cJSON *root = cJSON_ParseWithLength(json->data, json->size);
+    bool is_object = cJSON_IsObject(root);
+    *totals = (reel_summary){
+        .frames = read_count(root, "frames"),
+        .calls = read_count(root, "calls"),
+        .draws = read_count(root, "draws"),
+        .references = read_count(root, "references"),
+        .missing_values = read_count(root, "missing_values"),
+        .missing_draws = read_count(root, "missing_draws"),
+        .contexts = read_count(root, "context_count"),
+        .seconds = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(root, "seconds")),
+    };
+    const char *reason = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, "incomplete_reason"));
+    if (reason) {
+        lost->size = 0;
+        bytes_puts(lost, reason);
+        totals->lost = bytes_text(lost);
+    }
+    cJSON_Delete(root);
+    return is_object;
+}

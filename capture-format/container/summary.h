@@ -1,0 +1,34 @@
+/* Counts a stream of records, for the summary block. */
+#ifndef CONTAINER_SUMMARY_H
+#define CONTAINER_SUMMARY_H
+
+#include "api/api.h"
+#include "base/bytes.h"
+
+#include <glreel/trace.h>
+
+#include <cJSON.h>
+
+/* A zeroed one is empty. */
+typedef struct summary_builder {
+    reel_summary totals;
+    uint64_t calls_by_opcode[API_OPCODE_LIMIT];
+    cJSON *page;
+    cJSON *contexts;
+    bytes lost;
+} summary_builder;
+
+void summary_add(summary_builder *summary, const reel_record *record, uint32_t context);
+
+/* Marks the trace as incomplete, unless it has a reason already. */
+void summary_set_lost(summary_builder *summary, const char *reason, size_t length);
+
+/* Replaces the contents of `json`. False when out of memory. */
+bool summary_to_json(const summary_builder *summary, bytes *json);
+
+void summary_free(summary_builder *summary);
+
+/* Reads the totals back. `lost` keeps the text that `totals->lost` points to. */
+bool summary_parse(const bytes *json, reel_summary *totals, bytes *lost);
+
+#endif

@@ -1,0 +1,112 @@
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "trace_input.h"
+
+#include <inttypes.h>
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static void print_text(const char *label, const cJSON *text) {
+    if (cJSON_IsString(text) && *text->valuestring) {
+        cli_result("%-12s%s", label, text->valuestring);
+    }
+}
+
+static void print_context(const cJSON *context) {
+    static const char *const attributes[] = {
+        "alpha", "depth", "stencil", "antialias", "premultipliedAlpha", "preserveDrawingBuffer",
+    };
+    bytes enabled = {0};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        if (cJSON_IsTrue(member(member(context, "attributes"), attributes[i]))) {
+            bytes_printf(&enabled, ", %s", attributes[i]);
+        }
+    }
+    cli_result("context     #%.0f: %.0fx%.0f, drawn in %.0f frames%s",
+               cJSON_GetNumberValue(member(context, "id")), cJSON_GetNumberValue(member(context, "width")),
+               cJSON_GetNumberValue(member(context, "height")),
+               cJSON_GetNumberValue(member(context, "frames")), bytes_text(&enabled));
+    bytes_free(&enabled);
+}
+
+static void print_summary(const char *path, const reel_summary *summary, const cJSON *details,
+                          bool verified) {
+    cli_result("trace       %s (%s)", path, text_format_size(summary->file_size).text);
+    print_text("page", member(member(details, "page"), "url"));
+    print_text("browser", member(member(details, "page"), "userAgent"));
+    const cJSON *contexts = member(details, "contexts");
+    print_text("renderer", member(cJSON_GetArrayItem(contexts, 0), "renderer"));
+    const cJSON *context;
+    cJSON_ArrayForEach(context, contexts) {
+        print_context(context);
+    }
+    cli_result("frames      %" PRIu64 " in %.1f s, with %" PRIu64 " reference picture%s", summary->frames,
+               summary->seconds, summary->references, text_plural(summary->references));
+    cli_result("calls       %" PRIu64 ", with %" PRIu64 " draw%s", summary->calls, summary->draws,
+               text_plural(summary->draws));
+    if (summary->lost) {
+        cli_result("complete    no: %s", summary->lost);
+    } else {
+        cli_result("complete    yes%s", verified ? "" : " (--verify tests every checksum)");
+    }
+}
+
+static void print_json(const reel_summary *summary, const cJSON *details, bool verified) {
+    json_writer json = {.stream = stdout, .indented_depth = 3};
+    json_begin_object(&json, NULL);
+    const cJSON *detail;
+    cJSON_ArrayForEach(detail, details) {
+        json_tree(&json, detail->string, detail);
+    }
+    json_integer(&json, "bytes", (int64_t)summary->file_size);
+    json_bool(&json, "verified", verified);
+    json_end_object(&json);
+    json_finish(&json);
+}
+
+static int run(const cli_args *args) {
+    const char *path = args->inputs[0];
+    trace_input input;
+    if (!trace_input_open(&input, path, true)) {
+        return EXIT_BAD_INPUT;
+    }
+    bool verify = cli_flag(args, "--verify") || trace_input_is_quick_to_verify(&input);
+    reel_summary summary;
+    reel_error error;
+    if (reel_reader_summary(input.reader, verify, &summary, &error) != REEL_OK) {
+        trace_input_close(&input);
+        return cli_fail(&error);
+    }
+    cJSON *details = cJSON_Parse(reel_reader_summary_json(input.reader));
+    if (cli_flag(args, "--json")) {
+        print_json(&summary, details, verify);
+    } else {
+        print_summary(path, &summary, details, verify);
+    }
+    bool is_whole = !summary.lost && summary.missing_values == 0 && summary.missing_draws == 0;
+    cJSON_Delete(details);
+    trace_input_close(&input);
+    return is_whole ? EXIT_OK : EXIT_INCOMPLETE;
+}
+
+const cli_command cli_command_info = {
+    .name = "info",
+    .summary = "Say what a trace holds",
+    .usage = "TRACE [options]",
+    .description =
+        "Prints a trace's page, renderer, contexts and counts, and whether it is complete. Exits 3 when it\n"
+        "is cut short, damaged or lacks data.",
+    .examples = "glreel info game.reel\n"
+                "glreel info game.reel --json",
+    .options =
+        (const cli_option[]){
+            {"--verify", NULL, NULL, "Test every checksum, also in a trace of more than 128 MiB."},
+            {"--json", NULL, NULL, "Print JSON, with limits, extensions and the calls of each function."},
+            {0},
+        },
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .run = run,
+};

@@ -1,0 +1,68 @@
+#include "trace_input.h"
+
+#include <sys/stat.h>
+
+enum {
+    QUICK_TO_VERIFY_SIZE = 128 << 20
+};
+
+bool trace_input_open(trace_input *input, const char *path, bool skip_payloads) {
+    *input = (trace_input){.path = path};
+    reel_error error;
+    reel_reader_desc desc = {.path = path, .skip_payloads = skip_payloads};
+    if (reel_reader_open(&desc, &input->reader, &error) != REEL_OK) {
+        cli_fail(&error);
+        return false;
+    }
+    return true;
+}
+
+static bool parse_set(const trace_input *input, const char *text, bool of_frames, number_set *set) {
+    reel_error error;
+    reel_summary summary;
+    if (reel_reader_summary(input->reader, false, &summary, &error) != REEL_OK) {
+        cli_fail(&error);
+        return false;
+    }
+    uint64_t total = of_frames ? summary.frames : summary.calls;
+    if (number_set_parse(set, text, total, of_frames ? "frame" : "call", &error) != REEL_OK) {
+        cli_message("%s: %s", input->path, error.message);
+        return false;
+    }
+    return true;
+}
+
+bool trace_input_frames(const trace_input *input, const char *text, number_set *frames) {
+    return parse_set(input, text, true, frames);
+}
+
+bool trace_input_calls(const trace_input *input, const char *text, number_set *calls) {
+    return parse_set(input, text, false, calls);
+}
+
+bool trace_input_is_quick_to_verify(const trace_input *input) {
+    struct stat file;
+    return stat(input->path, &file) != 0 || file.st_size <= QUICK_TO_VERIFY_SIZE;
+}
+
+int trace_input_exit_status(const trace_input *input, reel_status status, const reel_error *error) {
+    if (status != REEL_OK && status != REEL_END) {
+        return cli_fail(error);
+    }
+    reel_summary summary;
+    reel_error summary_error;
+    bool verify = status == REEL_OK && trace_input_is_quick_to_verify(input);
+    if (reel_reader_summary(input->reader, verify, &summary, &summary_error) != REEL_OK) {
+        return cli_fail(&summary_error);
+    }
+    if (summary.lost) {
+        cli_message("%s: the trace is incomplete: %s", input->path, summary.lost);
+        return EXIT_INCOMPLETE;
+    }
+    return EXIT_OK;
+}
+
+void trace_input_close(trace_input *input) {
+    reel_reader_destroy(input->reader);
+    *input = (trace_input){0};
+}

@@ -1,0 +1,33 @@
+/* Opening the trace that a command works on. */
+#ifndef CLI_TRACE_INPUT_H
+#define CLI_TRACE_INPUT_H
+
+#include "base/number_set.h"
+#include "cli.h"
+
+#include <glreel/trace.h>
+
+typedef struct trace_input {
+    const char *path;
+    reel_reader *reader;
+} trace_input;
+
+/* These say what went wrong themselves, and return false. */
+bool trace_input_open(trace_input *input, const char *path, bool skip_payloads);
+
+/* Parses a set of frames or of calls, checked against the trace. */
+bool trace_input_frames(const trace_input *input, const char *text, number_set *frames);
+bool trace_input_calls(const trace_input *input, const char *text, number_set *calls);
+
+/* Whether testing every checksum takes only a few hundredths of a second. */
+bool trace_input_is_quick_to_verify(const trace_input *input);
+
+/*
+ * The exit status for the status that ended reading: REEL_OK when the command stopped early. Says why when it
+ * is not EXIT_OK. A trace that is incomplete further on still gives EXIT_INCOMPLETE.
+ */
+int trace_input_exit_status(const trace_input *input, reel_status status, const reel_error *error);
+
+void trace_input_close(trace_input *input);
+
+#endif
