@@ -1,0 +1,124 @@
+#include "server/site.h"
+
+#include "base/json_writer.h"
+#include "folder/folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const char glreel_shim_script[];
+extern const size_t glreel_shim_script_size;
+
+static void send_script(const site *served, http_exchange *exchange) {
+    /* Pages on other origins load it too, perhaps with COEP, or as a module. */
+    bytes fields = {0};
+    bytes_puts(&fields, "Cross-Origin-Resource-Policy: cross-origin\r\n");
+    if (*exchange->common_fields == '\0') {
+        /* An isolated page starts only workers that have a policy too; this is the mildest. */
+        bytes_puts(&fields, "Cross-Origin-Embedder-Policy: credentialless\r\n");
+    }
+    const char *origin = http_field_value(&exchange->request, "Origin");
+    if (origin) {
+        bytes_printf(&fields, "Access-Control-Allow-Origin: %s\r\n", origin);
+    }
+    if (http_send_head(exchange, 200, "text/javascript; charset=utf-8", (int64_t)served->script.size,
+                       bytes_text(&fields)) &&
+        http_wants_body(exchange)) {
+        http_send(exchange, served->script.data, served->script.size);
+    }
+    bytes_free(&fields);
+}
+
+static void send_instructions(const site *served, http_exchange *exchange, const char *authority) {
+    const char *token = served->rules.token;
+    bytes text = {0};
+    bytes_printf(&text,
+                 "glreel is waiting for a page. Put this before the page's own scripts:\n\n"
+                 "<script src=\"http://%s" SHIM_SCRIPT_PATH "%s%s\"></script>\n",
+                 authority, *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
+    http_respond(exchange, url_path_is(exchange->request.target, "/") ? 200 : 404, "text/plain", &text);
+    bytes_free(&text);
+}
+
+reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *error) {
+    served->common_fields = desc->isolate ? "Cross-Origin-Opener-Policy: same-origin\r\n"
+                                            "Cross-Origin-Embedder-Policy: require-corp\r\n"
+                                          : "";
+    reel_status status = guard_init(&served->rules, desc, error);
+    if (status == REEL_OK) {
+        status = guard_make_secret(served->nonce, error);
+    }
+    if (status != REEL_OK) {
+        return status;
+    }
+    if (!desc->target) {
+        bytes_puts(&served->first_page, "/");
+        return REEL_OK;
+    }
+    if (strstr(desc->target, "://")) {
+        return upstream_target_create(desc->target, desc->insecure, &served->target, &served->first_page,
+                                      error);
+    }
+    return folder_resolve(desc->target, &served->root, &served->first_page, error);
+}
+
+reel_status site_make_script(site *served, const reel_proxy_desc *desc, reel_error *error) {
+    const char *token = served->rules.token;
+    char socket[128];
+    snprintf(socket, sizeof socket, SHIM_SOCKET_PATH "%s%s", *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
+
+    json_writer settings = {0};
+    json_begin_object(&settings, NULL);
+    json_string(&settings, "socket", socket);
+    json_integer(&settings, "frames", (int64_t)desc->frames);
+    if (desc->reference_every != 0) {
+        json_integer(&settings, "referenceEvery", desc->reference_every > 0 ? desc->reference_every : 0);
+    }
+    json_bool(&settings, "checkErrors", desc->check_errors);
+    json_bool(&settings, "webgl2", desc->webgl2);
+    json_bool(&settings, "workerLoader", desc->target != NULL);
+    json_end_object(&settings);
+
+    bytes_puts(&served->script, "(function (GLREEL_SETTINGS) {");
+    bytes_append(&served->script, glreel_shim_script, glreel_shim_script_size);
+    bytes_printf(&served->script, "\n})(%s);\n", bytes_text(&settings.text));
+    bool failed = served->script.failed || settings.text.failed;
+    bytes_free(&settings.text);
+    return failed ? error_out_of_memory(error) : REEL_OK;
+}
+
+void site_free(site *served) {
+    guard_free(&served->rules);
+    free(served->root);
+    upstream_target_destroy(served->target);
+    bytes_free(&served->first_page);
+    bytes_free(&served->script);
+}
+
+bool site_answer(const site *served, http_exchange *exchange) {
+    if (!guard_admit(&served->rules, exchange)) {
+        return true;
+    }
+    const http_head *request = &exchange->request;
+    injection shim = {.authority = http_field_value(request, "Host"), .nonce = served->nonce};
+    if (url_path_is(request->target, SHIM_SOCKET_PATH)) {
+        if (http_is_websocket_request(request) && http_field_value(request, "Sec-WebSocket-Key")) {
+            return false;
+        }
+        http_refuse(exchange, 400, SHIM_SOCKET_PATH " is for the shim's websocket");
+    } else if (url_path_is(request->target, SHIM_SCRIPT_PATH) ||
+               url_path_is(request->target, SHIM_WORKER_PATH) ||
+               url_has_parameter(request->target, SHIM_WORKER_PARAMETER)) {
+        send_script(served, exchange);
+    } else if (served->root) {
+        folder_serve(exchange, served->root, &shim);
+    } else if (served->target) {
+        forward_request(exchange, served->target, &shim);
+    } else {
+        send_instructions(served, exchange, shim.authority);
+    }
+    if (url_path_is(request->target, "/favicon.ico")) {
+        exchange->problem.size = 0; /* Browsers ask for it unbidden. */
+    }
+    return true;
+}

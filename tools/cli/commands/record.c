@@ -1,0 +1,69 @@
+#include "record/recording.h"
+
+static int record(const record_settings *settings) {
+    recording session;
+    reel_error error;
+    int status = EXIT_OK;
+    if (recording_start(&session, settings, &error) == REEL_OK) {
+        bool running = true;
+        while (running) {
+            running = recording_step(&session);
+        }
+        status = recording_finish(&session);
+    } else {
+        status = cli_fail(&error);
+    }
+    recording_free(&session);
+    return status;
+}
+
+static int run(const cli_args *args) {
+    record_settings settings;
+    int status = record_settings_parse(args, &settings) ? record(&settings) : EXIT_BAD_INPUT;
+    record_settings_free(&settings);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"--output", "-o", "FILE", "The trace to write; later page loads go to FILE-2, FILE-3 and so on"},
+    {"--force", NULL, NULL, "Replace existing traces"},
+    {"--frames", NULL, "N", "Stop when a page has drawn N frames"},
+    {"--seconds", NULL, "N", "Stop N seconds after the first WebGL context is made"},
+    {"--timeout", NULL, "N", "Stop after N seconds without a WebGL call (--headless: 30; 0: never)"},
+    {"--reference-every", NULL, "N", "Store the browser's picture of every Nth frame (0: of none)"},
+    {"--check-errors", NULL, NULL, "Record the GL errors of every call, which is slow"},
+    {"--webgl2", NULL, NULL, "Let the page have WebGL 2 contexts, which are not recorded"},
+    {"--open", NULL, NULL, "Open the page in your browser"},
+    {"--headless", NULL, NULL, "Run the page in a headless Chromium"},
+    {"--browser", NULL, "PROGRAM", "The browser for --headless or --open"},
+    {"--browser-arg", NULL, "FLAG", "Give the headless browser another flag; may be repeated"},
+    {"--swiftshader", NULL, NULL, "Make the headless browser draw with SwiftShader, not the EGL driver"},
+    {"--window-size", NULL, "WxH", "The headless browser's window (default: 1280x720)"},
+    {"--port", NULL, "N", "The port to listen on (default: 8642; 0: any free one)"},
+    {"--listen", NULL, "ADDR", "The IP address to listen on (default: 127.0.0.1); others need a token"},
+    {"--allow-host", NULL, "NAME", "Also answer to this host name; may be repeated"},
+    {"--allow-origin", NULL, "ORIGIN", "Also accept pages from this origin; may be repeated"},
+    {"--isolate", NULL, NULL, "Send the COOP and COEP headers that SharedArrayBuffer needs"},
+    {"--insecure", NULL, NULL, "Do not verify the certificate of an https URL"},
+    {"--json", NULL, NULL, "Print the address, and at the end the traces, each as a line of JSON"},
+    {0},
+};
+
+const cli_command cli_command_record = {
+    .name = "record",
+    .summary = "Record the WebGL 1 calls of a page",
+    .usage = "[DIR|FILE.html|URL] -o FILE [options]",
+    .description =
+        "Serves a folder, or fronts a running server, with the recording script added to each page.\n"
+        "Open the address that it prints, play, and press Ctrl-C to finish the trace. With no folder\n"
+        "or URL, it waits for pages that load /glreel.js from it.\n"
+        "\n"
+        "Exits with 2 if nothing was recorded, and 3 if a trace is incomplete.",
+    .examples = "glreel record ./Build -o game.reel\n"
+                "glreel record ./Build -o game.reel --headless --frames 300\n"
+                "glreel record http://localhost:5173 -o game.reel --open\n"
+                "glreel record ./Build -o phone.reel --listen 0.0.0.0",
+    .options = options,
+    .max_inputs = 1,
+    .run = run,
+};

@@ -1,0 +1,166 @@
+#include "record/traces.h"
+
+#include "base/file.h"
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "cli.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+/* Without --force, numbers that an earlier recording took are skipped. */
+static void choose_path(trace_set *set, bytes *path) {
+    const char *name = path_file_name(set->output);
+    const char *extension = strrchr(name, '.');
+    if (!extension || extension == name) {
+        extension = name + strlen(name);
+    }
+    do {
+        path->size = 0;
+        if (++set->last_number == 1) {
+            bytes_puts(path, set->output);
+        } else {
+            bytes_printf(path, "%.*s-%u%s", (int)(extension - set->output), set->output, set->last_number,
+                         extension);
+        }
+    } while (!set->force && exists(bytes_text(path)));
+}
+
+static reel_status note_failure(trace_set *set, reel_status status, const reel_error *error) {
+    if (status != REEL_OK && !set->failed) {
+        set->failed = true;
+        cli_message("the recording stops: %s", error->message);
+    }
+    return status;
+}
+
+static reel_status add_record(void *user, const reel_record *record, reel_error *error) {
+    recorded_trace *trace = user;
+    return note_failure(trace->set, reel_writer_add(trace->writer, record, error), error);
+}
+
+static reel_status tick(void *user, reel_error *error) {
+    recorded_trace *trace = user;
+    return note_failure(trace->set, reel_writer_tick(trace->writer, error), error);
+}
+
+/* After a failed write the file holds less than the writer was given. */
+static void count_from_file(recorded_trace *trace) {
+    reel_reader *reader = NULL;
+    reel_reader_desc desc = {.path = bytes_text(&trace->path), .skip_payloads = true};
+    if (reel_reader_open(&desc, &reader, NULL) != REEL_OK ||
+        reel_reader_summary(reader, false, &trace->counts, NULL) != REEL_OK) {
+        trace->counts = (reel_summary){0};
+    }
+    reel_reader_destroy(reader);
+}
+
+static reel_status finish(void *user, const char *lost, reel_error *error) {
+    recorded_trace *trace = user;
+    reel_status status = note_failure(trace->set, reel_writer_finish(trace->writer, lost, error), error);
+    trace->counts = reel_writer_summary(trace->writer);
+    reel_writer_destroy(trace->writer);
+    trace->writer = NULL;
+    trace->set->open_count--;
+    if (status != REEL_OK) {
+        count_from_file(trace);
+        lost = lost ? lost : error->message;
+    }
+    trace->counts.lost = NULL;
+    bytes_puts(&trace->lost, lost ? lost : "");
+
+    const reel_summary *counts = &trace->counts;
+    cli_message("wrote %s: %" PRIu64 " frame%s, %" PRIu64 " call%s, %s%s%s", bytes_text(&trace->path),
+                counts->frames, text_plural(counts->frames), counts->calls, text_plural(counts->calls),
+                text_format_size(counts->file_size).text, lost ? "; incomplete: " : "", lost ? lost : "");
+    return REEL_OK;
+}
+
+reel_status trace_set_check_output(const trace_set *set, reel_error *error) {
+    const char *path = set->output;
+    if (path_is_folder(path) || *path_file_name(path) == '\0') {
+        return error_set(error, REEL_ERROR_ARGUMENT, "%s is a folder; give -o a file's name, like game.reel",
+                         path);
+    }
+    if (exists(path) && !set->force) {
+        return error_set(error, REEL_ERROR_ARGUMENT,
+                         "%s exists; choose another name, or replace it with --force", path);
+    }
+    bytes folder = {0};
+    bytes_printf(&folder, "%.*s.", (int)(path_file_name(path) - path), path);
+    reel_status status = REEL_OK;
+    if (!path_is_folder(bytes_text(&folder))) {
+        status = error_set(error, REEL_ERROR_IO,
+                           "cannot write %s: its folder does not exist; create it first", path);
+    } else if (access(exists(path) ? path : bytes_text(&folder), W_OK) != 0) {
+        status = error_from_errno(error, "cannot write %s", path);
+    }
+    bytes_free(&folder);
+    return status;
+}
+
+reel_status trace_set_open(trace_set *set, reel_sink *sink, reel_error *error) {
+    recorded_trace *trace = calloc(1, sizeof *trace);
+    if (!trace) {
+        return note_failure(set, error_out_of_memory(error), error);
+    }
+    choose_path(set, &trace->path);
+    reel_writer_desc desc = {.path = bytes_text(&trace->path), .overwrite = set->force};
+    reel_status status = reel_writer_open(&desc, &trace->writer, error);
+    if (status != REEL_OK) {
+        bytes_free(&trace->path);
+        free(trace);
+        return note_failure(set, status, error);
+    }
+    recorded_trace **link = &set->first;
+    while (*link) {
+        link = &(*link)->next;
+    }
+    *link = trace;
+    trace->set = set;
+    set->open_count++;
+    *sink = (reel_sink){.user = trace, .record = add_record, .tick = tick, .close = finish};
+    cli_message("recording to %s", desc.path);
+    return REEL_OK;
+}
+
+reel_summary recorded_trace_counts(const recorded_trace *trace) {
+    return trace->writer ? reel_writer_summary(trace->writer) : trace->counts;
+}
+
+void trace_set_print_json(const trace_set *set) {
+    json_writer json = {.stream = stdout};
+    json_begin_object(&json, NULL);
+    json_begin_array(&json, "traces");
+    for (recorded_trace *trace = set->first; trace; trace = trace->next) {
+        json_begin_object(&json, NULL);
+        json_string(&json, "path", bytes_text(&trace->path));
+        json_integer(&json, "frames", (int64_t)trace->counts.frames);
+        json_integer(&json, "calls", (int64_t)trace->counts.calls);
+        json_integer(&json, "file_size", (int64_t)trace->counts.file_size);
+        json_bool(&json, "complete", trace->lost.size == 0);
+        json_string(&json, "incomplete_reason", trace->lost.size > 0 ? bytes_text(&trace->lost) : NULL);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    json_finish(&json);
+}
+
+void trace_set_free(trace_set *set) {
+    while (set->first) {
+        recorded_trace *trace = set->first;
+        set->first = trace->next;
+        bytes_free(&trace->path);
+        bytes_free(&trace->lost);
+        free(trace);
+    }
+}
