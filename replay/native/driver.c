@@ -1,0 +1,308 @@
+#include "native/driver.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INSTALL_HINT "on Debian, install libegl1, libegl-mesa0 and libgl1-mesa-dri"
+
+// clang-format off
+#define EGL_FUNCTIONS(X) \
+    X(BindAPI) X(ChooseConfig) X(CreateContext) X(DestroyContext) X(GetDisplay) X(GetError) X(GetProcAddress) \
+    X(Initialize) X(MakeCurrent) X(QueryString)
+// clang-format on
+
+enum {
+    MAX_DEVICES = 64
+};
+
+struct egl_connection {
+#define X(name) __typeof__(egl##name) *(name);
+    EGL_FUNCTIONS(X)
+#undef X
+    void *library;
+    void *gles_library;
+    EGLDisplay display;
+    EGLConfig config;
+};
+
+typedef struct egl_connection egl_connection;
+
+static bool list_has(const char *list, const char *name) {
+    size_t length = strlen(name);
+    for (const char *at = list; at && (at = strstr(at, name)); at += length) {
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool driver_has_extension(const native_driver *driver, const char *name) {
+    return list_has(driver->extensions.data, name);
+}
+
+driver_function *driver_find_function(const native_driver *driver, const char *name) {
+    void *symbol = driver->egl->gles_library ? dlsym(driver->egl->gles_library, name) : NULL;
+    return symbol ? (driver_function *)symbol : driver->egl->GetProcAddress(name);
+}
+
+static reel_status load_libraries(egl_connection *egl, const reel_replayer_desc *desc, reel_error *error) {
+    /* Drivers start threads and register exit handlers, so they are never unloaded. */
+    const int mode = RTLD_NOW | RTLD_NODELETE;
+    if (desc->gles_library) {
+        egl->gles_library = dlopen(desc->gles_library, mode);
+        if (!egl->gles_library) {
+            return error_set(error, REEL_ERROR_IO, "cannot load the GLES library: %s", dlerror());
+        }
+    }
+    const char *path = desc->egl_library ? desc->egl_library : "libEGL.so.1";
+    egl->library = dlopen(path, mode);
+    if (!egl->library) {
+        return error_set(error, REEL_ERROR_IO, "cannot load EGL: %s; " INSTALL_HINT, dlerror());
+    }
+#define X(name)                                                                                              \
+    egl->name = (__typeof__(egl->name))dlsym(egl->library, "egl" #name);                                     \
+    if (!egl->name) {                                                                                        \
+        return error_set(error, REEL_ERROR_IO, "%s is not an EGL library: it has no egl" #name, path);       \
+    }
+    EGL_FUNCTIONS(X)
+#undef X
+    return REEL_OK;
+}
+
+static EGLDisplay platform_display(const egl_connection *egl, EGLenum platform, void *native) {
+    PFNEGLGETPLATFORMDISPLAYEXTPROC get =
+        (PFNEGLGETPLATFORMDISPLAYEXTPROC)egl->GetProcAddress("eglGetPlatformDisplayEXT");
+    return get ? get(platform, native, NULL) : EGL_NO_DISPLAY;
+}
+
+static EGLint list_devices(const egl_connection *egl, EGLDeviceEXT devices[MAX_DEVICES]) {
+    PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)egl->GetProcAddress("eglQueryDevicesEXT");
+    EGLint count = 0;
+    bool has_devices = list_has(egl->QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_EXT_platform_device");
+    return has_devices && query && query(MAX_DEVICES, devices, &count) ? count : 0;
+}
+
+static const char *device_string(const egl_connection *egl, EGLDeviceEXT device, EGLint name) {
+    PFNEGLQUERYDEVICESTRINGEXTPROC query =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)egl->GetProcAddress("eglQueryDeviceStringEXT");
+    const char *text = query ? query(device, name) : NULL;
+    return text ? text : "";
+}
+
+static bool initialize(egl_connection *egl, EGLDisplay display) {
+    egl->display = display;
+    return display != EGL_NO_DISPLAY && egl->Initialize(display, NULL, NULL);
+}
+
+static reel_status open_chosen_device(egl_connection *egl, const char *wanted, reel_error *error) {
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = list_devices(egl, devices);
+    bytes known = {0};
+    for (EGLint i = 0; i < count; i++) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", i);
+        const char *card = device_string(egl, devices[i], EGL_DRM_DEVICE_FILE_EXT);
+        const char *node = device_string(egl, devices[i], EGL_DRM_RENDER_NODE_FILE_EXT);
+        if (strcmp(wanted, number) == 0 ||
+            (*wanted && (strcmp(wanted, card) == 0 || strcmp(wanted, node) == 0))) {
+            bytes_free(&known);
+            if (initialize(egl, platform_display(egl, EGL_PLATFORM_DEVICE_EXT, devices[i]))) {
+                return REEL_OK;
+            }
+            return error_set(error, REEL_ERROR_IO, "cannot open EGL device %s (EGL error %#x)", wanted,
+                             egl->GetError());
+        }
+        bytes_printf(&known, "%s%d %s", i ? ", " : "", i, *node ? node : "(software)");
+    }
+    error_set(error, REEL_ERROR_ARGUMENT, "there is no EGL device \"%s\"; this driver has: %s", wanted,
+              count ? bytes_text(&known) : "none");
+    bytes_free(&known);
+    return REEL_ERROR_ARGUMENT;
+}
+
+/* Mesa's surfaceless platform finds a GPU or falls back to llvmpipe. Other vendors offer devices. */
+static reel_status open_any_device(egl_connection *egl, reel_error *error) {
+    if (list_has(egl->QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_MESA_platform_surfaceless") &&
+        initialize(egl, platform_display(egl, EGL_PLATFORM_SURFACELESS_MESA, NULL))) {
+        return REEL_OK;
+    }
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = list_devices(egl, devices);
+    for (EGLint i = 0; i < count; i++) {
+        if (initialize(egl, platform_display(egl, EGL_PLATFORM_DEVICE_EXT, devices[i]))) {
+            return REEL_OK;
+        }
+    }
+    if (initialize(egl, egl->GetDisplay(EGL_DEFAULT_DISPLAY))) {
+        return REEL_OK;
+    }
+    return error_set(error, REEL_ERROR_IO, "EGL found no driver that works without a display; " INSTALL_HINT);
+}
+
+static reel_status choose_config(native_driver *driver, reel_error *error) {
+    egl_connection *egl = driver->egl;
+    const EGLint wanted[] = {
+        EGL_RENDERABLE_TYPE,
+        driver->is_desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT,
+        EGL_SURFACE_TYPE,
+        0,
+        EGL_NONE,
+    };
+    EGLint count = 0;
+    if (!egl->ChooseConfig(egl->display, wanted, &egl->config, 1, &count) || count == 0) {
+        return error_set(error, REEL_ERROR_UNSUPPORTED, "the EGL driver offers no %s",
+                         driver->is_desktop ? "desktop GL" : "OpenGL ES 3");
+    }
+    return REEL_OK;
+}
+
+static EGLenum client_api(const native_driver *driver) {
+    return driver->is_desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API;
+}
+
+void *driver_create_context(native_driver *driver, reel_error *error) {
+    egl_connection *egl = driver->egl;
+    EGLint attributes[8] = {EGL_CONTEXT_MAJOR_VERSION, 3};
+    size_t count = 2;
+    if (driver->is_robust) {
+        attributes[count++] =
+            driver->is_desktop ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS : EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT;
+        attributes[count++] = EGL_TRUE;
+    }
+    attributes[count] = EGL_NONE;
+    egl->BindAPI(client_api(driver));
+    EGLContext context = egl->CreateContext(egl->display, egl->config, EGL_NO_CONTEXT, attributes);
+    if (context != EGL_NO_CONTEXT &&
+        egl->MakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
+        return context;
+    }
+    error_set(error, REEL_ERROR_UNSUPPORTED,
+              "the driver cannot make a surfaceless %s context (EGL error %#x)",
+              driver->is_desktop ? "desktop GL" : "OpenGL ES 3", egl->GetError());
+    if (context != EGL_NO_CONTEXT) {
+        egl->DestroyContext(egl->display, context);
+    }
+    return NULL;
+}
+
+void driver_use_context(native_driver *driver, void *context) {
+    driver->egl->BindAPI(client_api(driver));
+    driver->egl->MakeCurrent(driver->egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+}
+
+void driver_destroy_context(native_driver *driver, void *context) {
+    driver_use_context(driver, EGL_NO_CONTEXT);
+    driver->egl->DestroyContext(driver->egl->display, context);
+}
+
+static reel_status load_functions(native_driver *driver, reel_error *error) {
+#define X(name)                                                                                              \
+    driver->gl.name = (__typeof__(driver->gl.name))driver_find_function(driver, "gl" #name);                 \
+    if (!driver->gl.name) {                                                                                  \
+        return error_set(error, REEL_ERROR_UNSUPPORTED, "the driver has no gl" #name);                       \
+    }
+    GL_FUNCTIONS(X)
+#undef X
+    return REEL_OK;
+}
+
+static driver_function *find_if(const native_driver *driver, const char *extension, const char *name) {
+    return driver_has_extension(driver, extension) ? driver_find_function(driver, name) : NULL;
+}
+
+static void load_optional_functions(native_driver *driver) {
+    driver_function *clip_control = find_if(driver, "GL_EXT_clip_control", "glClipControlEXT");
+    driver_function *polygon_mode = find_if(driver, "GL_NV_polygon_mode", "glPolygonModeNV");
+    if (driver->is_desktop) {
+        clip_control = find_if(driver, "GL_ARB_clip_control", "glClipControl");
+        polygon_mode = driver_find_function(driver, "glPolygonMode");
+    } else if (!polygon_mode) {
+        polygon_mode = find_if(driver, "GL_ANGLE_polygon_mode", "glPolygonModeANGLE");
+    }
+    driver->gl.ClipControl = (PFNGLCLIPCONTROLEXTPROC)clip_control;
+    driver->gl.PolygonMode = (PFNGLPOLYGONMODENVPROC)polygon_mode;
+    driver->gl.PolygonOffsetClamp = (PFNGLPOLYGONOFFSETCLAMPEXTPROC)find_if(
+        driver, "GL_EXT_polygon_offset_clamp", "glPolygonOffsetClampEXT");
+}
+
+static void keep_string(bytes *copy, const GLubyte *text, const char *after) {
+    bytes_printf(copy, "%s%s", text ? (const char *)text : "", after);
+}
+
+static void read_capabilities(native_driver *driver) {
+    const gl_functions *gl = &driver->gl;
+    keep_string(&driver->renderer, gl->GetString(GL_RENDERER), "");
+    keep_string(&driver->version, gl->GetString(GL_VERSION), "");
+    GLint count = 0;
+    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++) {
+        keep_string(&driver->extensions, gl->GetStringi(GL_EXTENSIONS, (GLuint)i), " ");
+    }
+    driver_limits *limits = &driver->limits;
+    gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limits->texture_size);
+    gl->GetIntegerv(GL_MAX_CUBE_MAP_TEXTURE_SIZE, &limits->cube_map_size);
+    gl->GetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limits->renderbuffer_size);
+    gl->GetIntegerv(GL_MAX_SAMPLES, &limits->samples);
+    gl->GetIntegerv(GL_MAX_VERTEX_ATTRIBS, &limits->attributes);
+    gl->GetIntegerv(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, &limits->texture_units);
+    gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &limits->draw_buffers);
+    load_optional_functions(driver);
+}
+
+/* Learns what the driver offers from a context made for the purpose. */
+static reel_status probe(native_driver *driver, reel_error *error) {
+    driver->is_robust = true;
+    void *context = driver_create_context(driver, error);
+    if (!context) {
+        driver->is_robust = false;
+        context = driver_create_context(driver, error);
+    }
+    if (!context) {
+        return REEL_ERROR_UNSUPPORTED;
+    }
+    reel_status status = load_functions(driver, error);
+    if (status == REEL_OK) {
+        read_capabilities(driver);
+    }
+    driver_destroy_context(driver, context);
+    bool failed = driver->renderer.failed || driver->version.failed || driver->extensions.failed;
+    return failed ? error_out_of_memory(error) : status;
+}
+
+reel_status driver_open(native_driver *driver, const reel_replayer_desc *desc, reel_error *error) {
+    *driver = (native_driver){.is_desktop = desc->desktop_gl, .egl = calloc(1, sizeof *driver->egl)};
+    if (!driver->egl) {
+        return error_out_of_memory(error);
+    }
+    reel_status status = load_libraries(driver->egl, desc, error);
+    if (status == REEL_OK) {
+        status = desc->device ? open_chosen_device(driver->egl, desc->device, error)
+                              : open_any_device(driver->egl, error);
+    }
+    if (status == REEL_OK) {
+        status = choose_config(driver, error);
+    }
+    return status == REEL_OK ? probe(driver, error) : status;
+}
+
+/* The display stays initialised: it is shared by the whole process, and eglTerminate counts no users. */
+void driver_close(native_driver *driver) {
+    if (driver->egl && driver->egl->library) {
+        dlclose(driver->egl->library);
+    }
+    if (driver->egl && driver->egl->gles_library) {
+        dlclose(driver->egl->gles_library);
+    }
+    free(driver->egl);
+    bytes_free(&driver->renderer);
+    bytes_free(&driver->version);
+    bytes_free(&driver->extensions);
+    *driver = (native_driver){0};
+}

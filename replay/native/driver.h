@@ -1,0 +1,47 @@
+/* An EGL display with no window system, and what its GL offers. */
+#ifndef NATIVE_DRIVER_H
+#define NATIVE_DRIVER_H
+
+#include "base/bytes.h"
+#include "native/gl.h"
+
+#include <glreel/replay.h>
+
+typedef struct driver_limits {
+    GLint texture_size;
+    GLint cube_map_size;
+    GLint renderbuffer_size;
+    GLint samples;
+    GLint attributes;
+    GLint texture_units;
+    GLint draw_buffers;
+} driver_limits;
+
+typedef struct native_driver {
+    gl_functions gl;
+    driver_limits limits;
+    bool is_desktop;
+    bool is_robust;
+    bytes renderer;
+    bytes version;
+    bytes extensions; /* With spaces between. */
+    struct egl_connection *egl;
+} native_driver;
+
+/* Close the driver after a failure too. */
+reel_status driver_open(native_driver *driver, const reel_replayer_desc *desc, reel_error *error);
+void driver_close(native_driver *driver);
+
+bool driver_has_extension(const native_driver *driver, const char *name);
+
+typedef void driver_function(void);
+
+/* Any GL function by its full name. It may be there although the driver lacks its extension. */
+driver_function *driver_find_function(const native_driver *driver, const char *name);
+
+/* A new context, which is made current. NULL on failure. */
+void *driver_create_context(native_driver *driver, reel_error *error);
+void driver_use_context(native_driver *driver, void *context);
+void driver_destroy_context(native_driver *driver, void *context);
+
+#endif

@@ -1,0 +1,43 @@
+/* The GL functions that the back end uses, loaded from whichever driver was chosen. */
+#ifndef NATIVE_GL_H
+#define NATIVE_GL_H
+
+#include <GLES3/gl3.h>
+
+#include <GLES2/gl2ext.h>
+
+/* All are in both OpenGL ES 3.0 and desktop GL 4.3. */
+// clang-format off
+#define GL_FUNCTIONS(X) \
+    X(ActiveTexture) X(AttachShader) X(BindAttribLocation) X(BindBuffer) X(BindFramebuffer) X(BindRenderbuffer) \
+    X(BindTexture) X(BindVertexArray) X(BlendColor) X(BlendEquationSeparate) X(BlendFuncSeparate) \
+    X(BlitFramebuffer) X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearBufferfv) \
+    X(ClearBufferiv) X(ClearColor) X(ClearDepthf) X(ClearStencil) X(ColorMask) X(CompileShader) \
+    X(CompressedTexImage2D) X(CompressedTexSubImage2D) X(CopyTexSubImage2D) X(CreateProgram) X(CreateShader) \
+    X(CullFace) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) X(DeleteShader) \
+    X(DeleteTextures) X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(DepthRangef) X(Disable) \
+    X(DisableVertexAttribArray) X(DrawArrays) X(DrawArraysInstanced) X(DrawBuffers) X(DrawElements) \
+    X(DrawElementsInstanced) X(Enable) X(EnableVertexAttribArray) X(Finish) X(Flush) X(FramebufferRenderbuffer) \
+    X(FramebufferTexture2D) X(FrontFace) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) \
+    X(GenVertexArrays) X(GenerateMipmap) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) \
+    X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetStringi) X(GetUniformLocation) X(Hint) X(LineWidth) \
+    X(LinkProgram) X(PixelStorei) X(PolygonOffset) X(ReadBuffer) X(ReadPixels) X(RenderbufferStorageMultisample) \
+    X(SampleCoverage) X(Scissor) X(ShaderSource) X(StencilFuncSeparate) X(StencilMaskSeparate) \
+    X(StencilOpSeparate) X(TexImage2D) X(TexParameterf) X(TexParameteri) X(TexSubImage2D) X(Uniform1fv) \
+    X(Uniform1iv) X(Uniform2fv) X(Uniform2iv) X(Uniform3fv) X(Uniform3iv) X(Uniform4fv) X(Uniform4iv) \
+    X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
+    X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport)
+// clang-format on
+
+typedef struct gl_functions {
+#define X(name) __typeof__(gl##name) *(name);
+    GL_FUNCTIONS(X)
+#undef X
+
+    /* NULL where the driver lacks them. */
+    PFNGLCLIPCONTROLEXTPROC ClipControl;
+    PFNGLPOLYGONOFFSETCLAMPEXTPROC PolygonOffsetClamp;
+    PFNGLPOLYGONMODENVPROC PolygonMode;
+} gl_functions;
+
+#endif

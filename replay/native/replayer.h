@@ -1,0 +1,17 @@
+/* The inside of a reel_replayer, for the project's own tools. */
+#ifndef NATIVE_REPLAYER_H
+#define NATIVE_REPLAYER_H
+
+#include "native/program_override.h"
+#include "webgl/session.h"
+
+struct reel_replayer {
+    webgl_session *session;
+    webgl_backend backend;
+    native_driver driver; /* Not open with `no_gl`. */
+    reel_precision precision;
+    const program_override *override; /* Optional, and borrowed. Set it before the first record. */
+    bytes canvas;
+};
+
+#endif

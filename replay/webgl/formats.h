@@ -1,0 +1,64 @@
+/* The formats of textures and renderbuffers that WebGL 1 and its extensions know. */
+#ifndef WEBGL_FORMATS_H
+#define WEBGL_FORMATS_H
+
+#include "api/api.h"
+
+enum {
+    WEBGL_CORE = API_EXTENSION_COUNT
+}; /* In place of an extension. */
+
+typedef enum webgl_channel {
+    WEBGL_RED = 1 << 0, /* Or luminance. */
+    WEBGL_GREEN = 1 << 1,
+    WEBGL_BLUE = 1 << 2,
+    WEBGL_ALPHA = 1 << 3,
+    WEBGL_DEPTH = 1 << 4,
+    WEBGL_STENCIL = 1 << 5,
+    WEBGL_RGB = WEBGL_RED | WEBGL_GREEN | WEBGL_BLUE,
+    WEBGL_RGBA = WEBGL_RGB | WEBGL_ALPHA,
+} webgl_channel;
+
+typedef enum webgl_format_use {
+    WEBGL_FOR_TEXTURES,
+    WEBGL_FOR_COMPRESSED_TEXTURES,
+    WEBGL_FOR_RENDERBUFFERS,
+} webgl_format_use;
+
+/* Rows are static, so two images have the same format when their pointers are equal. */
+typedef struct webgl_format {
+    webgl_format_use use;
+    uint32_t format; /* As the page names it: RGBA, COMPRESSED_RGB_S3TC_DXT1_EXT, RGBA4. */
+    uint32_t type;   /* Of its components; 0 for a compressed format. */
+    uint32_t extension;
+    uint8_t channels;
+    uint8_t size; /* Of a pixel, or of a compressed block. */
+    uint8_t block_width;
+    uint8_t block_height;
+} webgl_format;
+
+extern const webgl_format webgl_formats[];
+extern const size_t webgl_format_count;
+
+/* NULL when there is none. `type` counts only for WEBGL_FOR_TEXTURES. */
+const webgl_format *webgl_find_format(webgl_format_use use, uint32_t format, uint32_t type);
+
+/* The bytes of an image with tightly packed rows. */
+uint64_t webgl_image_size(const webgl_format *format, uint32_t width, uint32_t height);
+
+/* The bits of one channel, given as a webgl_channel. */
+uint32_t webgl_channel_bits(const webgl_format *format, uint32_t channel);
+
+static inline bool webgl_format_is_float(const webgl_format *format) {
+    return format->type == GL_FLOAT || format->type == GL_HALF_FLOAT_OES;
+}
+
+static inline bool webgl_format_is_srgb(const webgl_format *format) {
+    return format->extension == API_EXT_sRGB;
+}
+
+static inline bool webgl_format_is_color(const webgl_format *format) {
+    return format->channels & WEBGL_RGBA;
+}
+
+#endif

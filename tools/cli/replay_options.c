@@ -1,0 +1,25 @@
+#include "replay_options.h"
+
+#include <string.h>
+
+bool replay_options_read(const cli_args *args, reel_replayer_desc *desc) {
+    static const char *const precisions[] = {
+        [REEL_PRECISION_RECORDED] = "recorded",
+        [REEL_PRECISION_DECLARED] = "declared",
+        [REEL_PRECISION_HIGH] = "highp",
+    };
+    *desc = (reel_replayer_desc){
+        .egl_library = cli_value(args, "--egl"),
+        .gles_library = cli_value(args, "--gles"),
+        .device = cli_value(args, "--device"),
+    };
+    const char *precision = cli_value(args, "--precision");
+    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+        if (!precision || strcmp(precision, precisions[i]) == 0) {
+            desc->precision = (reel_precision)i;
+            return true;
+        }
+    }
+    cli_usage_error(args, "--precision takes recorded, declared or highp, not \"%s\"", precision);
+    return false;
+}

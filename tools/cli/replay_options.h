@@ -1,0 +1,21 @@
+/* The options that choose a GL driver, which every command that replays takes. */
+#ifndef CLI_REPLAY_OPTIONS_H
+#define CLI_REPLAY_OPTIONS_H
+
+#include "cli.h"
+
+#include <glreel/replay.h>
+
+// clang-format off
+#define REPLAY_OPTIONS \
+    {"--device", NULL, "DEVICE", "The EGL device to draw on: its number, or its DRM node like /dev/dri/renderD128."}, \
+    {"--egl", NULL, "LIBRARY", "Load this EGL library, such as ANGLE's or that of a driver under development."}, \
+    {"--gles", NULL, "LIBRARY", "Take GL functions from this library."}, \
+    {"--precision", NULL, "MODE", "How to compute lowp and mediump: recorded (the default; as the browser's " \
+                                  "renderer did), declared or highp."}
+// clang-format on
+
+/* Says what is wrong itself, and returns false. */
+bool replay_options_read(const cli_args *args, reel_replayer_desc *desc);
+
+#endif
