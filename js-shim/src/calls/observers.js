@@ -1,0 +1,89 @@
+// The little state that the shim follows itself, because asking the browser would wait for the GPU process.
+// Each function runs after the recorded call of the same name; generate.py lists them.
+import { LocationStamp } from 'generated/stamps.js';
+import { current } from '../contexts/current.js';
+import { recheckDrawTarget } from '../contexts/frames.js';
+import { flushIfLate } from '../stream/stage.js';
+import { newId } from './ids.js';
+
+/** @typedef {{ id: number }} SharedId The id of all location objects for one name in one linked program. */
+
+/** @type {WeakMap<WebGLProgram, Map<string, SharedId>>} */
+const locationIds = new WeakMap();
+/** @type {WeakMap<WebGLUniformLocation, SharedId>} Keeps an id from being released while it is in use. */
+const locationHolds = new WeakMap();
+
+export const bindFramebuffer = recheckDrawTarget;
+export const deleteFramebuffer = recheckDrawTarget;
+export const compileShader = flushIfLate;
+export const finish = flushIfLate;
+
+/**
+ * @param {boolean} red
+ * @param {boolean} green
+ * @param {boolean} blue
+ * @param {boolean} alpha
+ */
+export function colorMask(red, green, blue, alpha) {
+  current().writes.color = red && green && blue && alpha;
+}
+
+/** @param {boolean} flag */
+export function depthMask(flag) {
+  current().writes.depth = flag;
+}
+
+/** @param {number} mask */
+export function stencilMask(mask) {
+  current().writes.stencil = (mask & 0xff) === 0xff;
+}
+
+/**
+ * @param {number} face
+ * @param {number} mask
+ */
+export function stencilMaskSeparate(face, mask) {
+  const { gl } = current();
+  if (face === gl.FRONT || face === gl.FRONT_AND_BACK) {
+    stencilMask(mask);
+  }
+}
+
+/** @param {Uint32Array} buffers */
+export function drawBuffersWEBGL(buffers) {
+  const { gl, writes } = current();
+  if (!gl.getParameter(gl.FRAMEBUFFER_BINDING)) {
+    writes.drawBuffer = buffers.length === 1 && buffers[0] === gl.BACK;
+  }
+}
+
+export function loseContext() {
+  current().markLost();
+}
+
+/** @param {WebGLProgram} program */
+export function linkProgram(program) {
+  locationIds.delete(program);
+  flushIfLate();
+}
+
+/**
+ * Some pages look up their locations in every frame. Giving the same id each time keeps frames alike.
+ * @param {WebGLProgram} program
+ * @param {string} name
+ * @param {WebGLUniformLocation | null} location
+ */
+export function getUniformLocation(program, name, location) {
+  if (!location || locationHolds.has(location)) {
+    return;
+  }
+  const byName = locationIds.get(program) ?? new Map();
+  let shared = byName.get(name);
+  if (!shared) {
+    shared = {};
+    shared.id = newId(shared);
+    locationIds.set(program, byName.set(name, shared));
+  }
+  locationHolds.set(location, shared);
+  new LocationStamp(location, shared.id);
+}

@@ -1,0 +1,67 @@
+// The forms of texImage2D and texSubImage2D that take an image, a canvas, a video or the like.
+import * as write from 'generated/writers.js';
+import { current, enter, leave } from '../contexts/current.js';
+import { privateReader } from '../contexts/private.js';
+import { readFromTexture } from '../readback/texture.js';
+import { isImageElement, sourceSize, unpackState } from '../readback/texels.js';
+import { flushIfLate } from '../stream/stage.js';
+
+/** @typedef {import('../readback/texels.js').Upload} Upload */
+
+/**
+ * The page's own texture is the better witness: a playing video may have moved on, and browsers convert
+ * pixels in other ways for other calls. But only a private context can find an image element's true size.
+ * @param {Upload} upload
+ * @returns {import('../readback/texels.js').Texels}
+ */
+function uploadedTexels(upload) {
+  const { gl, page, lost } = current();
+  const size = sourceSize(upload.source);
+  if (lost) {
+    return { ...size, data: new Uint8Array() };
+  }
+  const fromTexture = () => readFromTexture(gl, upload);
+  const fromCopy = () => privateReader(page)?.read(upload, unpackState(gl));
+  try {
+    const texels = isImageElement(upload.source) ? fromCopy() ?? fromTexture() : fromTexture() ?? fromCopy();
+    return texels ?? { ...size, data: null };
+  } catch {
+    return { ...size, data: null };
+  }
+}
+
+/**
+ * @param {import('../page/patch.js').Methods} native
+ * @returns {import('../page/patch.js').Methods}
+ */
+export function wrapImageUploads({ texImage2D, texSubImage2D }) {
+  /**
+   * @param {unknown} receiver
+   * @param {any[]} args Integers, and last the source.
+   * @param {Function} call
+   * @param {Function} record
+   */
+  function upload(receiver, args, call, record) {
+    const source = args.pop();
+    const numbers = args.map((argument) => argument | 0);
+    const recorded = enter(receiver);
+    call.call(receiver, ...numbers, source);
+    if (recorded) {
+      const [target, level] = numbers;
+      const [format, type] = numbers.slice(-2);
+      const [x, y] = call === texSubImage2D ? numbers.slice(2) : [0, 0];
+      record(...numbers, uploadedTexels({ target, level, x, y, format, type, source }));
+      leave();
+      flushIfLate();
+    }
+  }
+
+  return {
+    texImage2D_image(...args) {
+      upload(this, args, texImage2D, write.texImage2D_image);
+    },
+    texSubImage2D_image(...args) {
+      upload(this, args, texSubImage2D, write.texSubImage2D_image);
+    },
+  };
+}

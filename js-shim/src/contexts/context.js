@@ -1,0 +1,53 @@
+// What the shim knows about one of the page's contexts.
+import * as write from 'generated/writers.js';
+import { newId } from '../calls/ids.js';
+import { DrawingBuffer } from './drawing-buffer.js';
+import { unwrapped } from './natives.js';
+
+function initialWrites() {
+  return { color: true, depth: true, stencil: true, drawBuffer: true };
+}
+
+export class Context {
+  id = newId(this);
+  lost = false;
+  /** @type {number[]} Errors that `checkErrors` took from the browser and the page has yet to get. */
+  errors = [];
+  /** Which buffers a `clear` would overwrite in full. */
+  writes = initialWrites();
+
+  /** @param {WebGLRenderingContext} page The object that the page holds. */
+  constructor(page) {
+    this.page = page;
+    this.gl = unwrapped(page);
+    this.attributes = this.gl.getContextAttributes() ?? {};
+    this.width = this.gl.drawingBufferWidth;
+    this.height = this.gl.drawingBufferHeight;
+    this.buffer = new DrawingBuffer(this);
+  }
+
+  markLost() {
+    if (!this.lost) {
+      this.lost = true;
+      this.errors = [];
+      this.writes = initialWrites();
+    }
+  }
+
+  /** Records what has happened to this context, which is current, other than through its calls. */
+  noticeChanges() {
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = this.gl;
+    if (this.gl.isContextLost()) {
+      if (!this.lost) {
+        this.markLost();
+        write.contextLost();
+      }
+    } else if (this.lost || width !== this.width || height !== this.height) {
+      (this.lost ? write.contextRestored : write.resize)(width, height);
+      this.lost = false;
+      this.width = width;
+      this.height = height;
+      this.buffer.markCleared();
+    }
+  }
+}

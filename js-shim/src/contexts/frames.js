@@ -1,0 +1,191 @@
+// Frames. One opens with the first draw, and ends at the last moment before the browser composites.
+//
+// In a window that moment is a ResizeObserver's callback: it runs after all animation callbacks, and also
+// when the page drew from a timer, a promise or an event. An OffscreenCanvas is composited at other times,
+// so its frame ends with the callback that drew.
+import * as write from 'generated/writers.js';
+import { now, soon } from '../clock.js';
+import { inWorker, settings } from '../settings.js';
+import { hangUp, onStopRequest, recording } from '../stream/link.js';
+import { flush, flushIfLate, flushLater, onFlushTimer } from '../stream/stage.js';
+import { active, current, enter, resetActive } from './current.js';
+
+/** @typedef {import('./context.js').Context} Context */
+
+const FIRST_REFERENCES = 3;
+const REFERENCE_MILLISECONDS = 1000;
+/** After this many flush timers a frame ends although the browser has not rendered, as in a hidden tab. */
+const PATIENCE_TICKS = 2;
+
+const NativeResizeObserver = globalThis.ResizeObserver;
+
+/** @type {WebGLRenderingContext | null} The object whose draws can be written with no more ado. */
+export let drawing = null;
+
+/** @type {Map<Context, boolean>} Contexts that drew in this frame, and whether to their drawing buffer. */
+const drawn = new Map();
+/** @type {WeakMap<Context, { count: number, time: number }>} */
+const references = new WeakMap();
+/** @type {ResizeObserver | undefined} */
+let frameObserver;
+let frame = 0;
+let frameTicks = 0;
+let startTime = now();
+let stopping = false;
+let insideResizeObserver = false;
+
+/** @param {number} time When the recording began, by `now`. */
+export function setStartTime(time) {
+  startTime = time;
+}
+
+export function getStartTime() {
+  return startTime;
+}
+
+/** @param {boolean} inside The page's own resize callbacks are running. */
+export function setInsideResizeObserver(inside) {
+  insideResizeObserver = inside;
+}
+
+/** Makes the next draw find out where it goes. */
+export function recheckDrawTarget() {
+  drawing = null;
+}
+
+/**
+ * @param {Context} context
+ * @param {boolean} isLastFrame
+ */
+function wantsReference(context, isLastFrame) {
+  if (settings.referenceEvery !== undefined) {
+    return frame % settings.referenceEvery === 0;
+  }
+  const taken = references.get(context) ?? { count: 0, time: 0 };
+  const time = now();
+  if (taken.count < FIRST_REFERENCES || time - taken.time >= REFERENCE_MILLISECONDS || isLastFrame) {
+    references.set(context, { count: taken.count + 1, time });
+    return true;
+  }
+  return false;
+}
+
+/**
+ * @param {Context} context It is current.
+ * @param {boolean} isLastFrame
+ */
+function takeReference(context, isLastFrame) {
+  if (!wantsReference(context, isLastFrame)) {
+    return null;
+  }
+  const { buffer, width, height } = context;
+  buffer.settle(false);
+  buffer.forgetAnswer();
+  const data = buffer.read();
+  return data && { width, height, data };
+}
+
+/** @param {boolean} [beforeCompositing] */
+export function endFrame(beforeCompositing = false) {
+  frameObserver?.disconnect();
+  const isLastFrame = stopping || frame + 1 === settings.frames;
+  let presented = false;
+  for (const [context, painted] of drawn) {
+    if (enter(context.page) && !context.lost) {
+      write.present(painted ? takeReference(context, isLastFrame) : null);
+      presented = true;
+      if (painted) {
+        context.buffer.markPresented(beforeCompositing);
+      }
+    }
+  }
+  drawn.clear();
+  resetActive();
+  if (presented) {
+    write.endFrame(Math.round((now() - startTime) * 1000));
+    frame++;
+  }
+  flush(presented);
+  if (stopping || (presented && isLastFrame)) {
+    hangUp({ type: 'done' });
+  }
+}
+
+/** @param {Context} context It is drawing for the first time in this frame. */
+function scheduleFrameEnd(context) {
+  // Observing from within a resize callback would give the page a "ResizeObserver loop" error.
+  if (inWorker || insideResizeObserver || context.buffer.isOffscreen || !document.documentElement) {
+    soon(() => drawn.size && endFrame());
+  } else if (!drawn.size) {
+    frameObserver ??= new NativeResizeObserver(() => endFrame(true));
+    frameObserver.observe(document.documentElement);
+  }
+  frameTicks = 0;
+}
+
+/** @param {Context} context */
+function usesDrawingBuffer({ gl, lost }) {
+  return !lost && !gl.getParameter(gl.FRAMEBUFFER_BINDING);
+}
+
+/**
+ * @param {WebGLRenderingContext} receiver
+ * @param {number} [clearMask]
+ * @returns {boolean} Whether the draw is recorded.
+ */
+export function enterDraw(receiver, clearMask) {
+  if (!receiver || (receiver !== active && !enter(receiver))) {
+    return false;
+  }
+  const context = current();
+  if (!context.lost && !drawn.get(context)) {
+    const paints = usesDrawingBuffer(context);
+    if (!drawn.has(context)) {
+      scheduleFrameEnd(context);
+    }
+    drawn.set(context, paints);
+  }
+  if (context.buffer.inDoubt && usesDrawingBuffer(context)) {
+    context.buffer.settle(true, clearMask, insideResizeObserver);
+  }
+  drawing = receiver;
+  return true;
+}
+
+/**
+ * @param {WebGLRenderingContext} receiver
+ * @param {number} mask
+ */
+export function enterClear(receiver, mask) {
+  return receiver === drawing || enterDraw(receiver, mask);
+}
+
+/** @param {WebGLRenderingContext} receiver */
+export function enterRead(receiver) {
+  if (!enter(receiver)) {
+    return false;
+  }
+  const context = current();
+  if (usesDrawingBuffer(context)) {
+    context.buffer.settle(false, 0, insideResizeObserver);
+  }
+  flushIfLate();
+  return true;
+}
+
+export function watchFrames() {
+  onFlushTimer(() => {
+    resetActive();
+    if (drawn.size && recording && frameTicks++ < PATIENCE_TICKS) {
+      flushLater();
+    } else if (drawn.size) {
+      endFrame();
+    }
+  });
+  onStopRequest(() => {
+    stopping = true;
+    if (!drawn.size) {
+      endFrame();
+    }
+  });
+}

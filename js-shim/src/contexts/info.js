@@ -1,0 +1,69 @@
+// A context's `info` (docs/format.md). What takes an extension or a draw is asked of the private context.
+import { createProgram, drawAndRead } from '../readback/draw.js';
+import { isRecordable } from './natives.js';
+import { privateContext } from './private.js';
+
+const CORE_PARAMETER = /^(MAX_|ALIASED_|SAMPLES$|SAMPLE_BUFFERS$)|_BITS$/;
+const EXTENSIONS_WITH_LIMITS = [
+  'EXT_texture_filter_anisotropic',
+  'WEBGL_blend_func_extended',
+  'WEBGL_draw_buffers',
+];
+
+// 33 x 31.25 is 1031.25, whose fraction a 16-bit float cannot hold.
+const MEDIUMP_SHADER = `precision mediump float; uniform vec2 factors;
+void main() { gl_FragColor = vec4(fract(factors.x * factors.y)); }`;
+
+/** @type {{ renderer?: string, vendor?: string, mediumpBits?: number, parameters?: object } | undefined} */
+let rendererInfo;
+
+/**
+ * @param {WebGLRenderingContext} gl
+ * @param {Record<string, any>} constants A context or an extension.
+ * @param {RegExp} wanted
+ */
+function parameters(gl, constants, wanted) {
+  /** @type {Record<string, unknown>} */
+  const values = {};
+  for (const name in constants) {
+    if (wanted.test(name)) {
+      const value = gl.getParameter(constants[name]);
+      values[name] = ArrayBuffer.isView(value) ? Array.from(/** @type {Int32Array} */ (value)) : value;
+    }
+  }
+  return values;
+}
+
+/** @param {WebGLRenderingContext} gl */
+function measureMediumpBits(gl) {
+  const program = createProgram(gl, MEDIUMP_SHADER);
+  gl.useProgram(program);
+  gl.uniform2f(gl.getUniformLocation(program, 'factors'), 33, 31.25);
+  return drawAndRead(gl, 1, 1, false)[0] ? 32 : 16;
+}
+
+/** @param {WebGLRenderingContext} gl */
+function describeRenderer(gl) {
+  const names = gl.getExtension('WEBGL_debug_renderer_info');
+  const limits = EXTENSIONS_WITH_LIMITS.map((name) => parameters(gl, gl.getExtension(name), /^MAX_/));
+  return {
+    renderer: gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
+    vendor: gl.getParameter(names?.UNMASKED_VENDOR_WEBGL ?? gl.VENDOR),
+    mediumpBits: measureMediumpBits(gl),
+    parameters: Object.assign({}, ...limits),
+  };
+}
+
+/** @param {import('./context.js').Context} context Just made. */
+export function contextInfo({ gl, page, attributes }) {
+  if (!rendererInfo) {
+    const privateGl = privateContext(page);
+    rendererInfo = privateGl ? describeRenderer(privateGl) : undefined;
+  }
+  return {
+    ...rendererInfo,
+    attributes,
+    extensions: gl.getSupportedExtensions()?.filter(isRecordable),
+    parameters: { ...parameters(gl, gl, CORE_PARAMETER), ...rendererInfo?.parameters },
+  };
+}

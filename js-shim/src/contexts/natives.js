@@ -1,0 +1,38 @@
+// The browser's own methods, for the calls that the shim makes and that nobody should record or see.
+import { EXTENSIONS } from 'generated/wrappers.js';
+
+/** @type {PropertyDescriptorMap | undefined} Any window's will do: they work on contexts of all windows. */
+let natives;
+
+/**
+ * @param {WebGLRenderingContext} prototype Not yet wrapped.
+ * @returns {import('../page/patch.js').Methods} Its methods.
+ */
+export function rememberNatives(prototype) {
+  /** @type {PropertyDescriptorMap} */
+  const descriptors = Object.getOwnPropertyDescriptors(prototype);
+  natives ??= descriptors;
+  return Object.fromEntries(Object.entries(descriptors).map(([name, { value }]) => [name, value]));
+}
+
+/**
+ * An object that works like the context did before anyone wrapped its methods.
+ * @param {WebGLRenderingContext} context
+ * @returns {WebGLRenderingContext}
+ */
+export function unwrapped(context) {
+  const standIn = Object.create(null);
+  for (const [name, { value, get, set }] of Object.entries(natives ?? {})) {
+    if (get) {
+      Object.defineProperty(standIn, name, { get: get.bind(context), set: set?.bind(context) });
+    } else {
+      standIn[name] = typeof value === 'function' ? value.bind(context) : value;
+    }
+  }
+  return standIn;
+}
+
+/** @param {string} extension */
+export function isRecordable(extension) {
+  return Object.hasOwn(EXTENSIONS, extension.toLowerCase());
+}

@@ -1,0 +1,106 @@
+// Watches canvases: new contexts, new sizes, and pictures that are taken away.
+import * as write from 'generated/writers.js';
+import { Context } from '../contexts/context.js';
+import { adoptContext, contextOf, enter, resetActive } from '../contexts/current.js';
+import { endFrame } from '../contexts/frames.js';
+import { contextInfo } from '../contexts/info.js';
+import { countContext, makeRoom } from '../contexts/private.js';
+import { inWorker, settings } from '../settings.js';
+import { post, recording } from '../stream/link.js';
+import { setStagedContext } from '../stream/stage.js';
+import { intercept } from './patch.js';
+
+const MAX_TEXT_LENGTH = 2000;
+
+let toldOfWebgl2 = false;
+
+/** Tells the hub what the trace's first record should say, should it be written now. */
+export function describePage() {
+  const info = {
+    source: 'shim',
+    url: location.href.slice(0, MAX_TEXT_LENGTH),
+    title: inWorker ? undefined : document.title.slice(0, MAX_TEXT_LENGTH),
+    userAgent: navigator.userAgent,
+    checkErrors: settings.checkErrors,
+  };
+  if (!settings.guest) {
+    post({ type: 'page', info });
+  }
+}
+
+/** @param {WebGLRenderingContext} page */
+function startRecording(page) {
+  const context = new Context(page);
+  adoptContext(context);
+  describePage();
+  write.createContext(context.id, context.width, context.height, contextInfo(context));
+  setStagedContext(context.id);
+  enter(page);
+  // Listeners for the capture phase run before the page's, whenever those were added.
+  for (const type of ['webglcontextlost', 'webglcontextrestored']) {
+    context.gl.canvas.addEventListener(type, () => enter(page), true);
+  }
+}
+
+/** @type {Parameters<typeof intercept>[3]} */
+function getContext(canvas, args, proceed) {
+  const type = args.length ? (args[0] = `${args[0]}`) : '';
+  if (!type.includes('webgl') || (contextOf(canvas) && type !== 'webgl2')) {
+    return proceed();
+  }
+  if (type === 'webgl2' && !toldOfWebgl2) {
+    toldOfWebgl2 = true;
+    post({ type: 'say', message: { type: 'webgl2' } });
+  }
+  if (type === 'webgl2' && !settings.webgl2) {
+    return null;
+  }
+  makeRoom();
+  const context = proceed();
+  if (context) {
+    // The browser may have taken an older context away to make room.
+    resetActive();
+    countContext(context);
+    if (type !== 'webgl2' && recording && !contextOf(context)) {
+      startRecording(context);
+    }
+  }
+  return context;
+}
+
+/**
+ * Surrounds what may give a canvas or a context a new or cleared drawing buffer.
+ * @type {Parameters<typeof intercept>[3]}
+ */
+function mayReset(receiver, _, proceed) {
+  const result = proceed();
+  contextOf(receiver)?.buffer.markMaybeCleared();
+  enter(receiver);
+  return result;
+}
+
+/** @type {Parameters<typeof intercept>[3]} */
+function changeAttribute(element, args, proceed) {
+  return contextOf(element) && /^(width|height)$/i.test(args[0]) ? mayReset(element, args, proceed) : proceed();
+}
+
+/** @type {Parameters<typeof intercept>[3]} */
+function transferToImageBitmap(canvas, args, proceed) {
+  if (contextOf(canvas)) {
+    endFrame();
+  }
+  return mayReset(canvas, args, proceed);
+}
+
+/** @param {typeof globalThis} scope A window, or a worker's global object. */
+export function watchCanvases(scope) {
+  for (const prototype of [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype]) {
+    intercept(prototype, 'getContext', 'value', getContext);
+    intercept(prototype, 'width', 'set', mayReset);
+    intercept(prototype, 'height', 'set', mayReset);
+    intercept(prototype, 'transferToImageBitmap', 'value', transferToImageBitmap);
+  }
+  intercept(scope.WebGLRenderingContext.prototype, 'drawingBufferColorSpace', 'set', mayReset);
+  intercept(scope.Element?.prototype, 'setAttribute', 'value', changeAttribute);
+  intercept(scope.Element?.prototype, 'removeAttribute', 'value', changeAttribute);
+}

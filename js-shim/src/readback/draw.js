@@ -1,0 +1,53 @@
+// Small drawing helpers for a private context.
+
+const VERTEX_SHADER = 'attribute vec2 corner; void main() { gl_Position = vec4(corner, 0, 1); }';
+
+/**
+ * A program for `drawAndRead`.
+ * @param {WebGLRenderingContext} gl
+ * @param {string} fragmentShader
+ */
+export function createProgram(gl, fragmentShader) {
+  const program = gl.createProgram();
+  [VERTEX_SHADER, fragmentShader].forEach((source, index) => {
+    const stage = index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER;
+    const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  });
+  gl.bindAttribLocation(program, 0, 'corner');
+  gl.linkProgram(program);
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(-1, -1, 3, -1, -1, 3), gl.STATIC_DRAW);
+  gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+  gl.enableVertexAttribArray(0);
+  return program;
+}
+
+/**
+ * Runs the current program for each pixel of a new target, and reads the target.
+ * @param {WebGLRenderingContext} gl
+ * @param {number} width
+ * @param {number} height
+ * @param {boolean} asFloats
+ */
+export function drawAndRead(gl, width, height, asFloats) {
+  const type = asFloats ? gl.FLOAT : gl.UNSIGNED_BYTE;
+  const pixels = new (asFloats ? Float32Array : Uint8Array)(width * height * 4);
+  const target = gl.createTexture();
+  const framebuffer = gl.createFramebuffer();
+  gl.activeTexture(gl.TEXTURE1);
+  gl.bindTexture(gl.TEXTURE_2D, target);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, type, null);
+  gl.activeTexture(gl.TEXTURE0);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target, 0);
+  gl.viewport(0, 0, width, height);
+  gl.disable(gl.DITHER);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  gl.readPixels(0, 0, width, height, gl.RGBA, type, pixels);
+  gl.deleteFramebuffer(framebuffer);
+  gl.deleteTexture(target);
+  return pixels;
+}

@@ -1,0 +1,100 @@
+// What the two ways of reading an upload back have in common. This folder depends on nothing outside it.
+
+/**
+ * @typedef {object} Texels
+ * @property {number} width
+ * @property {number} height
+ * @property {ArrayBufferView | null} data Tightly packed, GL's row 0 first. Empty when the browser refused
+ *   the upload, and null when the texels could not be read.
+ */
+
+/**
+ * @typedef {object} Upload The arguments of a texImage2D or texSubImage2D call.
+ * @property {number} target
+ * @property {number} level
+ * @property {number} x
+ * @property {number} y
+ * @property {number} format
+ * @property {number} type
+ * @property {TexImageSource} source
+ */
+
+/** @typedef {ReturnType<typeof unpackState>} UnpackState */
+
+export const SRGB = 0x8c40;
+export const SRGB_ALPHA = 0x8c42;
+
+/** @param {any} source */
+export function isImageElement(source) {
+  return source.localName === 'img';
+}
+
+/**
+ * The size of the texture that a source gives. For an image element it is only a good guess.
+ * @param {any} source
+ * @returns {{ width: number, height: number }}
+ */
+export function sourceSize(source) {
+  return {
+    width: source.naturalWidth ?? source.videoWidth ?? source.displayWidth ?? source.width,
+    height: source.naturalHeight ?? source.videoHeight ?? source.displayHeight ?? source.height,
+  };
+}
+
+/**
+ * The state that decides how a source's pixels are converted.
+ * @param {WebGLRenderingContext} gl
+ */
+export function unpackState(gl) {
+  const names = [
+    gl.UNPACK_FLIP_Y_WEBGL,
+    gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
+    gl.UNPACK_COLORSPACE_CONVERSION_WEBGL,
+  ];
+  return {
+    /** @type {[number, number][]} */
+    flags: names.map((name) => [name, Number(gl.getParameter(name))]),
+    colorSpace: gl.unpackColorSpace,
+  };
+}
+
+/**
+ * Keeps some channels of RGBA pixels.
+ * @template {Uint8Array | Float32Array} List
+ * @param {List} rgba Overwritten.
+ * @param {number[]} channels In rising order.
+ */
+export function keepChannels(rgba, channels) {
+  if (channels.length === 4) {
+    return rgba;
+  }
+  let count = 0;
+  for (let pixel = 0; pixel < rgba.length; pixel += 4) {
+    for (const channel of channels) {
+      rgba[count++] = rgba[pixel + channel];
+    }
+  }
+  return /** @type {List} */ (rgba.subarray(0, count));
+}
+
+/**
+ * Reads RGBA8 pixels from a framebuffer of the page's own context, and leaves its state as it was.
+ * @param {WebGLRenderingContext} gl
+ * @param {WebGLFramebuffer | null} framebuffer
+ * @param {[x: number, y: number, width: number, height: number]} area
+ * @param {() => boolean} [prepare] Runs with the framebuffer bound, and says whether it can be read.
+ */
+export function readUnnoticed(gl, framebuffer, area, prepare = () => true) {
+  const pixels = new Uint8Array(area[2] * area[3] * 4);
+  const boundFramebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING);
+  const alignment = gl.getParameter(gl.PACK_ALIGNMENT);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  const readable = prepare();
+  if (readable) {
+    gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
+    gl.readPixels(...area, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    gl.pixelStorei(gl.PACK_ALIGNMENT, alignment);
+  }
+  gl.bindFramebuffer(gl.FRAMEBUFFER, boundFramebuffer);
+  return readable ? pixels : null;
+}

@@ -1,0 +1,28 @@
+// Reads an upload back from the texture that it went into. That raises no error and needs no other
+// context, but works only where the texture can be a framebuffer's colour attachment.
+import { SRGB_ALPHA, keepChannels, readUnnoticed, sourceSize } from './texels.js';
+
+/**
+ * @param {WebGLRenderingContext} gl The context that has just made the upload.
+ * @param {import('./texels.js').Upload} upload
+ * @returns {import('./texels.js').Texels | null} Null when this texture cannot be read.
+ */
+export function readFromTexture(gl, { target, level, x, y, format, type, source }) {
+  const hasAlpha = format === gl.RGBA || format === SRGB_ALPHA;
+  const { width, height } = sourceSize(source);
+  const fits = Math.max(width, height) <= gl.getParameter(gl.MAX_TEXTURE_SIZE) && width > 0 && height > 0;
+  if (target !== gl.TEXTURE_2D || level || type !== gl.UNSIGNED_BYTE || !(hasAlpha || format === gl.RGB)) {
+    return null;
+  }
+  const texture = gl.getParameter(gl.TEXTURE_BINDING_2D);
+  if (!texture || !fits) {
+    return null;
+  }
+  const framebuffer = gl.createFramebuffer();
+  const pixels = readUnnoticed(gl, framebuffer, [x, y, width, height], () => {
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, target, texture, 0);
+    return gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
+  });
+  gl.deleteFramebuffer(framebuffer);
+  return pixels && { width, height, data: hasAlpha ? pixels : keepChannels(pixels, [0, 1, 2]) };
+}

@@ -1,0 +1,51 @@
+// The settings come from the proxy, or from the data attributes of the script tag.
+/* global GLREEL_SETTINGS, GLREEL_SHIM */
+
+/**
+ * @typedef {object} Settings See docs/protocol.md.
+ * @property {string} socket
+ * @property {number} frames
+ * @property {number} [referenceEvery]
+ * @property {boolean} checkErrors
+ * @property {boolean} webgl2
+ * @property {boolean} workerLoader
+ * @property {number} memoryLimit
+ * @property {string} [guest] In one of the page's workers: what page/workers.js tells it.
+ */
+
+export const inWorker = typeof document === 'undefined';
+
+const script = inWorker ? null : /** @type {HTMLScriptElement | null} */ (document.currentScript);
+
+export const scriptAddress = script?.src || location.href;
+
+/** @returns {Partial<Settings>} */
+function fromAttributes() {
+  const attributes = Object.entries(script?.dataset ?? {});
+  return Object.fromEntries(attributes.map(([name, text = '']) => {
+    if (name === 'socket') {
+      return [name, text];
+    }
+    return [name, /^\d+$/.test(text) ? Number(text) : text !== 'false'];
+  }));
+}
+
+/** @type {Settings} */
+export const settings = {
+  socket: 'ws://127.0.0.1:8642/glreel-socket',
+  frames: 0,
+  checkErrors: false,
+  webgl2: false,
+  workerLoader: false,
+  memoryLimit: 512 * 2 ** 20,
+  ...fromAttributes(),
+  ...GLREEL_SETTINGS,
+};
+
+/**
+ * The whole shim as a statement, for a worker to run.
+ * @param {Partial<Settings>} [extraSettings]
+ */
+export function shimSource(extraSettings) {
+  return `(${GLREEL_SHIM})(${JSON.stringify({ ...settings, ...extraSettings })});`;
+}

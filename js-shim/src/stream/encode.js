@@ -1,0 +1,65 @@
+// The general encoding of a record. The stage has quicker ways for the frequent calls.
+
+/** @typedef {number | import('./values.js').Tagged} Field A word, or a tagged value. */
+
+const LONG_RECORD = 0xffff;
+
+/** @param {Field[]} fields */
+function bodyWords(fields) {
+  let count = 0;
+  for (const field of fields) {
+    count += typeof field === 'number' ? 1 : 2 + ((field.size + 3) >> 2);
+  }
+  return count;
+}
+
+/** @param {Field[]} fields */
+export function recordWords(fields) {
+  const body = bodyWords(fields);
+  return body + (body < LONG_RECORD ? 1 : 2);
+}
+
+/**
+ * @param {Int32Array} words
+ * @param {Uint8Array} bytes The same memory as `words`.
+ * @param {number} at
+ * @param {number} opcode
+ * @param {Field[]} fields
+ */
+export function encodeInto(words, bytes, at, opcode, fields) {
+  const body = bodyWords(fields);
+  words[at++] = opcode | (Math.min(body, LONG_RECORD) << 16);
+  if (body >= LONG_RECORD) {
+    words[at++] = body;
+  }
+  for (const field of fields) {
+    if (typeof field === 'number') {
+      words[at++] = field;
+      continue;
+    }
+    words[at++] = field.type;
+    words[at++] = field.size;
+    let offset = at * 4;
+    at += (field.size + 3) >> 2;
+    if (field.size % 4) {
+      words[at - 1] = 0;
+    }
+    for (const part of field.parts) {
+      if (part.byteLength) {
+        bytes.set(new Uint8Array(part.buffer, part.byteOffset, part.byteLength), offset);
+        offset += part.byteLength;
+      }
+    }
+  }
+}
+
+/**
+ * A record in a buffer of its own.
+ * @param {number} opcode
+ * @param {Field[]} fields
+ */
+export function encodeRecord(opcode, fields) {
+  const words = new Int32Array(recordWords(fields));
+  encodeInto(words, new Uint8Array(words.buffer), 0, opcode, fields);
+  return words.buffer;
+}

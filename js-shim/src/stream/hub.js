@@ -1,0 +1,149 @@
+// The hub joins the chunks of the page and of its workers into the one stream that goes to the proxy.
+// It runs in a worker of its own, because a socket on the main thread stalls while the page is busy.
+import { OPCODE_page, OPCODE_useContext } from 'generated/writers.js';
+import { later } from '../clock.js';
+import { encodeRecord } from './encode.js';
+import { QueuedSocket } from './socket.js';
+import { json } from './values.js';
+
+/** @typedef {import('./link.js').Port} Port */
+/** @typedef {import('./link.js').ToHub} ToHub */
+
+export const HUB_NAME = 'glreel-socket';
+
+/** How long to wait for the page's workers to finish. One that was terminated never answers. */
+const WORKER_GRACE_MILLISECONDS = 500;
+
+class Hub {
+  #page;
+  #options;
+  #socket;
+  /** @type {Set<Port>} The threads that have sent records and may send more. */
+  #producers = new Set();
+  /** @type {object | null} What the first record will say; null once it is sent. */
+  #pageInfo = {};
+  #context = 0;
+  #frames = 0;
+  #closed = false;
+
+  /**
+   * @param {Port} page
+   * @param {ToHub & { type: 'open' }} options
+   */
+  constructor(page, options) {
+    this.#page = page;
+    this.#options = options;
+    this.#socket = new QueuedSocket(
+      options.socket,
+      () => this.#producers.forEach((port) => port.postMessage({ type: 'stop' })),
+      (warning) => this.#close(null, warning),
+    );
+    this.#producers.add(page);
+    this.#listen(page);
+  }
+
+  /** @param {Port} port */
+  #listen(port) {
+    port.onmessage = (/** @type {MessageEvent} */ { data }) => {
+      if (data.type === 'leave') {
+        this.#socket.hurry();
+      }
+      if (this.#closed) {
+        port.postMessage({ type: 'halt' });
+      } else {
+        this.#receive(port, data);
+      }
+    };
+  }
+
+  /**
+   * @param {Port} port
+   * @param {ToHub} message
+   */
+  #receive(port, message) {
+    switch (message.type) {
+      case 'records':
+        this.#producers.add(port);
+        this.#forward(message.chunk);
+        break;
+      case 'page':
+        this.#pageInfo &&= message.info;
+        break;
+      case 'say':
+        this.#socket.sendJson(message.message);
+        break;
+      case 'join':
+        this.#listen(message.port);
+        message.port.postMessage({ type: 'ready' });
+        break;
+      case 'lost':
+        this.#giveUp(message.reason);
+        break;
+      case 'done':
+        this.#retire(port);
+        break;
+      case 'leave':
+        this.#end();
+        break;
+    }
+  }
+
+  /** @param {import('./link.js').Chunk} chunk */
+  #forward({ buffer, before, after, endsFrame }) {
+    if (this.#socket.backlog > this.#options.memoryLimit) {
+      this.#giveUp('the proxy is too slow');
+      return;
+    }
+    if (this.#pageInfo) {
+      this.#socket.sendBytes(encodeRecord(OPCODE_page, [json(this.#pageInfo)]));
+      this.#pageInfo = null;
+    }
+    if (before && before !== this.#context) {
+      this.#socket.sendBytes(encodeRecord(OPCODE_useContext, [before]));
+    }
+    this.#socket.sendBytes(buffer);
+    this.#context = after;
+    if (endsFrame && ++this.#frames === this.#options.frames) {
+      this.#end();
+    }
+  }
+
+  /** @param {Port} port */
+  #retire(port) {
+    this.#producers.delete(port);
+    if (!this.#producers.size) {
+      this.#end();
+    } else if (port === this.#page) {
+      later(() => this.#end(), WORKER_GRACE_MILLISECONDS);
+    }
+  }
+
+  #end() {
+    this.#close({ type: 'end' });
+  }
+
+  /** @param {string} reason */
+  #giveUp(reason) {
+    this.#close({ type: 'lost', reason }, reason);
+  }
+
+  /**
+   * @param {object | null} lastMessage Goes to the proxy after all that is queued.
+   * @param {string} [warning]
+   */
+  #close(lastMessage, warning) {
+    if (!this.#closed) {
+      this.#closed = true;
+      this.#page.postMessage({ type: 'halt', warning });
+      if (lastMessage) {
+        this.#socket.sendJson(lastMessage);
+      }
+    }
+  }
+}
+
+/** @param {Port} page Its first message is `open`. */
+export function runHub(page) {
+  page.onmessage = (/** @type {MessageEvent} */ { data }) => new Hub(page, data);
+  page.postMessage({ type: 'ready' });
+}

@@ -1,0 +1,92 @@
+// This thread's line to the hub, which owns the socket. Messages wait here until the hub is running.
+import { settings } from '../settings.js';
+
+/** @typedef {MessagePort | Worker} Port */
+
+/**
+ * @typedef {object} Chunk Whole records from one thread.
+ * @property {ArrayBuffer} buffer
+ * @property {number} before The context that is current at its start.
+ * @property {number} after The context that is current at its end.
+ * @property {boolean} endsFrame
+ */
+
+/**
+ * @typedef {{ type: 'open', socket: string, frames: number, memoryLimit: number }
+ *   | { type: 'page', info: object }
+ *   | { type: 'records', chunk: Chunk }
+ *   | { type: 'say', message: object }
+ *   | { type: 'join', port: MessagePort }
+ *   | { type: 'lost', reason: string }
+ *   | { type: 'done' | 'leave' }} ToHub
+ * @typedef {{ type: 'ready' | 'stop' | 'halt', warning?: string }} FromHub
+ */
+
+export let recording = true;
+
+/** @type {Port | null} */
+let hub = null;
+/** @type {[ToHub, Transferable[]][]} */
+let waiting = [];
+let waitingBytes = 0;
+let onStop = () => {};
+
+/**
+ * @param {ToHub} message
+ * @param {Transferable[]} transfer
+ */
+export function post(message, transfer = []) {
+  if (hub) {
+    hub.postMessage(message, transfer);
+  } else {
+    waiting.push([message, transfer]);
+  }
+}
+
+/** @param {ToHub} lastMessage */
+export function hangUp(lastMessage) {
+  if (recording) {
+    recording = false;
+    post(lastMessage);
+  }
+}
+
+/** @param {string} reason */
+export function giveUp(reason) {
+  hangUp({ type: 'lost', reason });
+}
+
+/** @param {Chunk} chunk */
+export function sendRecords(chunk) {
+  if (waitingBytes > settings.memoryLimit) {
+    giveUp('the page made too much data before the connection was ready');
+  }
+  if (recording) {
+    waitingBytes += hub ? 0 : chunk.buffer.byteLength;
+    post({ type: 'records', chunk }, [chunk.buffer]);
+  }
+}
+
+/** @param {() => void} callback Runs when the proxy asks to finish. */
+export function onStopRequest(callback) {
+  onStop = callback;
+}
+
+/** @param {Port} port Its other end is the hub. */
+export function connect(port) {
+  port.onmessage = (/** @type {MessageEvent<FromHub>} */ { data: { type, warning } }) => {
+    if (type === 'ready') {
+      hub = port;
+      waiting.forEach(([message, transfer]) => post(message, transfer));
+      waiting = [];
+      waitingBytes = 0;
+    } else if (type === 'stop') {
+      onStop();
+    } else {
+      recording = false;
+    }
+    if (warning) {
+      console.warn(`glreel: ${warning}. The page goes on, unrecorded.`);
+    }
+  };
+}

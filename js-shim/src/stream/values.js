@@ -1,0 +1,152 @@
+// JavaScript values as the tagged values of docs/format.md.
+import { STAMPS } from 'generated/stamps.js';
+import { FOREIGN_ID } from '../calls/ids.js';
+
+/**
+ * @typedef {object} Tagged
+ * @property {number} type
+ * @property {number} size In bytes.
+ * @property {ArrayBufferView[]} parts Its bytes, borrowed until the record is written.
+ */
+
+const NULL = 0;
+const MISSING = 1;
+const BOOLEAN = 2;
+const NUMBER = 3;
+const OBJECT = 4;
+const STRING = 6;
+const JSON_TEXT = 7;
+const BOOLEANS = 8;
+const OBJECTS = 9;
+const IMAGE = 10;
+const ARRAY_BUFFER = 11;
+const OTHER_VIEW = 12;
+export const INT32 = 18;
+export const FLOAT32 = 20;
+
+/** @type {Record<string, number>} */
+const VIEW_TYPES = {
+  Int8Array: 13,
+  Uint8Array: 14,
+  Uint8ClampedArray: 15,
+  Int16Array: 16,
+  Uint16Array: 17,
+  Int32Array: INT32,
+  Uint32Array: 19,
+  Float32Array: FLOAT32,
+};
+const MAX_VALUE_BYTES = 512 * 2 ** 20;
+
+const encoder = new TextEncoder();
+const typedArrayPrototype = Object.getPrototypeOf(Int8Array.prototype);
+
+/**
+ * The name of a typed array's class, whichever frame made it; undefined for anything else.
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function typedArrayName(value) {
+  return Reflect.get(typedArrayPrototype, Symbol.toStringTag, value);
+}
+
+/**
+ * @param {number} type
+ * @param {ArrayBufferView[]} parts
+ * @returns {Tagged}
+ */
+function tagged(type, ...parts) {
+  let size = 0;
+  for (const part of parts) {
+    size += part.byteLength;
+  }
+  return size > MAX_VALUE_BYTES ? { type: MISSING, size: 0, parts: [] } : { type, size, parts };
+}
+
+/**
+ * The upper half of a Web IDL `long long`. Storing the number in an Int32Array gives the lower half.
+ * @param {number} number
+ */
+export function highWord(number) {
+  return (number | 0) === number ? number >> 31 : Math.floor(Math.trunc(number) / 2 ** 32) | 0;
+}
+
+/** @param {string} text */
+export function string(text) {
+  return tagged(STRING, encoder.encode(text));
+}
+
+/** @param {unknown} value */
+export function json(value) {
+  return tagged(JSON_TEXT, encoder.encode(JSON.stringify(value)));
+}
+
+/** @param {ArrayBufferView | ArrayBufferLike | null | undefined} data */
+export function binary(data) {
+  if (data == null) {
+    return tagged(NULL);
+  }
+  if (ArrayBuffer.isView(data)) {
+    return tagged(VIEW_TYPES[typedArrayName(data)] ?? OTHER_VIEW, data);
+  }
+  // A detached buffer has no bytes and allows no view.
+  return data.byteLength ? tagged(ARRAY_BUFFER, new Uint8Array(data)) : tagged(ARRAY_BUFFER);
+}
+
+/** @param {import('../readback/texels.js').Texels | null} texels */
+export function image(texels) {
+  if (!texels) {
+    return tagged(NULL);
+  }
+  if (!texels.data) {
+    return tagged(MISSING);
+  }
+  return tagged(IMAGE, Uint32Array.of(texels.width, texels.height), texels.data);
+}
+
+/** @param {object} object */
+function idOf(object) {
+  return STAMPS.map((stamp) => stamp.id(object)).find((id) => id !== FOREIGN_ID) ?? FOREIGN_ID;
+}
+
+/** @param {any[]} list */
+function array(list) {
+  switch (typeof list[0]) {
+    case 'boolean':
+      return tagged(BOOLEANS, Uint8Array.from(list));
+    case 'string':
+      return json(list);
+    default:
+      return tagged(OBJECTS, Uint32Array.from(list, idOf));
+  }
+}
+
+/** @param {any} value A WebGL object, or a dictionary whose members may be inherited getters. */
+function object(value) {
+  const id = idOf(value);
+  if (id !== FOREIGN_ID) {
+    return tagged(OBJECT, Uint32Array.of(id));
+  }
+  /** @type {Record<string, unknown>} */
+  const members = {};
+  for (const name in value) {
+    members[name] = value[name];
+  }
+  return json(members);
+}
+
+/** @param {unknown} value The result of a query. */
+export function any(value) {
+  switch (typeof value) {
+    case 'boolean':
+      return tagged(BOOLEAN, Uint32Array.of(Number(value)));
+    case 'number':
+      return tagged(NUMBER, Float64Array.of(value));
+    case 'string':
+      return string(value);
+    default:
+      if (value == null || ArrayBuffer.isView(value)) {
+        return binary(value);
+      }
+      return Array.isArray(value) ? array(value) : object(value);
+  }
+}
