@@ -17,7 +17,7 @@ typedef struct guard {
     bytes origins; /* The same. */
     uint16_t port;
     bool any_port;                 /* Whether pages from the hosts' other ports may connect. */
-    char token[GUARD_SECRET_SIZE]; /* Empty on loopback. */
+    char token[GUARD_SECRET_SIZE]; /* Empty when none is needed. */
 } guard;
 
 /* Allows loopback and what the descriptor lists. */

@@ -66,6 +66,10 @@ static reel_status explain_failure(const char *host, uint16_t port, reel_error *
     return error_from_errno(error, "cannot listen on port %u of %s", port, host);
 }
 
+bool listener_needs_token(const reel_proxy_desc *desc, const char *address) {
+    return desc->token || !is_loopback(address);
+}
+
 reel_status listener_open(const reel_proxy_desc *desc, guard *rules, int *listener, url *address,
                           reel_error *error) {
     const char *host = !desc->listen || strcmp(desc->listen, "localhost") == 0 ? "127.0.0.1" : desc->listen;
@@ -86,7 +90,7 @@ reel_status listener_open(const reel_proxy_desc *desc, guard *rules, int *listen
     *address = (url){.port = ntohs(bound.any.sa_family == AF_INET ? bound.v4.sin_port : bound.v6.sin6_port)};
     format_address(&bound.any, address->host, sizeof address->host);
     rules->port = address->port;
-    bool needs_token = !is_loopback(address->host);
+    bool needs_token = listener_needs_token(desc, address->host);
     if (strcmp(address->host, "0.0.0.0") == 0 || strcmp(address->host, "::") == 0) {
         use_interfaces(rules, address);
     }

@@ -35,6 +35,7 @@ typedef struct reel_proxy_desc {
     const char *const *allowed_hosts;   /* Like "laptop.local". */
     const char *const *allowed_origins; /* Like "https://example.com". */
 
+    bool token;    /* Requests need a token on loopback too, as behind a tunnel. */
     bool isolate;  /* Adds the COOP and COEP headers that SharedArrayBuffer needs. */
     bool insecure; /* Does not verify an https target's certificate. */
 

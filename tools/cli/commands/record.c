@@ -41,6 +41,7 @@ static const cli_option options[] = {
     {"--window-size", NULL, "WxH", "The headless browser's window (default: 1280x720)"},
     {"--port", NULL, "N", "The port to listen on (default: 8642; 0: any free one)"},
     {"--listen", NULL, "ADDR", "The IP address to listen on (default: 127.0.0.1); others need a token"},
+    {"--token", NULL, NULL, "Require a token on loopback too, as on a shared machine"},
     {"--allow-host", NULL, "NAME", "Also answer to this host name; may be repeated"},
     {"--allow-origin", NULL, "ORIGIN", "Also accept pages from this origin; may be repeated"},
     {"--isolate", NULL, NULL, "Send the COOP and COEP headers that SharedArrayBuffer needs"},

@@ -89,6 +89,7 @@ bool record_settings_parse(const cli_args *args, record_settings *settings) {
         .listen = cli_value(args, "--listen"),
         .allowed_hosts = collect_values(args, "--allow-host", &settings->allowed_hosts),
         .allowed_origins = collect_values(args, "--allow-origin", &settings->allowed_origins),
+        .token = cli_flag(args, "--token"),
         .isolate = cli_flag(args, "--isolate"),
         .insecure = cli_flag(args, "--insecure"),
         .check_errors = cli_flag(args, "--check-errors"),

@@ -1,0 +1,186 @@
+// Runs `glreel record`, and plays a browser's part without one: plain requests, and the shim's websocket.
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import net from 'node:net';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import WebSocket from 'ws';
+
+export const program = path.resolve(
+  process.env.GLREEL ?? fileURLToPath(new URL('../../build/glreel', import.meta.url)),
+);
+
+export const SHIM_TAG = /<script src="\/glreel\.js" nonce="[0-9a-f]{32}"><\/script>/;
+
+/** A folder with the given files, which is removed after the test. */
+export function makeFolder(t, files = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'proxy-test-'));
+  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
+  for (const [name, contents] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), contents);
+  }
+  return folder;
+}
+
+export function run(args, options = {}) {
+  return new Promise((resolve) => {
+    execFile(program, args, options, (error, stdout, stderr) => {
+      resolve({ status: error ? error.code : 0, stdout, stderr });
+    });
+  });
+}
+
+export async function info(trace) {
+  const { status, stdout } = await run(['info', trace, '--json']);
+  return { status, ...JSON.parse(stdout) };
+}
+
+export async function until(condition, what) {
+  const deadline = Date.now() + 120_000;
+  while (!(await condition())) {
+    assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
+    await sleep(25);
+  }
+}
+
+/** Starts a recording to game.reel on a free port, and waits until it listens. */
+export async function startRecord(t, args = [], { folder = makeFolder(t), env, prefix = [] } = {}) {
+  const trace = path.join(folder, 'game.reel');
+  const [command, ...words] = [...prefix, program, 'record', '-o', trace, '--port', '0', ...args];
+  const child = spawn(command, words, { env: { ...process.env, ...env } });
+  const recorder = { child, folder, trace, stdout: '', stderr: '' };
+  child.stdout.on('data', (text) => (recorder.stdout += text));
+  child.stderr.on('data', (text) => (recorder.stderr += text));
+  recorder.exited = once(child, 'close').then(([status]) => status);
+  recorder.interrupt = () => {
+    child.kill('SIGINT');
+    return recorder.exited;
+  };
+  recorder.says = (pattern) => until(() => pattern.test(recorder.stderr), pattern);
+  t.after(async () => {
+    // A clean exit, so that a sanitizer gets to look for leaks.
+    child.kill('SIGINT');
+    child.kill('SIGTERM');
+    await recorder.exited;
+    assert.doesNotMatch(recorder.stderr, /Sanitizer|runtime error/);
+    assert.ok([null, 'SIGKILL'].includes(child.signalCode), `glreel died of ${child.signalCode}`);
+  });
+
+  await Promise.race([once(child.stdout, 'data'), recorder.exited]);
+  assert.ok(recorder.stdout.includes('\n'), recorder.stderr);
+  const line = recorder.stdout.split('\n')[0];
+  recorder.address = new URL(args.includes('--json') ? JSON.parse(line).address : line);
+  return recorder;
+}
+
+export function peakMegabytes(recorder) {
+  return /VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${recorder.child.pid}/status`, 'utf8'))[1] / 1024;
+}
+
+/** Sends the target as it is, where fetch would tidy it. Resolves as soon as the response begins. */
+export async function beginRequest(recorder, target, { body, ...options } = {}) {
+  const sent = http.request(recorder.address, { path: target, agent: false, ...options });
+  sent.end(body);
+  return (await once(sent, 'response'))[0];
+}
+
+export async function request(recorder, target, options) {
+  const response = await beginRequest(recorder, target, options);
+  const body = Buffer.concat(await response.toArray());
+  return { status: response.statusCode, headers: response.headers, body, text: body.toString() };
+}
+
+/** Sends bytes, and gives all that comes back until the proxy closes the connection. */
+export async function rawRequest(recorder, text) {
+  const socket = net.connect(recorder.address.port, '127.0.0.1');
+  socket.write(text, 'latin1');
+  return Buffer.concat(await socket.toArray()).toString();
+}
+
+/** Listens on loopback until the test ends, and gives the port. */
+export async function listen(t, server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => {
+    server.closeAllConnections?.();
+    server.close();
+  });
+  return server.address().port;
+}
+
+export function words(...numbers) {
+  return Buffer.from(new Uint32Array(numbers).buffer);
+}
+
+function tagged(type, data) {
+  return Buffer.concat([words(type, data.length), data, Buffer.alloc(-data.length & 3)]);
+}
+
+function record(opcode, ...parts) {
+  const body = Buffer.concat(parts);
+  const length = body.length / 4;
+  const header = length < 0xffff ? words(opcode | (length << 16)) : words(opcode | 0xffff0000, length);
+  return Buffer.concat([header, body]);
+}
+
+const json = (value) => tagged(7, Buffer.from(JSON.stringify(value)));
+
+/** The records that begin a page's stream. */
+export function opening(pageInfo = {}) {
+  const page = record(1, json({ source: 'shim', ...pageInfo }));
+  return Buffer.concat([page, record(2, words(1, 4, 4), json({}))]);
+}
+
+/** Frames of one call each: a clear. */
+export function frames(count) {
+  const frame = Buffer.concat([record(82, words(0x4000)), record(5, words(0, 0)), record(6, words(0, 0))]);
+  return Buffer.concat(Array(count).fill(frame));
+}
+
+export function note(data) {
+  return record(32769, tagged(6, data));
+}
+
+/** Connects as the shim does. Unless `obedient` is false, it answers `stop` with one more frame and `end`. */
+export async function connectPage(recorder, { query = '', obedient = true, ...options } = {}) {
+  const socket = new WebSocket(`ws://${recorder.address.host}/glreel-socket${query}`, options);
+  const page = { socket, sent: 0, acknowledged: 0, askedToStop: false };
+  page.closed = new Promise((resolve) => socket.on('close', resolve));
+  page.say = (message) => socket.send(JSON.stringify(message));
+  page.send = (data, sendOptions) => {
+    page.sent += data.length;
+    socket.send(data, sendOptions);
+  };
+  page.taken = () => until(() => page.acknowledged === page.sent, 'an acknowledgement');
+  page.end = () => {
+    page.say({ type: 'end' });
+    return page.closed;
+  };
+  socket.on('message', (text) => {
+    const message = JSON.parse(text);
+    page.acknowledged = message.type === 'ack' ? message.bytes : page.acknowledged;
+    page.askedToStop ||= message.type === 'stop';
+    if (message.type === 'stop' && obedient && page.sent > 0) {
+      page.send(frames(1));
+    }
+    if (message.type === 'stop' && obedient) {
+      page.end();
+    }
+  });
+  await once(socket, 'open');
+  socket.on('error', () => {});
+  return page;
+}
+
+/** A page that has sent `count` frames, all acknowledged, and is still connected. */
+export async function playPage(recorder, count, options) {
+  const page = await connectPage(recorder, options);
+  page.send(Buffer.concat([opening(), frames(count)]));
+  await page.taken();
+  return page;
+}
