@@ -11,7 +11,9 @@ enum {
     GLSL_MAX_MEMORY = 256 * 1024 * 1024, /* Bytes for one compilation. */
     GLSL_MAX_MACRO_TOKENS = 1024 * 1024, /* Tokens that all macro expansions together may make. */
     GLSL_MAX_MACRO_DEPTH = 256,          /* Macros being expanded at one time. */
-    GLSL_MAX_TOKEN_LENGTH = 256
+    GLSL_MAX_TOKEN_LENGTH = 256,
+    GLSL_MAX_FIELDS = 4096,   /* Of one struct. */
+    GLSL_MAX_OVERLOADS = 1024 /* Of one function name. */
 };
 
 /* Bits of a mask. The comment has the name in a shader. */
@@ -68,8 +70,9 @@ typedef struct glsl_variable_list {
 typedef struct glsl_shader {
     glsl_stage stage;
     bool valid;
-    int version;        /* From #version, otherwise 100. GLSL ES 3.00 gives 300 and is not valid. */
-    const char *source; /* A zero-terminated copy; empty for a source past the size limit. */
+    int version; /* From #version, otherwise 100. GLSL ES 3.00 gives 300 and is not valid. */
+    const char
+        *source; /* A zero-terminated copy, less a skipped byte order mark; empty past the size limit. */
     size_t source_length;
     glsl_limits limits; /* With the defaults filled in. */
 
@@ -105,6 +108,7 @@ typedef struct glsl_shader {
 
     /* Bit n: gl_FragData[n] is named, reachable or not. An index that is not constant sets every bit. */
     uint32_t frag_data_mask;
+    bool frag_data_is_dynamic; /* It has such an index somewhere, or is passed whole. */
 
     /*
      * Bit n: WebGL counts draw buffer n as written, which decides whether a draw is an error. It is 0 without

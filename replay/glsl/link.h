@@ -4,6 +4,11 @@
 
 #include "glsl/compile.h"
 
+/* A program with more glsl_uniform entries, active or not, does not link. */
+enum {
+    GLSL_MAX_UNIFORMS = 65536
+};
+
 /*
  * A uniform of a basic type, or an array of one, as getActiveUniform lists them: a struct gives one for each
  * field, and an array of structs gives those for each element.

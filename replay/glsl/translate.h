@@ -33,8 +33,8 @@ typedef struct glsl_translate_options {
 uint32_t glsl_native_extensions(const glsl_shader *shader, glsl_target target);
 
 /*
- * Appends the source to `out`. False for an invalid shader, or when out of memory. When the shader enables
- * GL_EXT_draw_buffers, gl_FragColor goes to every draw buffer.
+ * Appends the source to `out`. False for an invalid shader, past 64 MiB of text, or when out of memory. When
+ * the shader enables GL_EXT_draw_buffers, gl_FragColor goes to every draw buffer.
  */
 bool glsl_translate(const glsl_shader *shader, const glsl_translate_options *options, bytes *out);
 

@@ -1,5 +1,7 @@
 #include "glsl/tree.h"
 
+#include "glsl/parse/fold.h"
+
 const char *glsl_type_name(glsl_type type) {
     static const char *const vectors[][4] = {
         [GLSL_VOID] = {"void"},
@@ -76,24 +78,7 @@ const glsl_variable *glsl_root_variable(const glsl_expression *expression) {
 }
 
 bool glsl_loop_continues(const glsl_loop *loop, glsl_scalar value) {
-    /* A double holds every int and every float exactly. */
-    bool is_float = loop->index->type.base == GLSL_FLOAT;
-    double index = is_float ? (double)value.f : (double)value.i;
-    double limit = is_float ? (double)loop->limit.f : (double)loop->limit.i;
-    switch (loop->comparison) {
-    case GLSL_LESS:
-        return index < limit;
-    case GLSL_GREATER:
-        return index > limit;
-    case GLSL_LESS_EQUAL:
-        return index <= limit;
-    case GLSL_GREATER_EQUAL:
-        return index >= limit;
-    case GLSL_EQUAL:
-        return index == limit;
-    default:
-        return index != limit;
-    }
+    return glsl_fold_comparison(loop->comparison, loop->index->type.base, value, loop->limit);
 }
 
 glsl_scalar glsl_loop_advance(const glsl_loop *loop, glsl_scalar value) {

@@ -263,7 +263,7 @@ static inline bool glsl_is_derivative(glsl_builtin_function function) {
 
 typedef enum glsl_operator {
     GLSL_NO_OPERATOR,
-    /* GLSL_UNARY. A unary plus leaves no node. */
+    /* GLSL_UNARY. A unary plus is a GLSL_CONSTRUCT of its operand's type, with GLSL_ADD in `op`. */
     GLSL_NEGATE,
     GLSL_NOT,
     GLSL_PRE_INCREMENT,

@@ -1,0 +1,131 @@
+#include "glsl/compile.h"
+
+#include "glsl/parse/parser.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_DRAW_BUFFERS = 32
+};
+
+/* The context stays, since it holds the diagnostics. */
+typedef struct compilation {
+    glsl_shader shader;
+    arena pool;
+    glsl_context context;
+} compilation;
+
+static const struct {
+    glsl_extension extension;
+    const char *name;
+    const char *webgl_name;
+} extensions[] = {
+    {GLSL_OES_STANDARD_DERIVATIVES, "GL_OES_standard_derivatives", "OES_standard_derivatives"},
+    {GLSL_EXT_FRAG_DEPTH, "GL_EXT_frag_depth", "EXT_frag_depth"},
+    {GLSL_EXT_DRAW_BUFFERS, "GL_EXT_draw_buffers", "WEBGL_draw_buffers"},
+    {GLSL_EXT_SHADER_TEXTURE_LOD, "GL_EXT_shader_texture_lod", "EXT_shader_texture_lod"},
+    {GLSL_EXT_BLEND_FUNC_EXTENDED, "GL_EXT_blend_func_extended", "WEBGL_blend_func_extended"},
+    {GLSL_ANGLE_MULTI_DRAW, "GL_ANGLE_multi_draw", "WEBGL_multi_draw"},
+};
+
+static int or_default(int value, int fallback) {
+    return value > 0 ? value : fallback;
+}
+
+static int draw_buffer_count(int value, int fallback) {
+    return value > MOST_DRAW_BUFFERS ? MOST_DRAW_BUFFERS : or_default(value, fallback);
+}
+
+static glsl_limits limits_with_defaults(const glsl_options *options) {
+    const glsl_limits *given = &options->limits;
+    int vertex_units = given->max_vertex_texture_image_units;
+    return (glsl_limits){
+        .max_vertex_attribs = or_default(given->max_vertex_attribs, 16),
+        .max_vertex_uniform_vectors = or_default(given->max_vertex_uniform_vectors, 4096),
+        .max_fragment_uniform_vectors = or_default(given->max_fragment_uniform_vectors, 4096),
+        .max_varying_vectors = or_default(given->max_varying_vectors, 32),
+        .max_vertex_texture_image_units = vertex_units < 0 ? 0 : or_default(vertex_units, 32),
+        .max_texture_image_units = or_default(given->max_texture_image_units, 32),
+        .max_combined_texture_image_units = or_default(given->max_combined_texture_image_units, 64),
+        .max_draw_buffers =
+            options->extensions & GLSL_EXT_DRAW_BUFFERS ? draw_buffer_count(given->max_draw_buffers, 8) : 1,
+        .max_dual_source_draw_buffers = draw_buffer_count(given->max_dual_source_draw_buffers, 1),
+    };
+}
+
+static void compile(glsl_context *context, const char *source, size_t length) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (length > GLSL_MAX_SOURCE_SIZE) {
+        glsl_fail(context, context->position, "the source is larger than the limit of %d MiB",
+                  GLSL_MAX_SOURCE_SIZE >> 20);
+    }
+    char *copy = glsl_alloc(context, length + 1);
+    if (length) {
+        memcpy(copy, source, length);
+    }
+    if (context->options->from_file && strncmp(copy, byte_order_mark, strlen(byte_order_mark)) == 0) {
+        copy += strlen(byte_order_mark);
+        length -= strlen(byte_order_mark);
+    }
+    context->shader->source = copy;
+    context->shader->source_length = length;
+    glsl_parse_shader(context, copy, length);
+}
+
+static bool try_compile(glsl_context *context, const char *source, size_t length) {
+    if (setjmp(context->on_error)) {
+        return false;
+    }
+    compile(context, source, length);
+    return true;
+}
+
+const char *glsl_extension_name(glsl_extension extension) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (extensions[i].extension == extension) {
+            return extensions[i].name;
+        }
+    }
+    return "";
+}
+
+uint32_t glsl_extension_from_webgl_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (strcasecmp(extensions[i].webgl_name, name) == 0) {
+            return extensions[i].extension;
+        }
+    }
+    return 0;
+}
+
+glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options *options) {
+    compilation *whole = calloc(1, sizeof *whole);
+    if (!whole) {
+        return NULL;
+    }
+    glsl_shader *shader = &whole->shader;
+    shader->stage = options->stage;
+    shader->version = 100;
+    shader->source = "";
+    shader->limits = limits_with_defaults(options);
+    whole->pool.limit = GLSL_MAX_MEMORY;
+
+    glsl_context *context = &whole->context;
+    context->pool = &whole->pool;
+    context->shader = shader;
+    context->options = options;
+    context->position = (glsl_position){1, 1};
+    shader->valid = try_compile(context, source, length);
+    shader->diagnostics = context->diagnostics;
+    shader->diagnostic_count = context->diagnostic_count;
+    shader->error = shader->valid ? NULL : &context->diagnostics[context->diagnostic_count - 1];
+    return shader;
+}
+
+void glsl_shader_free(glsl_shader *shader) {
+    if (shader) {
+        arena_free(&((compilation *)shader)->pool);
+        free(shader);
+    }
+}

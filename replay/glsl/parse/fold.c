@@ -1,0 +1,233 @@
+#include "glsl/parse/fold.h"
+
+static int32_t wrap(int64_t value) {
+    return (int32_t)(uint32_t)value;
+}
+
+static int32_t int_arithmetic(glsl_operator op, int64_t left, int64_t right) {
+    switch (op) {
+    case GLSL_ADD:
+        return wrap(left + right);
+    case GLSL_SUBTRACT:
+        return wrap(left - right);
+    case GLSL_MULTIPLY:
+        return wrap(left * right);
+    default:
+        return right == 0 || left / right > INT32_MAX ? INT32_MAX : wrap(left / right);
+    }
+}
+
+static float float_arithmetic(glsl_operator op, float left, float right) {
+    switch (op) {
+    case GLSL_ADD:
+        return left + right;
+    case GLSL_SUBTRACT:
+        return left - right;
+    case GLSL_MULTIPLY:
+        return left * right;
+    default:
+        return left / right;
+    }
+}
+
+/* A vector is one row on the left, and one column on the right. */
+static void multiply_matrices(const glsl_expression *left, const glsl_expression *right,
+                              glsl_scalar *result) {
+    unsigned size = left->type.rows;
+    unsigned rows = left->type.columns;
+    for (unsigned column = 0; column < right->type.columns; column++) {
+        for (unsigned row = 0; row < rows; row++) {
+            for (unsigned i = 0; i < size; i++) {
+                result[column * rows + row].f +=
+                    left->value[i * rows + row].f * right->value[column * size + i].f;
+            }
+        }
+    }
+}
+
+static void fold_arithmetic(const glsl_expression *node, glsl_scalar *result) {
+    const glsl_expression *left = node->operands[0];
+    const glsl_expression *right = node->operands[1];
+    if (node->op == GLSL_MULTIPLY && left->type.rows == right->type.rows &&
+        (left->type.columns > 1 || right->type.columns > 1)) {
+        multiply_matrices(left, right, result);
+        return;
+    }
+    for (uint32_t i = 0; i < glsl_type_scalars(node->type); i++) {
+        if (node->type.base == GLSL_FLOAT) {
+            result[i].f = float_arithmetic(node->op, glsl_component(left, i).f, glsl_component(right, i).f);
+        } else {
+            result[i].i = int_arithmetic(node->op, glsl_component(left, i).i, glsl_component(right, i).i);
+        }
+    }
+}
+
+static bool values_equal(glsl_type type, const glsl_scalar *left, const glsl_scalar *right) {
+    bool equal = true;
+    if (type.structure) {
+        for (uint32_t i = 0; equal && i < type.structure->field_count; i++) {
+            const glsl_field *field = &type.structure->fields[i];
+            equal = values_equal(field->type, left + field->offset, right + field->offset);
+        }
+    } else {
+        for (uint32_t i = 0; equal && i < glsl_type_scalars(type); i++) {
+            equal = glsl_fold_comparison(GLSL_EQUAL, type.base, left[i], right[i]);
+        }
+    }
+    return equal;
+}
+
+static bool fold_boolean(const glsl_expression *node) {
+    glsl_type type = node->operands[0]->type;
+    const glsl_scalar *left = node->operands[0]->value;
+    const glsl_scalar *right = node->operands[1]->value;
+    switch (node->op) {
+    case GLSL_AND:
+        return left->i && right->i;
+    case GLSL_OR:
+        return left->i || right->i;
+    case GLSL_EQUAL:
+        return values_equal(type, left, right);
+    case GLSL_XOR:
+    case GLSL_NOT_EQUAL:
+        return !values_equal(type, left, right);
+    default:
+        return glsl_fold_comparison(node->op, type.base, *left, *right);
+    }
+}
+
+static void fold_unary(const glsl_expression *node, glsl_scalar *result) {
+    const glsl_scalar *operand = node->operands[0]->value;
+    for (uint32_t i = 0; i < glsl_type_scalars(node->type); i++) {
+        if (node->type.base == GLSL_FLOAT) {
+            result[i].f = -operand[i].f;
+        } else {
+            result[i].i = node->op == GLSL_NOT ? !operand[i].i : wrap(-(int64_t)operand[i].i);
+        }
+    }
+}
+
+static glsl_scalar convert(glsl_scalar value, glsl_base from, glsl_base to) {
+    if (from == to) {
+        return value;
+    }
+    if (to == GLSL_FLOAT) {
+        return (glsl_scalar){.f = (float)value.i};
+    }
+    if (to == GLSL_BOOL) {
+        return (glsl_scalar){.i = from == GLSL_FLOAT ? value.f != 0.0f : value.i != 0};
+    }
+    if (from == GLSL_BOOL) {
+        return value;
+    }
+    return (glsl_scalar){.i = value.f >= -0x1p31f && value.f < 0x1p31f ? (int32_t)value.f : INT32_MIN};
+}
+
+/* From one scalar, which goes on the diagonal, or from one matrix, which is cut or continued as an identity.
+ */
+static void construct_matrix(unsigned size, const glsl_expression *source, glsl_scalar *result) {
+    unsigned source_size = source->type.rows;
+    for (unsigned column = 0; column < size; column++) {
+        for (unsigned row = 0; row < size; row++) {
+            glsl_scalar *element = &result[column * size + row];
+            if (source_size > 1 && column < source_size && row < source_size) {
+                *element = source->value[column * source_size + row];
+            } else if (row == column) {
+                element->f =
+                    source_size > 1 ? 1.0f : convert(*source->value, source->type.base, GLSL_FLOAT).f;
+            }
+        }
+    }
+}
+
+static void fold_constructor(const glsl_expression *node, glsl_scalar *result) {
+    const glsl_expression *first = node->operands[0];
+    if (node->type.columns > 1 && node->operand_count == 1 && first->type.rows == first->type.columns) {
+        construct_matrix(node->type.rows, first, result);
+        return;
+    }
+    uint32_t total = glsl_type_scalars(node->type);
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        const glsl_expression *operand = node->operands[i];
+        glsl_base to = node->type.structure ? operand->type.base : node->type.base;
+        for (uint32_t k = 0; k < glsl_type_scalars(operand->type) && filled < total; k++) {
+            result[filled++] = convert(operand->value[k], operand->type.base, to);
+        }
+    }
+    while (filled < total) {
+        result[filled++] = result[0];
+    }
+}
+
+static const glsl_scalar *compute(glsl_context *context, const glsl_expression *node) {
+    glsl_scalar *result = glsl_alloc(context, glsl_type_scalars(node->type) * sizeof *result);
+    switch (node->kind) {
+    case GLSL_SWIZZLE:
+        for (unsigned i = 0; i < node->type.rows; i++) {
+            result[i] = node->operands[0]->value[node->swizzle[i]];
+        }
+        break;
+    case GLSL_UNARY:
+        fold_unary(node, result);
+        break;
+    case GLSL_BINARY:
+        if (node->type.base == GLSL_BOOL) {
+            result->i = fold_boolean(node);
+        } else {
+            fold_arithmetic(node, result);
+        }
+        break;
+    case GLSL_CONSTRUCT:
+        fold_constructor(node, result);
+        break;
+    default:
+        glsl_fold_builtin(node, result);
+    }
+    return result;
+}
+
+bool glsl_fold_comparison(glsl_operator op, glsl_base base, glsl_scalar left, glsl_scalar right) {
+    /* A double holds every int and every float exactly. */
+    double a = base == GLSL_FLOAT ? (double)left.f : (double)left.i;
+    double b = base == GLSL_FLOAT ? (double)right.f : (double)right.i;
+    switch (op) {
+    case GLSL_LESS:
+        return a < b;
+    case GLSL_GREATER:
+        return a > b;
+    case GLSL_LESS_EQUAL:
+        return a <= b;
+    case GLSL_GREATER_EQUAL:
+        return a >= b;
+    case GLSL_EQUAL:
+        return a == b;
+    default:
+        return a != b;
+    }
+}
+
+const glsl_scalar *glsl_fold(glsl_context *context, const glsl_expression *node) {
+    const glsl_expression *const *operands = node->operands;
+    if (node->kind == GLSL_CALL) {
+        return NULL;
+    }
+    if (node->kind == GLSL_CONDITIONAL) {
+        return operands[0]->value ? operands[operands[0]->value->i ? 1 : 2]->value : NULL;
+    }
+    if (node->kind == GLSL_SEQUENCE) {
+        return operands[0]->has_side_effects ? NULL : operands[1]->value;
+    }
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        if (!operands[i]->value) {
+            return NULL;
+        }
+    }
+    if (node->kind == GLSL_INDEX) {
+        return operands[0]->value + (size_t)operands[1]->value->i * glsl_type_scalars(node->type);
+    }
+    if (node->kind == GLSL_FIELD) {
+        return operands[0]->value + operands[0]->type.structure->fields[node->field].offset;
+    }
+    return compute(context, node);
+}

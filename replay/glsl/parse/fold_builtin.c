@@ -1,0 +1,166 @@
+#include "glsl/parse/fold.h"
+
+#include <math.h>
+
+static const float pi = 3.14159265358979323846f;
+
+static float clamp(float x, float low, float high) {
+    if (x < low) {
+        return low;
+    }
+    return x > high ? high : x;
+}
+
+static float smoothstep(float low, float high, float x) {
+    float t = clamp((x - low) / (high - low), 0.0f, 1.0f);
+    return t * t * (3.0f - 2.0f * t);
+}
+
+/* The functions that work on each component alone. */
+static float fold_component(const glsl_expression *call, uint32_t index) {
+    float x = glsl_component(call->operands[0], index).f;
+    float y = call->operand_count > 1 ? glsl_component(call->operands[1], index).f : 0.0f;
+    float z = call->operand_count > 2 ? glsl_component(call->operands[2], index).f : 0.0f;
+    switch (call->builtin) {
+    case GLSL_FN_RADIANS:
+        return x * (pi / 180.0f);
+    case GLSL_FN_DEGREES:
+        return x * (180.0f / pi);
+    case GLSL_FN_SIN:
+        return sinf(x);
+    case GLSL_FN_COS:
+        return cosf(x);
+    case GLSL_FN_TAN:
+        return tanf(x);
+    case GLSL_FN_ASIN:
+        return fabsf(x) > 1.0f ? 0.0f : asinf(x);
+    case GLSL_FN_ACOS:
+        return fabsf(x) > 1.0f ? 0.0f : acosf(x);
+    case GLSL_FN_ATAN:
+        if (call->operand_count == 1) {
+            return atanf(x);
+        }
+        return x == 0.0f && y == 0.0f ? 0.0f : atan2f(x, y);
+    case GLSL_FN_POW:
+        return x < 0.0f || (x == 0.0f && y <= 0.0f) ? 0.0f : powf(x, y);
+    case GLSL_FN_EXP:
+        return expf(x);
+    case GLSL_FN_LOG:
+        return x <= 0.0f ? 0.0f : logf(x);
+    case GLSL_FN_EXP2:
+        return exp2f(x);
+    case GLSL_FN_LOG2:
+        return x <= 0.0f ? 0.0f : logf(x) / logf(2.0f);
+    case GLSL_FN_SQRT:
+        return x < 0.0f ? 0.0f : sqrtf(x);
+    case GLSL_FN_INVERSESQRT:
+        return x <= 0.0f ? 0.0f : 1.0f / sqrtf(x);
+    case GLSL_FN_ABS:
+        return fabsf(x);
+    case GLSL_FN_SIGN:
+        return (float)((x > 0.0f) - (x < 0.0f));
+    case GLSL_FN_FLOOR:
+        return floorf(x);
+    case GLSL_FN_CEIL:
+        return ceilf(x);
+    case GLSL_FN_FRACT:
+        return x - floorf(x);
+    case GLSL_FN_MOD:
+        return x - y * floorf(x / y);
+    case GLSL_FN_MIN:
+        return y < x ? y : x;
+    case GLSL_FN_MAX:
+        return x < y ? y : x;
+    case GLSL_FN_CLAMP:
+        return y > z ? 0.0f : clamp(x, y, z);
+    case GLSL_FN_MIX:
+        return x * (1.0f - z) + y * z;
+    case GLSL_FN_STEP:
+        return y < x ? 0.0f : 1.0f;
+    case GLSL_FN_SMOOTHSTEP:
+        return x >= y ? 0.0f : smoothstep(x, y, z);
+    case GLSL_FN_MATRIX_COMP_MULT:
+        return x * y;
+    default:
+        return 0.0f; /* The derivative of a constant. */
+    }
+}
+
+static float dot(const glsl_scalar *a, const glsl_scalar *b, unsigned size) {
+    float sum = 0.0f;
+    for (unsigned i = 0; i < size; i++) {
+        sum += a[i].f * b[i].f;
+    }
+    return sum;
+}
+
+static float distance(const glsl_scalar *a, const glsl_scalar *b, unsigned size) {
+    glsl_scalar difference[4] = {0};
+    for (unsigned i = 0; i < size; i++) {
+        difference[i].f = a[i].f - b[i].f;
+    }
+    return sqrtf(dot(difference, difference, size));
+}
+
+static float refract(float incident, float normal, float cosine, float eta) {
+    float k = 1.0f - eta * eta * (1.0f - cosine * cosine);
+    return k < 0.0f ? 0.0f : eta * incident - (eta * cosine + sqrtf(k)) * normal;
+}
+
+/* Component `i` of the functions from length to refract. */
+static float fold_geometric(const glsl_expression *call, uint32_t i) {
+    unsigned size = call->operands[0]->type.rows;
+    const glsl_scalar *a = call->operands[0]->value;
+    const glsl_scalar *b = call->operands[call->operand_count > 1 ? 1 : 0]->value;
+    const glsl_scalar *c = call->operands[call->operand_count - 1]->value;
+    float length = sqrtf(dot(a, a, size));
+    switch (call->builtin) {
+    case GLSL_FN_LENGTH:
+        return length;
+    case GLSL_FN_DISTANCE:
+        return distance(a, b, size);
+    case GLSL_FN_DOT:
+        return dot(a, b, size);
+    case GLSL_FN_CROSS:
+        return a[(i + 1) % 3].f * b[(i + 2) % 3].f - b[(i + 1) % 3].f * a[(i + 2) % 3].f;
+    case GLSL_FN_NORMALIZE:
+        return length != 0.0f ? a[i].f / length : 0.0f;
+    case GLSL_FN_FACEFORWARD:
+        return dot(c, b, size) < 0.0f ? a[i].f : -a[i].f;
+    case GLSL_FN_REFLECT:
+        return a[i].f - 2.0f * dot(b, a, size) * b[i].f;
+    default:
+        return refract(a[i].f, b[i].f, dot(b, a, size), c->f);
+    }
+}
+
+/* Component `i` of the functions from lessThan to not. */
+static bool fold_relational(const glsl_expression *call, uint32_t i) {
+    static const glsl_operator comparisons[] = {GLSL_LESS,          GLSL_LESS_EQUAL, GLSL_GREATER,
+                                                GLSL_GREATER_EQUAL, GLSL_EQUAL,      GLSL_NOT_EQUAL};
+    const glsl_expression *first = call->operands[0];
+    if (call->operand_count == 2) {
+        return glsl_fold_comparison(comparisons[call->builtin - GLSL_FN_LESS_THAN], first->type.base,
+                                    first->value[i], call->operands[1]->value[i]);
+    }
+    if (call->builtin == GLSL_FN_NOT) {
+        return !first->value[i].i;
+    }
+    int true_count = 0;
+    for (unsigned k = 0; k < first->type.rows; k++) {
+        true_count += first->value[k].i;
+    }
+    return call->builtin == GLSL_FN_ANY ? true_count > 0 : true_count == first->type.rows;
+}
+
+void glsl_fold_builtin(const glsl_expression *call, glsl_scalar *result) {
+    for (uint32_t i = 0; i < glsl_type_scalars(call->type); i++) {
+        if (call->type.base == GLSL_BOOL) {
+            result[i].i = fold_relational(call, i);
+        } else if (call->builtin >= GLSL_FN_LENGTH && call->builtin <= GLSL_FN_REFRACT) {
+            result[i].f = fold_geometric(call, i);
+        } else {
+            result[i].f = fold_component(call, i);
+        }
+    }
+}

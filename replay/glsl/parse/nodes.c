@@ -1,0 +1,211 @@
+/* What all expression nodes share, and the nodes that name a variable or a part of a value. */
+#include "glsl/parse/fold.h"
+#include "glsl/parse/parser.h"
+
+#include <string.h>
+
+/* A deeper constant becomes a literal, so that constant expressions may be of any length. */
+enum {
+    MAX_CONSTANT_DEPTH = 8
+};
+
+static const glsl_expression *find_varying_operand(const glsl_expression *node) {
+    if (node->value) {
+        return NULL;
+    }
+    if (node->kind == GLSL_VARIABLE) {
+        return node->variable->is_loop_index ? NULL : node;
+    }
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        const glsl_expression *found = find_varying_operand(node->operands[i]);
+        if (found) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+/* Appendix A of the language: only a vertex shader's uniforms take any index. */
+static void check_dynamic_index(glsl_parser *parser, const glsl_expression *operand,
+                                const glsl_expression *index) {
+    if (parser->shader->stage == GLSL_VERTEX && operand->kind == GLSL_VARIABLE &&
+        operand->variable->storage == GLSL_UNIFORM) {
+        return;
+    }
+    const glsl_expression *found = find_varying_operand(index);
+    if (found) {
+        PARSE_FAIL(parser, found->position, "this index may use only constants and loop indices, not '%s'",
+                   found->variable->name);
+    }
+}
+
+static const glsl_expression *index_in_range(glsl_parser *parser, const glsl_expression *operand,
+                                             const glsl_expression *index) {
+    int32_t value = index->value->i;
+    int32_t length = (int32_t)glsl_type_length(operand->type);
+    if (value >= 0 && value < length) {
+        return index;
+    }
+    if (index->is_constant) {
+        PARSE_FAIL(parser, index->position, "index %d is outside %s", value,
+                   glsl_describe_type(parser, operand->type));
+    }
+    glsl_expression *clamped =
+        glsl_make_literal(parser, index->position, GLSL_INT, (glsl_scalar){.i = value < 0 ? 0 : length - 1});
+    clamped->is_constant = false;
+    return clamped;
+}
+
+static void check_frag_data_index(glsl_parser *parser, const glsl_expression *index) {
+    if (index->value->i > 0 && !(parser->shader->extensions_enabled & GLSL_EXT_DRAW_BUFFERS)) {
+        PARSE_FAIL(parser, index->position, "gl_FragData[%d] needs \"#extension %s : enable\"",
+                   index->value->i, glsl_extension_name(GLSL_EXT_DRAW_BUFFERS));
+    }
+}
+
+static void select_field(glsl_parser *parser, glsl_expression *node, const glsl_token *name) {
+    glsl_type type = node->operands[0]->type;
+    for (uint32_t i = 0; i < type.structure->field_count; i++) {
+        if (strcmp(type.structure->fields[i].name, name->name->text) == 0) {
+            node->field = i;
+            node->type = type.structure->fields[i].type;
+            return;
+        }
+    }
+    PARSE_FAIL(parser, name->position, "%s has no field '%s'", glsl_type_name(type), name->name->text);
+}
+
+static void select_components(glsl_parser *parser, glsl_expression *node, const glsl_token *name) {
+    static const char letters[] = "xyzwrgbastpq";
+    glsl_type type = node->operands[0]->type;
+    size_t first_set = 0;
+    for (size_t i = 0; i < name->length; i++) {
+        const char *letter = strchr(letters, name->text[i]);
+        size_t place = letter ? (size_t)(letter - letters) : 0;
+        if (i == 0) {
+            first_set = place / 4;
+        }
+        if (!letter || i == 4 || place / 4 != first_set || place % 4 >= type.rows) {
+            PARSE_FAIL(parser, name->position, "'%s' is not a swizzle of %s", name->name->text,
+                       glsl_type_name(type));
+        }
+        node->swizzle[i] = (uint8_t)(place % 4);
+    }
+    node->type = type;
+    node->type.rows = (uint8_t)name->length;
+}
+
+glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expression_kind kind, glsl_position position,
+                               const glsl_expression *const *operands, uint32_t operand_count) {
+    glsl_expression *node = glsl_alloc(parser->context, sizeof *node + operand_count * sizeof(void *));
+    const glsl_expression **copies = (const glsl_expression **)(node + 1);
+    node->kind = kind;
+    node->position = position;
+    node->operands = copies;
+    node->operand_count = operand_count;
+    node->depth = 1;
+    node->is_constant = true;
+    for (uint32_t i = 0; i < operand_count; i++) {
+        copies[i] = operands[i];
+        node->is_constant &= operands[i]->is_constant;
+        node->has_side_effects |= operands[i]->has_side_effects;
+        if (operands[i]->depth >= node->depth) {
+            node->depth = operands[i]->depth + 1;
+        }
+    }
+    if (node->depth > GLSL_MAX_EXPRESSION_DEPTH) {
+        PARSE_FAIL(parser, position, "the expression is deeper than the limit of %d; split it",
+                   GLSL_MAX_EXPRESSION_DEPTH);
+    }
+    return node;
+}
+
+const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *node) {
+    node->value = glsl_fold(parser->context, node);
+    if (node->value) {
+        node->has_side_effects = false;
+    }
+    if (node->is_constant && node->depth > MAX_CONSTANT_DEPTH) {
+        node->kind = GLSL_LITERAL;
+        node->operand_count = 0;
+        node->depth = 1;
+    }
+    return node;
+}
+
+void glsl_derive_precision(glsl_expression *node) {
+    node->type.precision = GLSL_NO_PRECISION;
+    for (uint32_t i = 0; i < node->operand_count && glsl_takes_precision(node->type); i++) {
+        if (node->operands[i]->type.precision > node->type.precision) {
+            node->type.precision = node->operands[i]->type.precision;
+        }
+    }
+}
+
+glsl_expression *glsl_make_literal(glsl_parser *parser, glsl_position position, glsl_base base,
+                                   glsl_scalar value) {
+    glsl_expression *node = glsl_new_node(parser, GLSL_LITERAL, position, NULL, 0);
+    glsl_scalar *stored = glsl_alloc(parser->context, sizeof *stored);
+    *stored = value;
+    node->type = glsl_basic_type(base, 1, 1);
+    node->value = stored;
+    return node;
+}
+
+const glsl_expression *glsl_make_reference(glsl_parser *parser, const glsl_token *name) {
+    int limit = glsl_builtin_constant(parser, name);
+    if (limit >= 0) {
+        glsl_expression *literal =
+            glsl_make_literal(parser, name->position, GLSL_INT, (glsl_scalar){.i = limit});
+        literal->type.precision = GLSL_MEDIUMP;
+        return literal;
+    }
+    glsl_variable *variable = glsl_find_variable(parser, name);
+    variable->is_used = true;
+    glsl_expression *node = glsl_new_node(parser, GLSL_VARIABLE, name->position, NULL, 0);
+    node->variable = variable;
+    node->type = variable->type;
+    node->value = variable->value;
+    node->is_constant = variable->value != NULL;
+    return node;
+}
+
+const glsl_expression *glsl_make_index(glsl_parser *parser, glsl_position position,
+                                       const glsl_expression *operand, const glsl_expression *index) {
+    if (!operand->type.array_size && operand->type.rows == 1) {
+        PARSE_FAIL(parser, position, "%s cannot be indexed", glsl_type_name(operand->type));
+    }
+    if (!glsl_is_scalar(index->type, GLSL_INT)) {
+        PARSE_FAIL(parser, index->position, "an index must be an int, not %s",
+                   glsl_describe_type(parser, index->type));
+    }
+    if (!index->value) {
+        check_dynamic_index(parser, operand, index);
+    } else {
+        if (operand->kind == GLSL_VARIABLE && operand->variable->builtin == GLSL_FRAG_DATA) {
+            check_frag_data_index(parser, index);
+        }
+        index = index_in_range(parser, operand, index);
+    }
+    const glsl_expression *operands[] = {operand, index};
+    glsl_expression *node = glsl_new_node(parser, GLSL_INDEX, position, operands, 2);
+    node->type = glsl_type_element(operand->type);
+    return glsl_finish_node(parser, node);
+}
+
+const glsl_expression *glsl_make_selection(glsl_parser *parser, const glsl_expression *operand,
+                                           const glsl_token *name) {
+    glsl_type type = operand->type;
+    if (type.array_size || (!type.structure && (type.rows == 1 || type.columns > 1))) {
+        PARSE_FAIL(parser, name->position, "%s has no '.%s'", glsl_describe_type(parser, type),
+                   name->name->text);
+    }
+    glsl_expression *node =
+        glsl_new_node(parser, type.structure ? GLSL_FIELD : GLSL_SWIZZLE, name->position, &operand, 1);
+    if (type.structure) {
+        select_field(parser, node, name);
+    } else {
+        select_components(parser, node, name);
+    }
+    return glsl_finish_node(parser, node);
+}

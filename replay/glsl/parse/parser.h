@@ -1,0 +1,247 @@
+/* A recursive-descent parser that checks and types each node as it makes it. */
+#ifndef GLSL_PARSE_PARSER_H
+#define GLSL_PARSE_PARSER_H
+
+#include "glsl/preprocess/preprocessor.h"
+
+/* A tree's variable or function is the first member of its record. */
+typedef struct variable_record {
+    glsl_variable variable;
+    bool is_const_parameter;
+} variable_record;
+
+typedef struct function_record {
+    glsl_function function;
+    struct function_record *next_overload;
+    bool has_prototype;
+    glsl_list calls;     /* The GLSL_CALL nodes in its body. */
+    uint32_t call_depth; /* 0 until it is known. */
+    bool is_being_visited;
+} function_record;
+
+typedef enum glsl_symbol_kind {
+    SYMBOL_VARIABLE,
+    SYMBOL_STRUCT,
+    SYMBOL_FUNCTION
+} glsl_symbol_kind;
+
+typedef struct glsl_symbol {
+    glsl_symbol_kind kind;
+    uint32_t level; /* Of its scope. */
+    glsl_name *name;
+    struct glsl_symbol *hidden; /* The outer one of the same name. */
+    struct glsl_symbol *next_in_scope;
+    union {
+        glsl_variable *variable;
+        const glsl_struct *structure;
+        function_record *overloads;
+    };
+} glsl_symbol;
+
+typedef struct glsl_scope {
+    uint32_t level; /* 0 for the global scope. */
+    glsl_symbol *symbols;
+    uint8_t default_precisions[GLSL_STRUCT + 1]; /* By glsl_base. */
+} glsl_scope;
+
+typedef struct glsl_statement_list {
+    const glsl_statement *first;
+    glsl_statement *last;
+} glsl_statement_list;
+
+typedef struct glsl_parser {
+    glsl_context *context;
+    glsl_shader *shader;
+    glsl_preprocessor preprocessor;
+    glsl_token token;
+    glsl_token following; /* Read only by glsl_peek. */
+    bool has_following;
+
+    glsl_scope scope;
+    function_record *function; /* Whose body is being read. */
+    bool has_returned;
+    uint32_t nesting;
+    uint32_t statement_depth;
+    uint32_t loop_depth;
+    uint64_t private_size; /* Of all variables but attributes, uniforms and varyings. */
+
+    glsl_list variables;
+    glsl_list functions;
+    glsl_list structs;
+    glsl_statement_list globals;
+} glsl_parser;
+
+#define PARSE_FAIL(parser, ...) glsl_fail((parser)->context, __VA_ARGS__)
+
+static inline glsl_type glsl_basic_type(glsl_base base, unsigned rows, unsigned columns) {
+    return (glsl_type){.base = (uint8_t)base, .rows = (uint8_t)rows, .columns = (uint8_t)columns};
+}
+
+static inline bool glsl_is_scalar(glsl_type type, glsl_base base) {
+    return type.base == base && type.rows == 1 && !type.array_size;
+}
+
+/* A scalar, vector or matrix. */
+static inline bool glsl_is_basic(glsl_type type) {
+    return (type.base == GLSL_FLOAT || type.base == GLSL_INT || type.base == GLSL_BOOL) && !type.array_size;
+}
+
+static inline bool glsl_has_sampler(glsl_type type) {
+    return glsl_type_is_sampler(type) || (type.structure && type.structure->has_sampler);
+}
+
+static inline bool glsl_has_array(glsl_type type) {
+    return type.array_size || (type.structure && type.structure->has_array);
+}
+
+static inline bool glsl_takes_precision(glsl_type type) {
+    return type.base != GLSL_VOID && type.base != GLSL_BOOL && type.base != GLSL_STRUCT;
+}
+
+/* tokens.c */
+
+void glsl_advance(glsl_parser *parser);
+const glsl_token *glsl_peek(glsl_parser *parser);
+bool glsl_accept(glsl_parser *parser, uint8_t kind);
+bool glsl_accept_keyword(glsl_parser *parser, glsl_keyword keyword);
+void glsl_expect(glsl_parser *parser, char punctuation);
+glsl_token glsl_expect_identifier(glsl_parser *parser);
+
+/* Fails at the present token. `wanted` is like "an expression". */
+noreturn void glsl_fail_unexpected(glsl_parser *parser, const char *wanted);
+
+static inline glsl_keyword glsl_keyword_of(const glsl_token *token) {
+    return token->name ? token->name->word->keyword : KEYWORD_NONE;
+}
+
+/* For messages: like "vec3" or "Light[4]". */
+const char *glsl_describe_type(glsl_parser *parser, glsl_type type);
+
+/* symbols.c */
+
+/* Returns the outer scope, to give to glsl_leave_scope. */
+glsl_scope glsl_enter_scope(glsl_parser *parser);
+void glsl_leave_scope(glsl_parser *parser, glsl_scope outer);
+
+void glsl_check_not_reserved(glsl_parser *parser, const glsl_token *name);
+glsl_symbol *glsl_declare(glsl_parser *parser, const glsl_token *name, glsl_symbol_kind kind);
+glsl_variable *glsl_new_variable(glsl_parser *parser, const char *name, glsl_position position,
+                                 glsl_type type, glsl_storage storage);
+
+/* The user's or built-in variable of this name. */
+glsl_variable *glsl_find_variable(glsl_parser *parser, const glsl_token *name);
+
+/* The value of a gl_Max... constant, or -1 for another name. */
+int glsl_builtin_constant(glsl_parser *parser, const glsl_token *name);
+
+/* Fails unless the shader has enabled the extension that `name` belongs to. 0 is no extension. */
+void glsl_use_extension(glsl_parser *parser, uint32_t extension, const glsl_token *name);
+
+/* types.c */
+
+bool glsl_starts_type(const glsl_token *token);
+
+/* The type that a keyword or a struct's name stands for, without precision. */
+glsl_type glsl_named_type(const glsl_token *token);
+
+/* Fills in the default precision. */
+glsl_type glsl_parse_type(glsl_parser *parser);
+
+/* `type` with the array size that follows, if one does. */
+glsl_type glsl_parse_array_suffix(glsl_parser *parser, glsl_type type);
+
+void glsl_parse_default_precision(glsl_parser *parser);
+
+/* Counts a variable against the limits on size. */
+void glsl_check_variable_size(glsl_parser *parser, const glsl_variable *variable);
+
+/* expressions.c */
+
+const glsl_expression *glsl_parse_expression(glsl_parser *parser);
+const glsl_expression *glsl_parse_assignment(glsl_parser *parser);
+const glsl_expression *glsl_parse_conditional(glsl_parser *parser);
+
+/* nodes.c */
+
+/* Copies the operands, and derives the depth, the side effects and whether it is constant from them. */
+glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expression_kind kind, glsl_position position,
+                               const glsl_expression *const *operands, uint32_t operand_count);
+
+/* Gives the typed node its value if its operands have theirs. */
+const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *node);
+
+/* The highest among the operands, if the node's type has a precision at all. */
+void glsl_derive_precision(glsl_expression *node);
+
+glsl_expression *glsl_make_literal(glsl_parser *parser, glsl_position position, glsl_base base,
+                                   glsl_scalar value);
+const glsl_expression *glsl_make_reference(glsl_parser *parser, const glsl_token *name);
+const glsl_expression *glsl_make_index(glsl_parser *parser, glsl_position position,
+                                       const glsl_expression *operand, const glsl_expression *index);
+const glsl_expression *glsl_make_selection(glsl_parser *parser, const glsl_expression *operand,
+                                           const glsl_token *name);
+
+/* operators.c */
+
+/* Fails unless `target` can be assigned to, and marks its variable as written. */
+void glsl_check_writable(glsl_parser *parser, const glsl_expression *target);
+
+/* Fails unless a value of type `from` can be copied to a place of type `to`. */
+void glsl_check_copy(glsl_parser *parser, glsl_position position, glsl_type to, glsl_type from);
+
+void glsl_check_condition(glsl_parser *parser, const glsl_expression *condition);
+
+/* GLSL_ADD is the unary plus. */
+const glsl_expression *glsl_make_unary(glsl_parser *parser, glsl_position position, glsl_operator op,
+                                       const glsl_expression *operand);
+const glsl_expression *glsl_make_binary(glsl_parser *parser, glsl_position position, glsl_operator op,
+                                        const glsl_expression *left, const glsl_expression *right);
+const glsl_expression *glsl_make_assignment(glsl_parser *parser, glsl_position position, glsl_operator op,
+                                            const glsl_expression *left, const glsl_expression *right);
+const glsl_expression *glsl_make_conditional(glsl_parser *parser, glsl_position position,
+                                             const glsl_expression *const operands[3]);
+const glsl_expression *glsl_make_sequence(glsl_parser *parser, glsl_position position,
+                                          const glsl_expression *left, const glsl_expression *right);
+
+/* calls.c */
+
+/* A constructor, or a call of a built-in or user function. */
+const glsl_expression *glsl_make_call(glsl_parser *parser, const glsl_token *name,
+                                      const glsl_expression *const *arguments, uint32_t count);
+
+/* The user function of this name with these parameter types, or NULL. */
+function_record *glsl_find_overload(const glsl_symbol *symbol, const glsl_type *types, uint32_t count);
+
+/* builtins.c */
+
+typedef struct glsl_builtin_match {
+    glsl_builtin_function function;
+    glsl_type result;
+    uint32_t extension;
+} glsl_builtin_match;
+
+bool glsl_match_builtin(glsl_parser *parser, glsl_name *name, const glsl_type *types, uint32_t count,
+                        glsl_builtin_match *match);
+
+/* declarations.c, functions.c and statements.c */
+
+bool glsl_starts_declaration(glsl_parser *parser);
+
+/* Adds a GLSL_DECLARATION to `list` for each variable that is not an attribute, uniform or varying. */
+void glsl_parse_declaration(glsl_parser *parser, glsl_statement_list *list);
+
+/* A prototype or a definition, from the bracket after its name. */
+void glsl_parse_function(glsl_parser *parser, glsl_type result, const glsl_token *name);
+
+/* A block in the present scope. */
+const glsl_statement *glsl_parse_block(glsl_parser *parser);
+
+glsl_statement *glsl_add_statement(glsl_parser *parser, glsl_statement_list *list, glsl_statement_kind kind,
+                                   glsl_position position);
+
+/* shader.c */
+
+/* Parses `text` and fills in the context's shader. */
+void glsl_parse_shader(glsl_context *context, const char *text, size_t length);
+
+#endif

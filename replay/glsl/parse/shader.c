@@ -1,0 +1,187 @@
+/* Parses a whole shader, then makes the checks that need all of it and lists its interface. */
+#include "glsl/front/packing.h"
+#include "glsl/parse/parser.h"
+
+static function_record *callee_of(const function_record *record, uint32_t call) {
+    return (function_record *)LIST_ITEMS(record->calls, const glsl_expression *)[call]->function;
+}
+
+/* Finds the longest chain of calls from `record`, which is `level` calls deep itself. */
+static void check_calls(glsl_parser *parser, function_record *record, uint32_t level) {
+    uint32_t deepest = 0;
+    record->is_being_visited = true;
+    for (uint32_t i = 0; i < record->calls.count; i++) {
+        glsl_position position = LIST_ITEMS(record->calls, const glsl_expression *)[i]->position;
+        function_record *callee = callee_of(record, i);
+        if (!callee->function.body) {
+            PARSE_FAIL(parser, position, "'%s' is called but never defined", callee->function.name);
+        }
+        if (callee->is_being_visited) {
+            PARSE_FAIL(parser, position, "this call of '%s' is recursive", callee->function.name);
+        }
+        if (!callee->call_depth && level < GLSL_MAX_CALL_DEPTH) {
+            check_calls(parser, callee, level + 1);
+        }
+        if (!callee->call_depth || level + callee->call_depth > GLSL_MAX_CALL_DEPTH) {
+            PARSE_FAIL(parser, position, "calls nest deeper than the limit of %d", GLSL_MAX_CALL_DEPTH);
+        }
+        deepest = callee->call_depth > deepest ? callee->call_depth : deepest;
+    }
+    record->is_being_visited = false;
+    record->call_depth = deepest + 1;
+}
+
+static void mark_reachable(function_record *record) {
+    record->function.is_reachable = true;
+    for (uint32_t i = 0; i < record->calls.count; i++) {
+        if (!callee_of(record, i)->function.is_reachable) {
+            mark_reachable(callee_of(record, i));
+        }
+    }
+}
+
+static uint32_t low_bits(int count) {
+    return (uint32_t)((UINT64_C(1) << count) - 1);
+}
+
+static bool is_frag_data(const glsl_expression *node) {
+    return node->kind == GLSL_VARIABLE && node->variable->builtin == GLSL_FRAG_DATA;
+}
+
+static void note_expression_uses(glsl_shader *shader, const glsl_expression *node, bool is_reachable) {
+    if (node->kind == GLSL_INDEX && is_frag_data(node->operands[0]) && node->operands[1]->value) {
+        shader->frag_data_mask |= 1u << node->operands[1]->value->i;
+        ((glsl_variable *)node->operands[0]->variable)->is_active |= is_reachable;
+        return;
+    }
+    if (node->kind == GLSL_VARIABLE) {
+        ((glsl_variable *)node->variable)->is_active |= is_reachable;
+        shader->frag_data_is_dynamic |= is_frag_data(node);
+    }
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        note_expression_uses(shader, node->operands[i], is_reachable);
+    }
+}
+
+static void note_uses(glsl_shader *shader, const glsl_statement *statement, bool is_reachable) {
+    for (; statement; statement = statement->next) {
+        if (statement->expression) {
+            note_expression_uses(shader, statement->expression, is_reachable);
+        }
+        if (statement->loop) {
+            note_expression_uses(shader, statement->loop->initializer, is_reachable);
+            note_expression_uses(shader, statement->loop->condition, is_reachable);
+            note_expression_uses(shader, statement->loop->increment, is_reachable);
+        }
+        note_uses(shader, statement->body, is_reachable);
+        note_uses(shader, statement->otherwise, is_reachable);
+    }
+}
+
+static glsl_variable_list variables_with(glsl_parser *parser, glsl_storage storage) {
+    glsl_list list = {0};
+    for (uint32_t i = 0; i < parser->variables.count; i++) {
+        glsl_variable *variable = LIST_ITEMS(parser->variables, glsl_variable *)[i];
+        if (variable->storage == storage) {
+            LIST_ADD(parser->context, list, glsl_variable *) = variable;
+        }
+    }
+    return (glsl_variable_list){list.items, list.count};
+}
+
+static const glsl_variable *first_used(const glsl_shader *shader, glsl_builtin_variable one,
+                                       glsl_builtin_variable other) {
+    const glsl_variable *variable = shader->builtins[one];
+    if (!variable || !variable->is_used) {
+        variable = shader->builtins[other];
+    }
+    return variable && variable->is_used ? variable : NULL;
+}
+
+static void describe_color_outputs(glsl_parser *parser) {
+    glsl_shader *shader = parser->shader;
+    const glsl_variable *color = first_used(shader, GLSL_FRAG_COLOR, GLSL_SECONDARY_FRAG_COLOR);
+    const glsl_variable *data = first_used(shader, GLSL_FRAG_DATA, GLSL_SECONDARY_FRAG_DATA);
+    if (color && data) {
+        PARSE_FAIL(parser, data->position, "a shader cannot use both %s and %s", color->name, data->name);
+    }
+    bool has_many = shader->extensions_enabled & GLSL_EXT_DRAW_BUFFERS || shader->frag_data_mask > 1;
+    uint32_t all_buffers = has_many ? low_bits(shader->limits.max_draw_buffers) : 1;
+    if (shader->frag_data_is_dynamic) {
+        shader->frag_data_mask = all_buffers;
+    }
+    if (shader->frag_data_mask > 1) {
+        shader->extensions_used |= GLSL_EXT_DRAW_BUFFERS;
+    }
+    const glsl_variable *primary = first_used(shader, GLSL_FRAG_COLOR, GLSL_FRAG_DATA);
+    shader->color_output_mask = primary && primary->is_active ? all_buffers : 0;
+}
+
+static void check_uniform_count(glsl_parser *parser) {
+    const glsl_shader *shader = parser->shader;
+    int limit = shader->stage == GLSL_VERTEX ? shader->limits.max_vertex_uniform_vectors
+                                             : shader->limits.max_fragment_uniform_vectors;
+    glsl_packer packer = {0};
+    for (size_t i = 0; i < shader->uniforms.count; i++) {
+        const glsl_variable *uniform = shader->uniforms.items[i];
+        if (uniform->is_active) {
+            glsl_packer_add(&packer, uniform->type, (uint32_t)limit);
+            parser->context->position = uniform->position;
+        }
+    }
+    if (!glsl_packer_finish(&packer, (uint32_t)limit)) {
+        PARSE_FAIL(parser, parser->context->position, "the uniforms do not fit in the limit of %d vectors",
+                   limit);
+    }
+}
+
+static void finish_shader(glsl_parser *parser) {
+    glsl_shader *shader = parser->shader;
+    if (!shader->main) {
+        PARSE_FAIL(parser, parser->token.position, "the shader has no \"void main()\"");
+    }
+    function_record **functions = parser->functions.items;
+    for (uint32_t i = 0; i < parser->functions.count; i++) {
+        if (!functions[i]->call_depth) {
+            check_calls(parser, functions[i], 1);
+        }
+    }
+    mark_reachable(functions[shader->main->index]);
+    note_uses(shader, parser->globals.first, true);
+    for (uint32_t i = 0; i < parser->functions.count; i++) {
+        note_uses(shader, functions[i]->function.body, functions[i]->function.is_reachable);
+    }
+
+    shader->functions = parser->functions.items;
+    shader->function_count = parser->functions.count;
+    shader->structs = parser->structs.items;
+    shader->struct_count = parser->structs.count;
+    shader->variables = (glsl_variable_list){parser->variables.items, parser->variables.count};
+    shader->globals = parser->globals.first;
+    shader->attributes = variables_with(parser, GLSL_ATTRIBUTE);
+    shader->uniforms = variables_with(parser, GLSL_UNIFORM);
+    shader->varyings = variables_with(parser, GLSL_VARYING);
+    for (size_t i = 0; i < shader->varyings.count && shader->stage == GLSL_VERTEX; i++) {
+        ((glsl_variable *)shader->varyings.items[i])->is_invariant |= parser->context->invariant_all;
+    }
+    describe_color_outputs(parser);
+    check_uniform_count(parser);
+}
+
+/* shader: {declaration} */
+void glsl_parse_shader(glsl_context *context, const char *text, size_t length) {
+    glsl_parser parser = {.context = context, .shader = context->shader};
+    bool is_vertex = context->shader->stage == GLSL_VERTEX;
+    uint8_t *precisions = parser.scope.default_precisions;
+    precisions[GLSL_FLOAT] = is_vertex ? GLSL_HIGHP : GLSL_NO_PRECISION;
+    precisions[GLSL_INT] = is_vertex ? GLSL_HIGHP : GLSL_MEDIUMP;
+    precisions[GLSL_SAMPLER_2D] = GLSL_LOWP;
+    precisions[GLSL_SAMPLER_CUBE] = GLSL_LOWP;
+
+    glsl_preprocessor_start(&parser.preprocessor, context, text, length);
+    glsl_advance(&parser);
+    while (parser.token.kind != TOKEN_END) {
+        glsl_parse_declaration(&parser, &parser.globals);
+    }
+    finish_shader(&parser);
+}

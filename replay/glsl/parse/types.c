@@ -1,0 +1,173 @@
+/* Type specifiers, structs, array sizes and precision. */
+#include "glsl/parse/parser.h"
+
+/* The browser's limits, in bytes as padded_size counts them. */
+enum {
+    MAX_PRIVATE_VARIABLE_SIZE = 64 * 1024,
+    MAX_TOTAL_PRIVATE_SIZE = 16 * 1024 * 1024
+};
+
+static glsl_precision accept_precision(glsl_parser *parser) {
+    const glsl_name *name = parser->token.name;
+    return glsl_accept_keyword(parser, KEYWORD_PRECISION) ? name->word->value : GLSL_NO_PRECISION;
+}
+
+static noreturn void fail_too_large(glsl_parser *parser, glsl_position position) {
+    PARSE_FAIL(parser, position, "this type is larger than the limit of %d scalars", GLSL_MAX_TYPE_SCALARS);
+}
+
+/* field: NAME ["[" constant "]"] */
+static void parse_field(glsl_parser *parser, glsl_struct *structure, glsl_list *fields, glsl_type type) {
+    glsl_token name = glsl_expect_identifier(parser);
+    glsl_check_not_reserved(parser, &name);
+    type = glsl_parse_array_suffix(parser, type);
+    if (type.base == GLSL_VOID) {
+        PARSE_FAIL(parser, name.position, "a field cannot be void");
+    }
+    if (name.name->field_mark == structure->index + 1) {
+        PARSE_FAIL(parser, name.position, "the struct has two fields named '%s'", name.name->text);
+    }
+    if (fields->count == GLSL_MAX_FIELDS) {
+        PARSE_FAIL(parser, name.position, "the struct has more than the limit of %d fields", GLSL_MAX_FIELDS);
+    }
+    if (type.structure && type.structure->depth >= structure->depth) {
+        structure->depth = type.structure->depth + 1;
+    }
+    if (structure->depth > GLSL_MAX_STRUCT_DEPTH) {
+        PARSE_FAIL(parser, name.position, "structs nest deeper than WebGL's limit of %d",
+                   GLSL_MAX_STRUCT_DEPTH);
+    }
+    name.name->field_mark = structure->index + 1;
+    LIST_ADD(parser->context, *fields, glsl_field) = (glsl_field){name.name->text, type, structure->scalars};
+    structure->scalars += glsl_type_scalars(type);
+    structure->has_sampler |= glsl_has_sampler(type);
+    structure->has_array |= glsl_has_array(type);
+    if (structure->scalars > GLSL_MAX_TYPE_SCALARS) {
+        fail_too_large(parser, name.position);
+    }
+}
+
+/* struct: "struct" [NAME] "{" {type field {"," field} ";"} "}", from after the keyword. */
+static glsl_type parse_struct(glsl_parser *parser) {
+    glsl_token name = parser->token.kind == '{' ? (glsl_token){0} : glsl_expect_identifier(parser);
+    glsl_struct *structure = glsl_alloc(parser->context, sizeof *structure);
+    *structure = (glsl_struct){.name = name.name ? name.name->text : "",
+                               .index = parser->structs.count,
+                               .depth = 1,
+                               .is_global = parser->scope.level == 0};
+    glsl_list fields = {0};
+    glsl_expect(parser, '{');
+    do {
+        bool has_precision = glsl_keyword_of(&parser->token) == KEYWORD_PRECISION;
+        if (glsl_keyword_of(has_precision ? glsl_peek(parser) : &parser->token) == KEYWORD_STRUCT) {
+            PARSE_FAIL(parser, parser->token.position, "define this struct before the one that contains it");
+        }
+        glsl_type type = glsl_parse_array_suffix(parser, glsl_parse_type(parser));
+        do {
+            parse_field(parser, structure, &fields, type);
+        } while (glsl_accept(parser, ','));
+        glsl_expect(parser, ';');
+    } while (!glsl_accept(parser, '}'));
+    structure->fields = fields.items;
+    structure->field_count = fields.count;
+    LIST_ADD(parser->context, parser->structs, glsl_struct *) = structure;
+    if (name.name) {
+        glsl_declare(parser, &name, SYMBOL_STRUCT)->structure = structure;
+    }
+    return (glsl_type){.base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = structure};
+}
+
+/* Each scalar, vector or column takes 16 bytes. */
+static uint64_t padded_size(glsl_type type) {
+    uint64_t size = type.structure ? 0 : 16u * type.columns;
+    for (uint32_t i = 0; type.structure && i < type.structure->field_count; i++) {
+        size += padded_size(type.structure->fields[i].type);
+    }
+    return type.array_size ? size * type.array_size : size;
+}
+
+bool glsl_starts_type(const glsl_token *token) {
+    const glsl_name *name = token->name;
+    return name &&
+           (name->word->keyword == KEYWORD_TYPE || (name->symbol && name->symbol->kind == SYMBOL_STRUCT));
+}
+
+glsl_type glsl_named_type(const glsl_token *token) {
+    const glsl_word *word = token->name->word;
+    if (word->keyword == KEYWORD_TYPE) {
+        return glsl_basic_type(word->value, word->rows, word->columns);
+    }
+    return (glsl_type){
+        .base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = token->name->symbol->structure};
+}
+
+/* type: [PRECISION] (TYPE_NAME | struct) */
+glsl_type glsl_parse_type(glsl_parser *parser) {
+    glsl_precision precision = accept_precision(parser);
+    glsl_position position = parser->token.position;
+    glsl_type type;
+    if (glsl_accept_keyword(parser, KEYWORD_STRUCT)) {
+        type = parse_struct(parser);
+    } else if (glsl_starts_type(&parser->token)) {
+        type = glsl_named_type(&parser->token);
+        glsl_advance(parser);
+    } else {
+        glsl_fail_unexpected(parser, "a type");
+    }
+    if (precision && !glsl_takes_precision(type)) {
+        PARSE_FAIL(parser, position, "%s cannot have a precision", glsl_type_name(type));
+    }
+    type.precision = precision ? precision : parser->scope.default_precisions[type.base];
+    if (!type.precision && glsl_takes_precision(type)) {
+        PARSE_FAIL(parser, position, "%s has no precision; give it one, or add \"precision mediump float;\"",
+                   glsl_type_name(type));
+    }
+    return type;
+}
+
+glsl_type glsl_parse_array_suffix(glsl_parser *parser, glsl_type type) {
+    glsl_position position = parser->token.position;
+    if (!glsl_accept(parser, '[')) {
+        return type;
+    }
+    if (type.array_size) {
+        PARSE_FAIL(parser, position, "GLSL ES 1.00 has no arrays of arrays");
+    }
+    const glsl_expression *size = glsl_parse_conditional(parser);
+    if (!size->is_constant || !glsl_is_scalar(size->type, GLSL_INT) || size->value->i <= 0) {
+        PARSE_FAIL(parser, size->position, "an array's size must be a constant int above 0");
+    }
+    if ((uint64_t)size->value->i * glsl_type_scalars(type) > GLSL_MAX_TYPE_SCALARS) {
+        fail_too_large(parser, size->position);
+    }
+    type.array_size = (uint32_t)size->value->i;
+    glsl_expect(parser, ']');
+    return type;
+}
+
+/* "precision" PRECISION TYPE_NAME ";", from after the keyword. */
+void glsl_parse_default_precision(glsl_parser *parser) {
+    glsl_position position = parser->token.position;
+    if (glsl_keyword_of(&parser->token) != KEYWORD_PRECISION) {
+        glsl_fail_unexpected(parser, "lowp, mediump or highp");
+    }
+    glsl_type type = glsl_parse_type(parser);
+    if (type.rows > 1) {
+        PARSE_FAIL(parser, position, "only float, int and the samplers have a default precision");
+    }
+    parser->scope.default_precisions[type.base] = type.precision;
+    glsl_expect(parser, ';');
+}
+
+void glsl_check_variable_size(glsl_parser *parser, const glsl_variable *variable) {
+    uint64_t size = padded_size(variable->type);
+    parser->private_size += size;
+    if (size >= MAX_PRIVATE_VARIABLE_SIZE) {
+        PARSE_FAIL(parser, variable->position, "'%s' reaches the limit of %d KiB for one variable",
+                   variable->name, MAX_PRIVATE_VARIABLE_SIZE >> 10);
+    }
+    if (parser->private_size > MAX_TOTAL_PRIVATE_SIZE) {
+        PARSE_FAIL(parser, variable->position, "the variables together pass the limit of %d MiB",
+                   MAX_TOTAL_PRIVATE_SIZE >> 20);
+    }
+}

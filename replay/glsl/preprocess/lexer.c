@@ -1,0 +1,179 @@
+#include "glsl/preprocess/lexer.h"
+
+#include <string.h>
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+/* Makes the lexer read a copy without line continuations, and notes where they were. */
+static void join_continued_lines(glsl_lexer *lexer) {
+    glsl_list splices = {0};
+    char *joined = glsl_alloc(lexer->context, (size_t)(lexer->end - lexer->cursor) + 1);
+    char *out = joined;
+    for (const char *c = lexer->cursor; c < lexer->end;) {
+        size_t newline = *c == '\\' ? glsl_newline_length(c + 1) : 0;
+        if (newline) {
+            LIST_ADD(lexer->context, splices, const char *) = out;
+            c += 1 + newline;
+        } else {
+            *out++ = *c++;
+        }
+    }
+    lexer->cursor = joined;
+    lexer->end = out;
+    lexer->splices = splices.items;
+    lexer->splice_count = splices.count;
+}
+
+static glsl_position position_at(glsl_lexer *lexer, const char *place) {
+    while (lexer->splice_count && lexer->splices[0] <= place) {
+        lexer->line++;
+        lexer->line_start = *lexer->splices++;
+        lexer->splice_count--;
+    }
+    return (glsl_position){lexer->line, (uint32_t)(place - lexer->line_start) + 1};
+}
+
+static const char *pass_newline(glsl_lexer *lexer, const char *newline) {
+    lexer->line = position_at(lexer, newline).line + 1;
+    lexer->line_start = newline + glsl_newline_length(newline);
+    return lexer->line_start;
+}
+
+static const char *skip_block_comment(glsl_lexer *lexer, const char *start) {
+    glsl_position position = position_at(lexer, start);
+    const char *c = start + 2;
+    while (c[0] != '*' || c[1] != '/') {
+        if (c == lexer->end) {
+            glsl_fail(lexer->context, position, "this comment has no closing */");
+        }
+        c = glsl_newline_length(c) ? pass_newline(lexer, c) : c + 1;
+    }
+    return c + 2;
+}
+
+static const char *skip_blanks(glsl_lexer *lexer, const char *c) {
+    for (;;) {
+        if (*c == ' ' || *c == '\t' || *c == '\v' || *c == '\f') {
+            c++;
+        } else if (c[0] == '/' && c[1] == '*') {
+            c = skip_block_comment(lexer, c);
+        } else if (c[0] == '/' && c[1] == '/') {
+            while (c < lexer->end && *c != '\n' && *c != '\r') {
+                c++;
+            }
+        } else {
+            return c;
+        }
+    }
+}
+
+static const char *skip_digits(const char *c) {
+    while (is_digit(*c)) {
+        c++;
+    }
+    return c;
+}
+
+/* The longer of a float with a signed exponent and a run of letters, digits and points. */
+static const char *skip_number(const char *start) {
+    const char *c = skip_digits(start);
+    if (*c == '.') {
+        c = skip_digits(c + 1);
+    }
+    if ((*c == 'e' || *c == 'E') && (c[1] == '+' || c[1] == '-') && is_digit(c[2])) {
+        c = skip_digits(c + 2);
+        return c + (*c == 'f' || *c == 'F');
+    }
+    while (is_letter(*c) || is_digit(*c) || *c == '.') {
+        c++;
+    }
+    return c;
+}
+
+/* The kind of `c` twice, or 0. */
+static uint8_t doubled_kind(char c) {
+    static const uint8_t kinds[128] = {
+        ['+'] = TOKEN_INCREMENT, ['-'] = TOKEN_DECREMENT,  ['&'] = TOKEN_AND,         ['|'] = TOKEN_OR,
+        ['^'] = TOKEN_XOR,       ['<'] = TOKEN_SHIFT_LEFT, ['>'] = TOKEN_SHIFT_RIGHT,
+    };
+    return kinds[(int)c];
+}
+
+/* The kind of `c` before an equals sign, or 0. */
+static uint8_t kind_with_equals(char c) {
+    static const uint8_t kinds[128] = {
+        ['+'] = TOKEN_ADD_ASSIGN,      ['-'] = TOKEN_SUBTRACT_ASSIGN, ['*'] = TOKEN_MULTIPLY_ASSIGN,
+        ['/'] = TOKEN_DIVIDE_ASSIGN,   ['<'] = TOKEN_LESS_EQUAL,      ['>'] = TOKEN_GREATER_EQUAL,
+        ['='] = TOKEN_EQUAL,           ['!'] = TOKEN_NOT_EQUAL,       ['%'] = TOKEN_RESERVED_ASSIGN,
+        ['&'] = TOKEN_RESERVED_ASSIGN, ['|'] = TOKEN_RESERVED_ASSIGN, ['^'] = TOKEN_RESERVED_ASSIGN,
+    };
+    return kinds[(int)c];
+}
+
+static const char *scan_punctuation(const char *c, uint8_t *kind) {
+    if (*c < ' ' || *c > '~' || strchr("\"#$'@\\`", *c)) {
+        *kind = TOKEN_INVALID;
+        return c + 1;
+    }
+    if ((*c == '<' || *c == '>') && c[1] == *c && c[2] == '=') {
+        *kind = TOKEN_RESERVED_ASSIGN;
+        return c + 3;
+    }
+    uint8_t pair = 0;
+    if (c[1] == '=') {
+        pair = kind_with_equals(*c);
+    } else if (c[1] == *c) {
+        pair = doubled_kind(*c);
+    }
+    *kind = pair ? pair : (uint8_t)*c;
+    return c + (pair ? 2 : 1);
+}
+
+void glsl_lexer_start(glsl_lexer *lexer, glsl_context *context, const char *text, size_t length) {
+    *lexer = (glsl_lexer){
+        .context = context, .cursor = text, .end = text + length, .line = 1, .at_line_start = true};
+    if (memchr(text, '\\', length)) {
+        join_continued_lines(lexer);
+    }
+    lexer->line_start = lexer->cursor;
+}
+
+void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
+    const char *start = skip_blanks(lexer, lexer->cursor);
+    const char *c = start;
+    *token = (glsl_token){
+        .text = start, .position = position_at(lexer, start), .follows_space = start != lexer->cursor};
+    if (is_letter(*c)) {
+        token->kind = TOKEN_NAME;
+        while (is_letter(*c) || is_digit(*c)) {
+            c++;
+        }
+    } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {
+        token->kind = TOKEN_NUMBER;
+        c = skip_number(c);
+    } else if (glsl_newline_length(c)) {
+        token->kind = TOKEN_NEWLINE;
+        c = pass_newline(lexer, c);
+    } else if (*c == '#' && lexer->at_line_start) {
+        token->kind = TOKEN_DIRECTIVE;
+        c++;
+    } else if (c < lexer->end) {
+        c = scan_punctuation(c, &token->kind);
+    }
+    if (c - start > GLSL_MAX_TOKEN_LENGTH) {
+        glsl_fail(lexer->context, token->position, "this token is longer than WebGL's limit of %d characters",
+                  GLSL_MAX_TOKEN_LENGTH);
+    }
+    token->length = (uint16_t)(c - start);
+    if (token->kind == TOKEN_NAME) {
+        token->name = glsl_intern(lexer->context, start, token->length);
+    }
+    lexer->cursor = c;
+    lexer->at_line_start = token->kind == TOKEN_NEWLINE;
+}

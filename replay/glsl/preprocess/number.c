@@ -1,0 +1,91 @@
+/* The values of literals. strtof is no use here: it follows the locale, and rounds unlike the browser. */
+#include "glsl/preprocess/lexer.h"
+
+#include <float.h>
+#include <math.h>
+
+static const glsl_number malformed = {.base = GLSL_VOID};
+
+/* 16 or more for what is not a digit. */
+static unsigned digit_value(char c) {
+    if (c >= '0' && c <= '9') {
+        return (unsigned)(c - '0');
+    }
+    char lower = (char)(c | 0x20);
+    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a') + 10 : 16;
+}
+
+static glsl_number read_integer(const char *c, const char *end, unsigned radix) {
+    glsl_number number = {.base = c < end ? GLSL_INT : GLSL_VOID};
+    uint64_t value = 0;
+    for (; c < end; c++) {
+        if (digit_value(*c) >= radix) {
+            return malformed;
+        }
+        value = value * radix + digit_value(*c);
+        if (value > UINT32_MAX) {
+            value = UINT32_MAX;
+            number.overflows = true;
+        }
+    }
+    number.value.i = (int32_t)(uint32_t)value;
+    return number;
+}
+
+/* Reads what follows the `e`. */
+static bool read_exponent(const char *c, const char *end, int *exponent) {
+    enum {
+        FAR_OUT_OF_RANGE = 10000
+    };
+    bool negative = c < end && *c == '-';
+    c += c < end && (*c == '-' || *c == '+');
+    glsl_number digits = read_integer(c, end, 10);
+    uint32_t magnitude = (uint32_t)digits.value.i;
+    *exponent = (magnitude > FAR_OUT_OF_RANGE ? FAR_OUT_OF_RANGE : (int)magnitude) * (negative ? -1 : 1);
+    return digits.base == GLSL_INT;
+}
+
+/* Like the browser, this keeps the leading digits that fit in 32 bits and turns denormals into zero. */
+static glsl_number read_float(const char *c, const char *end) {
+    uint32_t digits = 0;
+    int scale = 0;
+    bool after_point = false;
+    for (; c < end && *c != 'e' && *c != 'E'; c++) {
+        if (*c == '.' && !after_point) {
+            after_point = true;
+        } else if (digit_value(*c) > 9) {
+            return malformed;
+        } else if (digits <= (UINT32_MAX - 9) / 10) {
+            digits = digits * 10 + digit_value(*c);
+            scale -= after_point;
+        } else {
+            scale += !after_point;
+        }
+    }
+    int exponent = 0;
+    if (c < end && !read_exponent(c + 1, end, &exponent)) {
+        return malformed;
+    }
+    double value = digits ? digits * pow(10.0, scale + exponent) : 0.0;
+    glsl_number number = {.base = GLSL_FLOAT, .overflows = value > FLT_MAX};
+    if (number.overflows) {
+        number.value.f = INFINITY;
+    } else if (value >= FLT_MIN) {
+        number.value.f = (float)value;
+    }
+    return number;
+}
+
+glsl_number glsl_read_number(const glsl_token *token) {
+    const char *text = token->text;
+    const char *end = text + token->length;
+    if (token->length > 1 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X')) {
+        return read_integer(text + 2, end, 16);
+    }
+    for (const char *c = text; c < end; c++) {
+        if (digit_value(*c) > 9) {
+            return read_float(text, end);
+        }
+    }
+    return read_integer(text, end, text[0] == '0' ? 8 : 10);
+}
