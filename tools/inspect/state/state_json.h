@@ -1,0 +1,22 @@
+/* The state of a WebGL context as JSON. docs/inspect.md lists the keys. */
+#ifndef INSPECT_STATE_STATE_JSON_H
+#define INSPECT_STATE_STATE_JSON_H
+
+#include "base/json_writer.h"
+#include "webgl/session.h"
+
+/* Writes a "picture" member for an image, or nothing. `object` is a texture or a renderbuffer. */
+typedef void state_picture_writer(void *user, json_writer *json, const webgl_object *object, uint32_t face,
+                                  uint32_t level);
+
+typedef struct state_options {
+    bool only_bound;      /* Only the objects that a draw would use now, in place of all of the context's. */
+    bool without_sources; /* Leave out the text of shaders. */
+    state_picture_writer *write_picture; /* Optional. */
+    void *user;
+} state_options;
+
+/* Writes the members of an open object, for the session's current context. Replaces session->effect. */
+void state_write_json(json_writer *json, webgl_session *session, const state_options *options);
+
+#endif

@@ -1,0 +1,40 @@
+/* Cuts frames out of a trace, with the earlier calls that they depend on. See docs/inspect.md. */
+#ifndef INSPECT_TRIM_TRIM_H
+#define INSPECT_TRIM_TRIM_H
+
+#include "base/number_set.h"
+
+#include <glreel/replay.h>
+
+typedef struct trim_desc {
+    const char *path;
+    const number_set *frames; /* Frames that the trace has. NULL for the whole trace. */
+    bool drop_redundant;      /* Leave out the calls that set state to the value that it has. */
+
+    /*
+     * Optional. With it, draws that seem to paint over a whole target are tried on this driver, so that what
+     * the target held before can be left out. The thread must have no other replayer meanwhile.
+     */
+    const reel_replayer_desc *driver;
+
+    /* Optional. Called at each frame of each pass over the trace. */
+    void (*progress)(void *user, const char *activity, uint64_t frame);
+    void *user;
+} trim_desc;
+
+typedef struct trim_result {
+    uint64_t frames;
+    uint64_t calls;           /* All that were written. */
+    uint64_t setup_calls;     /* Those of them that come from other frames. */
+    uint64_t setup_draws;     /* The draws among those. */
+    uint64_t redundant_calls; /* Left out of the chosen frames. */
+    bool needed_driver; /* The result might be smaller with a driver, but none was given or it failed. */
+} trim_result;
+
+/*
+ * Gives the sink a standalone trace, in which the chosen frames count from 0, and closes it. After a failure
+ * the sink is not closed. A damaged trace is used as far as it is good. `result` may be NULL.
+ */
+reel_status trim_trace(const trim_desc *desc, const reel_sink *sink, trim_result *result, reel_error *error);
+
+#endif
