@@ -3,7 +3,7 @@ import * as write from 'generated/writers.js';
 import { current, enter, leave } from '../contexts/current.js';
 import { privateReader } from '../contexts/private.js';
 import { readFromTexture } from '../readback/texture.js';
-import { isImageElement, sourceSize, unpackState } from '../readback/texels.js';
+import { hasUnsureSize, sourceSize, unpackState } from '../readback/texels.js';
 import { flushIfLate } from '../stream/stage.js';
 
 /** @typedef {import('../readback/texels.js').Upload} Upload */
@@ -23,7 +23,7 @@ function uploadedTexels(upload) {
   const fromTexture = () => readFromTexture(gl, upload);
   const fromCopy = () => privateReader(page)?.read(upload, unpackState(gl));
   try {
-    const texels = isImageElement(upload.source) ? fromCopy() ?? fromTexture() : fromTexture() ?? fromCopy();
+    const texels = hasUnsureSize(upload.source) ? fromCopy() ?? fromTexture() : fromTexture() ?? fromCopy();
     return texels ?? { ...size, data: null };
   } catch {
     return { ...size, data: null };

@@ -2,7 +2,7 @@
 // would be quicker, but is wrong for low alpha and when colour conversion is off.
 import { createProgram, drawAndRead } from './draw.js';
 import { HALF_FLOAT, isColorFormat, packTexels } from './packing.js';
-import { SRGB, SRGB_ALPHA, isImageElement, sourceSize } from './texels.js';
+import { SRGB, SRGB_ALPHA, hasUnsureSize, sourceSize } from './texels.js';
 
 const COPY_SHADER = `precision highp float; uniform highp sampler2D source; uniform vec2 size;
 void main() { gl_FragColor = texture2D(source, gl_FragCoord.xy / size); }`;
@@ -52,45 +52,42 @@ export class TexelReader {
    */
   #copy(format, type, source) {
     const gl = this.#gl;
-    let { width, height } = sourceSize(source);
+    const { width, height } = hasUnsureSize(source) ? this.#measure(source) : sourceSize(source);
     gl.texImage2D(gl.TEXTURE_2D, 0, format, format, type, source);
     const refused = this.#failed() || !isColorFormat(format);
-    const isFloat = type === gl.FLOAT || type === HALF_FLOAT;
-    if (!refused && isImageElement(source)) {
-      const Texel = isFloat && type !== HALF_FLOAT ? Float32Array : Uint16Array;
-      const nothing = type === gl.UNSIGNED_BYTE ? new Uint8Array() : new Texel();
-      /** @type {(x: number, y: number) => boolean} */
-      const reaches = (x, y) => {
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, 0, 0, format, type, nothing);
-        return !this.#failed();
-      };
-      width = this.#findExtent(width, (x) => reaches(x, 0));
-      height = this.#findExtent(height, (y) => reaches(0, y));
-    }
     if (refused || !width || !height) {
       return gl.isContextLost() ? null : { width, height, data: new Uint8Array() };
     }
     gl.useProgram(this.#program);
     gl.uniform2f(gl.getUniformLocation(this.#program, 'size'), width, height);
-    const rgba = drawAndRead(gl, width, height, isFloat);
+    const rgba = drawAndRead(gl, width, height, type === gl.FLOAT || type === HALF_FLOAT);
     return this.#failed() ? null : { width, height, data: packTexels(rgba, format, type) };
   }
 
   /**
-   * An image element's natural size is not its texture's size when it has a density or is a drawing.
-   * WebGL 1 cannot be asked for that, but it accepts an empty update only within the texture.
-   * @param {number} guess
-   * @param {(offset: number) => boolean} reaches
+   * WebGL 1 cannot be asked for a texture's size, but a read leaves alone what lies outside the texture.
+   * @param {TexImageSource} source
    */
-  #findExtent(guess, reaches) {
-    if (reaches(guess) && !reaches(guess + 1)) {
-      return guess;
-    }
-    let extent = 0;
-    for (let step = 1 << 15; step; step >>= 1) {
-      extent += reaches(extent + step) ? step : 0;
-    }
-    return extent;
+  #measure(source) {
+    const gl = this.#gl;
+    const limit = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+    const texture = gl.getParameter(gl.TEXTURE_BINDING_2D);
+    const framebuffer = gl.createFramebuffer();
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    /** @type {(width: number, height: number) => number} */
+    const countInside = (width, height) => {
+      const [dark, light] = [0, 255].map((filler) => {
+        const pixels = new Uint8Array(limit * 4).fill(filler);
+        gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        return pixels;
+      });
+      return dark.filter((byte, index) => byte === light[index]).length / 4;
+    };
+    const size = { width: countInside(limit, 1), height: countInside(1, limit) };
+    gl.deleteFramebuffer(framebuffer);
+    return size;
   }
 
   /** Takes all pending errors. */

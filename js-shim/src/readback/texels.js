@@ -24,13 +24,19 @@
 export const SRGB = 0x8c40;
 export const SRGB_ALPHA = 0x8c42;
 
-/** @param {any} source */
-export function isImageElement(source) {
-  return source.localName === 'img';
+/**
+ * An image element's natural size is not its texture's size when it has a pixel density, or when it is an
+ * SVG drawing, which is painted at the element's size.
+ * @param {any} source
+ */
+export function hasUnsureSize(source) {
+  const { width, height } = sourceSize(source);
+  const isPlain = !source.srcset && source.parentNode?.localName !== 'picture';
+  return source.localName === 'img' && !(isPlain && width === source.width && height === source.height);
 }
 
 /**
- * The size of the texture that a source gives. For an image element it is only a good guess.
+ * The size of the texture that a source gives, unless `hasUnsureSize`.
  * @param {any} source
  * @returns {{ width: number, height: number }}
  */
