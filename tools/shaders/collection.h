@@ -62,6 +62,7 @@ typedef struct shader_collection {
     size_t program_count;
     uint64_t draws; /* With those that had no program. */
     uint64_t instanced_draws;
+    size_t read_files;    /* With the skipped ones. */
     size_t skipped_files; /* In folders: neither shaders nor recordings. */
 
     arena memory;

@@ -8,6 +8,7 @@
 /* The one place that tells the kinds of file apart. */
 static reel_status add_by_content(shader_collection *collection, const char *path, bool in_folder,
                                   const shader_input_options *options, reel_error *error) {
+    collection->read_files++;
     /* A pipe can be read only once, so it is never probed. */
     struct stat info;
     bool can_probe = stat(path, &info) == 0 && S_ISREG(info.st_mode);

@@ -1,0 +1,77 @@
+#include "tools/shaders/describe.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static shader_classification last_result;
+static bytes last_text;
+
+static void add_word(const char *word) {
+    bytes_printf(&last_text, "%s%s", last_text.size ? " " : "", word);
+}
+
+const shader_classification *classified_with(const char *source, uint32_t extensions) {
+    glsl_options options = {
+        .stage = strstr(source, "attribute ") ? GLSL_VERTEX : GLSL_FRAGMENT,
+        .extensions = extensions,
+    };
+    glsl_shader *shader = glsl_compile(source, strlen(source), &options);
+    cr_assert(shader->valid, "line %u: %s\n%.2000s", shader->error->position.line, shader->error->message,
+              source);
+    shader_classification_free(&last_result);
+    cr_assert(shader_classify(shader, extensions, &last_result));
+    glsl_shader_free(shader);
+    last_text.size = 0;
+    return &last_result;
+}
+
+const shader_classification *classified(const char *source) {
+    return classified_with(source, GLSL_ALL_EXTENSIONS);
+}
+
+const char *requirements_of(const char *source) {
+    unity_append_names(&last_text, classified(source)->needs.require);
+    return bytes_text(&last_text);
+}
+
+const char *features_of(const char *source) {
+    uint32_t features = classified(source)->needs.features;
+    for (shader_feature each = 0; each < SHADER_FEATURE_COUNT; each++) {
+        if (features >> each & 1) {
+            add_word(shader_feature_name(each));
+        }
+    }
+    return bytes_text(&last_text);
+}
+
+const char *warnings_of(const char *source) {
+    shader_evidence_list warnings = classified(source)->warnings;
+    for (size_t i = 0; i < warnings.count; i++) {
+        add_word(shader_warning_name(warnings.items[i].topic));
+    }
+    return bytes_text(&last_text);
+}
+
+const char *branches_of(const char *source) {
+    const shader_classification *result = classified(source);
+    for (size_t i = 0; i < result->branch_count; i++) {
+        add_word(shader_variation_name(result->branches[i].kind));
+    }
+    return bytes_text(&last_text);
+}
+
+const char *guarded_fetches_of(const char *source) {
+    const shader_classification *result = classified(source);
+    for (size_t i = 0; i < result->branch_count; i++) {
+        bytes_printf(&last_text, "%s%u", i ? " " : "", result->branches[i].fetches);
+    }
+    return bytes_text(&last_text);
+}
+
+void expect_rows(describer *describe, const expected_row *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *actual = describe(rows[i].source);
+        cr_expect_str_eq(actual, rows[i].expected, "\"%s\", not \"%s\", for\n%s", actual, rows[i].expected,
+                         rows[i].source);
+    }
+}

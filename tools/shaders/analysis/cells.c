@@ -1,0 +1,185 @@
+/* Which scalars of its operands each scalar of a result depends on, and the arithmetic of known ones. */
+#include "shaders/analysis/cells.h"
+
+static const double largest_int = 2147483647.0;
+
+static double to_number(glsl_scalar scalar, glsl_base base) {
+    return base == GLSL_FLOAT ? (double)scalar.f : (double)scalar.i;
+}
+
+/* A number that an int cannot hold is static, but what it becomes is the GPU's business. */
+static cell from_number(double number, glsl_base base) {
+    if (base == GLSL_BOOL) {
+        return cell_known((glsl_scalar){.i = number != 0});
+    }
+    if (!(number >= -largest_int && number <= largest_int)) {
+        return (cell){0};
+    }
+    return cell_known(base == GLSL_FLOAT ? (glsl_scalar){.f = (float)number}
+                                         : (glsl_scalar){.i = (int32_t)number});
+}
+
+static cell scalar_binary(glsl_operator op, cell left, cell right, glsl_base base) {
+    if (!left.is_known || !right.is_known) {
+        return cell_join(left, right);
+    }
+    double a = to_number(left.constant, base);
+    double b = to_number(right.constant, base);
+    switch (op) {
+    case GLSL_ADD:
+        return from_number(a + b, base);
+    case GLSL_SUBTRACT:
+        return from_number(a - b, base);
+    case GLSL_MULTIPLY:
+        return from_number(a * b, base);
+    case GLSL_DIVIDE:
+        return b != 0 ? from_number(a / b, base) : (cell){0};
+    case GLSL_LESS:
+        return from_number(a < b, GLSL_BOOL);
+    case GLSL_GREATER:
+        return from_number(a > b, GLSL_BOOL);
+    case GLSL_LESS_EQUAL:
+        return from_number(a <= b, GLSL_BOOL);
+    case GLSL_GREATER_EQUAL:
+        return from_number(a >= b, GLSL_BOOL);
+    case GLSL_EQUAL:
+        return from_number(a == b, GLSL_BOOL);
+    default:
+        return from_number(a != b, GLSL_BOOL);
+    }
+}
+
+/* A vector on the left is one row, and on the right one column. */
+static void multiply_matrices(cell *result, const cell *left, glsl_type left_type, const cell *right,
+                              glsl_type right_type) {
+    uint32_t inner = right_type.rows;
+    uint32_t rows = left_type.columns > 1 ? left_type.rows : 1;
+    for (uint32_t column = 0; column < right_type.columns; column++) {
+        cell from_column = cells_join_all(right + column * inner, inner);
+        for (uint32_t row = 0; row < rows; row++) {
+            cell sum = from_column;
+            for (uint32_t k = 0; k < inner; k++) {
+                sum = cell_join(sum, left[k * rows + row]);
+            }
+            result[column * rows + row] = sum;
+        }
+    }
+}
+
+static void construct_matrix(cell *result, glsl_type type, const cell *from, glsl_type from_type) {
+    for (uint32_t column = 0; column < type.columns; column++) {
+        for (uint32_t row = 0; row < type.rows; row++) {
+            cell *element = &result[column * type.rows + row];
+            if (from_type.columns == 1) {
+                *element = row == column ? cell_convert(*from, from_type.base, GLSL_FLOAT)
+                                         : from_number(0, GLSL_FLOAT);
+            } else if (column < from_type.columns && row < from_type.rows) {
+                *element = from[column * from_type.rows + row];
+            } else {
+                *element = from_number(row == column, GLSL_FLOAT);
+            }
+        }
+    }
+}
+
+static cell join_operands(const glsl_expression *expression, const cell *const *operands) {
+    cell all = {0};
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        all = cell_join(all, cells_join_all(operands[i], cell_count(expression->operands[i]->type)));
+    }
+    return all;
+}
+
+static bool works_by_component(glsl_builtin_function function) {
+    return function <= GLSL_FN_SMOOTHSTEP ||
+           (function >= GLSL_FN_MATRIX_COMP_MULT && function <= GLSL_FN_NOT_EQUAL) ||
+           function == GLSL_FN_NOT || glsl_is_derivative(function);
+}
+
+cell cells_join_all(const cell *cells, uint32_t count) {
+    cell all = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        all = cell_join(all, cells[i]);
+    }
+    return all;
+}
+
+cell cell_convert(cell value, glsl_base from, glsl_base to) {
+    return value.is_known && from != to ? from_number(to_number(value.constant, from), to) : value;
+}
+
+cell cell_step(cell value, glsl_base base, glsl_operator op) {
+    bool adds = op == GLSL_PRE_INCREMENT || op == GLSL_POST_INCREMENT;
+    return scalar_binary(adds ? GLSL_ADD : GLSL_SUBTRACT, value, from_number(1, base), base);
+}
+
+cell cell_negate(cell value, glsl_base base) {
+    if (!value.is_known) {
+        return value;
+    }
+    double number = to_number(value.constant, base);
+    return from_number(base == GLSL_BOOL ? number == 0 : -number, base);
+}
+
+void cells_binary(cell *result, glsl_operator op, const cell *left, glsl_type left_type, const cell *right,
+                  glsl_type right_type) {
+    uint32_t left_count = cell_count(left_type);
+    uint32_t right_count = cell_count(right_type);
+    bool has_matrix = left_type.columns > 1 || right_type.columns > 1;
+    if ((op == GLSL_EQUAL || op == GLSL_NOT_EQUAL) && (left_count > 1 || left_type.structure)) {
+        *result = cell_join(cells_join_all(left, left_count), cells_join_all(right, right_count));
+    } else if (op == GLSL_MULTIPLY && has_matrix && left_count > 1 && right_count > 1) {
+        multiply_matrices(result, left, left_type, right, right_type);
+    } else {
+        for (uint32_t i = 0; i < left_count || i < right_count; i++) {
+            result[i] = scalar_binary(op, left[left_count > 1 ? i : 0], right[right_count > 1 ? i : 0],
+                                      left_type.base);
+        }
+    }
+}
+
+void cells_construct(cell *result, const glsl_expression *construct, const cell *const *operands) {
+    glsl_type type = construct->type;
+    glsl_type first_type = construct->operands[0]->type;
+    if (is_summarised(type)) {
+        *result = join_operands(construct, operands);
+        return;
+    }
+    if (type.columns > 1 && construct->operand_count == 1 &&
+        (first_type.columns > 1 || first_type.rows == 1)) {
+        construct_matrix(result, type, operands[0], first_type);
+        return;
+    }
+    uint32_t count = cell_count(type);
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < construct->operand_count; i++) {
+        glsl_type from = construct->operands[i]->type;
+        uint32_t available = cell_count(from);
+        for (uint32_t k = 0; k < available && filled < count; k++) {
+            result[filled++] =
+                type.structure ? operands[i][k] : cell_convert(operands[i][k], from.base, type.base);
+        }
+    }
+    /* A lone scalar fills a vector. */
+    while (filled < count) {
+        result[filled++] = result[0];
+    }
+}
+
+void cells_builtin(cell *result, const glsl_expression *call, const cell *const *operands) {
+    uint32_t count = cell_count(call->type);
+    bool by_component = works_by_component(call->builtin);
+    cell shared = by_component ? (cell){0} : join_operands(call, operands);
+    if (glsl_is_fetch(call->builtin) && shared.fetch_depth < SHADER_MAX_FETCH_DEPTH) {
+        shared.fetch_depth++;
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        result[k] = shared;
+    }
+    for (uint32_t i = 0; by_component && i < call->operand_count; i++) {
+        bool is_scalar = call->operands[i]->type.rows == 1;
+        for (uint32_t k = 0; k < count; k++) {
+            result[k] = cell_join(result[k], operands[i][is_scalar ? 0 : k]);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+/* What the passes over one shader have found so far, and the rules that say what a node is evidence of. */
+#ifndef SHADERS_ANALYSIS_FINDINGS_H
+#define SHADERS_ANALYSIS_FINDINGS_H
+
+#include "base/map.h"
+#include "shaders/classify.h"
+
+typedef enum evidence_kind {
+    EVIDENCE_REQUIREMENT,
+    EVIDENCE_FEATURE,
+    EVIDENCE_WARNING,
+    EVIDENCE_KINDS
+} evidence_kind;
+
+/* The functions with which Unity's compiler emulates what the language lacks. */
+typedef enum helper_kind {
+    NOT_A_HELPER,
+    INTEGER_HELPER,
+    INDEXING_HELPER
+} helper_kind;
+
+typedef struct found_branch {
+    shader_branch branch;
+    const void *node;
+    bool is_live;
+    bool indexes_variables; /* A loop that reads or writes an element by a computed index. */
+    uint8_t jumps;          /* The survey's: the kinds of jump inside that have not met their target. */
+    double fetches;
+} found_branch;
+
+typedef struct findings {
+    const glsl_shader *shader;
+    shader_classification *result;
+    const glsl_function *function; /* Being visited. */
+    helper_kind *helpers;          /* By function. */
+    bool *is_live;                 /* By variable. */
+    bytes evidence[EVIDENCE_KINDS];
+    map seen;
+    bytes branches; /* Of found_branch pointers. */
+    map branches_by_node;
+    size_t lod_fallback_checks; /* How many more fetches may be looked up in the source. */
+    arena memory;
+    bool out_of_memory;
+} findings;
+
+bool findings_begin(findings *found, const glsl_shader *shader, uint32_t extensions,
+                    shader_classification *result);
+void findings_free(findings *found);
+
+/* Repeats for one node and topic are dropped. */
+void findings_add(findings *found, evidence_kind kind, int topic, const void *node, glsl_position position,
+                  const char *what);
+
+/* The record of an `if`, `?:` or `for`, made on first use; NULL when out of memory. */
+found_branch *findings_branch(findings *found, const void *node);
+
+/* Each of these is told of a node that can run. */
+
+void note_variable(findings *found, const glsl_expression *expression);
+void note_precision(findings *found, const glsl_expression *expression); /* Of a variable or a field. */
+void note_call(findings *found, const glsl_expression *call);
+void note_discard(findings *found, const glsl_statement *discard);
+void note_loop(findings *found, const glsl_statement *loop);
+
+/* `fetch_depth` is the longest chain of fetches behind its operands. */
+void note_builtin_call(findings *found, const glsl_expression *call, shader_variation control,
+                       uint32_t fetch_depth);
+
+/* `highest` is the last element that the index may pick. */
+void note_index(findings *found, const glsl_expression *index, shader_variation variation, uint32_t highest,
+                bool is_written);
+
+/*
+ * Makes a record of each branch in the functions that main reaches, with the fetches that it guards. With
+ * `assume_worst` it also notes every node, in place of flow_follow.
+ */
+void survey_shader(findings *found, bool assume_worst);
+
+/* Follows the data flow from main and notes what can run. False when the shader is past a limit. */
+bool flow_follow(findings *found);
+
+#endif

@@ -1,0 +1,117 @@
+/*
+ * An abstract interpreter: it runs main with cells in place of numbers, entering each call, and taking both
+ * sides of a branch unless the condition is known. Where paths meet, a variable that they left different
+ * varies at least as much as the conditions that chose between them. That is control dependence, and it
+ * leaves a value uniform inside a divergent branch for as long as no paths have met.
+ *
+ * A loop is repeated until its variables stop rising, which they soon must. Calls can still multiply the work
+ * without bound, so steps, depth and memory are limited, and passing a limit abandons the run.
+ */
+#ifndef SHADERS_ANALYSIS_FLOW_H
+#define SHADERS_ANALYSIS_FLOW_H
+
+#include "shaders/analysis/cells.h"
+#include "shaders/analysis/findings.h"
+
+#include <setjmp.h>
+
+enum {
+    MAX_FLOW_DEPTH = 1024, /* Statements, expressions and calls inside one another. */
+    MAX_VARIABLE_CELLS = 32 * 1024,
+    MAX_SCRATCH_CELLS = 512 * 1024,
+    CELLS_PER_STEP = 4 /* Copying so many costs about as much as visiting a node. */
+};
+
+/* The variables as some paths left them. */
+typedef struct snapshot {
+    cell *cells;
+    uint32_t count;
+    bool is_reached;
+} snapshot;
+
+typedef enum region_kind {
+    REGION_BRANCH,
+    REGION_ITERATION, /* What `continue` leaves. */
+    REGION_LOOP,      /* What `break` leaves. */
+    REGION_FUNCTION   /* What `return` leaves. */
+} region_kind;
+
+/* Code that not every invocation need reach the end of together. */
+typedef struct region {
+    region_kind kind;
+    cell guard;            /* What decides who is still inside. */
+    snapshot exits;        /* Of the paths that have jumped to its end. */
+    shader_branch *branch; /* Of a loop. */
+    uint32_t result_slot;  /* Of a function. */
+    struct region *outer;
+} region;
+
+typedef struct flow {
+    findings *found;
+    cell *variables; /* A stack: the globals, then the locals of each call in progress. */
+    uint32_t variable_cells;
+    uint32_t *slots; /* By variable: where its cells begin. */
+    cell *scratch;   /* A stack of temporaries and snapshots, which a statement gives back when it ends. */
+    size_t scratch_used;
+    bool is_reached; /* Some path leads to the current point. */
+    region *innermost;
+    uint32_t last_version;
+    uint32_t unrolled; /* Copies of the current point that the unrolled loops around it make. */
+    uint32_t depth;
+    size_t steps;
+    cell inputs[SHADER_DIVERGENT + 1]
+               [MAX_CELLS]; /* By variation: the cells of any value that is only read. */
+    jmp_buf abandon;
+} flow;
+
+/* Whether each vertex or fragment is given its own value of a variable. */
+static inline bool flow_is_input(const flow *run, const glsl_variable *variable) {
+    return variable->storage == GLSL_ATTRIBUTE || variable->storage == GLSL_BUILTIN_INPUT ||
+           (variable->storage == GLSL_VARYING && run->found->shader->stage == GLSL_FRAGMENT);
+}
+
+/* state.c */
+
+void flow_spend(flow *run, size_t steps);
+
+/* Brackets each recursive step. */
+void flow_descend(flow *run);
+void flow_ascend(flow *run);
+
+/* Uninitialised scratch memory. */
+cell *flow_cells(flow *run, size_t count);
+void *flow_bytes(flow *run, size_t size);
+
+/* Adds cells that hold nothing yet to the variables, and gives the first one's slot. */
+uint32_t flow_push_variable(flow *run, glsl_type type);
+void flow_write(flow *run, uint32_t slot, const cell *values, uint32_t count);
+
+/* An unreached snapshot with room for the present variables. */
+snapshot flow_new_snapshot(flow *run);
+
+/* Both make the one stand for either, as `selector` decides. */
+void flow_merge_into(flow *run, snapshot *paths, cell selector);
+void flow_merge_from(flow *run, const snapshot *paths, cell selector);
+
+void flow_restore(flow *run, const snapshot *paths);
+
+void flow_enter(flow *run, region *entered, region_kind kind, cell guard);
+
+/* Leaves the innermost region, and meets the paths that jumped to its end. */
+void flow_leave(flow *run);
+
+/* How much it varies whether an invocation is at the current point. */
+shader_variation flow_control(flow *run);
+
+/* Runs `visit` for each side that the condition allows, then merges them. `record` may be NULL. */
+typedef void side_visitor(flow *run, bool side, void *user);
+void flow_fork(flow *run, cell condition, found_branch *record, bool may_write, side_visitor *visit,
+               void *user);
+
+/* expressions.c. The cells last until the statement ends, or until a variable is written. */
+const cell *flow_evaluate(flow *run, const glsl_expression *expression);
+
+/* statements.c. The function's parameters are the last variables. */
+void flow_run_function(flow *run, const glsl_function *function, uint32_t result_slot);
+
+#endif

@@ -1,0 +1,277 @@
+/*
+ * Reads the text of each function that main reaches, for what needs no data flow: the branches, and the
+ * fetches that each guards. A call counts as its function's fetches, so callees go first. They wait on a
+ * list, because recursing through calls as well as statements could exhaust the stack.
+ */
+#include "shaders/analysis/findings.h"
+
+#include <math.h>
+
+enum {
+    JUMP_RETURN = 1 << 0,
+    JUMP_BREAK = 1 << 1,
+    JUMP_CONTINUE = 1 << 2,
+    STEPPED_ITERATIONS = 256
+};
+
+/* Of a piece of code. */
+typedef struct summary {
+    double fetches; /* Inlining can multiply them past any integer. */
+    uint8_t jumps;
+    bool indexes_variables;
+} summary;
+
+typedef struct surveyed_function {
+    summary body;
+    bool is_done;
+} surveyed_function;
+
+typedef struct survey {
+    findings *found;
+    bool assume_worst;
+    surveyed_function *functions;
+    bytes waiting; /* Of function pointers. */
+    bool lacks_callee;
+} survey;
+
+static summary survey_statement(survey *pass, const glsl_statement *statement);
+
+static void add_summary(summary *total, summary part) {
+    total->fetches += part.fetches;
+    total->jumps |= part.jumps;
+    total->indexes_variables |= part.indexes_variables;
+}
+
+static size_t branch_count(const survey *pass) {
+    return BYTES_COUNT(&pass->found->branches, found_branch *);
+}
+
+/* Of a loop that has run for a while, and so is too long to step through. */
+static uint32_t estimate_iterations(const glsl_loop *loop) {
+    bool is_float = loop->index->type.base == GLSL_FLOAT;
+    double distance =
+        is_float ? (double)loop->limit.f - loop->start.f : (double)loop->limit.i - loop->start.i;
+    double step = is_float ? (double)loop->step.f : (double)loop->step.i;
+    double steps = step != 0 ? distance / step : 0;
+    bool includes_limit = loop->comparison == GLSL_LESS_EQUAL || loop->comparison == GLSL_GREATER_EQUAL;
+    bool misses_limit = loop->comparison == GLSL_NOT_EQUAL && steps != floor(steps);
+    double count = includes_limit ? floor(steps) + 1 : ceil(steps);
+    return steps > 0 && !misses_limit && count < SHADER_OPEN_ENDED ? (uint32_t)count : SHADER_OPEN_ENDED;
+}
+
+static found_branch *record_branch(survey *pass, const void *node, glsl_position position,
+                                   shader_construct construct, summary guarded, bool is_constant) {
+    found_branch *record = findings_branch(pass->found, node);
+    if (!record) {
+        return NULL;
+    }
+    record->branch.position = position;
+    record->branch.construct = construct;
+    record->fetches = guarded.fetches;
+    record->jumps = guarded.jumps;
+    record->indexes_variables = guarded.indexes_variables;
+    if (pass->assume_worst) {
+        record->is_live = true;
+        record->branch.kind = is_constant ? SHADER_STATIC : SHADER_DIVERGENT;
+        record->branch.may_be_taken = true;
+        record->branch.may_be_skipped = true;
+    }
+    return record;
+}
+
+static void note_worst(findings *found, const glsl_expression *expression) {
+    if (expression->kind == GLSL_VARIABLE) {
+        note_variable(found, expression);
+    } else if (expression->kind == GLSL_FIELD) {
+        note_precision(found, expression);
+    } else if (expression->kind == GLSL_CALL) {
+        note_call(found, expression);
+    } else if (expression->kind == GLSL_BUILTIN_CALL) {
+        note_builtin_call(found, expression, SHADER_STATIC, 0);
+    } else if (expression->kind == GLSL_INDEX) {
+        const glsl_scalar *index = expression->operands[1]->value;
+        uint32_t highest = index ? (uint32_t)index->i : glsl_type_length(expression->operands[0]->type) - 1;
+        note_index(found, expression, index ? SHADER_STATIC : SHADER_DIVERGENT, highest, true);
+    }
+}
+
+static summary summarise_callee(survey *pass, const glsl_function *callee) {
+    if (!pass->functions[callee->index].is_done && callee->body) {
+        pass->lacks_callee = true;
+        bytes_append(&pass->waiting, &callee, sizeof(glsl_function *));
+    }
+    return pass->functions[callee->index].body;
+}
+
+static summary survey_expression(survey *pass, const glsl_expression *expression) {
+    summary total = {0};
+    if (!expression) {
+        return total;
+    }
+    /* A folded `?:` is still a branch, and its dead side may hold fetches. */
+    double first_fetches = 0;
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        add_summary(&total, survey_expression(pass, expression->operands[i]));
+        first_fetches = i == 0 ? total.fetches : first_fetches;
+    }
+    if (expression->kind == GLSL_BUILTIN_CALL) {
+        total.fetches += glsl_is_fetch(expression->builtin);
+    } else if (expression->kind == GLSL_CALL) {
+        add_summary(&total, summarise_callee(pass, expression->function));
+    } else if (expression->kind == GLSL_INDEX && !expression->operands[1]->value) {
+        const glsl_variable *variable = glsl_root_variable(expression);
+        total.indexes_variables |= !variable || variable->storage != GLSL_UNIFORM;
+    } else if (expression->kind == GLSL_CONDITIONAL) {
+        record_branch(pass, expression, expression->position, SHADER_CONDITIONAL,
+                      (summary){.fetches = total.fetches - first_fetches},
+                      expression->operands[0]->value != NULL);
+    }
+    if (pass->assume_worst) {
+        note_worst(pass->found, expression);
+    }
+    return total;
+}
+
+/* Adds to the branches from number `first` on that can jump out of the code being surveyed. */
+static void add_to_jumping_branches(survey *pass, size_t first, double fetches) {
+    for (size_t i = first; i < branch_count(pass); i++) {
+        found_branch *record = BYTES_ITEMS(&pass->found->branches, found_branch *)[i];
+        record->fetches += record->jumps ? fetches : 0;
+    }
+}
+
+/* A branch that jumps also guards the rest of the block: all of its fetches, less those up to the branch. */
+static summary survey_list(survey *pass, const glsl_statement *first) {
+    summary total = {0};
+    size_t first_branch = branch_count(pass);
+    for (const glsl_statement *statement = first; statement; statement = statement->next) {
+        size_t next_branch = branch_count(pass);
+        add_summary(&total, survey_statement(pass, statement));
+        add_to_jumping_branches(pass, next_branch, -total.fetches);
+    }
+    add_to_jumping_branches(pass, first_branch, total.fetches);
+    return total;
+}
+
+static bool only_discards(const glsl_statement *statement) {
+    while (statement && statement->kind == GLSL_BLOCK) {
+        statement = statement->body;
+    }
+    return statement && statement->kind == GLSL_DISCARD;
+}
+
+static summary survey_if(survey *pass, const glsl_statement *statement) {
+    summary total = survey_statement(pass, statement->body);
+    add_summary(&total, survey_statement(pass, statement->otherwise));
+    found_branch *record = record_branch(pass, statement, statement->position, SHADER_IF, total,
+                                         statement->expression->value != NULL);
+    if (record) {
+        record->branch.only_discards = !statement->otherwise && only_discards(statement->body);
+    }
+    add_summary(&total, survey_expression(pass, statement->expression));
+    return total;
+}
+
+static summary survey_for(survey *pass, const glsl_statement *statement) {
+    size_t first_branch = branch_count(pass);
+    summary body = survey_statement(pass, statement->body);
+    for (size_t i = first_branch; i < branch_count(pass); i++) {
+        BYTES_ITEMS(&pass->found->branches, found_branch *)[i]->jumps &= JUMP_RETURN;
+    }
+    bool runs_to_its_end = !(body.jumps & (JUMP_RETURN | JUMP_BREAK));
+    body.jumps &= JUMP_RETURN;
+    found_branch *record =
+        record_branch(pass, statement, statement->position, SHADER_FOR, body, runs_to_its_end);
+    if (record) {
+        uint32_t iterations = glsl_loop_iterations(statement->loop, STEPPED_ITERATIONS + 1);
+        record->branch.iterations =
+            iterations > STEPPED_ITERATIONS ? estimate_iterations(statement->loop) : iterations;
+        record->jumps = 0;
+    }
+    if (pass->assume_worst) {
+        note_loop(pass->found, statement);
+    }
+    return body;
+}
+
+static summary survey_statement(survey *pass, const glsl_statement *statement) {
+    if (!statement) {
+        return (summary){0};
+    }
+    switch (statement->kind) {
+    case GLSL_BLOCK:
+        return survey_list(pass, statement->body);
+    case GLSL_IF:
+        return survey_if(pass, statement);
+    case GLSL_FOR:
+        return survey_for(pass, statement);
+    case GLSL_BREAK:
+        return (summary){.jumps = JUMP_BREAK};
+    case GLSL_CONTINUE:
+        return (summary){.jumps = JUMP_CONTINUE};
+    case GLSL_DISCARD:
+        if (pass->assume_worst) {
+            note_discard(pass->found, statement);
+        }
+        return (summary){0};
+    default: {
+        summary total = survey_expression(pass, statement->expression);
+        total.jumps = statement->kind == GLSL_RETURN ? JUMP_RETURN : 0;
+        return total;
+    }
+    }
+}
+
+/* Takes back the records of a function that must be surveyed again, so that its next ones follow its
+ * callees'. */
+static void forget_branches(survey *pass, size_t first) {
+    findings *found = pass->found;
+    for (size_t i = first; i < branch_count(pass); i++) {
+        map_remove(&found->branches_by_node,
+                   (uintptr_t)BYTES_ITEMS(&found->branches, found_branch *)[i]->node);
+    }
+    found->branches.size = first * sizeof(found_branch *);
+}
+
+static void survey_function(survey *pass, const glsl_function *function) {
+    size_t first_branch = branch_count(pass);
+    pass->found->function = function;
+    pass->lacks_callee = false;
+    summary body = survey_statement(pass, function->body);
+    if (pass->lacks_callee) {
+        forget_branches(pass, first_branch);
+    } else {
+        body.jumps = 0;
+        pass->functions[function->index] = (surveyed_function){body, true};
+    }
+}
+
+void survey_shader(findings *found, bool assume_worst) {
+    const glsl_shader *shader = found->shader;
+    survey pass = {.found = found, .assume_worst = assume_worst};
+    pass.functions = arena_array(&found->memory, shader->function_count, sizeof *pass.functions);
+    if (!pass.functions) {
+        found->out_of_memory = true;
+        return;
+    }
+    survey_list(&pass, shader->globals);
+
+    /* The first declared goes last on the list and so first: it seldom calls a later one. */
+    for (size_t i = shader->function_count; i-- > 0;) {
+        if (shader->functions[i]->is_reachable && shader->functions[i]->body) {
+            bytes_append(&pass.waiting, &shader->functions[i], sizeof(glsl_function *));
+        }
+    }
+    while (pass.waiting.size > 0 && !pass.waiting.failed) {
+        size_t last = BYTES_COUNT(&pass.waiting, glsl_function *) - 1;
+        const glsl_function *function = BYTES_ITEMS(&pass.waiting, const glsl_function *)[last];
+        if (pass.functions[function->index].is_done) {
+            pass.waiting.size -= sizeof(glsl_function *);
+        } else {
+            survey_function(&pass, function);
+        }
+    }
+    found->out_of_memory |= pass.waiting.failed;
+    found->function = shader->main;
+    bytes_free(&pass.waiting);
+}

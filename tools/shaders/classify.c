@@ -1,0 +1,176 @@
+#include "shaders/classify.h"
+
+#include "glsl/link.h"
+#include "shaders/analysis/findings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_positions(glsl_position a, glsl_position b) {
+    if (a.line != b.line) {
+        return a.line < b.line ? -1 : 1;
+    }
+    return (a.column > b.column) - (a.column < b.column);
+}
+
+static int compare_evidence(const void *left, const void *right) {
+    const shader_evidence *a = left;
+    const shader_evidence *b = right;
+    int order = a->topic != b->topic ? a->topic - b->topic : compare_positions(a->position, b->position);
+    return order ? order : strcmp(a->what, b->what);
+}
+
+static int compare_branches(const void *left, const void *right) {
+    const shader_branch *a = left;
+    const shader_branch *b = right;
+    int order = compare_positions(a->position, b->position);
+    return order ? order : (int)a->kind - (int)b->kind;
+}
+
+static uint64_t count_samplers(glsl_type type) {
+    uint64_t each = glsl_type_is_sampler(type);
+    for (uint32_t i = 0; type.structure && type.structure->has_sampler && i < type.structure->field_count;
+         i++) {
+        each += count_samplers(type.structure->fields[i].type);
+    }
+    return type.array_size ? each * type.array_size : each;
+}
+
+/* Without the samplers, which take no vectors. */
+static glsl_variable_list keep_live(findings *found, glsl_variable_list all) {
+    const glsl_variable **items = arena_array(&found->memory, all.count, sizeof(glsl_variable *));
+    found->out_of_memory |= !items;
+    size_t count = 0;
+    for (size_t i = 0; items && i < all.count; i++) {
+        if (found->is_live[all.items[i]->index] && !glsl_type_is_sampler(all.items[i]->type)) {
+            items[count++] = all.items[i];
+        }
+    }
+    return (glsl_variable_list){items, count};
+}
+
+/* The evidence is the first varying that does not fit in the next smaller count. */
+static void require_interpolators(findings *found, glsl_variable_list varyings, uint32_t vectors) {
+    static const struct {
+        uint32_t more_than;
+        unity_value value;
+    } levels[] = {{15, UNITY_INTERPOLATORS32}, {10, UNITY_INTERPOLATORS15}, {8, UNITY_INTERPOLATORS10}};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        if (vectors > levels[i].more_than) {
+            glsl_variable_list first_few = {varyings.items, 1};
+            while (glsl_packed_vectors(first_few) <= levels[i].more_than) {
+                first_few.count++;
+            }
+            const glsl_variable *last = varyings.items[first_few.count - 1];
+            findings_add(found, EVIDENCE_REQUIREMENT, levels[i].value, last, last->position, last->name);
+            return;
+        }
+    }
+}
+
+static void count_interface(findings *found) {
+    const glsl_shader *shader = found->shader;
+    uint32_t *counts = found->result->needs.counts;
+    glsl_variable_list varyings = keep_live(found, shader->varyings);
+    counts[SHADER_VARYINGS] = glsl_packed_vectors(varyings);
+    require_interpolators(found, varyings, counts[SHADER_VARYINGS]);
+    counts[SHADER_UNIFORM_VECTORS] = glsl_packed_vectors(keep_live(found, shader->uniforms));
+    uint64_t samplers = 0;
+    for (size_t i = 0; i < shader->uniforms.count; i++) {
+        const glsl_variable *uniform = shader->uniforms.items[i];
+        samplers += found->is_live[uniform->index] ? count_samplers(uniform->type) : 0;
+    }
+    counts[SHADER_SAMPLERS] = samplers < UINT32_MAX ? (uint32_t)samplers : UINT32_MAX;
+}
+
+/* A macro puts several nodes in one place, which is then listed once. */
+static bool publish_evidence(bytes *gathered, arena *memory, shader_evidence_list *list) {
+    size_t count = BYTES_COUNT(gathered, shader_evidence);
+    if (count == 0) {
+        return true;
+    }
+    const shader_evidence *sorted = BYTES_ITEMS(gathered, shader_evidence);
+    qsort(gathered->data, count, sizeof *sorted, compare_evidence);
+    shader_evidence *items = arena_array(memory, count, sizeof *items);
+    list->items = items;
+    for (size_t i = 0; items && i < count; i++) {
+        if (i == 0 || compare_evidence(&sorted[i - 1], &sorted[i]) != 0) {
+            shader_evidence *copy = &items[list->count++];
+            *copy = sorted[i];
+            copy->what = arena_string(memory, copy->what, strlen(copy->what));
+            if (!copy->what) {
+                return false;
+            }
+        }
+    }
+    return items != NULL;
+}
+
+static bool publish_branches(const findings *found, shader_classification *result) {
+    size_t count = BYTES_COUNT(&found->branches, found_branch *);
+    if (count == 0) {
+        return true;
+    }
+    shader_branch *branches = arena_array(&result->memory, count, sizeof *branches);
+    if (!branches) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const found_branch *record = BYTES_ITEMS(&found->branches, found_branch *)[i];
+        if (record->is_live) {
+            shader_branch *branch = &branches[result->branch_count++];
+            *branch = record->branch;
+            branch->fetches =
+                record->fetches >= 0 && record->fetches < UINT32_MAX ? (uint32_t)record->fetches : UINT32_MAX;
+        }
+    }
+    qsort(branches, result->branch_count, sizeof *branches, compare_branches);
+    result->branches = branches;
+    return true;
+}
+
+static bool publish(findings *found, shader_classification *result) {
+    count_interface(found);
+    result->needs.require = unity_without_lesser(result->needs.require);
+    return !found->out_of_memory &&
+           publish_evidence(&found->evidence[EVIDENCE_REQUIREMENT], &result->memory, &result->requirements) &&
+           publish_evidence(&found->evidence[EVIDENCE_FEATURE], &result->memory, &result->features) &&
+           publish_evidence(&found->evidence[EVIDENCE_WARNING], &result->memory, &result->warnings) &&
+           publish_branches(found, result);
+}
+
+static bool classify_once(const glsl_shader *shader, uint32_t extensions, bool assume_worst,
+                          shader_classification *result) {
+    *result = (shader_classification){.is_approximate = assume_worst};
+    findings found;
+    bool is_done = findings_begin(&found, shader, extensions, result);
+    if (is_done) {
+        survey_shader(&found, assume_worst);
+        is_done = !found.out_of_memory && (assume_worst || flow_follow(&found)) && publish(&found, result);
+    }
+    findings_free(&found);
+    if (!is_done) {
+        shader_classification_free(result);
+    }
+    return is_done;
+}
+
+bool shader_classify(const glsl_shader *shader, uint32_t extensions, shader_classification *result) {
+    return classify_once(shader, extensions, false, result) ||
+           classify_once(shader, extensions, true, result);
+}
+
+void shader_classification_free(shader_classification *classification) {
+    arena_free(&classification->memory);
+    *classification = (shader_classification){0};
+}
+
+void shader_needs_add(shader_needs *total, const shader_needs *part) {
+    total->require = unity_without_lesser(total->require | part->require);
+    total->features |= part->features;
+    for (shader_count each = 0; each < SHADER_COUNT_KINDS; each++) {
+        if (part->counts[each] > total->counts[each]) {
+            total->counts[each] = part->counts[each];
+        }
+    }
+}
