@@ -7,9 +7,9 @@
 #include "shaders/unity.h"
 
 enum {
-    SHADER_MAX_FETCH_DEPTH = 16,     /* Longer chains of dependent fetches are given as this. */
-    SHADER_OPEN_ENDED = 0x7FFF,      /* The bound that Unity gives a loop that has none. */
-    SHADER_MAX_FLOW_STEPS = 20000000 /* Past this, a classification is approximate. */
+    SHADER_MAX_FETCH_DEPTH = 16,    /* Longer chains of dependent fetches are given as this. */
+    SHADER_OPEN_ENDED = 0x7FFF,     /* The bound that Unity gives a loop that has none. */
+    SHADER_MAX_FLOW_STEPS = 5000000 /* Past this, a classification is approximate. */
 };
 
 /* What Unity has no value for. */
@@ -32,7 +32,7 @@ typedef enum shader_count {
     SHADER_VARYINGS, /* Packed vectors, like the uniforms. */
     SHADER_UNIFORM_VECTORS,
     SHADER_SAMPLERS,
-    SHADER_FETCHES,
+    SHADER_FETCHES, /* With calls inlined, and each loop body counted once. */
     SHADER_DEPENDENT_FETCHES,
     SHADER_FETCH_DEPTH,
     SHADER_COUNT_KINDS

@@ -146,6 +146,7 @@ Test(features, a_fetch_is_dependent_by_the_components_that_it_reads) {
         {1, 2, FRAGMENT("c = texture2D(image, texture2D(image, v.xy).xy);")},
         {0, 1, FRAGMENT("c = v; c.zw = texture2D(image, v.xy).xy; c = texture2D(image, c.xy * 2.0);")},
         {1, 2, FRAGMENT("c = v; c.yz = texture2D(image, v.xy).xy; c = texture2D(image, c.xy);")},
+        {2, 3, FRAGMENT_WITH("vec4 f(vec4 at) { return texture2D(image, at.xy); }", "c = f(f(f(v)));")},
         {1, 3, FRAGMENT("c = v; for (int i = 0; i < 3; i++) { c = texture2D(image, c.xy); }")},
         {1, SHADER_MAX_FETCH_DEPTH,
          FRAGMENT("for (int i = 0; i < 999; i++) { c = texture2D(image, c.xy); }")},

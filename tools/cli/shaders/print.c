@@ -27,7 +27,7 @@ static void append_fetches(bytes *line, const char *before, uint32_t count) {
 static void append_draws(bytes *line, uint64_t draws, uint64_t instanced_draws) {
     append_count(line, ", ", draws, "draw");
     if (instanced_draws > 0) {
-        bytes_printf(line, " (%" PRIu64 " instanced)", instanced_draws);
+        bytes_printf(line, ", %" PRIu64 " of them instanced", instanced_draws);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "shaders/analysis/flow.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 /* What an assignment writes. An index that is not known leaves several ways, of which it writes one. */
 typedef struct place {
@@ -318,7 +319,10 @@ static const cell *evaluate_call(flow *run, const glsl_expression *call) {
             flow_write(run, run->slots[parameter->index], values[i], cell_count(parameter->type));
         }
     }
+    uint64_t callers = run->found->call_path;
+    run->found->call_path = XXH3_64bits_withSeed(&call, sizeof(glsl_expression *), callers);
     flow_run_function(run, function, result_slot);
+    run->found->call_path = callers;
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const glsl_variable *parameter = function->parameters[i];
         if (parameter->storage != GLSL_PARAMETER_IN) {

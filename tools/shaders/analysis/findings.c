@@ -30,8 +30,8 @@ static bool in_helper(const findings *found) {
     return found->helpers[found->function->index] != NOT_A_HELPER;
 }
 
-static bool is_first_sight(findings *found, const void *node, int topic) {
-    uint64_t key = (uint64_t)(uintptr_t)node ^ (uint64_t)topic << TOPIC_SHIFT;
+static bool is_first_sight(findings *found, uint64_t place, int topic) {
+    uint64_t key = place ^ (uint64_t)topic << TOPIC_SHIFT;
     if (map_get(&found->seen, key)) {
         return false;
     }
@@ -77,7 +77,8 @@ static bool is_lod_fallback(const findings *found, const glsl_expression *call) 
 static void count_fetch(findings *found, const glsl_expression *call, const char *name,
                         uint32_t fetch_depth) {
     uint32_t *counts = found->result->needs.counts;
-    if (is_first_sight(found, call, FETCH_TOPIC)) {
+    uint64_t inlined_place = (uintptr_t)call ^ found->call_path;
+    if (is_first_sight(found, inlined_place, FETCH_TOPIC)) {
         counts[SHADER_FETCHES]++;
         if (found->lod_fallback_checks > 0) {
             found->lod_fallback_checks--;
@@ -86,7 +87,7 @@ static void count_fetch(findings *found, const glsl_expression *call, const char
             }
         }
     }
-    if (fetch_depth > 0 && is_first_sight(found, call, DEPENDENT_FETCH_TOPIC)) {
+    if (fetch_depth > 0 && is_first_sight(found, inlined_place, DEPENDENT_FETCH_TOPIC)) {
         counts[SHADER_DEPENDENT_FETCHES]++;
     }
     if (fetch_depth >= counts[SHADER_FETCH_DEPTH]) {
@@ -124,7 +125,7 @@ void findings_free(findings *found) {
 
 void findings_add(findings *found, evidence_kind kind, int topic, const void *node, glsl_position position,
                   const char *what) {
-    if (!is_first_sight(found, node, (int)kind * TOPICS_PER_KIND + topic)) {
+    if (!is_first_sight(found, (uintptr_t)node, (int)kind * TOPICS_PER_KIND + topic)) {
         return;
     }
     shader_evidence evidence = {topic, position, arena_string(&found->memory, what, strlen(what))};

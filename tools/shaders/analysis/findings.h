@@ -32,6 +32,7 @@ typedef struct findings {
     const glsl_shader *shader;
     shader_classification *result;
     const glsl_function *function; /* Being visited. */
+    uint64_t call_path;            /* A hash of the calls that led there. */
     helper_kind *helpers;          /* By function. */
     bool *is_live;                 /* By variable. */
     bytes evidence[EVIDENCE_KINDS];
