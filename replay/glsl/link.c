@@ -134,7 +134,7 @@ static bool match_varyings(linker *link, const glsl_shader *vertex, const glsl_s
     return true;
 }
 
-static bool check_varying_count(linker *link, const glsl_shader *fragment) {
+static bool check_varying_count(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {
     uint32_t limit = (uint32_t)fragment->limits.max_varying_vectors;
     glsl_packer packer = {0};
     for (size_t i = 0; i < fragment->varyings.count; i++) {
@@ -142,17 +142,22 @@ static bool check_varying_count(linker *link, const glsl_shader *fragment) {
             glsl_packer_add(&packer, fragment->varyings.items[i]->type, limit);
         }
     }
+    if (is_active(vertex, GLSL_POINT_SIZE)) {
+        glsl_packer_add(&packer, vertex->builtins[GLSL_POINT_SIZE]->type, limit);
+    }
+    for (int i = GLSL_FRAG_COORD; i <= GLSL_POINT_COORD; i++) {
+        if (is_active(fragment, i)) {
+            glsl_packer_add(&packer, fragment->builtins[i]->type, limit);
+        }
+    }
     return glsl_packer_finish(&packer, limit) ||
            refuse(link, "the varyings do not fit in the limit of %u vectors", limit);
 }
 
-static bool list_attributes(linker *link, const glsl_shader *vertex, name_index fragment_uniforms) {
+static bool list_attributes(linker *link, const glsl_shader *vertex) {
     size_t locations = 0;
     for (size_t i = 0; i < vertex->attributes.count; i++) {
         const glsl_variable *variable = vertex->attributes.items[i];
-        if (find_namesake(fragment_uniforms, variable)) {
-            return refuse(link, "'%s' is both an attribute and a uniform", variable->name);
-        }
         glsl_attribute attribute = {.name = keep_text(link, "", variable->name),
                                     .native_name = keep_text(link, GLSL_NATIVE_PREFIX, variable->name),
                                     .gl_type = glsl_type_gl_enum(variable->type),
@@ -207,7 +212,8 @@ static bool list_uniform_parts(linker *link, glsl_uniform entry, glsl_type type)
 static bool list_uniform(linker *link, const glsl_variable *in_vertex, const glsl_variable *in_fragment) {
     const glsl_variable *first = in_vertex ? in_vertex : in_fragment;
     const glsl_variable *last = in_fragment ? in_fragment : in_vertex;
-    const char *difference = first == last ? NULL : type_difference(first->type, last->type, true);
+    const char *difference =
+        first == last ? NULL : type_difference(first->type, last->type, first->is_used && last->is_used);
     if (difference) {
         return refuse(link, "uniform '%s' differs in %s between the shaders", first->name, difference);
     }
@@ -221,8 +227,8 @@ static bool list_uniform(linker *link, const glsl_variable *in_vertex, const gls
     return list_uniform_parts(link, entry, first->type);
 }
 
-static bool list_uniforms(linker *link, const glsl_shader *vertex, const glsl_shader *fragment,
-                          name_index fragment_uniforms) {
+static bool list_uniforms(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {
+    name_index fragment_uniforms = index_names(link, fragment->uniforms);
     name_index vertex_uniforms = index_names(link, vertex->uniforms);
     bool listed = true;
     for (size_t i = 0; i < vertex->uniforms.count && listed; i++) {
@@ -234,6 +240,30 @@ static bool list_uniforms(linker *link, const glsl_shader *vertex, const glsl_sh
         listed = find_namesake(vertex_uniforms, variable) || list_uniform(link, NULL, variable);
     }
     return listed;
+}
+
+static size_t uniform_vectors(glsl_type type) {
+    size_t each = type.structure || glsl_type_is_sampler(type) ? 0 : type.columns;
+    for (uint32_t i = 0; type.structure && i < type.structure->field_count; i++) {
+        each += uniform_vectors(type.structure->fields[i].type);
+    }
+    return type.array_size ? each * type.array_size : each;
+}
+
+/* The browser does not pack uniforms: each scalar, vector or column takes a whole vector. */
+static bool check_uniform_count(linker *link, const glsl_shader *shader) {
+    size_t limit = (size_t)(shader->stage == GLSL_VERTEX ? shader->limits.max_vertex_uniform_vectors
+                                                         : shader->limits.max_fragment_uniform_vectors);
+    size_t count = 0;
+    for (size_t i = 0; i < shader->variables.count && count <= limit; i++) {
+        const glsl_variable *variable = shader->variables.items[i];
+        if (variable->is_active &&
+            (variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM)) {
+            count += uniform_vectors(variable->type);
+        }
+    }
+    return count <= limit || refuse(link, "the %s shader's uniforms take more than the limit of %zu vectors",
+                                    stage_names[shader->stage], limit);
 }
 
 static bool check_sampler_counts(linker *link, const glsl_limits *limits) {
@@ -267,11 +297,10 @@ static bool link_shaders(linker *link, const glsl_shader *vertex, const glsl_sha
     if (!check_shader(link, vertex, GLSL_VERTEX) || !check_shader(link, fragment, GLSL_FRAGMENT)) {
         return false;
     }
-    name_index fragment_uniforms = index_names(link, fragment->uniforms);
     return match_builtins(link, vertex, fragment) && match_varyings(link, vertex, fragment) &&
-           check_varying_count(link, fragment) && list_attributes(link, vertex, fragment_uniforms) &&
-           list_uniforms(link, vertex, fragment, fragment_uniforms) &&
-           check_sampler_counts(link, &vertex->limits);
+           check_varying_count(link, vertex, fragment) && list_attributes(link, vertex) &&
+           check_uniform_count(link, vertex) && check_uniform_count(link, fragment) &&
+           list_uniforms(link, vertex, fragment) && check_sampler_counts(link, &vertex->limits);
 }
 
 static void publish(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {

@@ -79,6 +79,7 @@ static void make_builtin_call(glsl_expression *node, const glsl_builtin_match *m
     node->kind = GLSL_BUILTIN_CALL;
     node->builtin = match->function;
     node->type = match->result;
+    node->is_constant &= !glsl_is_derivative(match->function);
     if (glsl_is_fetch(match->function)) {
         node->type.precision = node->operands[0]->type.precision;
     } else {

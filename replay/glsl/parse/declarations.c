@@ -70,8 +70,7 @@ static void check_global_initializer(glsl_parser *parser, const glsl_expression 
     bool allowed = !node->has_side_effects;
     if (node->kind == GLSL_VARIABLE) {
         glsl_storage storage = node->variable->storage;
-        allowed =
-            storage == GLSL_GLOBAL || storage == GLSL_UNIFORM || node->variable->builtin == GLSL_DEPTH_RANGE;
+        allowed = storage == GLSL_GLOBAL || storage == GLSL_UNIFORM;
     } else if (node->kind == GLSL_BUILTIN_CALL) {
         allowed &= !glsl_is_fetch(node->builtin) && !glsl_is_derivative(node->builtin);
     }

@@ -10,8 +10,11 @@ enum {
 };
 
 static const glsl_expression *find_varying_operand(const glsl_expression *node) {
-    if (node->value) {
+    if (node->is_constant) {
         return NULL;
+    }
+    if (node->kind == GLSL_CALL) {
+        return node;
     }
     if (node->kind == GLSL_VARIABLE) {
         return node->variable->is_loop_index ? NULL : node;
@@ -35,7 +38,7 @@ static void check_dynamic_index(glsl_parser *parser, const glsl_expression *oper
     const glsl_expression *found = find_varying_operand(index);
     if (found) {
         PARSE_FAIL(parser, found->position, "this index may use only constants and loop indices, not '%s'",
-                   found->variable->name);
+                   found->kind == GLSL_CALL ? found->function->name : found->variable->name);
     }
 }
 
@@ -179,9 +182,8 @@ const glsl_expression *glsl_make_index(glsl_parser *parser, glsl_position positi
         PARSE_FAIL(parser, index->position, "an index must be an int, not %s",
                    glsl_describe_type(parser, index->type));
     }
-    if (!index->value) {
-        check_dynamic_index(parser, operand, index);
-    } else {
+    check_dynamic_index(parser, operand, index);
+    if (index->value) {
         if (operand->kind == GLSL_VARIABLE && operand->variable->builtin == GLSL_FRAG_DATA) {
             check_frag_data_index(parser, index);
         }

@@ -1,5 +1,4 @@
 /* Parses a whole shader, then makes the checks that need all of it and lists its interface. */
-#include "glsl/front/packing.h"
 #include "glsl/parse/parser.h"
 
 static function_record *callee_of(const function_record *record, uint32_t call) {
@@ -117,24 +116,6 @@ static void describe_color_outputs(glsl_parser *parser) {
     shader->color_output_mask = primary && primary->is_active ? all_buffers : 0;
 }
 
-static void check_uniform_count(glsl_parser *parser) {
-    const glsl_shader *shader = parser->shader;
-    int limit = shader->stage == GLSL_VERTEX ? shader->limits.max_vertex_uniform_vectors
-                                             : shader->limits.max_fragment_uniform_vectors;
-    glsl_packer packer = {0};
-    for (size_t i = 0; i < shader->uniforms.count; i++) {
-        const glsl_variable *uniform = shader->uniforms.items[i];
-        if (uniform->is_active) {
-            glsl_packer_add(&packer, uniform->type, (uint32_t)limit);
-            parser->context->position = uniform->position;
-        }
-    }
-    if (!glsl_packer_finish(&packer, (uint32_t)limit)) {
-        PARSE_FAIL(parser, parser->context->position, "the uniforms do not fit in the limit of %d vectors",
-                   limit);
-    }
-}
-
 static void finish_shader(glsl_parser *parser) {
     glsl_shader *shader = parser->shader;
     if (!shader->main) {
@@ -165,7 +146,6 @@ static void finish_shader(glsl_parser *parser) {
         ((glsl_variable *)shader->varyings.items[i])->is_invariant |= parser->context->invariant_all;
     }
     describe_color_outputs(parser);
-    check_uniform_count(parser);
 }
 
 /* shader: {declaration} */

@@ -1,7 +1,7 @@
 /* Type specifiers, structs, array sizes and precision. */
 #include "glsl/parse/parser.h"
 
-/* The browser's limits, in bytes as padded_size counts them. */
+/* The browser's limits, in bytes. */
 enum {
     MAX_PRIVATE_VARIABLE_SIZE = 64 * 1024,
     MAX_TOTAL_PRIVATE_SIZE = 16 * 1024 * 1024
@@ -75,15 +75,6 @@ static glsl_type parse_struct(glsl_parser *parser) {
         glsl_declare(parser, &name, SYMBOL_STRUCT)->structure = structure;
     }
     return (glsl_type){.base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = structure};
-}
-
-/* Each scalar, vector or column takes 16 bytes. */
-static uint64_t padded_size(glsl_type type) {
-    uint64_t size = type.structure ? 0 : 16u * type.columns;
-    for (uint32_t i = 0; type.structure && i < type.structure->field_count; i++) {
-        size += padded_size(type.structure->fields[i].type);
-    }
-    return type.array_size ? size * type.array_size : size;
 }
 
 bool glsl_starts_type(const glsl_token *token) {
@@ -160,7 +151,7 @@ void glsl_parse_default_precision(glsl_parser *parser) {
 }
 
 void glsl_check_variable_size(glsl_parser *parser, const glsl_variable *variable) {
-    uint64_t size = padded_size(variable->type);
+    uint64_t size = glsl_type_scalars(variable->type) * sizeof(glsl_scalar);
     parser->private_size += size;
     if (size >= MAX_PRIVATE_VARIABLE_SIZE) {
         PARSE_FAIL(parser, variable->position, "'%s' reaches the limit of %d KiB for one variable",

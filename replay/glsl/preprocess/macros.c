@@ -34,6 +34,36 @@ static void end_expansion(glsl_expander *expander) {
     }
 }
 
+static void turn_into_number(glsl_context *context, glsl_token *token, uint32_t value) {
+    enum {
+        MAX_DIGITS = 12
+    };
+    char *text = glsl_alloc(context, MAX_DIGITS);
+    int length = snprintf(text, MAX_DIGITS, "%u", value);
+    *token = (glsl_token){
+        .kind = TOKEN_NUMBER, .text = text, .length = (uint16_t)length, .position = token->position};
+}
+
+/* "defined" NAME | "defined" "(" NAME ")". It counts only in the directive itself, not in a macro's body. */
+static void evaluate_defined(glsl_preprocessor *preprocessor, glsl_token *token) {
+    glsl_token operand;
+    glsl_lexer_next(&preprocessor->lexer, &operand);
+    bool bracketed = operand.kind == '(';
+    if (bracketed) {
+        glsl_lexer_next(&preprocessor->lexer, &operand);
+    }
+    if (!operand.name) {
+        glsl_fail(preprocessor->context, operand.position, "expected a macro's name after 'defined'");
+    }
+    turn_into_number(preprocessor->context, token, operand.name->macro != NULL);
+    if (bracketed) {
+        glsl_lexer_next(&preprocessor->lexer, &operand);
+        if (operand.kind != ')') {
+            glsl_fail(preprocessor->context, operand.position, "expected ')' after the macro's name");
+        }
+    }
+}
+
 static void next_unexpanded(glsl_expander *expander, glsl_token *token) {
     if (expander->has_put_back) {
         expander->has_put_back = false;
@@ -52,6 +82,9 @@ static void next_unexpanded(glsl_expander *expander, glsl_token *token) {
         glsl_next_source_token(expander->preprocessor, token);
     } else if (expander->input == INPUT_DIRECTIVE_LINE) {
         glsl_lexer_next(&expander->preprocessor->lexer, token);
+        if (expander->in_condition && token->name == expander->preprocessor->defined) {
+            evaluate_defined(expander->preprocessor, token);
+        }
     } else if (expander->next != expander->end) {
         *token = *expander->next++;
     } else {
@@ -65,35 +98,6 @@ static bool accept_open_bracket(glsl_expander *expander) {
     expander->put_back = token;
     expander->has_put_back = token.kind != '(';
     return token.kind == '(';
-}
-
-static void turn_into_number(glsl_context *context, glsl_token *token, uint32_t value) {
-    enum {
-        MAX_DIGITS = 12
-    };
-    char *text = glsl_alloc(context, MAX_DIGITS);
-    int length = snprintf(text, MAX_DIGITS, "%u", value);
-    *token = (glsl_token){
-        .kind = TOKEN_NUMBER, .text = text, .length = (uint16_t)length, .position = token->position};
-}
-
-/* "defined" NAME | "defined" "(" NAME ")" */
-static void evaluate_defined(glsl_expander *expander, glsl_token *token) {
-    glsl_context *context = expander->preprocessor->context;
-    bool bracketed = accept_open_bracket(expander);
-    glsl_token operand;
-    next_unexpanded(expander, &operand);
-    if (!operand.name) {
-        glsl_fail(context, operand.position, "expected a macro's name after 'defined'");
-    }
-    if (bracketed) {
-        glsl_token closing;
-        next_unexpanded(expander, &closing);
-        if (closing.kind != ')') {
-            glsl_fail(context, closing.position, "expected ')' after the macro's name");
-        }
-    }
-    turn_into_number(context, token, operand.name->macro != NULL);
 }
 
 /* Reads up to the closing bracket. Returns a list of token lists. */
@@ -122,16 +126,14 @@ static glsl_list read_arguments(glsl_expander *expander, const glsl_token *call)
     }
 }
 
-static void expand_argument(const glsl_expander *outer, glsl_list *argument, glsl_position position) {
+static void expand_argument(glsl_preprocessor *preprocessor, glsl_list *argument, glsl_position position) {
     if (argument->count == 0) {
         return;
     }
-    glsl_preprocessor *preprocessor = outer->preprocessor;
     glsl_expander expander = {.preprocessor = preprocessor,
                               .input = INPUT_ARGUMENT,
                               .next = argument->items,
-                              .end = LIST_ITEMS(*argument, glsl_token) + argument->count,
-                              .in_condition = outer->in_condition};
+                              .end = LIST_ITEMS(*argument, glsl_token) + argument->count};
     *argument = (glsl_list){0};
     go_deeper(preprocessor, position);
     glsl_token token;
@@ -154,7 +156,7 @@ static const glsl_list *read_expanded_arguments(glsl_expander *expander, const g
                   call->name->text, macro->parameters.count, list.count);
     }
     for (uint32_t i = 0; i < list.count; i++) {
-        expand_argument(expander, &arguments[i], call->position);
+        expand_argument(expander->preprocessor, &arguments[i], call->position);
     }
     for (; expander->ended; expander->ended = expander->ended->outer) {
         expander->ended->macro->is_expanding = false;
@@ -206,9 +208,6 @@ void glsl_expand_next(glsl_expander *expander, glsl_token *token) {
     glsl_preprocessor *preprocessor = expander->preprocessor;
     for (;;) {
         next_unexpanded(expander, token);
-        if (expander->in_condition && token->name == preprocessor->defined) {
-            evaluate_defined(expander, token);
-        }
         glsl_macro *macro = token->name && !token->never_expands ? token->name->macro : NULL;
         if (!macro) {
             return;
