@@ -11,6 +11,10 @@ enum {
     MAX_REASON_LENGTH = 400
 };
 
+const char *const summary_lack_names[SUMMARY_LACK_COUNT] = {
+    "vertices", "indices", "textures", "exact_textures", "target", "shaders", "values", "snapshot",
+};
+
 static cJSON *parse_info(const reel_value *info) {
     cJSON *parsed = info->size <= MAX_LISTED_INFO_SIZE ? cJSON_ParseWithLength(info->data, info->size) : NULL;
     if (cJSON_IsObject(parsed)) {
@@ -85,6 +89,10 @@ static void add_event(summary_builder *summary, const reel_record *record, uint3
         break;
     case REEL_OP_standIn:
         summary->totals.missing_draws++;
+        summary->stand_in_pictures += args[0].type == REEL_TYPE_IMAGE;
+        for (int bit = 0; bit < SUMMARY_LACK_COUNT; bit++) {
+            summary->draws_by_lack[bit] += args[1].integer >> bit & 1;
+        }
         break;
     case REEL_OP_incomplete:
         summary_set_lost(summary, args[0].data, args[0].type == REEL_TYPE_STRING ? args[0].size : 0);
@@ -138,6 +146,22 @@ static void write_functions(json_writer *json, const summary_builder *summary) {
     json_end_object(json);
 }
 
+static void write_missing(json_writer *json, const summary_builder *summary) {
+    const reel_summary *totals = &summary->totals;
+    uint64_t replayed = totals->draws > totals->missing_draws ? totals->draws - totals->missing_draws : 0;
+    json_integer(json, "missing_values", (int64_t)totals->missing_values);
+    json_integer(json, "missing_draws", (int64_t)totals->missing_draws);
+    json_integer(json, "replayed_draws", (int64_t)replayed);
+    json_integer(json, "stand_ins", (int64_t)summary->stand_in_pictures);
+    json_begin_object(json, "missing");
+    for (int bit = 0; bit < SUMMARY_LACK_COUNT; bit++) {
+        if (summary->draws_by_lack[bit]) {
+            json_integer(json, summary_lack_names[bit], (int64_t)summary->draws_by_lack[bit]);
+        }
+    }
+    json_end_object(json);
+}
+
 bool summary_to_json(const summary_builder *summary, bytes *out) {
     const reel_summary *totals = &summary->totals;
     json_writer json = {0};
@@ -150,8 +174,7 @@ bool summary_to_json(const summary_builder *summary, bytes *out) {
     json_integer(&json, "draws", (int64_t)totals->draws);
     json_number(&json, "seconds", totals->seconds);
     json_integer(&json, "references", (int64_t)totals->references);
-    json_integer(&json, "missing_values", (int64_t)totals->missing_values);
-    json_integer(&json, "missing_draws", (int64_t)totals->missing_draws);
+    write_missing(&json, summary);
     json_integer(&json, "context_count", (int64_t)totals->contexts);
     write_tree(&json, "page", summary->page, "{}");
     write_tree(&json, "contexts", summary->contexts, "[]");

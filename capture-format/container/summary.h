@@ -9,10 +9,19 @@
 
 #include <cJSON.h>
 
+enum {
+    SUMMARY_LACK_COUNT = 8
+};
+
+/* The keys of the summary's "missing" object, by the bits of reel_lack. */
+extern const char *const summary_lack_names[SUMMARY_LACK_COUNT];
+
 /* A zeroed one is empty. */
 typedef struct summary_builder {
     reel_summary totals;
     uint64_t calls_by_opcode[API_OPCODE_LIMIT];
+    uint64_t draws_by_lack[SUMMARY_LACK_COUNT];
+    uint64_t stand_in_pictures;
     cJSON *page;
     cJSON *contexts;
     bytes lost;

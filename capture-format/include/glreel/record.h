@@ -134,6 +134,18 @@ static inline const uint8_t *reel_image_pixels(const reel_image *image) {
     return (const uint8_t *)(image + 1);
 }
 
+/* Why an imported draw is not replayed as it was drawn: the bits of a standIn event's `lacks`. */
+typedef enum reel_lack {
+    REEL_LACK_VERTICES = 1 << 0,
+    REEL_LACK_INDICES = 1 << 1,
+    REEL_LACK_TEXTURES = 1 << 2,
+    REEL_LACK_EXACT_TEXTURES = 1 << 3, /* It is drawn, but with a resampled or rounded texture. */
+    REEL_LACK_TARGET = 1 << 4,         /* The size, attachments or earlier contents of what it draws to. */
+    REEL_LACK_SHADERS = 1 << 5,
+    REEL_LACK_VALUES = 1 << 6, /* Of a uniform, a constant attribute or an argument. */
+    REEL_LACK_SNAPSHOT = 1 << 7,
+} reel_lack;
+
 enum {
     REEL_MAX_ARGUMENTS = 16
 };
