@@ -81,7 +81,7 @@ static void send_listing(http_exchange *exchange, int folder) {
                  "%s has no " INDEX_NAME "; choose a page from the list in the browser, or "
                  "give glreel the HTML file",
                  exchange->request.target);
-    http_respond(exchange, 200, "text/html", &page);
+    http_respond(exchange, 200, "text/html", &page, "");
     bytes_free(&page);
     free_entries(entries, count);
 }

@@ -172,11 +172,11 @@ bool http_end_body(http_exchange *exchange) {
     return !exchange->chunked || http_send(exchange, "0\r\n\r\n", 5);
 }
 
-void http_respond(http_exchange *exchange, int status, const char *type, const bytes *body) {
+void http_respond(http_exchange *exchange, int status, const char *type, const bytes *body,
+                  const char *fields) {
     if (body->failed) {
         exchange->keep_alive = false;
-    } else if (http_send_head(exchange, status, type, (int64_t)body->size,
-                              "X-Content-Type-Options: nosniff\r\n") &&
+    } else if (http_send_head(exchange, status, type, (int64_t)body->size, fields) &&
                http_wants_body(exchange)) {
         http_send(exchange, body->data, body->size);
     }
@@ -198,6 +198,6 @@ void http_refuse(http_exchange *exchange, int status, const char *format, ...) {
 
     bytes body = {0};
     bytes_printf(&body, "glreel: %s\n", bytes_text(&exchange->problem));
-    http_respond(exchange, status, "text/plain; charset=utf-8", &body);
+    http_respond(exchange, status, "text/plain; charset=utf-8", &body, "X-Content-Type-Options: nosniff\r\n");
     bytes_free(&body);
 }

@@ -23,7 +23,7 @@ typedef struct http_exchange {
     bytes problem; /* What the user should hear about this request, if anything. */
 } http_exchange;
 
-/* False when the connection is over. A malformed request is answered here. */
+/* False, and no keep-alive, when the connection is over. A malformed request is answered here. */
 bool http_next_request(http_exchange *exchange);
 
 /* Closes the sending side, and drains the other so that the response is not lost to a reset. */
@@ -50,7 +50,8 @@ bool http_send_head(http_exchange *exchange, int status, const char *type, int64
 bool http_send_piece(http_exchange *exchange, const void *data, size_t size);
 bool http_end_body(http_exchange *exchange);
 
-void http_respond(http_exchange *exchange, int status, const char *type, const bytes *body);
+void http_respond(http_exchange *exchange, int status, const char *type, const bytes *body,
+                  const char *fields);
 void http_redirect(http_exchange *exchange, const char *location, const char *fields);
 
 /* Answers with the text, which also becomes `problem`. */

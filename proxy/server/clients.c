@@ -38,7 +38,7 @@ static void post(clients *all, letter mail) {
 
 static void post_problem(client *self) {
     if (self->exchange.problem.size > 0) {
-        post(self->all, (letter){-1, self->exchange.problem});
+        post(self->all, (letter){-1, REEL_NOTICE_REQUEST, self->exchange.problem});
         self->exchange.problem = (bytes){0};
     }
 }
@@ -54,15 +54,30 @@ static bytes make_handshake(const http_exchange *exchange) {
     return text;
 }
 
+/* False when the connection has turned out to be the shim's websocket. */
+static bool answer_requests(client *self) {
+    http_exchange *exchange = &self->exchange;
+    exchange->keep_alive = true;
+    while (exchange->keep_alive) {
+        site_outcome outcome =
+            http_next_request(exchange) ? site_answer(self->all->served, exchange) : SITE_ANSWERED;
+        if (outcome == SITE_HANDSHAKE) {
+            return false;
+        }
+        if (outcome == SITE_SENT_SCRIPT) {
+            letter mail = {-1, REEL_NOTICE_SCRIPT};
+            bytes_puts(&mail.text, "a page loaded the shim");
+            post(self->all, mail);
+        }
+        post_problem(self);
+    }
+    return true;
+}
+
 static void *serve(void *argument) {
     client *self = argument;
     http_exchange *exchange = &self->exchange;
-    bool answered = true;
-    while (http_next_request(exchange) && (answered = site_answer(self->all->served, exchange)) &&
-           exchange->keep_alive) {
-        post_problem(self);
-    }
-    post_problem(self);
+    bool answered = answer_requests(self);
     letter mail = {.socket = exchange->socket};
     if (answered) {
         http_hang_up(exchange);

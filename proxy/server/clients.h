@@ -15,8 +15,9 @@ enum {
 };
 
 typedef struct letter {
-    int socket; /* Of a websocket, which the receiver then owns; -1 for a problem. */
-    bytes text; /* The websocket's handshake, or the problem. The receiver frees it. */
+    int socket; /* Of a websocket, which the receiver then owns; -1 for a notice. */
+    reel_notice kind;
+    bytes text; /* The websocket's handshake, or the notice. The receiver frees it. */
 } letter;
 
 typedef struct clients {

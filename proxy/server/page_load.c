@@ -7,6 +7,7 @@
 static reel_status deliver_opening(void *user, const reel_record *record, reel_error *error) {
     page_load *page = user;
     if (!page->sink.record) {
+        page->asked_for_sink = true;
         reel_sink sink = {0};
         reel_status status = page->desc->open_sink(page->desc->user, &sink, error);
         if (status != REEL_OK) {
@@ -27,7 +28,7 @@ static void receive_records(page_load *page, const message_piece *piece) {
     error.message[0] = '\0';
     page->received += piece->size;
     if (record_stream_feed(&page->stream, piece->data, piece->size, sink, &error) != REEL_OK) {
-        if (!page->sink.record) {
+        if (!page->asked_for_sink) {
             proxy_notify(page->desc, REEL_NOTICE_REQUEST, error.message);
         }
         page_load_end(page, error.message);

@@ -16,6 +16,7 @@ typedef struct page_load {
     const reel_proxy_desc *desc;
     record_stream stream;
     reel_sink sink; /* Its `record` is NULL before the first record. */
+    bool asked_for_sink;
     bool ended;
     uint64_t received;
     size_t message_size;

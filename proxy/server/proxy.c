@@ -32,7 +32,6 @@ typedef struct page_socket {
 
 struct reel_proxy {
     lws_sorted_usec_list_t timer; /* First, so that its callback can find the proxy. */
-    reel_proxy_desc callbacks;
     site served;
     clients http;
     int listener; /* Ours until libwebsockets has it. */
@@ -104,18 +103,18 @@ static int on_page_event(struct lws *connection, enum lws_callback_reasons reaso
     switch (reason) {
     case LWS_CALLBACK_ESTABLISHED: {
         reel_proxy *proxy = proxy_of(connection);
-        if (proxy->stopping) {
-            return -1;
-        }
         if (reel_proxy_page_count(proxy) == MAX_PAGES) {
-            proxy_notify(&proxy->callbacks, REEL_NOTICE_REQUEST, "refused a page: 64 are connected already");
+            proxy_notify(&proxy->served.options, REEL_NOTICE_REQUEST,
+                         "refused a page: 64 are connected already");
             return -1;
         }
         socket->connection = connection;
-        socket->page.desc = &proxy->callbacks;
+        socket->needs_stop = proxy->stopping;
+        lws_callback_on_writable(connection);
+        socket->page.desc = &proxy->served.options;
         socket->next = proxy->pages;
         proxy->pages = socket;
-        proxy_notify(&proxy->callbacks, REEL_NOTICE_PAGE, "a page connected");
+        proxy_notify(&proxy->served.options, REEL_NOTICE_PAGE, "a page connected");
         return 0;
     }
     case LWS_CALLBACK_RECEIVE:
@@ -148,7 +147,8 @@ static int on_listener_event(struct lws *connection, enum lws_callback_reasons r
         reel_proxy *proxy = proxy_of(connection);
         int socket = accept4(lws_get_socket_fd(connection), NULL, NULL, SOCK_CLOEXEC);
         if (socket >= 0 && !clients_add(&proxy->http, socket)) {
-            proxy_notify(&proxy->callbacks, REEL_NOTICE_REQUEST, "refused a connection: too many are open");
+            proxy_notify(&proxy->served.options, REEL_NOTICE_REQUEST,
+                         "refused a connection: too many are open");
         }
     }
     return 0;
@@ -189,7 +189,7 @@ static void read_letters(reel_proxy *proxy) {
             /* On failure it closes the socket itself. */
             lws_adopt_socket_vhost_readbuf(proxy->host, mail.socket, mail.text.data, mail.text.size);
         } else {
-            proxy_notify(&proxy->callbacks, REEL_NOTICE_REQUEST, bytes_text(&mail.text));
+            proxy_notify(&proxy->served.options, mail.kind, bytes_text(&mail.text));
         }
         bytes_free(&mail.text);
     }
@@ -236,9 +236,6 @@ static reel_status start(reel_proxy *proxy, const reel_proxy_desc *desc, reel_er
     if (status == REEL_OK) {
         status = listener_open(desc, &served->rules, &proxy->listener, &origin, error);
     }
-    if (status == REEL_OK) {
-        status = site_make_script(served, desc, error);
-    }
     if (status != REEL_OK) {
         return status;
     }
@@ -259,8 +256,6 @@ reel_status reel_proxy_create(const reel_proxy_desc *desc, reel_proxy **proxy, r
     if (!made) {
         return error_out_of_memory(error);
     }
-    made->callbacks =
-        (reel_proxy_desc){.user = desc->user, .open_sink = desc->open_sink, .notice = desc->notice};
     made->listener = -1;
     made->http.served = &made->served;
     made->http.wake = wake;

@@ -9,7 +9,37 @@
 extern const char glreel_shim_script[];
 extern const size_t glreel_shim_script_size;
 
-static void send_script(const site *served, http_exchange *exchange) {
+static void make_script(bytes *out, const site *served, const char *authority) {
+    const reel_proxy_desc *options = &served->options;
+    const char *token = served->rules.token;
+    bool has_target = served->root || served->target;
+    /* Without a target the text may be pasted into a page, as by Playwright, and then has no address. */
+    bytes socket = {0};
+    bytes_printf(&socket, "%s%s" SHIM_SOCKET_PATH "%s%s", has_target ? "" : "ws://",
+                 has_target ? "" : authority, *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
+
+    json_writer settings = {0};
+    json_begin_object(&settings, NULL);
+    json_string(&settings, "socket", bytes_text(&socket));
+    json_integer(&settings, "frames", (int64_t)options->frames);
+    if (options->reference_every != 0) {
+        json_integer(&settings, "referenceEvery",
+                     options->reference_every > 0 ? options->reference_every : 0);
+    }
+    json_bool(&settings, "checkErrors", options->check_errors);
+    json_bool(&settings, "webgl2", options->webgl2);
+    json_bool(&settings, "workerLoader", has_target);
+    json_end_object(&settings);
+
+    bytes_puts(out, "(function (GLREEL_SETTINGS) {");
+    bytes_append(out, glreel_shim_script, glreel_shim_script_size);
+    bytes_printf(out, "\n})(%s);\n", bytes_text(&settings.text));
+    out->failed |= socket.failed || settings.text.failed;
+    bytes_free(&socket);
+    bytes_free(&settings.text);
+}
+
+static void send_script(const site *served, http_exchange *exchange, const char *authority) {
     /* Pages on other origins load it too, perhaps with COEP, or as a module. */
     bytes fields = {0};
     bytes_puts(&fields, "Cross-Origin-Resource-Policy: cross-origin\r\n");
@@ -21,11 +51,10 @@ static void send_script(const site *served, http_exchange *exchange) {
     if (origin) {
         bytes_printf(&fields, "Access-Control-Allow-Origin: %s\r\n", origin);
     }
-    if (http_send_head(exchange, 200, "text/javascript; charset=utf-8", (int64_t)served->script.size,
-                       bytes_text(&fields)) &&
-        http_wants_body(exchange)) {
-        http_send(exchange, served->script.data, served->script.size);
-    }
+    bytes script = {0};
+    make_script(&script, served, authority);
+    http_respond(exchange, 200, "text/javascript; charset=utf-8", &script, bytes_text(&fields));
+    bytes_free(&script);
     bytes_free(&fields);
 }
 
@@ -36,11 +65,12 @@ static void send_instructions(const site *served, http_exchange *exchange, const
                  "glreel is waiting for a page. Put this before the page's own scripts:\n\n"
                  "<script src=\"http://%s" SHIM_SCRIPT_PATH "%s%s\"></script>\n",
                  authority, *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
-    http_respond(exchange, url_path_is(exchange->request.target, "/") ? 200 : 404, "text/plain", &text);
+    http_respond(exchange, url_path_is(exchange->request.target, "/") ? 200 : 404, "text/plain", &text, "");
     bytes_free(&text);
 }
 
 reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *error) {
+    served->options = *desc;
     served->common_fields = desc->isolate ? "Cross-Origin-Opener-Policy: same-origin\r\n"
                                             "Cross-Origin-Embedder-Policy: require-corp\r\n"
                                           : "";
@@ -62,54 +92,29 @@ reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *err
     return folder_resolve(desc->target, &served->root, &served->first_page, error);
 }
 
-reel_status site_make_script(site *served, const reel_proxy_desc *desc, reel_error *error) {
-    const char *token = served->rules.token;
-    char socket[128];
-    snprintf(socket, sizeof socket, SHIM_SOCKET_PATH "%s%s", *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
-
-    json_writer settings = {0};
-    json_begin_object(&settings, NULL);
-    json_string(&settings, "socket", socket);
-    json_integer(&settings, "frames", (int64_t)desc->frames);
-    if (desc->reference_every != 0) {
-        json_integer(&settings, "referenceEvery", desc->reference_every > 0 ? desc->reference_every : 0);
-    }
-    json_bool(&settings, "checkErrors", desc->check_errors);
-    json_bool(&settings, "webgl2", desc->webgl2);
-    json_bool(&settings, "workerLoader", desc->target != NULL);
-    json_end_object(&settings);
-
-    bytes_puts(&served->script, "(function (GLREEL_SETTINGS) {");
-    bytes_append(&served->script, glreel_shim_script, glreel_shim_script_size);
-    bytes_printf(&served->script, "\n})(%s);\n", bytes_text(&settings.text));
-    bool failed = served->script.failed || settings.text.failed;
-    bytes_free(&settings.text);
-    return failed ? error_out_of_memory(error) : REEL_OK;
-}
-
 void site_free(site *served) {
     guard_free(&served->rules);
     free(served->root);
     upstream_target_destroy(served->target);
     bytes_free(&served->first_page);
-    bytes_free(&served->script);
 }
 
-bool site_answer(const site *served, http_exchange *exchange) {
+site_outcome site_answer(const site *served, http_exchange *exchange) {
     if (!guard_admit(&served->rules, exchange)) {
-        return true;
+        return SITE_ANSWERED;
     }
     const http_head *request = &exchange->request;
     injection shim = {.authority = http_field_value(request, "Host"), .nonce = served->nonce};
     if (url_path_is(request->target, SHIM_SOCKET_PATH)) {
         if (http_is_websocket_request(request) && http_field_value(request, "Sec-WebSocket-Key")) {
-            return false;
+            return SITE_HANDSHAKE;
         }
         http_refuse(exchange, 400, SHIM_SOCKET_PATH " is for the shim's websocket");
     } else if (url_path_is(request->target, SHIM_SCRIPT_PATH) ||
                url_path_is(request->target, SHIM_WORKER_PATH) ||
                url_has_parameter(request->target, SHIM_WORKER_PARAMETER)) {
-        send_script(served, exchange);
+        send_script(served, exchange, shim.authority);
+        return SITE_SENT_SCRIPT;
     } else if (served->root) {
         folder_serve(exchange, served->root, &shim);
     } else if (served->target) {
@@ -120,5 +125,5 @@ bool site_answer(const site *served, http_exchange *exchange) {
     if (url_path_is(request->target, "/favicon.ico")) {
         exchange->problem.size = 0; /* Browsers ask for it unbidden. */
     }
-    return true;
+    return SITE_ANSWERED;
 }

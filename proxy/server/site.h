@@ -10,7 +10,7 @@ typedef struct site {
     char *root;              /* Of the served folder, or NULL. */
     upstream_target *target; /* Or NULL. */
     bytes first_page;        /* Its path, query and fragment. */
-    bytes script;
+    reel_proxy_desc options; /* Its strings were only borrowed, and are not used. */
     const char *common_fields;
     char nonce[GUARD_SECRET_SIZE];
 } site;
@@ -18,12 +18,14 @@ typedef struct site {
 /* A site is freed even when this fails. */
 reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *error);
 
-/* Wraps the shim in its settings, which needs the guard's token. */
-reel_status site_make_script(site *served, const reel_proxy_desc *desc, reel_error *error);
-
 void site_free(site *served);
 
-/* Answers the request, unless it is the shim's websocket handshake and is let in: then gives false. */
-bool site_answer(const site *served, http_exchange *exchange);
+typedef enum site_outcome {
+    SITE_ANSWERED,
+    SITE_SENT_SCRIPT,
+    SITE_HANDSHAKE, /* The shim's websocket was let in, and is still to be answered. */
+} site_outcome;
+
+site_outcome site_answer(const site *served, http_exchange *exchange);
 
 #endif

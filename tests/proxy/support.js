@@ -65,9 +65,7 @@ export async function startRecord(t, args = [], { folder = makeFolder(t), env, p
   recorder.says = (pattern) => until(() => pattern.test(recorder.stderr), pattern);
   t.after(async () => {
     // A clean exit, so that a sanitizer gets to look for leaks.
-    child.kill('SIGINT');
-    child.kill('SIGTERM');
-    await recorder.exited;
+    await recorder.interrupt();
     assert.doesNotMatch(recorder.stderr, /Sanitizer|runtime error/);
     assert.ok([null, 'SIGKILL'].includes(child.signalCode), `glreel died of ${child.signalCode}`);
   });

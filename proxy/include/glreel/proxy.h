@@ -18,6 +18,7 @@ typedef enum reel_notice {
     REEL_NOTICE_WEBGL2 = 2,  /* A page asked for a WebGL 2 context. */
     REEL_NOTICE_WARNING = 3, /* The shim has something to tell the user. */
     REEL_NOTICE_REQUEST = 4, /* A request or a connection was refused, or failed. */
+    REEL_NOTICE_SCRIPT = 5,  /* A page loaded the shim, so its connection is to be expected. */
 } reel_notice;
 
 enum {
@@ -71,7 +72,7 @@ REEL_API const char *reel_proxy_script_address(const reel_proxy *proxy);
 /* Does the work that is waiting, or waits up to a tenth of a second for some. Call it in a loop. */
 REEL_API reel_status reel_proxy_service(reel_proxy *proxy, reel_error *error);
 
-/* Asks the pages to finish their frame and send the rest, and refuses new ones. */
+/* Asks the pages, and any that connect later, to finish their frame and send the rest. */
 REEL_API void reel_proxy_stop(reel_proxy *proxy);
 
 /* The pages that are connected, with or without a WebGL context. After a stop, service until it is 0. */

@@ -69,7 +69,7 @@ static void reap_descendants(void) {
 }
 
 static _Noreturn void become_keeper(const kept_program *program, int lifeline) {
-    setsid(); /* Ctrl-C must reach glreel alone: the page has yet to send its last frames. */
+    setpgid(0, 0); /* Ctrl-C must reach glreel alone: the page has yet to send its last frames. */
     handle_endings(SIG_IGN);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);

@@ -14,16 +14,17 @@
 enum {
     MAX_NOTICES = 50,
     WEBGL2_HINT_SECONDS = 3,
+    OFFER_SECONDS = 1,
     /* How long a stop waits for silent pages: one without a context, and one that is being recorded. */
-    IDLE_PAGE_SECONDS = 1,
+    IDLE_PAGE_SECONDS = 3,
     BUSY_PAGE_SECONDS = 10,
 };
 
-static volatile sig_atomic_t interruptions;
+static volatile sig_atomic_t interrupted;
 
 static void on_interruption(int number) {
     (void)number;
-    interruptions++;
+    interrupted = 1;
 }
 
 static void catch_signals(void) {
@@ -57,7 +58,9 @@ static void show_once(recording *self, const char *source, const char *text) {
 
 static void on_notice(void *user, reel_notice kind, const char *text) {
     recording *self = user;
-    if (kind == REEL_NOTICE_PAGE) {
+    if (kind == REEL_NOTICE_SCRIPT) {
+        self->script_loaded = true;
+    } else if (kind == REEL_NOTICE_PAGE) {
         self->page_connected = true;
     } else if (kind == REEL_NOTICE_WEBGL2) {
         self->webgl2_asked_at = self->webgl2_asked_at > 0 ? self->webgl2_asked_at : clock_seconds();
@@ -128,6 +131,9 @@ static void explain_nothing_recorded(recording *self) {
                 ? "if it needs a click, record without --headless; if it loads slowly, raise --timeout; if "
                   "this machine has no EGL driver, try --swiftshader"
                 : "look for errors in the browser's console");
+    } else if (self->script_loaded) {
+        cli_message("nothing was recorded: a page loaded the shim, which never connected; look for errors in "
+                    "the browser's console");
     } else {
         cli_message("nothing was recorded: no page with the shim connected; %s",
                     self->settings->headless ? "check that the address is an HTML page with a WebGL 1 context"
@@ -152,7 +158,7 @@ static stop_cause find_stop_cause(recording *self, double now) {
     if (self->traces.failed) {
         return STOP_FAILURE;
     }
-    if (interruptions > 0 || has_reached_frame_limit(self) ||
+    if (interrupted || has_reached_frame_limit(self) ||
         (timed && now - self->first_record_at >= settings->seconds)) {
         return STOP_ASKED;
     }
@@ -163,10 +169,21 @@ static stop_cause find_stop_cause(recording *self, double now) {
     return quiet ? STOP_TIMEOUT : STOP_NOT_YET;
 }
 
-static bool is_waiting_for_pages(const recording *self, double now) {
+static bool keep_waiting_for_pages(recording *self, double now) {
     double patience = self->traces.open_count > 0 ? BUSY_PAGE_SECONDS : IDLE_PAGE_SECONDS;
-    return reel_proxy_page_count(self->proxy) > 0 && interruptions < 2 &&
-           now - fmax(self->stopped_at, self->active_at) < patience;
+    /* A short test can have drawn everything before the shim's worker has even connected. */
+    bool page_expected = self->script_loaded && !self->page_connected;
+    if ((reel_proxy_page_count(self->proxy) == 0 && !page_expected) ||
+        now - fmax(self->stopped_at, self->active_at) >= patience) {
+        return false;
+    }
+    /* One Ctrl-C may arrive twice, as under timeout or npm, so only one after this offer gives up. */
+    if (!self->offered_to_give_up && now - self->stopped_at >= OFFER_SECONDS) {
+        self->offered_to_give_up = true;
+        interrupted = 0;
+        cli_message("waiting for the page's last frames; Ctrl-C gives them up");
+    }
+    return !(self->offered_to_give_up && interrupted);
 }
 
 static void show_status(const recording *self) {
@@ -240,7 +257,7 @@ bool recording_step(recording *self) {
         }
     }
     show_status(self);
-    return self->cause == STOP_NOT_YET || is_waiting_for_pages(self, now);
+    return self->cause == STOP_NOT_YET || keep_waiting_for_pages(self, now);
 }
 
 int recording_finish(recording *self) {

@@ -27,10 +27,12 @@ typedef struct recording {
 
     stop_cause cause;
     double stopped_at;
+    bool offered_to_give_up;
     double first_record_at;
     double active_at; /* The start, or the last time that a page sent records. */
     uint64_t bytes_received;
 
+    bool script_loaded;
     bool page_connected;
     double webgl2_asked_at;
     bool webgl2_explained;

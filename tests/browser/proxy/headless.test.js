@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { info, makeFolder, startRecord, until } from '../../proxy/support.js';
+import { chromiumPath } from '../support/chromium.js';
+
+const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+
+const ANIMATION = `<script>
+  const canvas = document.createElement('canvas');
+  const gl = canvas.getContext('webgl');
+  (function draw() {
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    requestAnimationFrame(draw);
+  })();
+</script>`;
+
+async function startHeadless(t, html, args) {
+  const site = makeFolder(t, { 'index.html': html });
+  const env = { TMPDIR: makeFolder(t) };
+  const browser = ['--headless', '--browser', chromiumPath(), '--browser-arg', LOOPBACK_ONLY];
+  return Object.assign(await startRecord(t, [site, ...browser, ...args], { env }), { temporary: env.TMPDIR });
+}
+
+function firstChild(process) {
+  return parseInt(readFileSync(`/proc/${process}/task/${process}/children`, 'utf8'));
+}
+
+test('--headless records the frames asked for, and leaves nothing behind', async (t) => {
+  const recorder = await startHeadless(t, ANIMATION, ['--frames', '5', '--swiftshader']);
+  assert.equal(await recorder.exited, 0, recorder.stderr);
+  const { frames, complete, contexts } = await info(recorder.trace);
+  assert.deepEqual([frames, complete], [5, true]);
+  assert.match(contexts[0].renderer, /SwiftShader/);
+  assert.deepEqual(readdirSync(recorder.temporary), []);
+});
+
+test('killing the browser gives an incomplete trace', async (t) => {
+  const recorder = await startHeadless(t, ANIMATION, []);
+  await recorder.says(/recording to/);
+  await until(async () => (await info(recorder.trace)).frames > 0, 'a frame');
+  process.kill(firstChild(firstChild(recorder.child.pid)), 'SIGKILL');
+  assert.equal(await recorder.exited, 3, recorder.stderr);
+  const { status, frames, contexts } = await info(recorder.trace);
+  assert.deepEqual([status, frames > 0], [3, true]);
+  assert.doesNotMatch(contexts[0].renderer, /SwiftShader/);
+  assert.deepEqual(readdirSync(recorder.temporary), []);
+});
+
+test('a WebGL 2-only page is told so, with its console', async (t) => {
+  const html = "<script>document.createElement('canvas').getContext('webgl2').clear(0)</script>";
+  const recorder = await startHeadless(t, html, []);
+  await recorder.says(/asked for WebGL 2 and has made no WebGL 1 context/);
+  assert.equal(await recorder.interrupt(), 2);
+  assert.match(recorder.stderr, /console: .*Uncaught TypeError/);
+  assert.deepEqual(readdirSync(recorder.folder), []);
+});

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { createServer } from 'node:http';
+import { test } from 'node:test';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { WebSocketServer } from 'ws';
+import { listen, makeFolder } from '../../proxy/support.js';
+import { sharedChromium } from '../support/chromium.js';
+import { glreelJson, startRecorder } from '../support/program.js';
+import { recordPage } from '../support/recording.js';
+import { DRAWING_SCRIPT } from './page.js';
+
+const openPage = sharedChromium();
+const INLINE = `<script nonce="own">${DRAWING_SCRIPT}</script>`;
+
+async function assertRecorded(trace) {
+  const { frames, complete } = await glreelJson('info', trace);
+  assert.deepEqual({ frames, complete }, { frames: 3, complete: true });
+}
+
+async function record(target, options) {
+  const { trace, result } = await recordPage(openPage, target, '', options);
+  await assertRecorded(trace);
+  assert.deepEqual(result.violations, []);
+  return result;
+}
+
+async function serve(t, page, headers = {}) {
+  const server = createServer((request, response) => {
+    response.writeHead(200, { 'Content-Type': 'text/html', ...headers }).end(page);
+  });
+  return { server, address: `http://127.0.0.1:${await listen(t, server)}/` };
+}
+
+test('the doctype and the charset still hold', async (t) => {
+  const page = (head) => `<!-- <head> --><!DOCTYPE HTML>${head}<TITLE>größe</TITLE>${INLINE}`;
+  for (const html of [
+    Buffer.from(page('<HEAD><META CHARSET="windows-1252">'), 'latin1'),
+    Buffer.from(`\ufeff${page('')}`),
+    Buffer.from(`\ufeff${page('')}`, 'utf16le').swap16(),
+  ]) {
+    const { title, compatMode } = await record(makeFolder(t, { 'index.html': html }));
+    assert.deepEqual([title, compatMode], ['größe', 'CSS1Compat']);
+  }
+});
+
+test('a policy in a meta tag lets the shim in, and still stops the rest', async (t) => {
+  const policy = "default-src 'none'; script-src 'unsafe-inline'";
+  const html = `<meta http-equiv="Content-Security-Policy" content="${policy}">${INLINE}`;
+  await record(makeFolder(t, { 'index.html': html }), {
+    async act(page) {
+      await page.evaluate(async () => (window.result = structuredClone(await window.result)));
+      await assert.rejects(page.evaluate(() => fetch('/index.html')), /Failed to fetch/);
+    },
+  });
+});
+
+for (const policy of [
+  "default-src 'none'; script-src 'nonce-own'; upgrade-insecure-requests",
+  "script-src 'nonce-own' 'strict-dynamic'; connect-src 'none'; require-trusted-types-for 'script'",
+]) {
+  test(`the header ${policy} lets the shim in`, async (t) => {
+    const headers = { 'Content-Security-Policy': policy, 'Content-Encoding': 'gzip' };
+    await record((await serve(t, gzipSync(INLINE), headers)).address);
+  });
+}
+
+test("a dev server's websocket and cookies work through the proxy", async (t) => {
+  const { server, address } = await serve(t, INLINE, { 'Set-Cookie': 'a=1; Domain=games.test; Secure' });
+  new WebSocketServer({ server }).on('connection', (socket, request) => socket.send(request.headers.cookie));
+  const listenOnce = () =>
+    new Promise((resolve) => {
+      new WebSocket(`ws://${location.host}/updates`).onmessage = (event) => resolve(event.data);
+    });
+  await record(address, {
+    options: ['--token'],
+    act: async (page) => assert.equal(await page.evaluate(listenOnce), 'a=1'),
+  });
+});
+
+test('--isolate gives an isolated page, which can compile a compressed module as it streams', async (t) => {
+  const emptyModule = Buffer.from('\0asm\x01\0\0\0');
+  const site = makeFolder(t, { 'index.html': INLINE, 'game.wasm.br': brotliCompressSync(emptyModule) });
+  const compile = async () => String(await WebAssembly.compileStreaming(fetch('game.wasm.br')));
+  const { isolated } = await record(site, {
+    options: ['--isolate'],
+    act: async (page) => assert.equal(await page.evaluate(compile), '[object WebAssembly.Module]'),
+  });
+  assert.equal(isolated, true);
+});
+
+test('a page on another origin opts in with a script tag, or Playwright adds the script', async (t) => {
+  const recorder = await startRecorder(null, ['--token']);
+  const tagged = await serve(t, `<script src="${recorder.script}"></script>${INLINE}`);
+  const untouched = await serve(t, INLINE);
+  const content = await (await fetch(recorder.script)).text();
+  const pages = [];
+  for (const [address, prepare] of [
+    [tagged.address],
+    [untouched.address, (page) => page.addInitScript({ content })],
+  ]) {
+    pages.push(await openPage(address, prepare));
+    await pages.at(-1).evaluate(() => window.result);
+  }
+  const { status, stderr, traces } = await recorder.stop();
+  await Promise.all(pages.map((page) => page.close()));
+  assert.deepEqual([status, traces.length], [0, 2], stderr);
+  await Promise.all(traces.map((trace) => assertRecorded(trace.path)));
+});
