@@ -144,10 +144,10 @@ static bool classify_once(const glsl_shader *shader, uint32_t extensions, bool a
     *result = (shader_classification){.is_approximate = assume_worst};
     findings found;
     bool is_done = findings_begin(&found, shader, extensions, result);
-    if (is_done) {
-        survey_shader(&found, assume_worst);
-        is_done = !found.out_of_memory && (assume_worst || flow_follow(&found)) && publish(&found, result);
+    if (is_done && assume_worst) {
+        survey_shader(&found, true);
     }
+    is_done = is_done && (assume_worst || flow_follow(&found)) && publish(&found, result);
     findings_free(&found);
     if (!is_done) {
         shader_classification_free(result);

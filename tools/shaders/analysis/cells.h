@@ -5,15 +5,18 @@
 #include "shaders/classify.h"
 
 enum {
+    VERSION_BITS = 24,
     MAX_CELLS = 256 /* A value of more scalars has one cell, which stands for them all. */
 };
 
+/* Two words, so that it travels in a register. */
 typedef struct cell {
-    glsl_scalar constant; /* When `is_known`, which only a static cell is. */
-    uint32_t version;    /* In a variable: differs after each write, so that merging sees what was written. */
-    uint8_t variation;   /* A shader_variation. */
-    uint8_t fetch_depth; /* The longest chain of fetches that it comes from. */
-    bool is_known;
+    glsl_scalar constant;     /* When `is_known`, which only a static cell is. */
+    uint32_t variation : 2;   /* A shader_variation. */
+    uint32_t fetch_depth : 5; /* The longest chain of fetches that it comes from. */
+    uint32_t is_known : 1;
+    uint32_t version
+        : VERSION_BITS; /* In a variable: differs after each write, so merging sees what was written. */
 } cell;
 
 static inline bool is_summarised(glsl_type type) {

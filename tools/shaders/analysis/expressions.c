@@ -1,6 +1,5 @@
 #include "shaders/analysis/flow.h"
 
-#include <string.h>
 #include <xxhash.h>
 
 /* What an assignment writes. An index that is not known leaves several ways, of which it writes one. */
@@ -22,7 +21,11 @@ typedef struct choice {
 } choice;
 
 static cell *copy_cells(flow *run, const cell *cells, uint32_t count) {
-    return memcpy(flow_cells(run, count), cells, count * sizeof(cell));
+    cell *copy = flow_cells(run, count);
+    for (uint32_t i = 0; i < count; i++) {
+        copy[i] = cells[i];
+    }
+    return copy;
 }
 
 static cell *repeat_cell(flow *run, cell value, uint32_t count) {
@@ -258,7 +261,7 @@ static const cell *evaluate_choice(flow *run, const glsl_expression *expression,
     sides.condition = *flow_evaluate(run, expression->operands[0]);
     sides.result = repeat_cell(run, (cell){0}, sides.count);
     found_branch *record =
-        expression->kind == GLSL_CONDITIONAL ? findings_branch(run->found, expression) : NULL;
+        expression->kind == GLSL_CONDITIONAL ? surveyed_conditional(run->found, expression) : NULL;
     flow_fork(run, sides.condition, record, expression->has_side_effects, visit_choice, &sides);
     return sides.result;
 }

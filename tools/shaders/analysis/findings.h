@@ -39,7 +39,8 @@ typedef struct findings {
     map seen;
     bytes branches; /* Of found_branch pointers. */
     map branches_by_node;
-    size_t lod_fallback_checks; /* How many more fetches may be looked up in the source. */
+    struct surveyed_function *surveyed; /* By function; NULL before the survey. */
+    size_t lod_fallback_checks;         /* How many more fetches may be looked up in the source. */
     arena memory;
     bool out_of_memory;
 } findings;
@@ -76,6 +77,10 @@ void note_index(findings *found, const glsl_expression *index, shader_variation 
  * `assume_worst` it also notes every node, in place of flow_follow.
  */
 void survey_shader(findings *found, bool assume_worst);
+
+/* The records of branches. Many shaders have none, so the survey waits until one is asked for. */
+found_branch *surveyed_statement(findings *found, const glsl_statement *statement);
+found_branch *surveyed_conditional(findings *found, const glsl_expression *conditional);
 
 /* Follows the data flow from main and notes what can run. False when the shader is past a limit. */
 bool flow_follow(findings *found);

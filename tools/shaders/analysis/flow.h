@@ -73,6 +73,7 @@ static inline bool flow_is_input(const flow *run, const glsl_variable *variable)
 /* state.c */
 
 void flow_spend(flow *run, size_t steps);
+uint32_t flow_new_version(flow *run);
 
 /* Brackets each recursive step. */
 void flow_descend(flow *run);

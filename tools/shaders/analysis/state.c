@@ -10,10 +10,11 @@ static _Noreturn void abandon(flow *run) {
 
 static void merge(flow *run, cell *into, const cell *from, uint32_t count, cell selector) {
     flow_spend(run, count / CELLS_PER_STEP);
+    uint32_t version = flow_new_version(run);
     for (uint32_t i = 0; i < count; i++) {
         if (into[i].version != from[i].version) {
             into[i] = cell_select(into[i], from[i], selector);
-            into[i].version = ++run->last_version;
+            into[i].version = version;
         }
     }
 }
@@ -52,6 +53,13 @@ void flow_spend(flow *run, size_t steps) {
     }
 }
 
+uint32_t flow_new_version(flow *run) {
+    if (++run->last_version >> VERSION_BITS) {
+        abandon(run);
+    }
+    return run->last_version;
+}
+
 void flow_descend(flow *run) {
     flow_spend(run, 1);
     if (++run->depth > MAX_FLOW_DEPTH) {
@@ -86,7 +94,7 @@ uint32_t flow_push_variable(flow *run, glsl_type type) {
     }
     flow_spend(run, count / CELLS_PER_STEP);
     run->variable_cells += count;
-    cell unset = {.version = ++run->last_version};
+    cell unset = {.version = flow_new_version(run)};
     for (uint32_t i = 0; i < count; i++) {
         run->variables[slot + i] = unset;
     }
@@ -94,7 +102,7 @@ uint32_t flow_push_variable(flow *run, glsl_type type) {
 }
 
 void flow_write(flow *run, uint32_t slot, const cell *values, uint32_t count) {
-    uint32_t version = ++run->last_version;
+    uint32_t version = flow_new_version(run);
     for (uint32_t i = 0; i < count; i++) {
         run->variables[slot + i] = values[i];
         run->variables[slot + i].version = version;

@@ -36,7 +36,7 @@ static void visit_if_side(flow *run, bool side, void *user) {
 
 static void run_if(flow *run, const glsl_statement *statement) {
     cell condition = *flow_evaluate(run, statement->expression);
-    flow_fork(run, condition, findings_branch(run->found, statement), true, visit_if_side, &statement);
+    flow_fork(run, condition, surveyed_statement(run->found, statement), true, visit_if_side, &statement);
 }
 
 /* The conditions between a jump and its target decide who leaves, and so how each loop on the way varies. */
@@ -96,9 +96,9 @@ static bool widen(flow *run, snapshot *top) {
             has_risen |= either.variation != before->variation || either.fetch_depth != before->fetch_depth ||
                          either.is_known != before->is_known;
             *before = either;
-            before->version = ++run->last_version;
+            before->version = flow_new_version(run);
             /* A jump may have left in any iteration, so it does not share this value. */
-            run->variables[i].version = ++run->last_version;
+            run->variables[i].version = flow_new_version(run);
         }
     }
     flow_spend(run, top->count / CELLS_PER_STEP);
@@ -126,7 +126,7 @@ static void run_until_settled(flow *run, const glsl_statement *loop, uint32_t it
 }
 
 static void run_for(flow *run, const glsl_statement *statement) {
-    found_branch *record = findings_branch(run->found, statement);
+    found_branch *record = surveyed_statement(run->found, statement);
     if (!record) {
         return;
     }

@@ -29,7 +29,6 @@ typedef struct surveyed_function {
 typedef struct survey {
     findings *found;
     bool assume_worst;
-    surveyed_function *functions;
     bytes waiting; /* Of function pointers. */
     bool lacks_callee;
 } survey;
@@ -96,11 +95,11 @@ static void note_worst(findings *found, const glsl_expression *expression) {
 }
 
 static summary summarise_callee(survey *pass, const glsl_function *callee) {
-    if (!pass->functions[callee->index].is_done && callee->body) {
+    if (!pass->found->surveyed[callee->index].is_done && callee->body) {
         pass->lacks_callee = true;
         bytes_append(&pass->waiting, &callee, sizeof(glsl_function *));
     }
-    return pass->functions[callee->index].body;
+    return pass->found->surveyed[callee->index].body;
 }
 
 static summary survey_expression(survey *pass, const glsl_expression *expression) {
@@ -145,6 +144,12 @@ static summary survey_list(survey *pass, const glsl_statement *first) {
     summary total = {0};
     size_t first_branch = branch_count(pass);
     for (const glsl_statement *statement = first; statement; statement = statement->next) {
+        /* No branch guards such a statement, and surveyed_conditional sees to any in it. */
+        bool is_plain = statement->kind == GLSL_EXPRESSION || statement->kind == GLSL_DECLARATION;
+        if (is_plain && !total.jumps && first == pass->found->shader->main->body->body &&
+            !pass->assume_worst) {
+            continue;
+        }
         size_t next_branch = branch_count(pass);
         add_summary(&total, survey_statement(pass, statement));
         add_to_jumping_branches(pass, next_branch, -total.fetches);
@@ -242,15 +247,16 @@ static void survey_function(survey *pass, const glsl_function *function) {
         forget_branches(pass, first_branch);
     } else {
         body.jumps = 0;
-        pass->functions[function->index] = (surveyed_function){body, true};
+        pass->found->surveyed[function->index] = (surveyed_function){body, true};
     }
 }
 
 void survey_shader(findings *found, bool assume_worst) {
     const glsl_shader *shader = found->shader;
+    const glsl_function *visited = found->function;
     survey pass = {.found = found, .assume_worst = assume_worst};
-    pass.functions = arena_array(&found->memory, shader->function_count, sizeof *pass.functions);
-    if (!pass.functions) {
+    found->surveyed = arena_array(&found->memory, shader->function_count, sizeof *found->surveyed);
+    if (!found->surveyed) {
         found->out_of_memory = true;
         return;
     }
@@ -265,13 +271,30 @@ void survey_shader(findings *found, bool assume_worst) {
     while (pass.waiting.size > 0 && !pass.waiting.failed) {
         size_t last = BYTES_COUNT(&pass.waiting, glsl_function *) - 1;
         const glsl_function *function = BYTES_ITEMS(&pass.waiting, const glsl_function *)[last];
-        if (pass.functions[function->index].is_done) {
+        if (found->surveyed[function->index].is_done) {
             pass.waiting.size -= sizeof(glsl_function *);
         } else {
             survey_function(&pass, function);
         }
     }
     found->out_of_memory |= pass.waiting.failed;
-    found->function = shader->main;
+    found->function = visited;
     bytes_free(&pass.waiting);
+}
+
+found_branch *surveyed_statement(findings *found, const glsl_statement *statement) {
+    if (!found->surveyed) {
+        survey_shader(found, false);
+    }
+    return findings_branch(found, statement);
+}
+
+found_branch *surveyed_conditional(findings *found, const glsl_expression *conditional) {
+    if (!found->surveyed) {
+        survey_shader(found, false);
+    }
+    if (!found->out_of_memory && !map_get(&found->branches_by_node, (uintptr_t)conditional)) {
+        survey_expression(&(survey){.found = found}, conditional);
+    }
+    return findings_branch(found, conditional);
 }
