@@ -92,7 +92,8 @@ static void append_widened(bytes *out, const widened_directive *wanted, const ch
     } else if (wanted->need == NEED_WORKER) {
         bytes_printf(out, " blob: http://%s" SHIM_WORKER_PATH, shim->authority);
     } else {
-        bytes_printf(out, " ws://%s" SHIM_SOCKET_PATH, shim->authority);
+        /* The shim reads the page's blob: workers, to put itself in front of them. */
+        bytes_printf(out, " blob: ws://%s" SHIM_SOCKET_PATH, shim->authority);
     }
     if (shim->authority[0] == '[' && !strict_dynamic) {
         bytes_puts(out, " 'self'"); /* A policy cannot name an IPv6 address. */

@@ -2,17 +2,9 @@
 #ifndef FUZZ_RECORDS_H
 #define FUZZ_RECORDS_H
 
+#include "target.h"
+
 #include <glreel/record.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-
-static inline void require(bool holds, const char *claim) {
-    if (!holds) {
-        fprintf(stderr, "not true: %s\n", claim);
-        abort();
-    }
-}
 
 static inline uint64_t digest_word(uint64_t digest, uint64_t word) {
     return (digest ^ word) * 0x100000001B3u;

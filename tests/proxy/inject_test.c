@@ -6,7 +6,7 @@
 #define TAG "<script src=\"/glreel.js\" nonce=\"N\"></script>"
 #define SCRIPTS " http://h:1/glreel.js http://h:1/glreel-worker.js;"
 #define WORKERS " blob: http://h:1/glreel-worker.js;"
-#define SOCKET " ws://h:1/glreel-socket;"
+#define SOCKET " blob: ws://h:1/glreel-socket;"
 #define POLICY_TAG(content) "<meta http-equiv=\"Content-Security-Policy\" content=\"" content "\">"
 
 static const injection shim = {.authority = "h:1", .nonce = "N"};

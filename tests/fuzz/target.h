@@ -1,0 +1,19 @@
+/* What every fuzz target needs. */
+#ifndef FUZZ_TARGET_H
+#define FUZZ_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void require(bool holds, const char *claim) {
+    if (!holds) {
+        fprintf(stderr, "not true: %s\n", claim);
+        abort();
+    }
+}
+
+#endif
