@@ -19,10 +19,12 @@ COERCIONS = {
     "enums": "lists.toEnums({})",
 }
 TAGGED_VALUES = {
-    "string": "values.string", "json": "values.json", "any": "values.any", "image": "values.image",
-    **dict.fromkeys(("floats", "ints", "enums", "view", "data"), "values.binary"),
+    "string": "tagged.string", "json": "values.json", "any": "tagged.any", "image": "tagged.image",
+    **dict.fromkeys(("floats", "ints", "enums", "view", "data"), "tagged.binary"),
 }
-LISTS = {"floats": ("values.FLOAT32", "copyFloats"), "ints": ("values.INT32", "copyInts")}
+LISTS = {"floats": ("tagged.FLOAT32", "copyFloats"), "ints": ("tagged.INT32", "copyInts")}
+RESERVED_NAMES = ("active", "at", "begin", "drawing", "floats", "gl", "lists", "observers", "recorded",
+                  "result", "stamps", "tagged", "words", "write")
 STAMPED_KINDS = [kind for kind in description.OBJECT_KINDS if kind not in ("object", "context")]
 
 
@@ -56,7 +58,7 @@ def fields(function):
             yield f"{TAGGED_VALUES[kind]}({name})", parameter
         elif kind == "int64":
             yield name, parameter
-            yield f"values.highWord({name})", parameter
+            yield f"tagged.highWord({name})", parameter
         elif kind == "bool":
             yield f"{name} ? 1 : 0", parameter
         else:
@@ -87,6 +89,8 @@ def writer_body(function):
 
 
 def names(function, with_result=False):
+    if any(parameter.name in RESERVED_NAMES for parameter in function.parameters):
+        raise ValueError(f"a parameter of {function.name} would hide a name that the generated code uses")
     result = ["result"] if with_result and function.result else []
     return [parameter.name for parameter in function.parameters] + result
 
@@ -95,7 +99,7 @@ def writers(api):
     lines = [
         "import { SHORT_LIST, begin, copyFloats, copyInts, floats, words, writeRecord }",
         "  from 'shim/stream/stage.js';",
-        "import * as values from 'shim/stream/values.js';",
+        "import * as tagged from 'shim/stream/values.js';",
         "import * as stamps from './stamps.js';",
     ]
     for function in api.functions:
@@ -130,7 +134,9 @@ def wrapper(function):
     native = f"native_{function.identifier}"
     lines = [f"{function.identifier}({', '.join(arguments)}) {{"]
     if arguments:
-        lines.append(f"  if (arguments.length < {len(arguments)}) return {native}.apply(this, arguments);")
+        # Browsers differ on which arguments of extensions are optional.
+        required = f"{native}.length" if function.extension else len(arguments)
+        lines.append(f"  if (arguments.length < {required}) return {native}.apply(this, arguments);")
     for parameter in function.parameters:
         if parameter.kind in COERCIONS:
             lines.append(f"  {parameter.name} = {COERCIONS[parameter.kind].format(parameter.name)};")
