@@ -19,7 +19,7 @@ COERCIONS = {
     "enums": "lists.toEnums({})",
 }
 TAGGED_VALUES = {
-    "string": "tagged.string", "json": "values.json", "any": "tagged.any", "image": "tagged.image",
+    "string": "tagged.string", "json": "tagged.json", "any": "tagged.any", "image": "tagged.image",
     **dict.fromkeys(("floats", "ints", "enums", "view", "data"), "tagged.binary"),
 }
 LISTS = {"floats": ("tagged.FLOAT32", "copyFloats"), "ints": ("tagged.INT32", "copyInts")}
