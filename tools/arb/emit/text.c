@@ -1,0 +1,254 @@
+/* Prints a program in cgc's manner: #var lines, one array c[] in which c[n] is program.local[n], and R0 up.
+ */
+#include "arb/emit/assembly.h"
+#include "base/json_writer.h"
+
+#include <string.h>
+
+static const char LANE_NAMES[] = "xyzw01";
+
+const char *arb_opcode_name(arb_opcode opcode) {
+#define OPCODE_NAME(name) #name,
+    static const char *const NAMES[] = {ARB_OPCODES(OPCODE_NAME)};
+#undef OPCODE_NAME
+    return NAMES[opcode];
+}
+
+arb_lane_names arb_binding_lanes(const arb_binding *binding) {
+    arb_lane_names names = {0};
+    for (int i = 0; i < binding->type.rows; i++) {
+        names.text[i] = binding->lanes[i] == ARB_NO_LANE ? '_' : LANE_NAMES[binding->lanes[i]];
+    }
+    return names;
+}
+
+static void print_cg_type(bytes *out, glsl_type type) {
+    static const char *const BASES[] = {[GLSL_FLOAT] = "float",
+                                        [GLSL_INT] = "int",
+                                        [GLSL_BOOL] = "bool",
+                                        [GLSL_SAMPLER_2D] = "sampler2D",
+                                        [GLSL_SAMPLER_CUBE] = "samplerCUBE"};
+    bytes_puts(out, BASES[type.base]);
+    if (type.columns > 1) {
+        bytes_printf(out, "%dx%d", type.columns, type.rows);
+    } else if (type.rows > 1) {
+        bytes_printf(out, "%d", type.rows);
+    }
+}
+
+static void print_varying_place(bytes *out, const arb_binding *binding, glsl_stage stage) {
+    bytes_printf(out, "$%s.TEX%u : TEX%u", stage == GLSL_VERTEX ? "vout" : "vin", binding->index,
+                 binding->index);
+    arb_lane_names lanes = arb_binding_lanes(binding);
+    if (strncmp(lanes.text, LANE_NAMES, binding->type.rows) != 0) {
+        bytes_printf(out, ".%s", lanes.text);
+    }
+}
+
+static void print_binding(bytes *out, const arb_binding *binding, glsl_stage stage) {
+    glsl_type type = binding->type;
+    bool is_column = binding->kind == ARB_VARYING && type.columns > 1;
+    uint32_t per_element = is_column ? type.columns : 1;
+    type.columns /= per_element;
+    bytes_puts(out, "#var ");
+    print_cg_type(out, type);
+    bytes_printf(out, " %s", binding->name);
+    if (type.array_size) {
+        bytes_printf(out, "[%u]", binding->element / per_element);
+    }
+    if (is_column) {
+        bytes_printf(out, "[%u]", binding->element % per_element);
+    }
+    bytes_puts(out, " : ");
+    if (binding->kind == ARB_ATTRIBUTE) {
+        bytes_printf(out, "$vin.ATTR%u : ATTR%u", binding->index, binding->index);
+    } else if (binding->kind == ARB_VARYING) {
+        print_varying_place(out, binding, stage);
+    } else if (binding->kind == ARB_SAMPLER) {
+        bytes_printf(out, " : texunit %u", binding->index);
+    } else {
+        bytes_printf(out, "%s : c[%u]", binding->by_rows ? "ROWS" : "", binding->index);
+    }
+    if (binding->count * type.columns > 1) {
+        bytes_printf(out, ", %u", binding->count * type.columns);
+    }
+    bytes_puts(out, " : -1 : 1\n");
+}
+
+static void print_locals(bytes *out, uint32_t first, uint32_t count) {
+    if (count == 1) {
+        bytes_printf(out, "program.local[%u]", first);
+    } else {
+        bytes_printf(out, "program.local[%u..%u]", first, first + count - 1);
+    }
+}
+
+static void print_parameters(bytes *out, const assembly *program) {
+    uint32_t constant_count = BYTES_COUNT(&program->constants, asm_constant);
+    if (program->direct_locals + constant_count == 0) {
+        return;
+    }
+    bytes_printf(out, "PARAM c[%u] = { ", program->direct_locals + constant_count);
+    if (program->direct_locals) {
+        print_locals(out, 0, program->direct_locals);
+    }
+    for (uint32_t i = 0; i < constant_count; i++) {
+        const asm_constant *constant = &BYTES_ITEMS(&program->constants, asm_constant)[i];
+        bytes_puts(out, i + program->direct_locals ? ",\n\t\t{ " : "{ ");
+        for (uint32_t lane = 0; lane < constant->count; lane++) {
+            json_append_shortest(out, constant->values[lane], true);
+            bytes_puts(out, lane + 1 < constant->count ? ", " : " }");
+        }
+    }
+    bytes_puts(out, " };\n");
+}
+
+/* An array that is addressed relatively has a name of its own, which keeps offsets within the grammar's. */
+static void print_declarations(bytes *out, const assembly *program) {
+    print_parameters(out, program);
+    for (size_t i = 0; i < BYTES_COUNT(&program->layout->uniforms, arb_uniform); i++) {
+        const arb_uniform *uniform = &BYTES_ITEMS(&program->layout->uniforms, arb_uniform)[i];
+        if (uniform->slot == uniform->variable_slot && program->in_array[uniform->slot]) {
+            uint32_t first = program->registers[uniform->slot];
+            bytes_printf(out, "PARAM c%u[%u] = { ", first, uniform->variable_slots);
+            print_locals(out, first, uniform->variable_slots);
+            bytes_puts(out, " };\n");
+        }
+    }
+    for (uint32_t i = 0; i < program->temporaries; i++) {
+        bytes_printf(out, "TEMP R%u;\n", i);
+    }
+    if (program->counts.of[ARB_ADDRESS_REGISTERS]) {
+        bytes_puts(out, "ADDRESS A0;\n");
+    }
+}
+
+static void print_uniform(bytes *out, const assembly *program, const asm_source *source) {
+    if (!program->in_array[source->index]) {
+        bytes_printf(out, "c[%u]", program->registers[source->index]);
+        return;
+    }
+    uint32_t first = arb_uniform_at(program->layout, source->index)->variable_slot;
+    uint32_t offset = source->index - first;
+    bytes_printf(out, "c%u[", program->registers[first]);
+    if (source->is_relative) {
+        bytes_puts(out, offset ? "A0.x + " : "A0.x");
+    }
+    if (offset || !source->is_relative) {
+        bytes_printf(out, "%u", offset);
+    }
+    bytes_puts(out, "]");
+}
+
+static void print_register(bytes *out, const assembly *program, const asm_source *source) {
+    if (source->file == FILE_TEMPORARY) {
+        bytes_printf(out, "R%u", source->index);
+    } else if (source->file == FILE_CONSTANT) {
+        bytes_printf(out, "c[%u]", program->direct_locals + source->index);
+    } else if (source->file == FILE_UNIFORM) {
+        print_uniform(out, program, source);
+    } else if (program->layout->shader->stage == GLSL_VERTEX) {
+        bytes_printf(out, "vertex.attrib[%u]", source->index);
+    } else if (source->index == IR_FRAG_COORD) {
+        bytes_puts(out, "fragment.position");
+    } else {
+        bytes_printf(out, "fragment.texcoord[%u]", source->index);
+    }
+}
+
+static bool takes_scalars(arb_opcode opcode) {
+    return opcode == ARB_ARL || opcode == ARB_RCP || opcode == ARB_RSQ || opcode == ARB_EX2 ||
+           opcode == ARB_LG2 || opcode == ARB_POW || opcode == ARB_SIN || opcode == ARB_COS;
+}
+
+static void print_source(bytes *out, const assembly *program, const asm_source *source, bool is_scalar) {
+    uint8_t first = source->swizzle[__builtin_ctz(source->read)];
+    bool in_order = !is_scalar;
+    bool all_same = true;
+    char lanes[5] = {0};
+    for (int lane = 0; lane < 4; lane++) {
+        bool is_read = source->read >> lane & 1;
+        in_order &= !is_read || source->swizzle[lane] == lane;
+        all_same &= !is_read || source->swizzle[lane] == first;
+        lanes[lane] = LANE_NAMES[is_read ? source->swizzle[lane] : first];
+    }
+    bytes_puts(out, source->negated ? "-" : "");
+    print_register(out, program, source);
+    if (!in_order) {
+        bytes_printf(out, ".%.*s", all_same ? 1 : 4, lanes);
+    }
+}
+
+static void print_extended_swizzle(bytes *out, const assembly *program, const asm_source *source) {
+    print_register(out, program, source);
+    for (int lane = 0; lane < 4; lane++) {
+        bytes_printf(out, ", %s%c", source->negated >> lane & 1 ? "-" : "",
+                     LANE_NAMES[source->read >> lane & 1 ? source->swizzle[lane] : SWIZZLE_ZERO]);
+    }
+}
+
+static void print_result(bytes *out, const assembly *program, const asm_instruction *instruction) {
+    static const char *const NAMES[] = {[IR_POSITION] = "position",
+                                        [IR_POINT_SIZE] = "pointsize",
+                                        [IR_DEPTH] = "depth",
+                                        [IR_COLOR] = "color"};
+    uint32_t index = instruction->index;
+    if (instruction->file == FILE_TEMPORARY) {
+        bytes_printf(out, "R%u", index);
+    } else if (index >= IR_TEXCOORD) {
+        bytes_printf(out, "result.texcoord[%u]", index - IR_TEXCOORD);
+    } else if (index >= IR_COLOR && program->counts.of[ARB_DRAW_BUFFERS] > 1) {
+        bytes_printf(out, "result.color[%u]", index - IR_COLOR);
+    } else {
+        bytes_printf(out, "result.%s", NAMES[index]);
+    }
+    bytes_puts(out, instruction->mask == 0xF ? "" : ".");
+    for (int lane = 0; lane < 4 && instruction->mask != 0xF; lane++) {
+        bytes_append(out, &LANE_NAMES[lane], instruction->mask >> lane & 1);
+    }
+}
+
+static void print_instruction(bytes *out, const assembly *program, const asm_instruction *instruction) {
+    arb_opcode opcode = instruction->opcode;
+    bytes_printf(out, "%s%s %s", arb_opcode_name(opcode), instruction->saturate ? "_SAT" : "",
+                 opcode == ARB_ARL ? "A0.x" : "");
+    if (instruction->file != FILE_NONE) {
+        print_result(out, program, instruction);
+    }
+    for (int i = 0; i < instruction->source_count; i++) {
+        bytes_puts(out, opcode == ARB_KIL ? "" : ", ");
+        if (opcode == ARB_SWZ) {
+            print_extended_swizzle(out, program, &instruction->sources[i]);
+        } else {
+            print_source(out, program, &instruction->sources[i], takes_scalars(opcode));
+        }
+    }
+    if (asm_is_fetch(opcode)) {
+        bool is_cube = arb_uniform_at(program->layout, instruction->sampler)->type.base == GLSL_SAMPLER_CUBE;
+        bytes_printf(out, ", texture[%u], %s", program->registers[instruction->sampler],
+                     is_cube ? "CUBE" : "2D");
+    }
+    bytes_puts(out, ";\n");
+}
+
+bool asm_print(const assembly *program, const arb_shader *result, bytes *out) {
+    bool is_vertex = result->stage == GLSL_VERTEX;
+    bytes_puts(out, is_vertex ? "!!ARBvp1.0\n" : "!!ARBfp1.0\n");
+    if (program->counts.of[ARB_DRAW_BUFFERS] > 1) {
+        bytes_puts(out, "OPTION ARB_draw_buffers;\n");
+    }
+    bytes_printf(out, "#profile %s\n#program main\n", is_vertex ? "arbvp1" : "arbfp1");
+    for (size_t i = 0; i < result->obstacle_count; i++) {
+        bytes_printf(out, "#approximated line %u: %s\n", result->obstacles[i].position.line,
+                     result->obstacles[i].message);
+    }
+    for (size_t i = 0; i < result->binding_count; i++) {
+        print_binding(out, &result->bindings[i], result->stage);
+    }
+    print_declarations(out, program);
+    for (size_t i = 0; i < asm_count(program); i++) {
+        print_instruction(out, program, asm_at(program, i));
+    }
+    return bytes_printf(out, "END\n# %zu instructions, %u R-regs\n", asm_count(program),
+                        program->temporaries);
+}

@@ -1,0 +1,64 @@
+#include "arb/lower/state.h"
+
+/* A fetch as ARB has it: any level of detail or gradients are left out. */
+static ir_node plain_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
+    ir_graph *graph = state->graph;
+    const ir_ref *coordinate = arguments[1];
+    int given = call->operands[1]->type.rows;
+    int size = call->operands[0]->type.base == GLSL_SAMPLER_CUBE ? 3 : 2;
+    bool is_projective = given > size;
+    bool has_bias =
+        call->operand_count == 3 && !glsl_is_explicit_lod_fetch(call->builtin) && arguments[2][0] != IR_ZERO;
+    ir_ref divisor = is_projective ? coordinate[given - 1] : IR_ONE;
+
+    ir_node node = {.op = IR_TEX, .count = size, .slot = ir_at(graph, arguments[0][0])->slot};
+    for (int i = 0; i < size; i++) {
+        node.operands[i] = has_bias ? ir_div(graph, coordinate[i], divisor) : coordinate[i];
+    }
+    if (has_bias || divisor != IR_ONE) {
+        node.op = has_bias ? IR_TXB : IR_TXP;
+        node.operands[node.count++] = has_bias ? arguments[2][0] : divisor;
+    }
+    return node;
+}
+
+const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
+    ir_graph *graph = state->graph;
+    ir_ref *result = lower_new_value(state, 4);
+    if (!result) {
+        return NULL;
+    }
+    bool in_vertex = graph->stage == GLSL_VERTEX;
+    /* A sampler is a uniform unless the shader chose among several at run time. */
+    const ir_node *sampler = ir_at(graph, arguments[0][0]);
+    bool is_fixed = sampler->op == IR_UNIFORM && sampler->count == 0;
+    if (in_vertex) {
+        result[3] = IR_ONE;
+    } else if (is_fixed) {
+        ir_node node = plain_fetch(state, call, arguments);
+        lower_next_vector(state);
+        for (node.component = 0; node.component < 4; node.component++) {
+            result[node.component] = ir_intern(graph, &node);
+        }
+        if (!glsl_is_explicit_lod_fetch(call->builtin)) {
+            return result;
+        }
+    }
+
+    arb_finding finding = {in_vertex  ? ARB_VERTEX_FETCH
+                           : is_fixed ? ARB_EXPLICIT_LOD
+                                      : ARB_SAMPLER_CHOICE,
+                           call->position, glsl_builtin_function_name(call->builtin, graph->stage),
+                           in_vertex || is_fixed};
+    ir_ref inputs[12];
+    size_t input_count = 0;
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        for (int j = 0; j < call->operands[i]->type.rows; j++) {
+            inputs[input_count++] = arguments[i][j];
+        }
+    }
+    for (int i = 0; i < 4; i++) {
+        result[i] = lower_obstacle(state, &finding, result[i], inputs, input_count);
+    }
+    return result;
+}

@@ -1,0 +1,110 @@
+#include "arb/lower/state.h"
+
+static void stop_too_large(lowering *state) {
+    arb_finding finding = {ARB_TOO_LARGE, state->position, .is_certain = true};
+    state->stopped = true;
+    if (!bytes_append(state->findings, &finding, sizeof finding)) {
+        lower_out_of_memory(state);
+    }
+}
+
+void lower_out_of_memory(lowering *state) {
+    state->failed = true;
+    state->stopped = true;
+}
+
+bool lower_spend(lowering *state, size_t steps) {
+    state->steps += steps;
+    if (state->graph->failed) {
+        lower_out_of_memory(state);
+    }
+    if (!state->stopped && (state->steps > ARB_MAX_STEPS || ir_count(state->graph) > ARB_MAX_OPERATIONS)) {
+        stop_too_large(state);
+    }
+    return !state->stopped;
+}
+
+bool lower_enter(lowering *state) {
+    if (!state->stopped && state->nesting == ARB_MAX_NESTING) {
+        stop_too_large(state);
+    }
+    if (!lower_spend(state, 1)) {
+        return false;
+    }
+    state->nesting++;
+    return true;
+}
+
+void lower_leave(lowering *state) {
+    state->nesting--;
+}
+
+ir_ref *lower_new_value(lowering *state, size_t scalars) {
+    /* A small allocation takes the room of four. */
+    if (!lower_spend(state, scalars + 3)) {
+        return NULL;
+    }
+    ir_ref *value = arena_array(&state->memory, scalars ? scalars : 1, sizeof *value);
+    if (!value) {
+        lower_out_of_memory(state);
+    }
+    return value;
+}
+
+uint32_t lower_note(lowering *state, const arb_finding *finding) {
+    uint64_t key = (uint64_t)finding->position.line << 36 | (uint64_t)finding->position.column << 4;
+    key |= finding->feature;
+    uint32_t *number = map_get(&state->finding_numbers, key);
+    if (number) {
+        return *number;
+    }
+    number = arena_alloc(&state->memory, sizeof *number);
+    if (!number || !map_put(&state->finding_numbers, key, number) ||
+        !bytes_append(state->findings, finding, sizeof *finding)) {
+        lower_out_of_memory(state);
+        return 0;
+    }
+    *number = BYTES_COUNT(state->findings, arb_finding) - 1;
+    return *number;
+}
+
+ir_ref lower_obstacle(lowering *state, const arb_finding *finding, ir_ref substitute, const ir_ref *inputs,
+                      size_t input_count) {
+    ir_node node = {
+        .op = IR_OBSTACLE, .count = 1, .slot = lower_note(state, finding), .operands = {substitute}};
+    node.facts = finding->feature == ARB_FRONT_FACING ? IR_BOOLEAN : 0;
+    for (size_t i = 0; i < input_count; i++) {
+        if (node.count == IR_MAX_OPERANDS) {
+            node.operands[0] = ir_intern(state->graph, &node);
+            node.count = 1;
+        }
+        node.operands[node.count++] = inputs[i];
+    }
+    return ir_intern(state->graph, &node);
+}
+
+bool arb_lower(const arb_layout *layout, ir_graph *graph, bytes *findings) {
+    const glsl_shader *shader = layout->shader;
+    lowering state = {.layout = layout, .shader = shader, .graph = graph, .findings = findings};
+    state.position = shader->main->position;
+    state.homes = arena_array(&state.memory, shader->variables.count + 1, sizeof *state.homes);
+    if (!state.homes) {
+        lower_out_of_memory(&state);
+    } else if (layout->is_too_large) {
+        stop_too_large(&state);
+    } else {
+        lower_declare_outputs(&state);
+        lower_statements(&state, shader->globals);
+        lower_function(&state, shader->main);
+    }
+    if (lower_spend(&state, 0)) {
+        lower_write_outputs(&state);
+    } else {
+        graph->outputs.size = 0;
+    }
+    map_free(&state.finding_numbers);
+    arena_free(&state.memory);
+    bytes_free(&state.cells);
+    bytes_free(&state.vector_starts);
+    return !state.failed && !graph->failed;
+}

@@ -1,0 +1,177 @@
+/* Binary operators and constructors. */
+#include "arb/lower/state.h"
+
+#include <math.h>
+
+static ir_ref with_sign_of(ir_graph *graph, ir_ref magnitude, ir_ref x) {
+    return ir_select(graph, ir_less(graph, x, IR_ZERO), ir_neg(magnitude), magnitude);
+}
+
+static ir_ref truncated(ir_graph *graph, ir_ref x) {
+    return ir_has(graph, x, IR_WHOLE) ? x : with_sign_of(graph, ir_floor(graph, ir_abs(graph, x)), x);
+}
+
+/* The added half keeps an exact quotient from falling just short through the rounded reciprocal. */
+static ir_ref divide_integers(ir_graph *graph, ir_ref a, ir_ref b) {
+    if (ir_is_constant(graph, a) && ir_is_constant(graph, b) && b != IR_ZERO) {
+        return ir_constant(graph, (float)trunc((double)ir_value(graph, a) / ir_value(graph, b)));
+    }
+    ir_ref dividend = ir_add(graph, ir_abs(graph, a), ir_constant(graph, 0.5f));
+    ir_ref quotient = ir_floor(graph, ir_div(graph, dividend, ir_abs(graph, b)));
+    ir_ref sign = ir_is_constant(graph, b) ? ir_neg_if(a, ir_is_negated(b)) : ir_mul(graph, a, b);
+    return with_sign_of(graph, quotient, sign);
+}
+
+ir_ref lower_compare(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b) {
+    switch (op) {
+    case GLSL_LESS:
+        return ir_less(graph, a, b);
+    case GLSL_GREATER:
+        return ir_less(graph, b, a);
+    case GLSL_LESS_EQUAL:
+        return ir_greater_equal(graph, b, a);
+    case GLSL_GREATER_EQUAL:
+        return ir_greater_equal(graph, a, b);
+    case GLSL_EQUAL:
+        return ir_not(graph, ir_not_equal(graph, a, b));
+    default:
+        return ir_not_equal(graph, a, b);
+    }
+}
+
+static ir_ref scalar_operation(ir_graph *graph, glsl_operator op, glsl_base base, ir_ref a, ir_ref b) {
+    switch (op) {
+    case GLSL_ADD:
+        return ir_add(graph, a, b);
+    case GLSL_SUBTRACT:
+        return ir_sub(graph, a, b);
+    case GLSL_MULTIPLY:
+        return ir_mul(graph, a, b);
+    case GLSL_DIVIDE:
+        return base == GLSL_INT ? divide_integers(graph, a, b) : ir_div(graph, a, b);
+    default:
+        return lower_compare(graph, op, a, b);
+    }
+}
+
+/* Whether any scalars differ. The distances of a vector's components are summed in one instruction. */
+static ir_ref values_differ(lowering *state, const ir_ref *a, const ir_ref *b, uint32_t count) {
+    static const ir_ref ONES[4] = {IR_ONE, IR_ONE, IR_ONE, IR_ONE};
+    ir_graph *graph = state->graph;
+    ir_ref total = IR_ZERO;
+    for (uint32_t first = 0; first < count && lower_spend(state, 4); first += 4) {
+        ir_ref distances[4];
+        int width = count - first < 4 ? (int)(count - first) : 4;
+        lower_next_vector(state);
+        for (int i = 0; i < width; i++) {
+            distances[i] = ir_abs(graph, ir_sub(graph, a[first + i], b[first + i]));
+        }
+        total = ir_add(graph, total, ir_dot(graph, distances, ONES, width));
+    }
+    return ir_less(graph, ir_neg(total), IR_ZERO);
+}
+
+static const ir_ref *compare_values(lowering *state, glsl_operator op, uint32_t count, const ir_ref *a,
+                                    const ir_ref *b) {
+    ir_ref *result = lower_new_value(state, 1);
+    if (result) {
+        ir_ref differ = values_differ(state, a, b, count);
+        *result = op == GLSL_EQUAL ? ir_not(state->graph, differ) : differ;
+    }
+    return result;
+}
+
+/* Each scalar is a row times a column. A vector on the left is one row, and on the right one column. */
+static const ir_ref *multiply_matrices(lowering *state, glsl_type left_type, const ir_ref *left,
+                                       glsl_type right_type, const ir_ref *right) {
+    int size = left_type.rows;
+    int rows = left_type.columns > 1 ? size : 1;
+    ir_ref *result = lower_new_value(state, (size_t)rows * right_type.columns);
+    for (int column = 0; result && column < right_type.columns; column++) {
+        if (column == 0 || rows > 1) {
+            lower_next_vector(state);
+        }
+        for (int row = 0; row < rows; row++) {
+            ir_ref factors[4];
+            for (int i = 0; i < size; i++) {
+                factors[i] = left[i * rows + row];
+            }
+            result[column * rows + row] = ir_dot(state->graph, factors, right + column * size, size);
+        }
+    }
+    return result;
+}
+
+const ir_ref *lower_binary(lowering *state, glsl_operator op, glsl_type left_type, const ir_ref *left,
+                           glsl_type right_type, const ir_ref *right) {
+    if (!left || !right) {
+        return NULL;
+    }
+    uint32_t left_count = glsl_type_scalars(left_type);
+    uint32_t right_count = glsl_type_scalars(right_type);
+    if ((op == GLSL_EQUAL || op == GLSL_NOT_EQUAL) && left_count > 1) {
+        return compare_values(state, op, left_count, left, right);
+    }
+    bool has_matrix = left_type.columns > 1 || right_type.columns > 1;
+    if (op == GLSL_MULTIPLY && has_matrix && left_count > 1 && right_count > 1) {
+        return multiply_matrices(state, left_type, left, right_type, right);
+    }
+    glsl_type type = left_count > 1 ? left_type : right_type;
+    ir_ref *result = lower_new_value(state, glsl_type_scalars(type));
+    for (uint32_t i = 0; result && i < glsl_type_scalars(type); i++) {
+        if (i % type.rows == 0) {
+            lower_next_vector(state);
+        }
+        result[i] =
+            scalar_operation(state->graph, op, type.base, left[i % left_count], right[i % right_count]);
+    }
+    return result;
+}
+
+static ir_ref convert(ir_graph *graph, ir_ref x, glsl_base to) {
+    if (to == GLSL_BOOL) {
+        return ir_not_equal(graph, x, IR_ZERO);
+    }
+    return to == GLSL_INT ? truncated(graph, x) : x;
+}
+
+/* From a scalar, which goes on the diagonal, or from another matrix, which the identity fills out. */
+static void construct_matrix(ir_ref *result, int size, glsl_type from, const ir_ref *value) {
+    for (int column = 0; column < size; column++) {
+        for (int row = 0; row < size; row++) {
+            ir_ref diagonal = from.columns == 1 ? value[0] : IR_ONE;
+            if (from.columns > 1 && column < from.columns && row < from.rows) {
+                result[column * size + row] = value[column * from.rows + row];
+            } else if (row == column) {
+                result[column * size + row] = diagonal;
+            }
+        }
+    }
+}
+
+const ir_ref *lower_construct(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
+    glsl_type type = call->type;
+    glsl_type first = call->operands[0]->type;
+    uint32_t count = glsl_type_scalars(type);
+    ir_ref *result = lower_new_value(state, count);
+    if (!result) {
+        return NULL;
+    }
+    bool from_scalar = call->operand_count == 1 && glsl_type_scalars(first) == 1;
+    if (type.columns > 1 && (from_scalar || (call->operand_count == 1 && first.columns > 1))) {
+        construct_matrix(result, type.rows, first, arguments[0]);
+        return result;
+    }
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        glsl_type from = call->operands[i]->type;
+        for (uint32_t j = 0; j < glsl_type_scalars(from) && filled < count; j++) {
+            bool is_same = type.structure || from.base == type.base;
+            result[filled++] = is_same ? arguments[i][j] : convert(state->graph, arguments[i][j], type.base);
+        }
+    }
+    while (filled < count) {
+        result[filled++] = result[0];
+    }
+    return result;
+}

@@ -1,0 +1,174 @@
+/* What the files of this folder share. A value is a run of references, laid out like a glsl_scalar run. */
+#ifndef ARB_LOWER_STATE_H
+#define ARB_LOWER_STATE_H
+
+#include "arb/ir/fold.h"
+#include "arb/lower/lower.h"
+#include "base/map.h"
+
+typedef enum frame_kind {
+    FRAME_BRANCH,
+    FRAME_FUNCTION, /* This and the rest are what `return`, `break` and `continue` leave. */
+    FRAME_LOOP,
+    FRAME_ITERATION
+} frame_kind;
+
+/* A construct that the running code is inside. */
+typedef struct flow_frame {
+    struct flow_frame *outer;
+    frame_kind kind;
+    ir_ref condition;  /* For a branch, that this side is taken. Otherwise, that nothing has left it yet. */
+    size_t cell_count; /* The cells that outlive it. */
+    struct flow_exit *exits;
+    ir_ref *other_side; /* A branch's cells on the side that is not running. */
+    bool other_side_ended;
+} flow_frame;
+
+/* Where a variable is: in `cells` from `cell` on, or if it never changes, at `fixed`. */
+typedef struct variable_home {
+    const ir_ref *fixed;
+    size_t cell;
+} variable_home;
+
+typedef struct lowering {
+    const arb_layout *layout;
+    const glsl_shader *shader;
+    ir_graph *graph;
+    bytes *findings;
+    map finding_numbers; /* By position, for those in `findings`. */
+    arena memory;
+    variable_home *homes; /* By variable index. */
+
+    bytes cells;         /* A stack of ir_ref: the values of the variables that can change. */
+    bytes vector_starts; /* For each cell, a bool: whether a vector starts there. */
+    flow_frame *frame;
+    size_t result_cell; /* Where the running function returns its value. */
+    bool ended;         /* The running path has jumped or discarded, so its statements are skipped. */
+
+    size_t steps;
+    int nesting;
+    glsl_position position; /* Of the outermost running loop, or else of the running statement. */
+    int loop_depth;
+    bool stopped; /* Too large or out of memory. Functions that give values then give NULL. */
+    bool failed;  /* Out of memory. */
+} lowering;
+
+/* lower.c */
+
+/* Charges for work. False when the lowering has stopped. */
+bool lower_spend(lowering *state, size_t steps);
+
+/* Bracket one level of recursion. There is nothing to leave after false. */
+bool lower_enter(lowering *state);
+void lower_leave(lowering *state);
+
+void lower_out_of_memory(lowering *state);
+
+/* Zeros that last until the end of the lowering, or NULL. */
+ir_ref *lower_new_value(lowering *state, size_t scalars);
+
+/* The nodes that follow belong to another vector operation. */
+static inline void lower_next_vector(lowering *state) {
+    state->graph->origin++;
+}
+
+/* The number of the finding at this position, which is added if it is new. */
+uint32_t lower_note(lowering *state, const arb_finding *finding);
+
+/* Stands for something that ARB lacks, and that would read `inputs`. */
+ir_ref lower_obstacle(lowering *state, const arb_finding *finding, ir_ref substitute, const ir_ref *inputs,
+                      size_t input_count);
+
+/* flow.c */
+
+static inline ir_ref *flow_cells(const lowering *state) {
+    return BYTES_ITEMS(&state->cells, ir_ref);
+}
+
+static inline size_t flow_cell_count(const lowering *state) {
+    return BYTES_COUNT(&state->cells, ir_ref);
+}
+
+/* Adds cells for a value, which may be NULL for zeros, and returns the first. */
+size_t flow_push(lowering *state, glsl_type type, const ir_ref *value);
+void flow_pop(lowering *state, size_t cell_count);
+
+/* Call these three in order, with the two sides in between. */
+void flow_begin_branch(lowering *state, flow_frame *frame, ir_ref condition);
+void flow_switch_sides(lowering *state, flow_frame *frame);
+void flow_end_branch(lowering *state, flow_frame *frame);
+
+void flow_begin_scope(lowering *state, flow_frame *frame, frame_kind kind);
+void flow_end_scope(lowering *state, flow_frame *frame);
+
+/* Leaves the innermost scope of this kind. */
+void flow_jump(lowering *state, frame_kind kind);
+void flow_discard(lowering *state);
+
+/* statement.c */
+
+void lower_statements(lowering *state, const glsl_statement *first);
+
+/* Runs a body whose parameters have their cells, and gives its result. */
+const ir_ref *lower_function(lowering *state, const glsl_function *function);
+
+/* expression.c */
+
+const ir_ref *lower_expression(lowering *state, const glsl_expression *expression);
+
+/* place.c */
+
+/* A part of a variable or of a computed value. */
+typedef struct place {
+    glsl_type type;
+    const ir_ref *fixed; /* NULL for cells. */
+    size_t offset;
+    uint8_t swizzle[4];
+    bool is_swizzled;
+    /* After an index that is not constant, `fixed` is a copy of that element of `whole`. */
+    const struct place *whole;
+    ir_ref index;
+} place;
+
+bool lower_place(lowering *state, const glsl_expression *expression, place *found);
+const ir_ref *lower_load(lowering *state, const place *from);
+void lower_store(lowering *state, const place *to, const ir_ref *value);
+
+/* operators.c */
+
+const ir_ref *lower_binary(lowering *state, glsl_operator op, glsl_type left_type, const ir_ref *left,
+                           glsl_type right_type, const ir_ref *right);
+const ir_ref *lower_construct(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
+
+/* A comparison of two scalars, from GLSL_LESS to GLSL_NOT_EQUAL. */
+ir_ref lower_compare(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b);
+
+/* builtins.c and fetches.c */
+
+const ir_ref *lower_builtin(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
+const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
+
+/* interface.c */
+
+/* The value of an attribute, a uniform, a constant or another input. */
+const ir_ref *lower_input(lowering *state, const glsl_expression *use);
+const ir_ref *lower_constant(lowering *state, glsl_type type, const glsl_scalar *scalars);
+void lower_declare_outputs(lowering *state);
+void lower_write_outputs(lowering *state);
+
+static inline bool lower_is_writable(const lowering *state, const glsl_variable *variable) {
+    switch (variable->storage) {
+    case GLSL_CONST:
+    case GLSL_ATTRIBUTE:
+    case GLSL_UNIFORM:
+    case GLSL_BUILTIN_INPUT:
+    case GLSL_BUILTIN_UNIFORM:
+        return false;
+    case GLSL_VARYING:
+        return state->shader->stage == GLSL_VERTEX;
+    default:
+        return true;
+    }
+}
+
+#endif

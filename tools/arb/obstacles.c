@@ -1,0 +1,103 @@
+#include "arb/obstacles.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    const char *problem;
+    const char *substitute;
+} FEATURES[ARB_FEATURE_COUNT] = {
+    [ARB_DERIVATIVES] = {"derivatives", "ARB has no derivatives", "taken as 0"},
+    [ARB_EXPLICIT_LOD] = {"explicit_lod", "ARB has no fetch with a level of detail or gradients",
+                          "an ordinary fetch, which picks its own level"},
+    [ARB_VERTEX_FETCH] = {"vertex_fetch", "ARB vertex programs cannot read textures",
+                          "taken as (0, 0, 0, 1)"},
+    [ARB_FRONT_FACING] = {"front_facing", "ARB fragment programs cannot tell front from back",
+                          "taken as true"},
+    [ARB_DUAL_SOURCE] = {"dual_source", "ARB has no second colour for blending"},
+    [ARB_SAMPLER_CHOICE] = {"sampler_choice", "ARB cannot choose a sampler at run time"},
+    [ARB_UNBOUNDED_LOOP] = {"unbounded_loop"},
+    [ARB_TOO_LARGE] = {"too_large"},
+};
+
+const char *arb_feature_name(arb_feature feature) {
+    return FEATURES[feature].name;
+}
+
+static void describe(bytes *out, const arb_finding *finding, bool substituted, const arb_options *options) {
+    uint32_t max_unroll = options->max_unroll ? options->max_unroll : ARB_DEFAULT_MAX_UNROLL;
+    if (finding->feature == ARB_TOO_LARGE) {
+        bytes_printf(out,
+                     "inlining and unrolling stop here, at the limit of %d scalar operations, %d steps or %d "
+                     "levels of nesting",
+                     ARB_MAX_OPERATIONS, ARB_MAX_STEPS, ARB_MAX_NESTING);
+    } else if (finding->feature == ARB_UNBOUNDED_LOOP) {
+        bytes_printf(
+            out,
+            substituted
+                ? "loop: cut off after %u iterations"
+                : "loop: ARB has no branches, and this may run past the %u iterations that are unrolled",
+            max_unroll);
+    } else {
+        bytes_printf(out, "%s: %s", finding->subject,
+                     substituted ? FEATURES[finding->feature].substitute
+                                 : FEATURES[finding->feature].problem);
+    }
+}
+
+static bool mark_live_findings(const ir_graph *graph, arb_finding *findings) {
+    uint32_t *uses = ir_count_uses(graph);
+    for (uint32_t index = 0; uses && index < ir_count(graph); index++) {
+        const ir_node *node = ir_at(graph, ir_ref_of(index));
+        if (uses[index] && node->op == IR_OBSTACLE) {
+            findings[node->slot].is_certain = true;
+        }
+    }
+    bool done = uses != NULL;
+    free(uses);
+    return done;
+}
+
+static int compare_obstacles(const void *first, const void *second) {
+    const arb_obstacle *a = first;
+    const arb_obstacle *b = second;
+    if (a->position.line != b->position.line) {
+        return a->position.line < b->position.line ? -1 : 1;
+    }
+    if (a->position.column != b->position.column) {
+        return a->position.column < b->position.column ? -1 : 1;
+    }
+    return (int)a->feature - (int)b->feature;
+}
+
+bool arb_report_obstacles(arb_shader *result, const ir_graph *graph, bytes *findings,
+                          const arb_options *options) {
+    arb_finding *items = BYTES_ITEMS(findings, arb_finding);
+    size_t count = BYTES_COUNT(findings, arb_finding);
+    arb_obstacle *obstacles = arena_array(&result->memory, count + 1, sizeof *obstacles);
+    if (!obstacles || !mark_live_findings(graph, items)) {
+        return false;
+    }
+    /* A lowering that has stopped leaves no outputs to tell what matters. */
+    bool has_stopped = count > 0 && items[count - 1].feature == ARB_TOO_LARGE;
+    result->obstacles = obstacles;
+    result->compiled = true;
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i].is_certain && !has_stopped) {
+            continue;
+        }
+        bool substituted = options->approximate && items[i].has_substitute;
+        bytes text = {0};
+        describe(&text, &items[i], substituted, options);
+        const char *message = text.failed ? NULL : arena_string(&result->memory, text.data, text.size);
+        bytes_free(&text);
+        if (!message) {
+            return false;
+        }
+        obstacles[result->obstacle_count++] =
+            (arb_obstacle){items[i].feature, items[i].position, substituted, message};
+        result->compiled &= substituted;
+    }
+    qsort(obstacles, result->obstacle_count, sizeof *obstacles, compare_obstacles);
+    return true;
+}

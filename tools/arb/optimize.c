@@ -1,0 +1,136 @@
+/* Runs the passes. A few choices are hard to judge in advance and quick to try, so it tries them. */
+#include "arb/optimize.h"
+
+#include "arb/lower/lower.h"
+#include "arb/passes/passes.h"
+
+#include <stdlib.h>
+
+/* Matrices are tried by rows only in shaders that are small enough to have a chance of fitting. */
+enum {
+    MAX_MATRIX_TRIALS = 6,
+    MAX_INSTRUCTIONS_FOR_TRIALS = 512,
+    MAX_NODES_FOR_TRIALS = 8192
+};
+
+static bool run_passes(ir_graph *graph) {
+    return arb_substitute_obstacles(graph) && arb_match_idioms(graph) && arb_choose_dot_products(graph) &&
+           arb_reassociate(graph) && arb_flatten_selections(graph) && arb_fuse_multiply_adds(graph) &&
+           arb_fuse_modifiers(graph);
+}
+
+/* 0 for a program that fits the minimums; otherwise the sum of its excesses, each as a share of the limit. */
+static double excess(const assembly *program) {
+    arb_counts limits = arb_minimum_limits(program->layout->shader->stage);
+    double sum = 0;
+    for (int resource = 0; resource < ARB_RESOURCE_COUNT; resource++) {
+        if (program->counts.of[resource] > limits.of[resource]) {
+            sum += (double)program->counts.of[resource] / limits.of[resource] - 1;
+        }
+    }
+    return sum;
+}
+
+static bool is_better(const assembly *a, const assembly *b) {
+    if (excess(a) != excess(b)) {
+        return excess(a) < excess(b);
+    }
+    return a->counts.of[ARB_INSTRUCTIONS] < b->counts.of[ARB_INSTRUCTIONS];
+}
+
+/* Keeps the better of the two in `best`, frees the other, and says whether that was the candidate. */
+static bool keep_better(assembly *best, assembly *candidate) {
+    bool is_kept = is_better(candidate, best);
+    asm_free(is_kept ? best : candidate);
+    if (is_kept) {
+        *best = *candidate;
+    }
+    return is_kept;
+}
+
+static bool is_short_of_registers(const assembly *program) {
+    arb_counts limits = arb_minimum_limits(program->layout->shader->stage);
+    return arb_exceeded(&program->counts, &limits) & (1u << ARB_TEMPORARIES | 1u << ARB_PARAMETERS);
+}
+
+static bool assemble(const arb_layout *layout, ir_graph *graph, assembly *best) {
+    *best = (assembly){0};
+    if (!run_passes(graph) || !asm_build(best, layout, graph, (machine_strategy){.merge_strangers = true})) {
+        return false;
+    }
+    int alternatives = best->counts.of[ARB_TEXTURE_INSTRUCTIONS] ? 2 : 1;
+    for (int i = 0; i < alternatives && is_short_of_registers(best); i++) {
+        assembly candidate;
+        if (!asm_build(&candidate, layout, graph, (machine_strategy){.ignore_indirections = i == 1})) {
+            asm_free(&candidate);
+            return false;
+        }
+        keep_better(best, &candidate);
+    }
+    return true;
+}
+
+/*
+ * Lists the matrices that the graph reads. Those that gl_Position depends on keep their columns, so that all
+ * programs round a position alike.
+ */
+static bool find_matrices(const arb_layout *layout, const ir_graph *graph, arb_uniform **matrices,
+                          int *count) {
+    bool *feeds_position = ir_find_position_nodes(graph);
+    uint32_t *uses = ir_count_uses(graph);
+    uint8_t *roles = calloc(BYTES_COUNT(&layout->uniforms, arb_uniform) + 1, 1);
+    arb_uniform *uniforms = BYTES_ITEMS(&layout->uniforms, arb_uniform);
+    bool done = feeds_position && uses && roles;
+    enum {
+        IS_READ = 1,
+        IS_FIXED = 2
+    };
+    for (uint32_t index = 0; done && index < ir_count(graph); index++) {
+        const ir_node *node = ir_at(graph, ir_ref_of(index));
+        if (uses[index] && node->op == IR_UNIFORM) {
+            bool is_fixed = feeds_position[index] || node->count > 0;
+            roles[arb_uniform_at(layout, node->slot) - uniforms] |= is_fixed ? IS_FIXED : IS_READ;
+        }
+    }
+    for (size_t i = 0; done && i < BYTES_COUNT(&layout->uniforms, arb_uniform) && *count < MAX_MATRIX_TRIALS;
+         i++) {
+        if (roles[i] == IS_READ && uniforms[i].type.columns > 1 && uniforms[i].type.array_size == 0) {
+            matrices[(*count)++] = &uniforms[i];
+        }
+    }
+    free(feeds_position);
+    free(uses);
+    free(roles);
+    return done;
+}
+
+/* By rows, a product that is needed in three components takes three DP4 instead of a MUL and three MAD. */
+static bool try_by_rows(const arb_layout *layout, arb_uniform *matrix, assembly *best) {
+    matrix->by_rows = true;
+    ir_graph graph;
+    bytes findings = {0};
+    assembly candidate = {0};
+    bool done = ir_init(&graph, layout->shader->stage) && arb_lower(layout, &graph, &findings) &&
+                assemble(layout, &graph, &candidate);
+    if (done && ir_output_count(&graph) > 0) {
+        matrix->by_rows = keep_better(best, &candidate);
+    } else {
+        matrix->by_rows = false;
+        asm_free(&candidate);
+    }
+    bytes_free(&findings);
+    ir_free(&graph);
+    return done;
+}
+
+bool arb_optimize(arb_layout *layout, ir_graph *graph, assembly *best) {
+    arb_uniform *matrices[MAX_MATRIX_TRIALS];
+    int count = 0;
+    *best = (assembly){0};
+    bool done = (ir_count(graph) > MAX_NODES_FOR_TRIALS || find_matrices(layout, graph, matrices, &count)) &&
+                assemble(layout, graph, best);
+    for (int i = 0; done && i < count && asm_count(best) <= MAX_INSTRUCTIONS_FOR_TRIALS; i++) {
+        done = try_by_rows(layout, matrices[i], best);
+    }
+    return done;
+}

@@ -1,0 +1,226 @@
+#include "arb/request.h"
+
+#include "arb/gl/loader.h"
+#include "shaders/inputs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MAX_UNROLL = 1 << 20
+};
+
+static const struct {
+    const char *name;
+    arb_resource resource;
+} CGC_LIMITS[] = {
+    {"MaxInstructions", ARB_INSTRUCTIONS},
+    {"NumInstructionSlots", ARB_INSTRUCTIONS},
+    {"NumMathInstructionSlots", ARB_ALU_INSTRUCTIONS},
+    {"NumTexInstructionSlots", ARB_TEXTURE_INSTRUCTIONS},
+    {"MaxTexIndirections", ARB_INDIRECTIONS},
+    {"NumTemps", ARB_TEMPORARIES},
+    {"MaxLocalParams", ARB_LOCAL_PARAMETERS},
+    {"MaxAddressRegs", ARB_ADDRESS_REGISTERS},
+    {"MaxDrawBuffers", ARB_DRAW_BUFFERS},
+};
+
+static bool is_named(const char *name, const char *text, size_t length) {
+    return strlen(name) == length && strncasecmp(name, text, length) == 0;
+}
+
+static int find_resource(const char *text, size_t length) {
+    for (size_t i = 0; i < COUNT_OF(CGC_LIMITS); i++) {
+        if (is_named(CGC_LIMITS[i].name, text, length)) {
+            return CGC_LIMITS[i].resource;
+        }
+    }
+    for (int resource = 0; resource < ARB_RESOURCE_COUNT; resource++) {
+        if (is_named(arb_resource_name(resource), text, length)) {
+            return resource;
+        }
+    }
+    return -1;
+}
+
+static int refuse_limit(const cli_args *args, const char *text, size_t length) {
+    bytes names = {0};
+    for (int resource = 0; resource < ARB_RESOURCE_COUNT; resource++) {
+        bytes_printf(&names, "%s, ", arb_resource_name(resource));
+    }
+    int status = cli_usage_error(
+        args, "-po takes NAME=NUMBER, not \"%.*s\"; a NAME is %sor one of cgc's like NumTemps", (int)length,
+        text, bytes_text(&names));
+    bytes_free(&names);
+    return status;
+}
+
+/* One NAME=NUMBER. cgc's switch for the draw buffers option changes nothing: the option is used when needed.
+ */
+static int read_limit(arb_request *request, const cli_args *args, const char *text, size_t length) {
+    size_t name_length = strcspn(text, "=,");
+    if (is_named("ARB_draw_buffers", text, name_length)) {
+        return EXIT_OK;
+    }
+    int resource = find_resource(text, name_length);
+    const char *digits = text + name_length + 1;
+    if (resource < 0 || name_length + 1 >= length || digits + strspn(digits, "0123456789") != text + length) {
+        return refuse_limit(args, text, length);
+    }
+    errno = 0;
+    unsigned long long value = strtoull(digits, NULL, 10);
+    for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
+        if (!request->enforces_limits) {
+            memset(&request->limits[stage], 0xFF, sizeof request->limits[stage]);
+        }
+        if (arb_minimum_limits(stage).of[resource] != ARB_UNLIMITED) {
+            request->limits[stage].of[resource] =
+                errno || value > ARB_UNLIMITED ? ARB_UNLIMITED : (uint32_t)value;
+        }
+    }
+    request->limits_name = "custom";
+    request->enforces_limits = true;
+    return EXIT_OK;
+}
+
+static int read_driver_limits(arb_request *request, const cli_args *args) {
+    reel_replayer_desc desc = {
+        .device = cli_value(args, "--device"), .egl_library = cli_value(args, "--egl"), .desktop_gl = true};
+    native_driver driver;
+    arb_loader loader;
+    reel_error error;
+    void *context =
+        driver_open(&driver, &desc, &error) == REEL_OK ? driver_create_context(&driver, &error) : NULL;
+    bool is_known = context && arb_loader_init(&loader, &driver, &error) == REEL_OK;
+    if (is_known) {
+        memcpy(request->limits, loader.limits, sizeof request->limits);
+    }
+    if (context) {
+        driver_destroy_context(&driver, context);
+    }
+    driver_close(&driver);
+    return is_known ? EXIT_OK : cli_fail(&error);
+}
+
+static int read_limits(arb_request *request, const cli_args *args) {
+    const char *name = cli_value(args, "--limits");
+    request->limits[GLSL_VERTEX] = arb_minimum_limits(GLSL_VERTEX);
+    request->limits[GLSL_FRAGMENT] = arb_minimum_limits(GLSL_FRAGMENT);
+    request->limits_name = name ? name : "minimum";
+    request->enforces_limits = name != NULL;
+    int status = EXIT_OK;
+    if (name && strcmp(name, "driver") == 0) {
+        status = read_driver_limits(request, args);
+    } else if (name && strcmp(name, "minimum") != 0) {
+        return cli_usage_error(
+            args, "--limits takes minimum or driver, not \"%s\"; -po sets numbers of your own", name);
+    }
+    size_t cursor = 0;
+    for (const char *list; status == EXIT_OK && (list = cli_next_value(args, "--limit", &cursor));) {
+        do {
+            size_t length = strcspn(list, ",");
+            status = read_limit(request, args, list, length);
+            list += length;
+        } while (status == EXIT_OK && *list++ == ',');
+    }
+    return status;
+}
+
+static int read_profile(arb_request *request, const cli_args *args) {
+    const char *profile = cli_value(args, "--profile");
+    const char *entry = cli_value(args, "-entry");
+    if (entry && strcmp(entry, "main") != 0) {
+        return cli_usage_error(args, "a GLSL shader starts at main, not at \"%s\"", entry);
+    }
+    if (profile && strcmp(profile, "arbvp1") != 0 && strcmp(profile, "arbfp1") != 0) {
+        return cli_usage_error(args, "-profile takes arbvp1 or arbfp1, not \"%s\"", profile);
+    }
+    request->survey.has_stage = profile != NULL;
+    request->survey.stage = profile && strcmp(profile, "arbvp1") == 0 ? GLSL_VERTEX : GLSL_FRAGMENT;
+    return EXIT_OK;
+}
+
+int arb_request_read(arb_request *request, const cli_args *args) {
+    *request = (arb_request){0};
+    int64_t max_unroll = ARB_DEFAULT_MAX_UNROLL;
+    if (!cli_integer(args, "--max-unroll", 1, MAX_UNROLL, &max_unroll)) {
+        return EXIT_BAD_INPUT;
+    }
+    request->survey.compiler = (arb_options){cli_flag(args, "--approximate"), (uint32_t)max_unroll};
+    size_t cursor = 0;
+    for (const char *define; (define = cli_next_value(args, "--define", &cursor));) {
+        if (!bytes_append(&request->defines, &define, sizeof define)) {
+            cli_message("out of memory");
+            return EXIT_BAD_INPUT;
+        }
+    }
+    request->survey.defines = BYTES_ITEMS(&request->defines, const char *);
+    request->survey.define_count = BYTES_COUNT(&request->defines, const char *);
+    int status = read_profile(request, args);
+    return status == EXIT_OK ? read_limits(request, args) : status;
+}
+
+void arb_request_free(arb_request *request) {
+    bytes_free(&request->defines);
+}
+
+uint32_t arb_request_exceeded(const arb_request *request, const arb_entry_stage *stage) {
+    const arb_shader *result = stage->result;
+    return result && result->compiled ? arb_exceeded(&result->counts, &request->limits[result->stage]) : 0;
+}
+
+static bool differ_by_extension(const char *a, const char *b) {
+    const char *dots[2] = {strrchr(a, '.'), strrchr(b, '.')};
+    return dots[0] && dots[1] && dots[0] - a == dots[1] - b && strncmp(a, b, (size_t)(dots[0] - a)) == 0 &&
+           strcmp(dots[0], dots[1]) != 0 && !strchr(dots[0], '/') && !strchr(dots[1], '/');
+}
+
+static bool are_partners(const collected_shader *vertex, const collected_shader *fragment) {
+    for (const shader_origin *a = &vertex->origin; a; a = a->next) {
+        for (const shader_origin *b = &fragment->origin; b; b = b->next) {
+            if (a->call < 0 && b->call < 0 && differ_by_extension(a->path, b->path)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Two files that are the only inputs are a program, and so are x.vert and x.frag. */
+static bool link_files(shader_collection *collection, const cli_args *args) {
+    bool is_one_pair = args->input_count == 2 && collection->read_files == 2 && collection->shader_count == 2;
+    for (size_t i = 0; i < collection->shader_count; i++) {
+        collected_shader *vertex = collection->shaders[i];
+        for (size_t j = 0; vertex->stage == GLSL_VERTEX && vertex->from_file && j < collection->shader_count;
+             j++) {
+            collected_shader *fragment = collection->shaders[j];
+            if (fragment->stage == GLSL_FRAGMENT && fragment->from_file &&
+                (is_one_pair || are_partners(vertex, fragment)) &&
+                !shader_collection_add_program(collection, vertex, fragment)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+int arb_request_gather(const arb_request *request, const cli_args *args, shader_collection *collection) {
+    /* A profile also says what a file is when its name and text do not, as --stage does elsewhere. */
+    static const cli_option STAGE = {"--stage"};
+    cli_given_option stage = {&STAGE, shader_stage_name(request->survey.stage)};
+    bytes given = {0};
+    bytes_append(&given, args->given, args->given_count * sizeof stage);
+    bytes_append(&given, &stage, request->survey.has_stage ? sizeof stage : 0);
+    cli_args with_stage = *args;
+    with_stage.given = BYTES_ITEMS(&given, cli_given_option);
+    with_stage.given_count = BYTES_COUNT(&given, cli_given_option);
+    int status = shaders_gather_inputs(collection, &with_stage);
+    bytes_free(&given);
+    if (!link_files(collection, args)) {
+        cli_message("out of memory");
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}
