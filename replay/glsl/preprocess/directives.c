@@ -163,7 +163,9 @@ static void handle_extension(glsl_preprocessor *preprocessor, const glsl_token *
         glsl_fail(context, behavior.position, "expected 'require', 'enable', 'warn' or 'disable'");
     }
     finish_line(preprocessor);
-    if (preprocessor->past_first_code) {
+    if (preprocessor->past_first_code && disables) {
+        glsl_fail(context, directive->position, "an extension cannot be disabled after any code");
+    } else if (preprocessor->past_first_code) {
         glsl_warn(context, directive->position, "#extension should come before any code");
     }
 

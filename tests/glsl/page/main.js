@@ -1,0 +1,63 @@
+// Draws with each fragment shader in shaders.json and reads the picture back.
+// `window.result` resolves to the number of different byte values in each picture.
+
+const VERTEX_SHADER = `attribute vec2 corner;
+varying vec2 uv;
+void main() { uv = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0, 1); }`;
+
+const gl = document.querySelector('canvas').getContext('webgl', { antialias: false });
+
+function buildProgram(fragmentSource) {
+  const program = gl.createProgram();
+  for (const [type, source] of [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragmentSource]]) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  return program;
+}
+
+function setUniforms(program) {
+  for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
+    const { name, type } = gl.getActiveUniform(program, index);
+    const location = gl.getUniformLocation(program, name);
+    const values = [1, 2, 3, 4].map((n) => 0.1 + (((index * 4 + n) * 0.618) % 0.8));
+    const size = [gl.FLOAT, gl.FLOAT_VEC2, gl.FLOAT_VEC3, gl.FLOAT_VEC4].indexOf(type) + 1;
+    if (size) {
+      gl[`uniform${size}fv`](location, values.slice(0, size));
+    } else if (type === gl.FLOAT_MAT2) {
+      gl.uniformMatrix2fv(location, false, values);
+    } else if (type === gl.INT || type === gl.BOOL) {
+      gl.uniform1i(location, 3);
+    }
+  }
+}
+
+function draw(fragmentSource) {
+  const program = buildProgram(fragmentSource);
+  gl.useProgram(program);
+  setUniforms(program);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  const pixels = new Uint8Array(16 * 16 * 4);
+  gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  return new Set(pixels).size;
+}
+
+async function run() {
+  const sources = await (await fetch('shaders.json')).json();
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ARRAY_BUFFER, new Float32Array([-1, -1, 3, -1, -1, 3]), gl.STATIC_DRAW);
+  gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+  gl.enableVertexAttribArray(0);
+  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  const texels = Uint8Array.from({ length: 8 * 8 * 4 }, (_, index) => index * index * 37 + index);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+  const shades = sources.map(draw);
+  await new Promise(requestAnimationFrame);
+  return shades;
+}
+
+window.result = run();

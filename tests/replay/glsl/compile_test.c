@@ -1,0 +1,157 @@
+#include "samples.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void check_verdict(const sample_case *sample) {
+    const glsl_shader *shader = sample->shaders[sample->shaders[GLSL_VERTEX] ? GLSL_VERTEX : GLSL_FRAGMENT];
+    cr_expect_eq(shader->valid, sample->accepted, "%s\n%s", sample->line,
+                 shader->valid ? "it is valid" : shader->error->message);
+}
+
+Test(compile, accepts_and_rejects_what_webgl_does) {
+    cr_assert_gt(for_each_case("compile_cases.txt", check_verdict), 300);
+}
+
+static void expect_error_at(const char *source, uint32_t line, uint32_t column) {
+    glsl_shader *shader = compile_text(GLSL_VERTEX, source);
+    cr_assert_not(shader->valid);
+    glsl_position found = shader->error->position;
+    cr_expect(found.line == line && found.column == column, "%u:%u in %s", found.line, found.column, source);
+    glsl_shader_free(shader);
+}
+
+Test(compile, positions_are_physical) {
+    expect_error_at("void main() {\r\n\r\n  oops;\r\n}", 3, 3);
+    expect_error_at("#line 500\n/* two\nlines */ void main() { oops; }", 3, 24);
+    expect_error_at("void ma\\\nin() { \\\n oops; }", 3, 2);
+    expect_error_at("#define BAD oops\nvoid main() {   BAD; }", 2, 17);
+    expect_error_at("#define SUM(a, b) a + b\nvoid main() { SUM(1,\n  oops); }", 3, 3);
+    expect_error_at("#define SUM(a, b) a + b\nvoid main() { SUM(1,\n  1.0); }", 2, 15);
+}
+
+static void expect_rendering(const char *source, const char *expected) {
+    glsl_shader *shader = compile_text(GLSL_VERTEX, source);
+    bytes text = {0};
+    glsl_render_diagnostic(&text, shader, "a.vert", shader->error);
+    cr_expect_str_eq(bytes_text(&text), expected);
+    bytes_free(&text);
+    glsl_shader_free(shader);
+}
+
+Test(compile, an_error_shows_its_line_and_a_caret) {
+    expect_rendering("void main() {\n\t/* \xC3\xA9 */ oops;\n}",
+                     "a.vert:2:11: error: 'oops' is not declared\n"
+                     "     /* \xC3\xA9 */ oops;\n"
+                     "             ^\n");
+    expect_rendering("#error \x1B[2J", "a.vert:1:2: error: #error ?[2J\n"
+                                       "    #error \\x1b[2J\n"
+                                       "     ^\n");
+}
+
+Test(compile, a_long_line_is_cut_around_the_caret) {
+    bytes source = {0};
+    bytes_printf(&source, "void main() {%*soops;%*s}", 5000, "", 5000, "");
+    bytes expected = {0};
+    bytes_printf(&expected, "a.vert:1:5014: error: 'oops' is not declared\n    ...%80soops;%75s...\n%87s^\n",
+                 "", "", "");
+    expect_rendering(bytes_text(&source), bytes_text(&expected));
+    bytes_free(&source);
+    bytes_free(&expected);
+}
+
+static bool is_valid_with(const char *source, glsl_options options) {
+    glsl_shader *shader = glsl_compile(source, strlen(source), &options);
+    bool valid = shader->valid;
+    glsl_shader_free(shader);
+    return valid;
+}
+
+Test(compile, only_a_file_may_start_with_a_byte_order_mark) {
+    const char *source = "\xEF\xBB\xBF#version 100\r\nvoid main() {}\r\n";
+    cr_expect(is_valid_with(source, (glsl_options){.from_file = true}));
+    cr_expect_not(is_valid_with(source, (glsl_options){0}));
+}
+
+Test(compile, takes_definitions_from_the_caller) {
+    const char *source = "#if ON == 1\nvoid main() { TYPE a = TWICE(2.0); }\n#endif";
+    const char *defines[] = {"ON", "TYPE=float", "TWICE(x)=x+x"};
+    cr_expect(is_valid_with(source, (glsl_options){.defines = defines, .define_count = 3}));
+    cr_expect_not(is_valid_with(source, (glsl_options){.defines = defines, .define_count = 2}));
+}
+
+Test(compile, an_extension_needs_the_context) {
+    const char *source = "#extension GL_EXT_shader_texture_lod : enable\nuniform sampler2D s;\n"
+                         "void main() { gl_FragColor = texture2DLodEXT(s, vec2(0), 1.0); }";
+    uint32_t extension = glsl_extension_from_webgl_name("ext_shader_texture_LOD");
+    cr_expect(is_valid_with(source, (glsl_options){GLSL_FRAGMENT, extension}));
+    cr_expect_not(is_valid_with(source, (glsl_options){GLSL_FRAGMENT, GLSL_ALL_EXTENSIONS & ~extension}));
+}
+
+Test(compile, tells_glsl_es_3_apart) {
+    glsl_shader *shader = compile_text(GLSL_VERTEX, "#version 300 es\nin vec4 p;\nvoid main() {}");
+    cr_expect(!shader->valid && shader->version == 300);
+    glsl_shader_free(shader);
+}
+
+/* Compiles `before`, `count` times `opening`, `middle`, `count` times `closing`, and `after`. */
+static void expect_limit(const char *const parts[5], int count, const char *cause) {
+    bytes source = {0};
+    for (int part = 0; part < 5; part++) {
+        for (int i = 0; i < (part % 2 ? count : 1); i++) {
+            bytes_printf(&source, parts[part], i + 1, i, i);
+        }
+    }
+    glsl_shader *shader = compile_text(GLSL_VERTEX, bytes_text(&source));
+    const char *message = shader->valid ? "valid" : shader->error->message;
+    cr_expect(strstr(message, cause), "%d times '%s' gives: %s", count, parts[1], message);
+    glsl_shader_free(shader);
+    bytes_free(&source);
+}
+
+Test(compile, macros_that_blow_up_meet_a_limit) {
+    const char *doubling[] = {"#define M0 ;\n", "#define M%d M%d M%d\n", "void main() { M40 }", "", ""};
+    expect_limit(doubling, 40, "limit of 1048576 tokens");
+    const char *empty[] = {"#define M0\n", "#define M%d M%d M%d\n", "void main() { M40 }", "", ""};
+    expect_limit(empty, 40, "limit of 1048576 tokens");
+    const char *arguments[] = {"#define F(x) x x\nvoid main() {", "F(", ";", ")", "}"};
+    expect_limit(arguments, 40, "limit of 1048576 tokens");
+    const char *chain[] = {"#define M0 ;\n", "#define M%d M%d\n", "void main() { M300 }", "", ""};
+    expect_limit(chain, 300, "macros nest deeper");
+}
+
+Test(compile, deep_nesting_meets_a_limit) {
+    static const struct {
+        const char *parts[5];
+        int allowed;
+    } shapes[] = {
+        {{"void main() {", "(", "1", ")", ";}"}, 500},
+        {{"void main() {", "- ", "1", "", ";}"}, 500},
+        {{"#if ", "(", "1", ")", "\n#endif\nvoid main() {}"}, 500},
+        {{"void main() {", "{", "", "}", "}"}, GLSL_MAX_STATEMENT_DEPTH - 1},
+        {{"void main() { bool b;", "if (b) {} else ", "{}", "", "}"}, GLSL_MAX_STATEMENT_DEPTH - 2},
+        {{"void main() { float a;", "a + ", "a", "", ";}"}, GLSL_MAX_EXPRESSION_DEPTH - 1},
+        {{"void main() { float a;", "a = ", "a", "", ";}"}, GLSL_MAX_EXPRESSION_DEPTH - 1},
+        {{"void f0() {}", "void f%d() { f%d(); }", "void main() {}", "", ""}, GLSL_MAX_CALL_DEPTH - 1},
+        {{"float ", "a", "; void main() {}", "", ""}, GLSL_MAX_TOKEN_LENGTH},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        expect_limit(shapes[i].parts, shapes[i].allowed, "valid");
+        expect_limit(shapes[i].parts, shapes[i].allowed + 20, "limit of");
+        expect_limit(shapes[i].parts, 20000, "limit of");
+    }
+}
+
+Test(compile, a_constant_expression_may_be_any_length) {
+    const char *sum[] = {"void main() { const float a = ", "1.0 + ", "1.0", "", ";}"};
+    expect_limit(sum, 5000, "valid");
+}
+
+Test(compile, refuses_a_huge_source_unread) {
+    char *source = calloc(GLSL_MAX_SOURCE_SIZE + 1, 1);
+    glsl_shader *shader = glsl_compile(source, GLSL_MAX_SOURCE_SIZE + 1, &(glsl_options){0});
+    cr_expect_str_eq(shader->error->message, "the source is larger than the limit of 16 MiB");
+    glsl_shader_free(shader);
+    free(source);
+}

@@ -1,0 +1,23 @@
+/* Short ways to write the shaders of tests. */
+#ifndef TESTS_GLSL_SAMPLES_H
+#define TESTS_GLSL_SAMPLES_H
+
+#include "glsl/link.h"
+
+/* With every extension available. The shader may be invalid. */
+glsl_shader *compile_text(glsl_stage stage, const char *source);
+
+/* Fails the test, with the diagnostic, unless the shader is valid. */
+glsl_shader *compile_valid(glsl_stage stage, const char *source);
+
+/* A line of tests/glsl/compile_cases.txt or link_cases.txt. A shader that it does not have is NULL. */
+typedef struct sample_case {
+    const char *line;
+    bool accepted;
+    glsl_shader *shaders[2];
+} sample_case;
+
+/* Compiles the shaders of each case in the file, and returns how many cases there were. */
+int for_each_case(const char *file_name, void (*visit)(const sample_case *sample));
+
+#endif
