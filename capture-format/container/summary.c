@@ -167,7 +167,7 @@ bool summary_to_json(const summary_builder *summary, bytes *out) {
     json_writer json = {0};
     json_begin_object(&json, NULL);
     json_integer(&json, "format_version", REEL_FORMAT_VERSION);
-    json_bool(&json, "complete", !totals->lost);
+    json_bool(&json, "complete", !totals->lost && !totals->missing_draws && !totals->missing_values);
     json_string(&json, "incomplete_reason", totals->lost);
     json_integer(&json, "frames", (int64_t)totals->frames);
     json_integer(&json, "calls", (int64_t)totals->calls);

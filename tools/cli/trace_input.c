@@ -1,17 +1,56 @@
 #include "trace_input.h"
 
+#include "missing.h"
+
+#include <glreel/spector.h>
 #include <sys/stat.h>
 
 enum {
     QUICK_TO_VERIFY_SIZE = 128 << 20
 };
 
+bool trace_input_is_same_file(const char *path, const char *output) {
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(output, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void show_progress(void *user, double fraction) {
+    (void)user;
+    cli_progress("importing: %.0f%%", fraction * 100);
+}
+
+reel_status trace_input_import(const char *capture, const reel_writer_desc *desc, reel_error *error) {
+    reel_writer *writer;
+    reel_status status = reel_writer_open(desc, &writer, error);
+    if (status == REEL_OK) {
+        reel_sink sink = reel_writer_sink(writer);
+        status = reel_import_spector(&(reel_import_desc){.path = capture, .progress = show_progress}, &sink,
+                                     error);
+        cli_progress_clear();
+    }
+    reel_writer_destroy(writer);
+    return status;
+}
+
+static reel_status import_if_capture(trace_input *input, reel_error *error) {
+    if (!reel_may_be_spector_capture(input->path)) {
+        return REEL_OK;
+    }
+    reel_status status = temporary_file_open(&input->imported, error);
+    reel_writer_desc desc = {.path = input->imported.path, .overwrite = true};
+    return status == REEL_OK ? trace_input_import(input->path, &desc, error) : status;
+}
+
 bool trace_input_open(trace_input *input, const char *path, bool skip_payloads) {
     *input = (trace_input){.path = path};
     reel_error error;
-    reel_reader_desc desc = {.path = path, .skip_payloads = skip_payloads};
-    if (reel_reader_open(&desc, &input->reader, &error) != REEL_OK) {
+    reel_status status = import_if_capture(input, &error);
+    reel_reader_desc desc = {.path = trace_input_file(input), .skip_payloads = skip_payloads};
+    if (status != REEL_OK || reel_reader_open(&desc, &input->reader, &error) != REEL_OK) {
         cli_fail(&error);
+        trace_input_close(input);
         return false;
     }
     return true;
@@ -42,7 +81,7 @@ bool trace_input_calls(const trace_input *input, const char *text, number_set *c
 
 bool trace_input_is_quick_to_verify(const trace_input *input) {
     struct stat file;
-    return stat(input->path, &file) != 0 || file.st_size <= QUICK_TO_VERIFY_SIZE;
+    return stat(trace_input_file(input), &file) != 0 || file.st_size <= QUICK_TO_VERIFY_SIZE;
 }
 
 int trace_input_exit_status(const trace_input *input, reel_status status, const reel_error *error) {
@@ -59,10 +98,18 @@ int trace_input_exit_status(const trace_input *input, reel_status status, const 
         cli_message("%s: the trace is incomplete: %s", input->path, summary.lost);
         return EXIT_INCOMPLETE;
     }
+    if (summary.missing_draws) {
+        bytes missing = {0};
+        missing_describe(&missing, reel_reader_summary_json(input->reader));
+        cli_message("%s: %s", input->path, bytes_text(&missing));
+        bytes_free(&missing);
+        return EXIT_INCOMPLETE;
+    }
     return EXIT_OK;
 }
 
 void trace_input_close(trace_input *input) {
     reel_reader_destroy(input->reader);
+    temporary_file_close(&input->imported);
     *input = (trace_input){0};
 }

@@ -1,8 +1,10 @@
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "missing.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 static const cJSON *member(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
@@ -31,9 +33,11 @@ static void print_context(const cJSON *context) {
     bytes_free(&enabled);
 }
 
-static void print_summary(const char *path, const reel_summary *summary, const cJSON *details,
+static void print_summary(const trace_input *input, const reel_summary *summary, const cJSON *details,
                           bool verified) {
-    cli_result("trace       %s (%s)", path, text_format_size(summary->file_size).text);
+    bool is_capture = input->imported.stream != NULL;
+    cli_result("%-12s%s (%s)", is_capture ? "capture" : "trace", input->path,
+               text_format_size(summary->file_size).text);
     print_text("page", member(member(details, "page"), "url"));
     print_text("browser", member(member(details, "page"), "userAgent"));
     const cJSON *contexts = member(details, "contexts");
@@ -46,8 +50,11 @@ static void print_summary(const char *path, const reel_summary *summary, const c
                summary->seconds, summary->references, text_plural(summary->references));
     cli_result("calls       %" PRIu64 ", with %" PRIu64 " draw%s", summary->calls, summary->draws,
                text_plural(summary->draws));
+    missing_print(details, is_capture);
     if (summary->lost) {
         cli_result("complete    no: %s", summary->lost);
+    } else if (summary->missing_draws || summary->missing_values) {
+        cli_result("complete    no: some data is missing");
     } else {
         cli_result("complete    yes%s", verified ? "" : " (--verify tests every checksum)");
     }
@@ -79,11 +86,15 @@ static int run(const cli_args *args) {
         trace_input_close(&input);
         return cli_fail(&error);
     }
+    struct stat file;
+    if (stat(path, &file) == 0) {
+        summary.file_size = (uint64_t)file.st_size;
+    }
     cJSON *details = cJSON_Parse(reel_reader_summary_json(input.reader));
     if (cli_flag(args, "--json")) {
         print_json(&summary, details, verify);
     } else {
-        print_summary(path, &summary, details, verify);
+        print_summary(&input, &summary, details, verify);
     }
     bool is_whole = !summary.lost && summary.missing_values == 0 && summary.missing_draws == 0;
     cJSON_Delete(details);
@@ -94,10 +105,11 @@ static int run(const cli_args *args) {
 const cli_command cli_command_info = {
     .name = "info",
     .summary = "Say what a trace holds",
-    .usage = "TRACE [options]",
+    .usage = "TRACE|CAPTURE [options]",
     .description =
         "Prints a trace's page, renderer, contexts and counts, and whether it is complete. Exits 3 when it\n"
-        "is cut short, damaged or lacks data.",
+        "is cut short, damaged or lacks data. For a Spector.js capture, also says how many draws can really\n"
+        "be replayed.",
     .examples = "glreel info game.reel\n"
                 "glreel info game.reel --json",
     .options =

@@ -1,9 +1,24 @@
 #include "shaders/input/input.h"
 
 #include "base/file.h"
+#include "spector/capture.h"
 
 #include <glreel/trace.h>
 #include <sys/stat.h>
+
+glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const char *name),
+                                const void *parameters) {
+    return (glsl_limits){
+        .max_vertex_attribs = read_limit(parameters, "MAX_VERTEX_ATTRIBS"),
+        .max_vertex_uniform_vectors = read_limit(parameters, "MAX_VERTEX_UNIFORM_VECTORS"),
+        .max_fragment_uniform_vectors = read_limit(parameters, "MAX_FRAGMENT_UNIFORM_VECTORS"),
+        .max_varying_vectors = read_limit(parameters, "MAX_VARYING_VECTORS"),
+        .max_vertex_texture_image_units = read_limit(parameters, "MAX_VERTEX_TEXTURE_IMAGE_UNITS"),
+        .max_texture_image_units = read_limit(parameters, "MAX_TEXTURE_IMAGE_UNITS"),
+        .max_combined_texture_image_units = read_limit(parameters, "MAX_COMBINED_TEXTURE_IMAGE_UNITS"),
+        .max_draw_buffers = read_limit(parameters, "MAX_DRAW_BUFFERS_WEBGL"),
+    };
+}
 
 /* The one place that tells the kinds of file apart. */
 static reel_status add_by_content(shader_collection *collection, const char *path, bool in_folder,
@@ -14,6 +29,15 @@ static reel_status add_by_content(shader_collection *collection, const char *pat
     bool can_probe = stat(path, &info) == 0 && S_ISREG(info.st_mode);
     if (can_probe && reel_is_trace(path)) {
         return shader_collection_add_trace(collection, path, error);
+    }
+    spector_likeness likeness = spector_capture_sniff(path);
+    if (likeness != SPECTOR_NO_JSON_OBJECT) {
+        /* A folder may hold all kinds of JSON, and not all of it strict. */
+        reel_status status = shader_collection_add_capture(collection, path, error);
+        bool is_other_json = status == REEL_ERROR_ARGUMENT ||
+                             (status == REEL_ERROR_FORMAT && likeness != SPECTOR_LIKE_A_CAPTURE);
+        collection->skipped_files += in_folder && is_other_json;
+        return in_folder && is_other_json ? REEL_OK : status;
     }
     return shader_collection_add_file(collection, path, in_folder, options, error);
 }

@@ -9,8 +9,7 @@
 #include <string.h>
 
 enum {
-    MAX_EXTENSION_NAME = 64,
-    MAX_LIMIT = 1 << 20
+    MAX_EXTENSION_NAME = 64
 };
 
 typedef struct context_state {
@@ -58,24 +57,15 @@ static void *track(trace_walk *walk, map *table, uint64_t id, size_t size) {
     return tracked;
 }
 
-static int read_limit(const cJSON *parameters, const char *name) {
+static int read_limit(const void *parameters, const char *name) {
     double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(parameters, name));
-    return value >= 1 && value <= MAX_LIMIT ? (int)value : 0;
+    return value >= 1 && value <= SHADER_INPUT_MAX_LIMIT ? (int)value : 0;
 }
 
 static glsl_limits read_limits(const reel_value *info) {
     cJSON *root = cJSON_ParseWithLength(info->data, info->size);
     const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(root, "parameters");
-    glsl_limits limits = {
-        .max_vertex_attribs = read_limit(parameters, "MAX_VERTEX_ATTRIBS"),
-        .max_vertex_uniform_vectors = read_limit(parameters, "MAX_VERTEX_UNIFORM_VECTORS"),
-        .max_fragment_uniform_vectors = read_limit(parameters, "MAX_FRAGMENT_UNIFORM_VECTORS"),
-        .max_varying_vectors = read_limit(parameters, "MAX_VARYING_VECTORS"),
-        .max_vertex_texture_image_units = read_limit(parameters, "MAX_VERTEX_TEXTURE_IMAGE_UNITS"),
-        .max_texture_image_units = read_limit(parameters, "MAX_TEXTURE_IMAGE_UNITS"),
-        .max_combined_texture_image_units = read_limit(parameters, "MAX_COMBINED_TEXTURE_IMAGE_UNITS"),
-        .max_draw_buffers = read_limit(parameters, "MAX_DRAW_BUFFERS_WEBGL"),
-    };
+    glsl_limits limits = shader_input_limits(read_limit, parameters);
     cJSON_Delete(root);
     return limits;
 }

@@ -1,0 +1,1 @@
+glreel_module(glreel_spector FOLDERS . USES glreel_format)

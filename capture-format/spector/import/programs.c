@@ -1,0 +1,224 @@
+/* Programs are built from their sources, and uniforms set by name, because a capture's locations join
+ * nothing. */
+#include "spector/import/importer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct uniform_in_trace {
+    uint32_t location;
+    uint64_t value_hash;
+} uniform_in_trace;
+
+/* JSON has null for NaN and the infinities, but a command's `text` spells them out. */
+typedef struct spelled_value {
+    uint64_t name_key; /* In the entry of a location: the key of its uniform's entry. */
+    float values[16];
+} spelled_value;
+
+typedef struct uniform_type {
+    uint32_t type;
+    reel_opcode setter;
+    int components;
+} uniform_type;
+
+static const uniform_type uniform_types[] = {
+    {GL_FLOAT, REEL_OP_uniform1fv, 1},
+    {GL_FLOAT_VEC2, REEL_OP_uniform2fv, 2},
+    {GL_FLOAT_VEC3, REEL_OP_uniform3fv, 3},
+    {GL_FLOAT_VEC4, REEL_OP_uniform4fv, 4},
+    {GL_FLOAT_MAT2, REEL_OP_uniformMatrix2fv, 4},
+    {GL_FLOAT_MAT3, REEL_OP_uniformMatrix3fv, 9},
+    {GL_FLOAT_MAT4, REEL_OP_uniformMatrix4fv, 16},
+    {GL_INT, REEL_OP_uniform1iv, 1},
+    {GL_INT_VEC2, REEL_OP_uniform2iv, 2},
+    {GL_INT_VEC3, REEL_OP_uniform3iv, 3},
+    {GL_INT_VEC4, REEL_OP_uniform4iv, 4},
+    {GL_BOOL, REEL_OP_uniform1iv, 1},
+    {GL_BOOL_VEC2, REEL_OP_uniform2iv, 2},
+    {GL_BOOL_VEC3, REEL_OP_uniform3iv, 3},
+    {GL_BOOL_VEC4, REEL_OP_uniform4iv, 4},
+    {GL_SAMPLER_2D, REEL_OP_uniform1iv, 1},
+    {GL_SAMPLER_CUBE, REEL_OP_uniform1iv, 1},
+};
+
+static reel_value string_value(const char *text) {
+    return value_bytes(REEL_TYPE_STRING, text, strlen(text));
+}
+
+void import_compile_new_shaders(importer *self) {
+    import_check(self, self->sources.out_of_memory ? REEL_ERROR_MEMORY : REEL_OK, NULL);
+    spector_source *source = self->last_compiled ? self->last_compiled->next : self->sources.first;
+    for (; source; source = source->next) {
+        reel_value type = value_integer(source->is_fragment ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        source->id = import_emit_create(self, IMPORT_CALL_WITH(createShader, type));
+        EMIT(self, shaderSource, value_object(source->id),
+             value_bytes(REEL_TYPE_STRING, source->text, source->length));
+        EMIT(self, compileShader, value_object(source->id));
+        self->last_compiled = source;
+    }
+}
+
+/* "v", "v[0]" and element 0 of "v" are one, and so are "v[2]" and element 2 of "v". */
+static uint64_t element_key(uint64_t program, const char *name, uint64_t element) {
+    size_t length = strlen(name);
+    const char *bracket = strrchr(name, '[');
+    if (bracket && name[length - 1] == ']') {
+        element += strtoul(bracket + 1, NULL, 10);
+        length = (size_t)(bracket - name);
+    }
+    return XXH3_64bits_withSeed(name, length, program) + element;
+}
+
+static spelled_value *spelled_entry(importer *self, uint64_t key) {
+    spelled_value *entry = map_get(&self->spelled_values, key);
+    return entry ? entry : import_remember(self, &self->spelled_values, key, sizeof *entry);
+}
+
+void import_follow_uniform(importer *self, const import_command *command) {
+    if (command->call.function->opcode == REEL_OP_getUniformLocation) {
+        spelled_value *location = spelled_entry(self, spector_object_key(node_get(command->json, "result")));
+        const char *name = node_text_or_empty(command->arguments[1]);
+        if (location) {
+            location->name_key = element_key(spector_object_key(command->arguments[0]), name, 0);
+        }
+        return;
+    }
+    const spelled_value *location = map_get(&self->spelled_values, spector_object_key(command->arguments[0]));
+    if (!location) {
+        return;
+    }
+    const char *text = node_text_or_empty(node_get(command->json, "text"));
+    if (!strstr(text, "NaN") && !strstr(text, "Infinity")) {
+        map_remove(&self->spelled_values, location->name_key);
+        return;
+    }
+    spelled_value *entry = spelled_entry(self, location->name_key);
+    for (size_t i = 0; entry && i < COUNT_OF(entry->values) && (text = strchr(text, ',')); i++) {
+        entry->values[i] = strtof(++text, NULL);
+    }
+}
+
+/* Appends one element of a uniform as words. False when the capture lacks a value. */
+static bool append_element(importer *self, const uniform_type *type, node *value, uint64_t key) {
+    double numbers[16] = {node_number(value)};
+    if (type->components > 1 && import_read_numbers(value, numbers, COUNT_OF(numbers)) != type->components) {
+        return false;
+    }
+    const reel_function *setter = reel_function_by_opcode(type->setter);
+    bool is_float = setter->parameters[setter->parameter_count - 1].kind == REEL_KIND_FLOATS;
+    for (int i = 0; i < type->components; i++) {
+        const spelled_value *spelled = isnan(numbers[i]) ? map_get(&self->spelled_values, key) : NULL;
+        if (is_float && (spelled || !isnan(numbers[i]))) {
+            bytes_append(&self->scratch, &(float){spelled ? spelled->values[i] : (float)numbers[i]},
+                         sizeof(float));
+        } else if (numbers[i] >= INT32_MIN && numbers[i] <= INT32_MAX) {
+            bytes_append(&self->scratch, &(int32_t){(int32_t)numbers[i]}, sizeof(int32_t));
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_uniform(importer *self, const uniform_type *type, node *entry, uint64_t key) {
+    self->scratch.size = 0;
+    node *elements = node_get(entry, "values");
+    if (!node_first(elements)) {
+        return node_count(node_get(entry, "size"), INT32_MAX, 1) == 1 &&
+               append_element(self, type, node_get(entry, "value"), key);
+    }
+    NODE_FOR_EACH(element, elements) {
+        if (!append_element(self, type, node_get(element, "value"), key++)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static uint32_t reach_uniform(importer *self, uint64_t page_program, node *entry) {
+    uint32_t type_name = spector_constant(node_get(entry, "type"), 0);
+    const uniform_type *type = uniform_types;
+    while (type < uniform_types + COUNT_OF(uniform_types) && type->type != type_name) {
+        type++;
+    }
+    const char *name = node_text_or_empty(node_get(entry, "name"));
+    if (type == uniform_types + COUNT_OF(uniform_types) || strncmp(name, "gl_", 3) == 0) {
+        return 0;
+    }
+    uint64_t key = element_key(self->trace.program, name, 0);
+    uniform_in_trace *uniform = map_get(&self->uniforms, key);
+    if (!uniform && (uniform = import_remember(self, &self->uniforms, key, sizeof *uniform))) {
+        uniform->location =
+            import_emit_create(self, IMPORT_CALL_WITH(getUniformLocation, value_object(self->trace.program),
+                                                      string_value(name)));
+    }
+    const reel_function *setter = reel_function_by_opcode(type->setter);
+    uint32_t last = setter->parameter_count - 1;
+    bool is_whole = read_uniform(self, type, entry, element_key(page_program, name, 0));
+    reel_value value = {.type = REEL_TYPE_MISSING};
+    if (is_whole) {
+        reel_type items =
+            setter->parameters[last].kind == REEL_KIND_FLOATS ? REEL_TYPE_FLOAT32 : REEL_TYPE_INT32;
+        value = value_bytes(items, self->scratch.data, self->scratch.size);
+    }
+    uint64_t hash = XXH3_64bits(value.data, value.size);
+    if (uniform && uniform->value_hash != hash) {
+        uniform->value_hash = hash;
+        reel_record call = {.function = setter, .args = {value_object(uniform->location), value_bool(false)}};
+        call.args[last] = value;
+        import_emit(self, &call);
+    }
+    return is_whole ? 0 : REEL_LACK_VALUES;
+}
+
+static uint32_t build_program(importer *self, spector_pair shaders, node *attributes) {
+    reel_value program = value_object(import_emit_create(self, IMPORT_CALL(createProgram)));
+    for (size_t stage = 0; stage < COUNT_OF(shaders.stages); stage++) {
+        EMIT(self, attachShader, program, value_object(shaders.stages[stage]->id));
+    }
+    NODE_FOR_EACH(attribute, attributes) {
+        uint32_t location = node_count(node_get(attribute, "location"), IMPORT_MAX_ATTRIBUTES, UINT32_MAX);
+        const char *name = node_text(node_get(attribute, "name"));
+        if (name && location != UINT32_MAX) {
+            EMIT(self, bindAttribLocation, program, value_integer(location), string_value(name));
+        }
+    }
+    EMIT(self, linkProgram, program);
+    return (uint32_t)program.integer;
+}
+
+static uint32_t find_program(importer *self, uint64_t page_program, spector_pair shaders, node *attributes) {
+    uint64_t parts[] = {page_program, shaders.stages[0]->id, shaders.stages[1]->id};
+    uint64_t key = XXH3_64bits(parts, sizeof parts);
+    NODE_FOR_EACH(attribute, attributes) {
+        key = node_hash(node_get(attribute, "location"), node_hash(node_get(attribute, "name"), key));
+    }
+    uint32_t *id = map_get(&self->programs, key);
+    if (!id && (id = import_remember(self, &self->programs, key, sizeof *id))) {
+        *id = build_program(self, shaders, attributes);
+    }
+    return id ? *id : 0;
+}
+
+uint32_t import_prepare_program(importer *self, spector_pair shaders, node *snapshot) {
+    uint64_t page_program = spector_object_key(node_get(node_get(snapshot, "programStatus"), "program"));
+    bool has_shaders = shaders.stages[0] && shaders.stages[1];
+    uint32_t program =
+        has_shaders ? find_program(self, page_program, shaders, node_get(snapshot, "attributes")) : 0;
+    if (self->trace.program != program) {
+        self->trace.program = program;
+        EMIT(self, useProgram, value_object(program));
+    }
+    if (!has_shaders) {
+        /* An empty snapshot is that of a draw with no program, which does nothing. */
+        return node_first(snapshot) ? REEL_LACK_SHADERS : 0;
+    }
+    uint32_t lacks = 0;
+    NODE_FOR_EACH(entry, node_get(snapshot, "uniforms")) {
+        lacks |= reach_uniform(self, page_program, entry);
+    }
+    return lacks;
+}

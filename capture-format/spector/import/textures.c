@@ -1,0 +1,333 @@
+/* The page's own textures, as far as commands hold their texels. Other uploads only make a texture unknown.
+ */
+#include "spector/import/importer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_ITEMS = 50,
+    MAX_IMAGE_DATA_ITEMS = 16 << 20,
+    WAITING_IMAGE_DATA =
+        0, /* In an object's `held`: RGBA, already premultiplied, after a byte for the flip. */
+};
+
+static const uint32_t parameter_names[IMPORT_TEXTURE_PARAMETERS] = {
+    GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER,         GL_TEXTURE_WRAP_S,
+    GL_TEXTURE_WRAP_T,     GL_TEXTURE_MAX_ANISOTROPY_EXT,
+};
+
+void import_bind_texture(importer *self, uint32_t target, const import_texture *texture) {
+    uint32_t *bound = &self->trace.textures[self->trace.unit][target != GL_TEXTURE_2D];
+    if (*bound != import_id(texture)) {
+        *bound = import_id(texture);
+        EMIT(self, bindTexture, value_integer(target), value_object(*bound));
+    }
+}
+
+static void emit_for(importer *self, const import_texture *texture, const reel_record *call) {
+    import_bind_texture(self, texture->target, texture);
+    import_emit(self, call);
+}
+
+void import_set_texture_parameter(importer *self, import_texture *texture, uint32_t name, double value) {
+    static const double defaults[] = {GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT, GL_REPEAT, 1};
+    for (size_t i = 0; i < IMPORT_TEXTURE_PARAMETERS; i++) {
+        double current = texture->parameters[i] ? texture->parameters[i] : defaults[i];
+        if (parameter_names[i] == name && value >= 1 && value <= INT32_MAX && value != current) {
+            texture->parameters[i] = value;
+            reel_value target = value_integer(texture->target);
+            emit_for(self, texture,
+                     name == GL_TEXTURE_MAX_ANISOTROPY_EXT
+                         ? &IMPORT_CALL_WITH(texParameterf, target, value_integer(name), value_number(value))
+                         : &IMPORT_CALL_WITH(texParameteri, target, value_integer(name),
+                                             value_integer((int64_t)value)));
+        }
+    }
+}
+
+void import_allocate_face(importer *self, import_texture *texture, uint32_t target) {
+    import_surface *face = &texture->faces[import_face_index(target)];
+    if (!face->is_allocated && face->size.width > 0 && face->type) {
+        face->is_allocated = true;
+        emit_for(self, texture,
+                 &IMPORT_CALL_WITH(texImage2D, value_integer(target), value_integer(0),
+                                   value_integer(face->format), value_integer(face->size.width),
+                                   value_integer(face->size.height), value_integer(0),
+                                   value_integer(face->format), value_integer(face->type)));
+    }
+}
+
+/* Texels */
+
+static reel_type view_type(uint32_t type) {
+    switch (type) {
+    case GL_UNSIGNED_BYTE:
+        return REEL_TYPE_UINT8;
+    case GL_FLOAT:
+        return REEL_TYPE_FLOAT32;
+    case GL_UNSIGNED_INT:
+    case GL_UNSIGNED_INT_24_8_WEBGL:
+        return REEL_TYPE_UINT32;
+    default:
+        return REEL_TYPE_UINT16;
+    }
+}
+
+static bool read_view(importer *self, node *given, reel_type type, reel_value *view) {
+    if (!import_read_data(self, given)) {
+        double items[MAX_ITEMS];
+        int count = import_read_numbers(given, items, MAX_ITEMS);
+        for (int i = 0; i < count; i++) {
+            if (type == REEL_TYPE_FLOAT32 && !isnan(items[i])) {
+                bytes_append(&self->scratch, &(float){(float)items[i]}, sizeof(float));
+            } else if (items[i] >= 0 && items[i] <= UINT32_MAX) {
+                bytes_append(&self->scratch, &(uint32_t){(uint32_t)items[i]}, api_element_size(type));
+            } else {
+                return false;
+            }
+        }
+        if (count <= 0) {
+            return false;
+        }
+    }
+    *view = value_bytes(type, self->scratch.data, self->scratch.size);
+    return self->scratch.size % api_element_size(type) == 0;
+}
+
+static bool is_set(const importer *self, uint32_t name) {
+    return *spector_state_get(&self->state, name) == 1;
+}
+
+static void premultiply(uint8_t *rgba, size_t size) {
+    for (size_t at = 0; at < size; at++) {
+        rgba[at] = at % 4 == 3 ? rgba[at] : (uint8_t)((rgba[at] * rgba[at | 3] + 127) / 255);
+    }
+}
+
+/* Converts RGBA pixels as a browser does for an upload of bytes. False for a format that it does not know. */
+static bool convert_pixels(importer *self, const picture *image, bool reverse_rows, uint32_t format,
+                           reel_value *value) {
+    static const struct {
+        uint32_t format;
+        const char *channels;
+    } formats[] = {
+        {GL_RGBA, "0123"}, {GL_RGB, "012"}, {GL_LUMINANCE, "0"}, {GL_LUMINANCE_ALPHA, "03"}, {GL_ALPHA, "3"}};
+    const char *channels = NULL;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        channels = formats[i].format == format ? formats[i].channels : channels;
+    }
+    bytes *out = &self->scratch;
+    out->size = 0;
+    bytes_append(out, &(reel_image){(uint32_t)image->width, (uint32_t)image->height}, sizeof(reel_image));
+    if (!channels || !image->pixels || !bytes_reserve(out, picture_size(image))) {
+        return false;
+    }
+    for (int y = 0; y < image->height; y++) {
+        const uint8_t *pixel =
+            image->pixels + (size_t)(reverse_rows ? image->height - 1 - y : y) * image->width * 4;
+        for (int x = 0; x < image->width; x++, pixel += 4) {
+            for (const char *channel = channels; *channel; channel++) {
+                out->data[out->size++] = (char)pixel[*channel - '0'];
+            }
+        }
+    }
+    *value = value_bytes(REEL_TYPE_IMAGE, out->data, out->size);
+    return true;
+}
+
+static bool read_companion_image(importer *self, node *given, reel_value *value) {
+    reel_image header = {node_count(node_get(given, "width"), PICTURE_MAX_SIDE, 0),
+                         node_count(node_get(given, "height"), PICTURE_MAX_SIDE, 0)};
+    if (!import_read_data(self, given) || !bytes_extend(&self->scratch, sizeof header)) {
+        return false;
+    }
+    memmove(self->scratch.data + sizeof header, self->scratch.data, self->scratch.size - sizeof header);
+    memcpy(self->scratch.data, &header, sizeof header);
+    *value = value_bytes(REEL_TYPE_IMAGE, self->scratch.data, self->scratch.size);
+    return true;
+}
+
+/* An image element leaves its address in `text`, and a data URL holds its pixels. */
+static bool read_image(importer *self, const import_command *command, uint32_t last, reel_value *value) {
+    if (read_companion_image(self, command->arguments[last], value)) {
+        return true;
+    }
+    const char *url = strstr(node_text_or_empty(node_get(command->json, "text")), "data:image/png");
+    picture image = {0};
+    if (import_integer(command, last - 1) != GL_UNSIGNED_BYTE ||
+        spector_picture_decode(&image, url, NULL) != REEL_OK) {
+        return false;
+    }
+    if (is_set(self, GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL)) {
+        premultiply(image.pixels, picture_size(&image));
+    }
+    bool is_read = convert_pixels(self, &image, !is_set(self, GL_UNPACK_FLIP_Y_WEBGL),
+                                  import_integer(command, last - 2), value);
+    picture_free(&image);
+    return is_read;
+}
+
+static void keep_image_data(importer *self, import_texture *texture, const node *data) {
+    if (!node_first(data) || data->length > MAX_IMAGE_DATA_ITEMS || data->length % 4 != 0) {
+        return;
+    }
+    bytes *kept = &texture->object.held[WAITING_IMAGE_DATA];
+    double *items = malloc(data->length * sizeof *items);
+    if (items && import_read_numbers(data, items, MAX_IMAGE_DATA_ITEMS) > 0 &&
+        bytes_extend(kept, data->length + 1)) {
+        uint8_t *rgba = (uint8_t *)kept->data + 1;
+        kept->data[0] = is_set(self, GL_UNPACK_FLIP_Y_WEBGL);
+        for (size_t i = 0; i < data->length; i++) {
+            rgba[i] = items[i] >= 0 && items[i] <= UINT8_MAX ? (uint8_t)items[i] : 0;
+        }
+        if (is_set(self, GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL)) {
+            premultiply(rgba, data->length);
+        }
+    }
+    free(items);
+}
+
+void import_settle_texture(importer *self, import_texture *texture, spector_size size) {
+    bytes *kept = &texture->object.held[WAITING_IMAGE_DATA];
+    import_surface *face = &texture->faces[0];
+    picture image = {size.width, size.height};
+    if (kept->size != picture_size(&image) + 1) {
+        return;
+    }
+    image.pixels = (uint8_t *)kept->data + 1;
+    reel_value value;
+    if (convert_pixels(self, &image, kept->data[0], face->format, &value)) {
+        *face = (import_surface){size, face->format, face->type, .is_allocated = true,
+                                 .known = IMPORT_ALL_PLANES};
+        emit_for(self, texture,
+                 &IMPORT_CALL_WITH(texImage2D_image, value_integer(GL_TEXTURE_2D), value_integer(0),
+                                   value_integer(face->format), value_integer(face->format),
+                                   value_integer(face->type), value));
+    }
+    bytes_free(kept);
+}
+
+/* Uploads */
+
+typedef struct upload {
+    reel_record call;
+    bool defines; /* It replaces the level, with its size and format. */
+    bool is_known;
+    spector_size size;
+    uint32_t format;
+    uint32_t type;
+} upload;
+
+static upload read_upload(importer *self, const import_command *command) {
+    const reel_function *function = command->call.function;
+    uint32_t last = function->parameter_count - 1;
+    upload result = {
+        .call = command->call,
+        .defines = strstr(function->name, "Sub") == NULL,
+        .size = {import_named_argument(command, "width", 0) & INT32_MAX,
+                 import_named_argument(command, "height", 0) & INT32_MAX},
+        .format = import_integer(command, 2),
+        .type = (uint32_t)import_named_argument(command, "type", 0),
+    };
+    reel_value *pixels = &result.call.args[last];
+    if (function->flags & REEL_FLAG_READS) {
+        result.is_known = import_use_framebuffer(self);
+        result.type = GL_UNSIGNED_BYTE;
+    } else if (function->parameters[last].kind == REEL_KIND_VIEW) {
+        reel_type type = view_type(result.type ? result.type : GL_UNSIGNED_BYTE);
+        result.is_known =
+            (node_is(command->arguments[last], NODE_NULL) && function->parameters[last].nullable) ||
+            read_view(self, command->arguments[last], type, pixels);
+    } else if (read_image(self, command, last, pixels)) {
+        const reel_image *image = pixels->data;
+        result.is_known = true;
+        result.size = (spector_size){(int)image->width, (int)image->height};
+    }
+    return result;
+}
+
+static void follow_upload(importer *self, import_texture *texture, const import_command *command) {
+    upload given = read_upload(self, command);
+    uint32_t target = import_integer(command, 0);
+    import_surface *face = &texture->faces[import_face_index(target)];
+    bool can_emit = given.is_known;
+    if (import_integer(command, 1) > 0) {
+        texture->knows_mipmaps &= given.is_known;
+        texture->has_generated_mipmaps = false;
+        can_emit &= given.defines || texture->knows_mipmaps;
+    } else if (given.defines) {
+        *face = (import_surface){given.size, given.format, given.type, .is_allocated = given.is_known,
+                                 .known = given.is_known ? IMPORT_ALL_PLANES : 0};
+        bytes_free(&texture->object.held[WAITING_IMAGE_DATA]);
+        if (target == GL_TEXTURE_2D && given.type == GL_UNSIGNED_BYTE) {
+            keep_image_data(self, texture, node_get(command->arguments[5], "data"));
+        }
+    } else {
+        bytes_free(&texture->object.held[WAITING_IMAGE_DATA]);
+        if (given.is_known && spector_same_size(given.size, face->size)) {
+            import_allocate_face(self, texture, target);
+            face->known = face->is_allocated ? IMPORT_ALL_PLANES : 0;
+        }
+        face->known = given.is_known ? face->known : 0;
+        can_emit &= face->is_allocated;
+    }
+    if (can_emit) {
+        emit_for(self, texture, &given.call);
+    } else {
+        import_emit_note(self, command->json);
+    }
+}
+
+static void generate_mipmaps(importer *self, import_texture *texture, const import_command *command) {
+    texture->has_generated_mipmaps = true;
+    texture->knows_mipmaps = true;
+    for (int face = 0; face < (texture->target == GL_TEXTURE_2D ? 1 : IMPORT_FACES); face++) {
+        texture->knows_mipmaps &=
+            texture->faces[face].is_allocated && texture->faces[face].known & GL_COLOR_BUFFER_BIT;
+    }
+    if (texture->knows_mipmaps) {
+        emit_for(self, texture, &command->call);
+    }
+}
+
+import_texture *import_texture_of(importer *self, uint32_t target, node *tagged) {
+    import_texture *texture = import_object_of(self, REEL_KIND_TEXTURE, tagged);
+    if (!texture) {
+        return NULL;
+    }
+    if (!texture->target) {
+        texture->target = target == GL_TEXTURE_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP;
+    }
+    for (size_t face = 0; face < IMPORT_FACES; face++) {
+        if (texture->faces[face].size.width == 0 && !texture->faces[face].known) {
+            import_describe_surface(&texture->faces[face], tagged);
+        }
+    }
+    return texture;
+}
+
+void import_follow_texture(importer *self, const import_command *command) {
+    uint32_t target = import_integer(command, 0);
+    uint32_t unit = node_count(node_get(command->json, "unit"), IMPORT_MAX_UNITS - 1, self->page.unit);
+    texture_binding *binding = &self->page.textures[unit][target != GL_TEXTURE_2D];
+    reel_opcode opcode = command->call.function->opcode;
+    if (opcode == REEL_OP_bindTexture) {
+        *binding = (texture_binding){true, import_texture_of(self, target, command->arguments[1])};
+        return;
+    }
+    import_texture *named = import_texture_of(self, target, node_get(command->json, "object"));
+    import_texture *texture = named ? named : binding->texture;
+    import_reach_snapshot(self, command->json);
+    if (!texture) {
+        import_emit_note(self, command->json);
+    } else if (opcode == REEL_OP_generateMipmap) {
+        generate_mipmaps(self, texture, command);
+    } else if (opcode == REEL_OP_texParameteri || opcode == REEL_OP_texParameterf) {
+        import_set_texture_parameter(self, texture, import_integer(command, 1),
+                                     node_number(command->arguments[2]));
+    } else {
+        follow_upload(self, texture, command);
+    }
+}

@@ -1,0 +1,145 @@
+#include "spector/json/node.h"
+
+#include <cJSON.h>
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum {
+    MAX_EXACT_DIGITS = 15,
+    REPLACEMENT_CHARACTER = 0xFFFD,
+};
+
+bool node_key_is(const node *member, const char *key) {
+    return member->key_length == strlen(key) && memcmp(member->key, key, member->key_length) == 0;
+}
+
+node *node_get(const node *object, const char *key) {
+    size_t length = strlen(key);
+    for (node *member = node_is(object, NODE_OBJECT) ? object->first : NULL; member; member = member->next) {
+        if (member->key_length == length && memcmp(member->key, key, length) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+node *node_at(const node *array, size_t index) {
+    node *item = node_is(array, NODE_ARRAY) ? array->first : NULL;
+    for (; item && index > 0; index--) {
+        item = item->next;
+    }
+    return item;
+}
+
+static uint32_t read_code_unit(const char *digits) {
+    uint32_t unit = 0;
+    for (int i = 0; i < 4; i++) {
+        unit = unit * 16 + (uint32_t)(digits[i] <= '9' ? digits[i] - '0' : (digits[i] | 0x20) - 'a' + 10);
+    }
+    return unit;
+}
+
+/* Reads one \u escape, or a pair of them, and moves past it. */
+static uint32_t read_code_point(const char **at, const char *end) {
+    uint32_t first = read_code_unit(*at + 2);
+    *at += 6;
+    if (first < 0xD800 || first > 0xDFFF) {
+        return first;
+    }
+    bool has_second = end - *at >= 6 && (*at)[0] == '\\' && (*at)[1] == 'u';
+    uint32_t second = has_second ? read_code_unit(*at + 2) : 0;
+    if (first > 0xDBFF || second < 0xDC00 || second > 0xDFFF) {
+        return REPLACEMENT_CHARACTER;
+    }
+    *at += 6;
+    return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
+}
+
+static char *put_utf8(char *out, uint32_t point) {
+    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int trailing = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    *out++ = (char)(leads[trailing] | point >> (6 * trailing));
+    while (trailing-- > 0) {
+        *out++ = (char)(0x80 | (point >> (6 * trailing) & 0x3F));
+    }
+    return out;
+}
+
+static char escaped_character(char letter) {
+    static const char letters[] = "bfnrt";
+    const char *found = strchr(letters, letter);
+    return found ? "\b\f\n\r\t"[found - letters] : letter;
+}
+
+size_t node_unescape(char *text, size_t length) {
+    char *out = text;
+    const char *end = text + length;
+    for (const char *at = text; at < end;) {
+        if (*at != '\\') {
+            *out++ = *at++;
+        } else if (at[1] == 'u') {
+            out = put_utf8(out, read_code_point(&at, end));
+        } else {
+            *out++ = escaped_character(at[1]);
+            at += 2;
+        }
+    }
+    return (size_t)(out - text);
+}
+
+const char *node_text(node *value) {
+    if (!node_is(value, NODE_STRING)) {
+        return NULL;
+    }
+    if (value->has_escapes) {
+        value->length = (uint32_t)node_unescape(value->text, value->length);
+        value->has_escapes = false;
+    }
+    value->text[value->length] = '\0';
+    return value->text;
+}
+
+const char *node_text_or_empty(node *value) {
+    return node_is(value, NODE_STRING) ? node_text(value) : "";
+}
+
+bool node_text_is(node *value, const char *text) {
+    return node_is(value, NODE_STRING) && strcmp(node_text(value), text) == 0;
+}
+
+double node_number(const node *value) {
+    if (!node_is(value, NODE_NUMBER)) {
+        return node_is(value, NODE_TRUE) ? 1 : node_is(value, NODE_FALSE) ? 0 : NAN;
+    }
+    double whole = 0;
+    uint32_t digits = 0;
+    for (; digits < value->length && value->text[digits] >= '0' && value->text[digits] <= '9'; digits++) {
+        whole = whole * 10 + (value->text[digits] - '0');
+    }
+    if (digits == value->length && digits <= MAX_EXACT_DIGITS) {
+        return whole;
+    }
+    /* Unlike strtod, cJSON reads a point in every locale. */
+    cJSON *parsed = cJSON_ParseWithLength(value->text, value->length);
+    double number = cJSON_GetNumberValue(parsed);
+    cJSON_Delete(parsed);
+    return number;
+}
+
+uint32_t node_count(const node *value, uint32_t max, uint32_t otherwise) {
+    double number = node_number(value);
+    return number >= 0 && number <= max ? (uint32_t)number : otherwise;
+}
+
+uint64_t node_hash(const node *value, uint64_t seed) {
+    if (node_is(value, NODE_STRING) || node_is(value, NODE_NUMBER)) {
+        return XXH3_64bits_withSeed(value->text, value->length, seed + value->has_escapes);
+    }
+    uint8_t type = value ? value->type : NODE_NULL;
+    uint64_t hash = XXH3_64bits_withSeed(&type, sizeof type, seed);
+    NODE_FOR_EACH(child, value) {
+        hash = node_hash(child, XXH3_64bits_withSeed(child->key, child->key_length, hash));
+    }
+    return hash;
+}

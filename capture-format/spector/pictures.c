@@ -1,0 +1,141 @@
+#include "spector/pictures.h"
+
+#include "spector/base64.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char url_prefix[] = "data:image/png;base64,";
+
+enum {
+    URL_PREFIX_LENGTH = sizeof url_prefix - 1,
+    HEADER_DIGITS = 32, /* The PNG signature, and IHDR as far as the height. */
+    WIDTH_OFFSET = 16,
+    WEIGHT_ONE = 256,
+};
+
+spector_size spector_thumbnail_size(spector_size size) {
+    int longer = size.width > size.height ? size.width : size.height;
+    int width = longer ? (int)((int64_t)size.width * SPECTOR_THUMBNAIL_SIDE / longer) : 0;
+    int height = longer ? (int)((int64_t)size.height * SPECTOR_THUMBNAIL_SIDE / longer) : 0;
+    return (spector_size){width ? width : 1, height ? height : 1};
+}
+
+static int read_side(const char *at) {
+    const uint8_t *side = (const uint8_t *)at;
+    return (side[0] & 0x7F) << 24 | side[1] << 16 | side[2] << 8 | side[3];
+}
+
+spector_size spector_picture_size(const char *url) {
+    spector_size size = {0};
+    if (!url || strncmp(url, url_prefix, URL_PREFIX_LENGTH) != 0 ||
+        strnlen(url + URL_PREFIX_LENGTH, HEADER_DIGITS) < HEADER_DIGITS) {
+        return size;
+    }
+    bytes header = {0};
+    if (base64_decode(&header, url + URL_PREFIX_LENGTH, HEADER_DIGITS) && header.size == WIDTH_OFFSET + 8) {
+        size =
+            (spector_size){read_side(header.data + WIDTH_OFFSET), read_side(header.data + WIDTH_OFFSET + 4)};
+    }
+    bytes_free(&header);
+    return size;
+}
+
+reel_status spector_picture_decode(picture *image, const char *url, reel_error *error) {
+    *image = (picture){0};
+    spector_size size = spector_picture_size(url);
+    if (size.width == 0 || size.height == 0) {
+        return REEL_OK;
+    }
+    if ((int64_t)size.width * size.height > SPECTOR_MAX_PICTURE_PIXELS) {
+        return error_set(error, REEL_ERROR_LIMIT, "a picture of %dx%d; the limit is %d pixels", size.width,
+                         size.height, SPECTOR_MAX_PICTURE_PIXELS);
+    }
+    bytes png = {0};
+    const char *digits = url + URL_PREFIX_LENGTH;
+    reel_status status = base64_decode(&png, digits, strlen(digits))
+                             ? picture_decode_png(image, png.data, png.size, error)
+                             : error_set(error, REEL_ERROR_FORMAT, "a picture is not valid base64");
+    bytes_free(&png);
+    return status;
+}
+
+reel_status spector_picture_encode(bytes *url, const picture *image, reel_error *error) {
+    bytes png = {0};
+    reel_status status = picture_encode_png(image, &png, error);
+    bytes_puts(url, url_prefix);
+    base64_encode(url, png.data, png.size);
+    bytes_free(&png);
+    return status == REEL_OK && url->failed ? error_out_of_memory(error) : status;
+}
+
+bool spector_picture_is_opaque(const picture *image) {
+    for (size_t at = 3; at < picture_size(image); at += 4) {
+        if (image->pixels[at] != UINT8_MAX) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The two source pixels around the centre of a resized one. */
+typedef struct tap {
+    int first;
+    int second;
+    uint32_t second_weight;
+} tap;
+
+static tap find_tap(int index, int from, int to, bool smooth) {
+    int64_t centre = (2 * (int64_t)index + 1) * from * WEIGHT_ONE / (2 * (int64_t)to);
+    if (!smooth) {
+        return (tap){(int)(centre / WEIGHT_ONE), (int)(centre / WEIGHT_ONE), 0};
+    }
+    int64_t place = centre > WEIGHT_ONE / 2 ? centre - WEIGHT_ONE / 2 : 0;
+    int first = (int)(place / WEIGHT_ONE);
+    return (tap){first, first + (first + 1 < from), (uint32_t)(place % WEIGHT_ONE)};
+}
+
+/* Mixes two channels at a time, each in half of a word. */
+static inline uint32_t mix(uint32_t first, uint32_t second, uint32_t weight) {
+    const uint32_t mask = 0x00FF00FF;
+    const uint32_t halves = 0x00800080;
+    uint32_t even = (first & mask) * (WEIGHT_ONE - weight) + (second & mask) * weight + halves;
+    uint32_t odd = (first >> 8 & mask) * (WEIGHT_ONE - weight) + (second >> 8 & mask) * weight + halves;
+    return (even >> 8 & mask) | (odd & ~mask);
+}
+
+static inline uint32_t sample_row(const picture *image, int y, tap column) {
+    const uint8_t *row = image->pixels + (size_t)y * (size_t)image->width * 4;
+    uint32_t first;
+    uint32_t second;
+    memcpy(&first, row + (size_t)column.first * 4, sizeof first);
+    memcpy(&second, row + (size_t)column.second * 4, sizeof second);
+    return mix(first, second, column.second_weight);
+}
+
+reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size, bool smooth,
+                                   reel_error *error) {
+    reel_status status = picture_create(resized, size.width, size.height, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    tap *columns = malloc((size_t)size.width * sizeof *columns);
+    if (!columns) {
+        picture_free(resized);
+        return error_out_of_memory(error);
+    }
+    for (int x = 0; x < size.width; x++) {
+        columns[x] = find_tap(x, image->width, size.width, smooth);
+    }
+    uint8_t *out = resized->pixels;
+    for (int y = 0; y < size.height; y++) {
+        tap row = find_tap(y, image->height, size.height, smooth);
+        for (int x = 0; x < size.width; x++, out += 4) {
+            uint32_t pixel = mix(sample_row(image, row.first, columns[x]),
+                                 sample_row(image, row.second, columns[x]), row.second_weight);
+            memcpy(out, &pixel, sizeof pixel);
+        }
+    }
+    free(columns);
+    return REEL_OK;
+}

@@ -1,0 +1,40 @@
+/* Pictures as Spector.js stores them: PNG data URLs, usually resized. */
+#ifndef SPECTOR_PICTURES_H
+#define SPECTOR_PICTURES_H
+
+#include "base/picture.h"
+
+enum {
+    SPECTOR_THUMBNAIL_SIDE = 256,
+    SPECTOR_MAX_PICTURE_PIXELS = 1 << 26,
+};
+
+typedef struct spector_size {
+    int width;
+    int height;
+} spector_size;
+
+static inline bool spector_same_size(spector_size a, spector_size b) {
+    return a.width == b.width && a.height == b.height;
+}
+
+/* The size that Spector gives a picture unless the capture is a full one. */
+spector_size spector_thumbnail_size(spector_size size);
+
+/* The size of the PNG in a data URL; 0 by 0 for NULL and for any other text. */
+spector_size spector_picture_size(const char *url);
+
+/* Leaves `image` empty when the URL has no size. */
+reel_status spector_picture_decode(picture *image, const char *url, reel_error *error);
+
+/* Appends the data URL. */
+reel_status spector_picture_encode(bytes *url, const picture *image, reel_error *error);
+
+/* Only then has it come through a 2D canvas unchanged. */
+bool spector_picture_is_opaque(const picture *image);
+
+/* Bilinear when `smooth`, else by the nearest pixel. */
+reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size, bool smooth,
+                                   reel_error *error);
+
+#endif

@@ -1,0 +1,72 @@
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "missing.h"
+#include "trace_input.h"
+
+#include <inttypes.h>
+
+static int report(const cli_args *args, const char *path) {
+    trace_input input;
+    if (!trace_input_open(&input, path, true)) {
+        return EXIT_BAD_INPUT;
+    }
+    reel_summary summary;
+    reel_error error;
+    if (reel_reader_summary(input.reader, false, &summary, &error) != REEL_OK) {
+        trace_input_close(&input);
+        return cli_fail(&error);
+    }
+    cJSON *details = cJSON_Parse(reel_reader_summary_json(input.reader));
+    if (cli_flag(args, "--json")) {
+        json_writer json = {.stream = stdout, .indented_depth = 3};
+        json_tree(&json, NULL, details);
+        json_finish(&json);
+    } else {
+        cli_result("trace       %s (%s, %" PRIu64 " call%s)", path, text_format_size(summary.file_size).text,
+                   summary.calls, text_plural(summary.calls));
+        missing_print(details, true);
+    }
+    cJSON_Delete(details);
+    trace_input_close(&input);
+    return summary.missing_draws || summary.missing_values ? EXIT_INCOMPLETE : EXIT_OK;
+}
+
+static int run(const cli_args *args) {
+    const char *capture = args->inputs[0];
+    const char *output = cli_value(args, "--output");
+    if (!output) {
+        return cli_usage_error(args, "name the trace to write with -o");
+    }
+    if (trace_input_is_same_file(capture, output)) {
+        return cli_usage_error(args, "%s is the capture itself; name another file with -o", output);
+    }
+    if (reel_is_trace(capture)) {
+        return cli_usage_error(args, "%s is a trace already, and needs no import", capture);
+    }
+    reel_error error;
+    reel_writer_desc desc = {.path = output, .overwrite = cli_flag(args, "--force"), .atomic = true};
+    return trace_input_import(capture, &desc, &error) == REEL_OK ? report(args, output) : cli_fail(&error);
+}
+
+const cli_command cli_command_import = {
+    .name = "import",
+    .summary = "Turn a Spector.js capture into a trace",
+    .usage = "CAPTURE -o TRACE [options]",
+    .description =
+        "Rebuilds each draw of a WebGL 1 capture from Spector.js 0.9.0 or later, and says how many are "
+        "really\n"
+        "replayed. Spector leaves out nearly all geometry, so its picture stands in for the other draws, "
+        "and\n"
+        "the exit status is 3. 'glreel companion' prints a script that makes Spector's captures complete.",
+    .examples = "glreel import capture.json -o frame.reel",
+    .options =
+        (const cli_option[]){
+            {"--output", "-o", "TRACE", "The trace to write."},
+            {"--force", NULL, NULL, "Replace the trace if it exists."},
+            {"--json", NULL, NULL, "Print the trace's summary as JSON, as info does."},
+            {0},
+        },
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .run = run,
+};
