@@ -45,6 +45,10 @@ function cpuSeconds(folder, command) {
   return user + system;
 }
 
+function median(numbers) {
+  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+}
+
 const folder = process.argv[2] ?? writeTransitions();
 const files = readdirSync(folder)
   .filter((name) => /\.(vert|frag)$/.test(name))
@@ -56,12 +60,12 @@ if (stdout.length === 0) {
 }
 const { game } = JSON.parse(stdout);
 
-let ours = Infinity;
-let theirs = Infinity;
-for (let run = 0; run < RUNS; run++) {
-  ours = Math.min(ours, cpuSeconds(folder, classify));
-  theirs = Math.min(theirs, cpuSeconds(folder, ['glslangValidator', ...files]));
-}
+const runs = Array.from({ length: RUNS }, () => ({
+  ours: cpuSeconds(folder, classify),
+  theirs: cpuSeconds(folder, ['glslangValidator', ...files]),
+}));
+const ours = median(runs.map((run) => run.ours));
+const theirs = median(runs.map((run) => run.theirs));
 const ratio = theirs / ours;
 console.log(
   JSON.stringify({

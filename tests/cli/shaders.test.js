@@ -134,7 +134,8 @@ test('files saved in other ways read like clean ones', async () => {
   const { shaders } = await glreelJson('shaders', folder);
   assert.equal(shaders.length, 6);
   for (const shader of shaders) {
-    assert.deepEqual([shader.require_lines, shader.branches], [shaders[0].require_lines, shaders[0].branches]);
+    assert.deepEqual(shader.require_lines, shaders[0].require_lines);
+    assert.deepEqual(shader.branches, shaders[0].branches);
   }
 });
 

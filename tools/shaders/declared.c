@@ -94,21 +94,32 @@ static reel_status read_target(declaration *declared, const char *cursor, reel_e
 }
 
 static reel_status read_line(declaration *declared, const char *line, reel_error *error) {
-    const char *cursor = line + strspn(line, " \t");
+    const char *hash = line + strcspn(line, "#\n");
+    const char *cursor = hash;
     if (*cursor++ != '#' || !word_is(next_word(&cursor), "pragma")) {
         return REEL_OK;
     }
     word name = next_word(&cursor);
-    if (word_is(name, "require")) {
-        return read_require(declared, cursor, error);
+    if (!word_is(name, "require") && !word_is(name, "target")) {
+        return REEL_OK;
     }
-    return word_is(name, "target") ? read_target(declared, cursor, error) : REEL_OK;
+    if (line + strspn(line, " \t") != hash) {
+        return error_set(error, REEL_ERROR_FORMAT, "only spaces may come before `#pragma`");
+    }
+    return (word_is(name, "require") ? read_require : read_target)(declared, cursor, error);
 }
 
 /* Any other file would pass for a shader that declares nothing, and the check would be against nothing. */
 static bool looks_like_unity_shader(const char *code) {
     return strstr(code, "pragma") || strstr(code, "SubShader") || strstr(code, "CGPROGRAM") ||
            strstr(code, "HLSLPROGRAM");
+}
+
+/* They come with lines that were copied from a web page. */
+static void blank_no_break_spaces(char *text) {
+    while ((text = strstr(text, "\xC2\xA0"))) {
+        text[0] = text[1] = ' ';
+    }
 }
 
 static reel_status read_lines(declaration *declared, const char *path, const char *code, reel_error *error) {
@@ -131,11 +142,15 @@ static reel_status read_text(declaration *declared, const char *path, const byte
                    strlen(text.data) + 1 == text.size;
     if (is_text) {
         text_blank_comments(text.data);
+        blank_no_break_spaces(text.data);
     }
     reel_status status;
     if (text.failed) {
         status = error_out_of_memory(error);
-    } else if (is_text && looks_like_unity_shader(text.data)) {
+    } else if (!is_text) {
+        status =
+            error_set(error, REEL_ERROR_FORMAT, "%s: not text: it has zero bytes or broken UTF-16", path);
+    } else if (looks_like_unity_shader(text.data)) {
         status = read_lines(declared, path, text.data, error);
     } else {
         status = error_set(error, REEL_ERROR_FORMAT,

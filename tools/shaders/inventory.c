@@ -124,6 +124,9 @@ static bool add_program(shader_inventory *inventory, const collected_program *co
     }
     if (program->status == SHADER_CLASSIFIED) {
         program->needs = needs;
+        if (collected->draws > 0) {
+            inventory->drawn_require = unity_without_lesser(inventory->drawn_require | needs.require);
+        }
         count_usage(inventory, &needs, (shader_usage){.programs = 1, .draws = collected->draws});
     }
     for (size_t stage = 0; stage < COUNT_OF(trees); stage++) {

@@ -42,7 +42,8 @@ typedef struct shader_inventory {
     inventory_shader *shaders;
     inventory_program *programs;
 
-    shader_needs needs; /* Of every classified shader. */
+    shader_needs needs;      /* Of every classified shader. */
+    unity_set drawn_require; /* Of the programs that drew. */
     shader_usage value_usage[UNITY_VALUE_COUNT];
     shader_usage feature_usage[SHADER_FEATURE_COUNT];
     size_t status_counts[SHADER_STATUS_COUNT];  /* Of shaders. */

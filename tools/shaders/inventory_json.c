@@ -179,6 +179,8 @@ static void write_game(json_writer *json, const shader_inventory *inventory) {
     write_needs(json, &inventory->needs, inventory->status_counts[SHADER_CLASSIFIED] > 0,
                 collection->instanced_draws);
 
+    unity_set_write_json(inventory->drawn_require, json, "drawn_require");
+
     json_begin_object(json, "usage");
     for (unity_value each = 0; each < UNITY_VALUE_COUNT; each++) {
         write_usage(json, unity_value_name(each), &inventory->value_usage[each]);

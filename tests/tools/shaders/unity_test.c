@@ -71,6 +71,7 @@ Test(declared, lines_add_up_and_follow_their_keywords) {
     static const char *const rows[][3] = {
         {"SubShader {}", "", "derivatives"},
         {"#pragma target 2.0", "", ""},
+        {"\xC2\xA0#pragma\xC2\xA0target 2.0", "", ""},
         {"#pragma require mrt8", "", "derivatives mrt4 mrt8"},
         {"\xEF\xBB\xBF#pragma target 2.0\r\n\t# pragma\trequire fragcoord\r\n", "", "fragcoord"},
         {"#pragma target 2.0\n#pragma require mrt4\n#pragma require uav // mrt8", "", "mrt4 randomwrite"},
@@ -93,6 +94,7 @@ Test(declared, mistakes_name_their_line) {
         {"\n#pragma require derivative", "Test.shader:2: \"derivative\" is not a `#pragma require` value"},
         {"#pragma require : A", "Test.shader:1: `#pragma require` needs a value"},
         {"#pragma target 3.2", "Unity has 2.0 2.5 3.0 3.5 4.0 4.5 4.6 5.0"},
+        {"\033[1m#pragma target 3.0", "Test.shader:1: only spaces may come before"},
         {"#pragma target 3,5", "\"3,5\" is not"},
         {"#pragma target 4.0 : A", "without a colon"},
         {"{\"not\": \"a shader\"}", "not a Unity shader"},

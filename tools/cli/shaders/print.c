@@ -228,6 +228,11 @@ static void print_game(const shader_inventory *inventory) {
                  inventory->branch_counts[SHADER_DIVERGENT]);
     append_count(&line, "; ", inventory->warning_count, "warning");
     print_line(&line);
+    if (inventory->collection->draws > 0 && inventory->drawn_require != needs->require) {
+        bytes_puts(&line, "  the programs that drew need only ");
+        append_requirements(&line, inventory->drawn_require);
+        print_line(&line);
+    }
     if (!needs->require && (needs->features >> SHADER_VERTEX_TEXTURE_FETCH & 1)) {
         cli_result("  note: no value stands for vertex texture fetch, but a GPU of target 2.0 may lack it");
     }
