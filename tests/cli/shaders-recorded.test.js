@@ -6,7 +6,8 @@ import { sharedChromium } from '../browser/support/chromium.js';
 import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 
-const openPage = sharedChromium();
+// Chromium does not offer EXT_shader_texture_lod on llvmpipe.
+const openPage = sharedChromium({ renderer: 'swiftshader' });
 const sample = (name) => readFileSync(path.join(ROOT, 'tests/tools/shaders/samples', name), 'utf8');
 
 const SOURCES = {
