@@ -64,6 +64,7 @@ static void compile(glsl_context *context, const char *source, size_t length) {
     if (length) {
         memcpy(copy, source, length);
     }
+    length = strlen(copy); /* The browser stops at a zero byte too. */
     if (context->options->from_file && strncmp(copy, byte_order_mark, strlen(byte_order_mark)) == 0) {
         copy += strlen(byte_order_mark);
         length -= strlen(byte_order_mark);
@@ -117,6 +118,7 @@ glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options 
     context->options = options;
     context->position = (glsl_position){1, 1};
     shader->valid = try_compile(context, source, length);
+    map_free(&context->field_numbers);
     shader->diagnostics = context->diagnostics;
     shader->diagnostic_count = context->diagnostic_count;
     shader->error = shader->valid ? NULL : &context->diagnostics[context->diagnostic_count - 1];

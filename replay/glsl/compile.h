@@ -8,11 +8,12 @@
 /* A shader past one of these is invalid. tree.h has the limits on its shape. */
 enum {
     GLSL_MAX_SOURCE_SIZE = 16 * 1024 * 1024,
-    GLSL_MAX_MEMORY = 256 * 1024 * 1024, /* Bytes for one compilation. */
-    GLSL_MAX_MACRO_TOKENS = 1024 * 1024, /* Tokens that all macro expansions together may make. */
-    GLSL_MAX_MACRO_DEPTH = 256,          /* Macros being expanded at one time. */
+    GLSL_MAX_MEMORY = 256 * 1024 * 1024,        /* Bytes for one compilation. */
+    GLSL_MAX_MACRO_TOKENS = 1024 * 1024,        /* Tokens that all macro expansions together may make. */
+    GLSL_MAX_MACRO_DEPTH = 1000,                /* Macros being expanded at one time. */
+    GLSL_MAX_FOLDED_SCALARS = 16 * 1024 * 1024, /* Read by all constant expressions together. */
     GLSL_MAX_TOKEN_LENGTH = 256,
-    GLSL_MAX_FIELDS = 4096,   /* Of one struct. */
+    GLSL_MAX_FIELDS = 16383,  /* Of one struct. */
     GLSL_MAX_OVERLOADS = 1024 /* Of one function name. */
 };
 
@@ -117,7 +118,7 @@ typedef struct glsl_shader {
     uint32_t color_output_mask;
 } glsl_shader;
 
-/* NULL only when out of memory. The source need not be zero-terminated. */
+/* NULL only when out of memory. The source need not be zero-terminated, but ends at any zero byte. */
 glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options *options);
 
 /* Harmless for NULL. */

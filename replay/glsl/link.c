@@ -299,8 +299,8 @@ static bool link_shaders(linker *link, const glsl_shader *vertex, const glsl_sha
     }
     return match_builtins(link, vertex, fragment) && match_varyings(link, vertex, fragment) &&
            check_varying_count(link, vertex, fragment) && list_attributes(link, vertex) &&
-           check_uniform_count(link, vertex) && check_uniform_count(link, fragment) &&
-           list_uniforms(link, vertex, fragment) && check_sampler_counts(link, &vertex->limits);
+           list_uniforms(link, vertex, fragment) && check_uniform_count(link, vertex) &&
+           check_uniform_count(link, fragment) && check_sampler_counts(link, &vertex->limits);
 }
 
 static void publish(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {

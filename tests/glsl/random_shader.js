@@ -3,8 +3,8 @@
 const FLOATS = ['float', 'vec2', 'vec3', 'vec4'];
 const TYPES = [...FLOATS, 'mat2', 'int', 'bool'];
 const PRECISIONS = ['', '', 'lowp ', 'mediump ', 'highp '];
-const ONE_OPERAND = `radians degrees sin cos tan asin acos atan exp log exp2 log2 sqrt inversesqrt abs sign floor
-  ceil fract normalize`.split(/\s+/);
+const ONE_OPERAND = `radians degrees sin cos tan asin acos atan exp log exp2 log2 sqrt inversesqrt abs
+  sign floor ceil fract normalize`.split(/\s+/);
 const TWO_OPERANDS = ['atan', 'pow', 'mod', 'min', 'max', 'step', 'reflect'];
 const THREE_OPERANDS = ['clamp', 'mix', 'smoothstep', 'faceforward'];
 
@@ -84,7 +84,10 @@ class Generator {
       call(TWO_OPERANDS, 2),
       call(THREE_OPERANDS, 3),
       ...{
-        float: [() => `${this.pick(['dot', 'distance'])}(${of(vector)}, ${of(vector)})`, () => this.indexed(of)],
+        float: [
+          () => `${this.pick(['dot', 'distance'])}(${of(vector)}, ${of(vector)})`,
+          () => this.indexed(of),
+        ],
         vec2: [() => `(${of('mat2')} * ${of('vec2')})`, () => `(${of('vec2')} * ${of('mat2')})`],
         vec3: [() => `cross(${of('vec3')}, ${of('vec3')})`, () => `vec3(${of('vec2')}, ${of('int')})`],
         vec4: [() => (this.onlyConstants ? of('vec4') : `texture2D(image, ${of('vec2')})`)],
@@ -117,7 +120,8 @@ class Generator {
     const name = `v${this.nameCount++}`;
     const isConstant = qualifier === 'const ';
     this.onlyConstants = isConstant;
-    const initializer = isConstant || (!qualifier && this.random() < 0.8) ? ` = ${this.expression(type)}` : '';
+    const isInitialized = isConstant || (!qualifier && this.random() < 0.8);
+    const initializer = isInitialized ? ` = ${this.expression(type)}` : '';
     this.onlyConstants = false;
     this.variables.push({ name, type, isConstant, isWritable: !qualifier });
     return `${qualifier}${this.withPrecision(type)} ${name}${initializer};`;

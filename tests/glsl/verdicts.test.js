@@ -97,7 +97,8 @@ test('agrees on every shader of gl-transitions', async () => {
 });
 
 test('agrees on random shaders, of which about half have a mistake', async () => {
-  const accepted = await compareFragmentShaders(Array.from({ length: 300 }, (_, i) => randomShader(i + 1, 0.004)));
+  const sources = Array.from({ length: 300 }, (_, index) => randomShader(index + 1, 0.004));
+  const accepted = await compareFragmentShaders(sources);
   assert.ok(accepted > 100 && accepted < 200, `${accepted} are valid`);
 });
 

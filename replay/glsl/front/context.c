@@ -35,15 +35,6 @@ void glsl_warn(glsl_context *context, glsl_position position, const char *format
         (glsl_diagnostic){.position = position, .message = message};
 }
 
-void *glsl_alloc(glsl_context *context, size_t size) {
-    void *memory = arena_alloc(context->pool, size);
-    if (!memory) {
-        glsl_fail(context, context->position, "out of memory: the limit for one shader is %d MiB",
-                  GLSL_MAX_MEMORY >> 20);
-    }
-    return memory;
-}
-
 void *glsl_list_extend(glsl_context *context, glsl_list *list, size_t item_size) {
     if (list->count == list->capacity) {
         uint32_t capacity = list->capacity ? list->capacity * 2 : 4;

@@ -1,11 +1,12 @@
 /*
  * What every stage of one compilation shares. The first error ends the compilation with a longjmp, which is
- * safe because all memory comes from one arena.
+ * safe because all memory belongs to the context.
  */
 #ifndef GLSL_FRONT_CONTEXT_H
 #define GLSL_FRONT_CONTEXT_H
 
 #include "base/arena.h"
+#include "base/map.h"
 #include "glsl/compile.h"
 
 #include <setjmp.h>
@@ -58,11 +59,11 @@ typedef struct glsl_name {
     const char *text;
     uint32_t length;
     uint32_t hash;
+    uint32_t number;                    /* Counting the names from 0. */
     const glsl_word *word;              /* Never NULL; KEYWORD_NONE for an ordinary identifier. */
     struct glsl_macro *macro;           /* Its present definition. */
     struct glsl_symbol *symbol;         /* Its innermost declaration. */
     uint32_t parameter;                 /* While a #define is read: 1 + its number among the parameters. */
-    uint32_t field_mark;                /* The last struct that was found to have a field of this name. */
     const struct glsl_builtin *builtin; /* The built-in function of this name, once it has been called. */
     struct glsl_name *next_in_bucket;
 } glsl_name;
@@ -92,6 +93,8 @@ typedef struct glsl_context {
     uint32_t bucket_count;
     uint32_t name_count;
 
+    map field_numbers; /* See glsl_find_field. It is not in the arena, so the caller frees it. */
+    uint64_t folded_scalars;
     bool invariant_all; /* #pragma STDGL invariant(all) */
 } glsl_context;
 
@@ -100,7 +103,14 @@ noreturn void glsl_fail(glsl_context *context, glsl_position position, const cha
 void glsl_warn(glsl_context *context, glsl_position position, const char *format, ...) PRINTF_LIKE(3);
 
 /* Zeroed memory. Fails the compilation rather than return NULL. */
-void *glsl_alloc(glsl_context *context, size_t size);
+static inline void *glsl_alloc(glsl_context *context, size_t size) {
+    void *memory = arena_alloc(context->pool, size);
+    if (!memory) {
+        glsl_fail(context, context->position, "out of memory: the limit for one shader is %d MiB",
+                  GLSL_MAX_MEMORY >> 20);
+    }
+    return memory;
+}
 
 /* Adds an item at the end and returns it. Earlier items may move. */
 void *glsl_list_extend(glsl_context *context, glsl_list *list, size_t item_size);

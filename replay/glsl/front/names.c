@@ -4,8 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum {
-    FIRST_BUCKET_COUNT = 256
+    FIRST_BUCKET_COUNT = 1024
 };
 
 /* In strcmp's order. */
@@ -105,22 +108,15 @@ static const glsl_word words[] = {
 };
 
 static int compare_word(const void *text, const void *word) {
-    return strcmp(text, ((const glsl_word *)word)->text);
+    const char *known = ((const glsl_word *)word)->text;
+    int order = *(const char *)text - *known;
+    return order ? order : strcmp(text, known);
 }
 
 static const glsl_word *find_word(const char *text) {
     static const glsl_word ordinary = {"", KEYWORD_NONE};
     const glsl_word *word = bsearch(text, words, COUNT_OF(words), sizeof words[0], compare_word);
     return word ? word : &ordinary;
-}
-
-/* FNV-1a. */
-static uint32_t hash_text(const char *text, size_t length) {
-    uint32_t hash = 2166136261u;
-    for (size_t i = 0; i < length; i++) {
-        hash = (hash ^ (unsigned char)text[i]) * 16777619u;
-    }
-    return hash ^ (hash >> 15);
 }
 
 static void add_to_bucket(glsl_context *context, glsl_name *name) {
@@ -148,7 +144,7 @@ glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length) {
     if (context->name_count == context->bucket_count) {
         grow_table(context);
     }
-    uint32_t hash = hash_text(text, length);
+    uint32_t hash = (uint32_t)XXH3_64bits(text, length);
     glsl_name *name = context->buckets[hash & (context->bucket_count - 1)];
     for (; name; name = name->next_in_bucket) {
         if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0) {
@@ -161,6 +157,6 @@ glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length) {
     name->hash = hash;
     name->word = find_word(name->text);
     add_to_bucket(context, name);
-    context->name_count++;
+    name->number = context->name_count++;
     return name;
 }

@@ -122,7 +122,7 @@ static function_record *declare_function(glsl_parser *parser, const signature *d
     function_record **end = &symbol->overloads;
     for (int count = 1; *end; end = &(*end)->next_overload) {
         if (++count > GLSL_MAX_OVERLOADS) {
-            PARSE_FAIL(parser, name->position, "a function has at most %d overloads", GLSL_MAX_OVERLOADS);
+            PARSE_FAIL(parser, name->position, "this passes the limit of %d overloads", GLSL_MAX_OVERLOADS);
         }
     }
     record = glsl_alloc(parser->context, sizeof *record);

@@ -2,7 +2,7 @@
 #include "glsl/parse/fold.h"
 #include "glsl/parse/parser.h"
 
-#include <string.h>
+#include <limits.h>
 
 /* A deeper constant becomes a literal, so that constant expressions may be of any length. */
 enum {
@@ -68,23 +68,24 @@ static void check_frag_data_index(glsl_parser *parser, const glsl_expression *in
 
 static void select_field(glsl_parser *parser, glsl_expression *node, const glsl_token *name) {
     glsl_type type = node->operands[0]->type;
-    for (uint32_t i = 0; i < type.structure->field_count; i++) {
-        if (strcmp(type.structure->fields[i].name, name->name->text) == 0) {
-            node->field = i;
-            node->type = type.structure->fields[i].type;
-            return;
-        }
+    int number = glsl_find_field(parser, type.structure, name->name);
+    if (number < 0) {
+        PARSE_FAIL(parser, name->position, "%s has no field '%s'", glsl_type_name(type), name->name->text);
     }
-    PARSE_FAIL(parser, name->position, "%s has no field '%s'", glsl_type_name(type), name->name->text);
+    node->field = (uint32_t)number;
+    node->type = type.structure->fields[number].type;
 }
 
 static void select_components(glsl_parser *parser, glsl_expression *node, const glsl_token *name) {
-    static const char letters[] = "xyzwrgbastpq";
+    /* Counting from 1, in three sets of four. */
+    static const uint8_t places[UCHAR_MAX + 1] = {
+        ['x'] = 1, ['y'] = 2, ['z'] = 3, ['w'] = 4,  ['r'] = 5,  ['g'] = 6,
+        ['b'] = 7, ['a'] = 8, ['s'] = 9, ['t'] = 10, ['p'] = 11, ['q'] = 12};
     glsl_type type = node->operands[0]->type;
     size_t first_set = 0;
     for (size_t i = 0; i < name->length; i++) {
-        const char *letter = strchr(letters, name->text[i]);
-        size_t place = letter ? (size_t)(letter - letters) : 0;
+        size_t letter = places[(unsigned char)name->text[i]];
+        size_t place = letter ? letter - 1 : 0;
         if (i == 0) {
             first_set = place / 4;
         }

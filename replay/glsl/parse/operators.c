@@ -178,8 +178,9 @@ const glsl_expression *glsl_make_conditional(glsl_parser *parser, glsl_position 
     glsl_expression *node = glsl_new_node(parser, GLSL_CONDITIONAL, position, operands, 3);
     node->type = type;
     glsl_derive_precision(node);
-    if (operands[0]->value) {
-        node->type = operands[operands[0]->value->i ? 1 : 2]->type;
+    const glsl_expression *chosen = operands[0]->value ? operands[operands[0]->value->i ? 1 : 2] : NULL;
+    if (chosen && chosen->type.precision) {
+        node->type.precision = chosen->type.precision;
     }
     return glsl_finish_node(parser, node);
 }

@@ -102,8 +102,6 @@ static inline bool glsl_takes_precision(glsl_type type) {
 
 void glsl_advance(glsl_parser *parser);
 const glsl_token *glsl_peek(glsl_parser *parser);
-bool glsl_accept(glsl_parser *parser, uint8_t kind);
-bool glsl_accept_keyword(glsl_parser *parser, glsl_keyword keyword);
 void glsl_expect(glsl_parser *parser, char punctuation);
 glsl_token glsl_expect_identifier(glsl_parser *parser);
 
@@ -112,6 +110,18 @@ noreturn void glsl_fail_unexpected(glsl_parser *parser, const char *wanted);
 
 static inline glsl_keyword glsl_keyword_of(const glsl_token *token) {
     return token->name ? token->name->word->keyword : KEYWORD_NONE;
+}
+
+static inline bool glsl_accept(glsl_parser *parser, uint8_t kind) {
+    if (parser->token.kind != kind) {
+        return false;
+    }
+    glsl_advance(parser);
+    return true;
+}
+
+static inline bool glsl_accept_keyword(glsl_parser *parser, glsl_keyword keyword) {
+    return glsl_keyword_of(&parser->token) == keyword && glsl_accept(parser, TOKEN_NAME);
 }
 
 /* For messages: like "vec3" or "Light[4]". */
@@ -138,6 +148,9 @@ int glsl_builtin_constant(glsl_parser *parser, const glsl_token *name);
 void glsl_use_extension(glsl_parser *parser, uint32_t extension, const glsl_token *name);
 
 /* types.c */
+
+/* The field's number, or -1. */
+int glsl_find_field(const glsl_parser *parser, const glsl_struct *structure, const glsl_name *name);
 
 bool glsl_starts_type(const glsl_token *token);
 

@@ -26,18 +26,6 @@ const glsl_token *glsl_peek(glsl_parser *parser) {
     return &parser->following;
 }
 
-bool glsl_accept(glsl_parser *parser, uint8_t kind) {
-    if (parser->token.kind != kind) {
-        return false;
-    }
-    glsl_advance(parser);
-    return true;
-}
-
-bool glsl_accept_keyword(glsl_parser *parser, glsl_keyword keyword) {
-    return glsl_keyword_of(&parser->token) == keyword && glsl_accept(parser, TOKEN_NAME);
-}
-
 void glsl_expect(glsl_parser *parser, char punctuation) {
     if (!glsl_accept(parser, (uint8_t)punctuation)) {
         char wanted[] = {'\'', punctuation, '\'', '\0'};

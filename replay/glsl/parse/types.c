@@ -1,6 +1,8 @@
 /* Type specifiers, structs, array sizes and precision. */
 #include "glsl/parse/parser.h"
 
+#include <string.h>
+
 /* The browser's limits, in bytes. */
 enum {
     MAX_PRIVATE_VARIABLE_SIZE = 64 * 1024,
@@ -16,6 +18,10 @@ static noreturn void fail_too_large(glsl_parser *parser, glsl_position position)
     PARSE_FAIL(parser, position, "this type is larger than the limit of %d scalars", GLSL_MAX_TYPE_SCALARS);
 }
 
+static uint64_t field_key(const glsl_struct *structure, const glsl_name *name) {
+    return (uint64_t)structure->index * GLSL_MAX_SOURCE_SIZE + name->number;
+}
+
 /* field: NAME ["[" constant "]"] */
 static void parse_field(glsl_parser *parser, glsl_struct *structure, glsl_list *fields, glsl_type type) {
     glsl_token name = glsl_expect_identifier(parser);
@@ -24,7 +30,7 @@ static void parse_field(glsl_parser *parser, glsl_struct *structure, glsl_list *
     if (type.base == GLSL_VOID) {
         PARSE_FAIL(parser, name.position, "a field cannot be void");
     }
-    if (name.name->field_mark == structure->index + 1) {
+    if (glsl_find_field(parser, structure, name.name) >= 0) {
         PARSE_FAIL(parser, name.position, "the struct has two fields named '%s'", name.name->text);
     }
     if (fields->count == GLSL_MAX_FIELDS) {
@@ -37,7 +43,11 @@ static void parse_field(glsl_parser *parser, glsl_struct *structure, glsl_list *
         PARSE_FAIL(parser, name.position, "structs nest deeper than WebGL's limit of %d",
                    GLSL_MAX_STRUCT_DEPTH);
     }
-    name.name->field_mark = structure->index + 1;
+    int *number = glsl_alloc(parser->context, sizeof *number);
+    *number = (int)fields->count;
+    if (!map_put(&parser->context->field_numbers, field_key(structure, name.name), number)) {
+        PARSE_FAIL(parser, name.position, "out of memory");
+    }
     LIST_ADD(parser->context, *fields, glsl_field) = (glsl_field){name.name->text, type, structure->scalars};
     structure->scalars += glsl_type_scalars(type);
     structure->has_sampler |= glsl_has_sampler(type);
@@ -75,6 +85,17 @@ static glsl_type parse_struct(glsl_parser *parser) {
         glsl_declare(parser, &name, SYMBOL_STRUCT)->structure = structure;
     }
     return (glsl_type){.base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = structure};
+}
+
+int glsl_find_field(const glsl_parser *parser, const glsl_struct *structure, const glsl_name *name) {
+    bool is_built_in = structure->index == UINT32_MAX;
+    for (uint32_t i = 0; is_built_in && i < structure->field_count; i++) {
+        if (strcmp(structure->fields[i].name, name->text) == 0) {
+            return (int)i;
+        }
+    }
+    const int *number = map_get(&parser->context->field_numbers, field_key(structure, name));
+    return number ? *number : -1;
 }
 
 bool glsl_starts_type(const glsl_token *token) {

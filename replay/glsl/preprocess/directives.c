@@ -220,7 +220,8 @@ static void handle_line(glsl_preprocessor *preprocessor, const glsl_token *direc
     preprocessor->line_offset = (uint32_t)line - preprocessor->lexer.line;
 }
 
-static void handle_directive(glsl_preprocessor *preprocessor) {
+/* Not inline, so that other tokens do not pay for its registers. */
+__attribute__((noinline)) static void handle_directive(glsl_preprocessor *preprocessor) {
     static const struct {
         const char *name;
         void (*handle)(glsl_preprocessor *preprocessor, const glsl_token *directive);
@@ -258,6 +259,9 @@ void glsl_expect_line_end(glsl_preprocessor *preprocessor, const glsl_token *tok
 
 void glsl_next_source_token(glsl_preprocessor *preprocessor, glsl_token *token) {
     for (;;) {
+        if (preprocessor->skipping && preprocessor->lexer.at_line_start) {
+            glsl_lexer_skip_code(&preprocessor->lexer);
+        }
         glsl_lexer_next(&preprocessor->lexer, token);
         if (token->kind == TOKEN_DIRECTIVE) {
             handle_directive(preprocessor);

@@ -10,6 +10,17 @@ static bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
+static bool is_in_name(char c) {
+    /* A bit for each ASCII digit, letter and underscore: one test, where ranges take several. */
+    static const uint64_t members[4] = {0x03FF000000000000, 0x07FFFFFE87FFFFFE};
+    unsigned code = (unsigned char)c;
+    return (members[code / 64] >> (code % 64)) & 1;
+}
+
+static bool is_outside_language(char c) {
+    return c == '"' || c == '#' || c == '$' || c == '\'' || c == '@' || c == '\\' || c == '`';
+}
+
 /* Makes the lexer read a copy without line continuations, and notes where they were. */
 static void join_continued_lines(glsl_lexer *lexer) {
     glsl_list splices = {0};
@@ -59,14 +70,15 @@ static const char *skip_block_comment(glsl_lexer *lexer, const char *start) {
 
 static const char *skip_blanks(glsl_lexer *lexer, const char *c) {
     for (;;) {
+        if (*c > ' ' && *c != '/') {
+            return c;
+        }
         if (*c == ' ' || *c == '\t' || *c == '\v' || *c == '\f') {
             c++;
         } else if (c[0] == '/' && c[1] == '*') {
             c = skip_block_comment(lexer, c);
         } else if (c[0] == '/' && c[1] == '/') {
-            while (c < lexer->end && *c != '\n' && *c != '\r') {
-                c++;
-            }
+            c += strcspn(c, "\r\n");
         } else {
             return c;
         }
@@ -117,7 +129,7 @@ static uint8_t kind_with_equals(char c) {
 }
 
 static const char *scan_punctuation(const char *c, uint8_t *kind) {
-    if (*c < ' ' || *c > '~' || strchr("\"#$'@\\`", *c)) {
+    if (*c < ' ' || *c > '~' || is_outside_language(*c)) {
         *kind = TOKEN_INVALID;
         return c + 1;
     }
@@ -144,6 +156,17 @@ void glsl_lexer_start(glsl_lexer *lexer, glsl_context *context, const char *text
     lexer->line_start = lexer->cursor;
 }
 
+void glsl_lexer_skip_code(glsl_lexer *lexer) {
+    const char *c = lexer->cursor;
+    while (*c && *c != '#' && *c != '/' && *c != '\n' && *c != '\r' &&
+           c - lexer->cursor < GLSL_MAX_TOKEN_LENGTH) {
+        c++;
+    }
+    if (glsl_newline_length(c)) {
+        lexer->cursor = c;
+    }
+}
+
 void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
     const char *start = skip_blanks(lexer, lexer->cursor);
     const char *c = start;
@@ -151,7 +174,7 @@ void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
         .text = start, .position = position_at(lexer, start), .follows_space = start != lexer->cursor};
     if (is_letter(*c)) {
         token->kind = TOKEN_NAME;
-        while (is_letter(*c) || is_digit(*c)) {
+        while (is_in_name(*c)) {
             c++;
         }
     } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {

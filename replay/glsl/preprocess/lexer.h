@@ -60,6 +60,9 @@ void glsl_lexer_start(glsl_lexer *lexer, glsl_context *context, const char *text
 
 void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token);
 
+/* Moves to the end of the line, unless a directive, a comment or an overlong token might be on the way. */
+void glsl_lexer_skip_code(glsl_lexer *lexer);
+
 /* The length of the line ending at `text`, or 0. */
 static inline size_t glsl_newline_length(const char *text) {
     if (text[0] == '\r') {

@@ -204,10 +204,10 @@ static void begin_expansion(glsl_expander *expander, glsl_macro *macro, const gl
     macro->is_expanding = true;
 }
 
-void glsl_expand_next(glsl_expander *expander, glsl_token *token) {
+/* Not inline, so that the tokens that name no macro do not pay for its registers. */
+__attribute__((noinline)) static void expand(glsl_expander *expander, glsl_token *token) {
     glsl_preprocessor *preprocessor = expander->preprocessor;
-    for (;;) {
-        next_unexpanded(expander, token);
+    for (;; next_unexpanded(expander, token)) {
         glsl_macro *macro = token->name && !token->never_expands ? token->name->macro : NULL;
         if (!macro) {
             return;
@@ -226,5 +226,16 @@ void glsl_expand_next(glsl_expander *expander, glsl_token *token) {
             return;
         }
         begin_expansion(expander, macro, token);
+    }
+}
+
+void glsl_expand_next(glsl_expander *expander, glsl_token *token) {
+    if (expander->input == INPUT_SOURCE && !expander->innermost && !expander->has_put_back) {
+        glsl_next_source_token(expander->preprocessor, token);
+    } else {
+        next_unexpanded(expander, token);
+    }
+    if (token->name && token->name->macro) {
+        expand(expander, token);
     }
 }

@@ -45,6 +45,12 @@ static bool read_exponent(const char *c, const char *end, int *exponent) {
     return digits.base == GLSL_INT;
 }
 
+static double power_of_ten(int exponent) {
+    static const double reciprocals[] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9};
+    return exponent <= 0 && -exponent < (int)COUNT_OF(reciprocals) ? reciprocals[-exponent]
+                                                                   : pow(10.0, exponent);
+}
+
 /* Like the browser, this keeps the leading digits that fit in 32 bits and turns denormals into zero. */
 static glsl_number read_float(const char *c, const char *end) {
     uint32_t digits = 0;
@@ -66,7 +72,7 @@ static glsl_number read_float(const char *c, const char *end) {
     if (c < end && !read_exponent(c + 1, end, &exponent)) {
         return malformed;
     }
-    double value = digits ? digits * pow(10.0, scale + exponent) : 0.0;
+    double value = digits ? digits * power_of_ten(scale + exponent) : 0.0;
     glsl_number number = {.base = GLSL_FLOAT, .overflows = value > FLT_MAX};
     if (number.overflows) {
         number.value.f = INFINITY;

@@ -11,25 +11,24 @@ static void put(glsl_writer *writer, const char *text) {
     bytes_puts(&writer->line, text);
 }
 
-/* Skips the parts that constants decide or that do nothing. */
-static const glsl_expression *simplified(const glsl_expression *node) {
-    while (!node->value) {
-        if (node->kind == GLSL_CONDITIONAL && node->operands[0]->value) {
-            node = node->operands[node->operands[0]->value->i ? 1 : 2];
-        } else if (node->kind == GLSL_SEQUENCE && !node->operands[0]->has_side_effects) {
-            node = node->operands[1];
-        } else {
-            break;
-        }
-    }
-    return node;
-}
-
 static glsl_precision precision_in(const glsl_expression *node, glsl_precision context) {
     if (node->type.base != GLSL_FLOAT && node->type.base != GLSL_INT) {
         return GLSL_NO_PRECISION;
     }
     return node->type.precision ? node->type.precision : context;
+}
+
+/* Skips the parts that constants decide or that do nothing, and turns the context into what is left's
+ * precision. */
+static const glsl_expression *simplify(const glsl_expression *node, glsl_precision *precision) {
+    *precision = precision_in(node, *precision);
+    if (!node->value && node->kind == GLSL_CONDITIONAL && node->operands[0]->value) {
+        return simplify(node->operands[node->operands[0]->value->i ? 1 : 2], precision);
+    }
+    if (!node->value && node->kind == GLSL_SEQUENCE && !node->operands[0]->has_side_effects) {
+        return simplify(node->operands[1], precision);
+    }
+    return node;
 }
 
 /* Starts a declaration before the present line, and returns the number in its name. */
@@ -217,8 +216,8 @@ static void write_call(glsl_writer *writer, const glsl_expression *call, glsl_pr
 }
 
 void glsl_write_expression(glsl_writer *writer, const glsl_expression *node, glsl_precision context) {
-    node = simplified(node);
-    glsl_precision precision = precision_in(node, context);
+    glsl_precision precision = context;
+    node = simplify(node, &precision);
     if (glsl_writer_failed(writer)) {
         return;
     }
@@ -242,9 +241,9 @@ void glsl_write_expression(glsl_writer *writer, const glsl_expression *node, gls
 }
 
 void glsl_write_operand(glsl_writer *writer, const glsl_expression *node, glsl_precision context) {
-    node = simplified(node);
+    node = simplify(node, &context);
     glsl_type type = node->type;
-    type.precision = precision_in(node, context);
+    type.precision = context;
     if (node->value && type.precision >= GLSL_MEDIUMP && !writer->options.promote_to_highp) {
         write_named_constant(writer, type, node->value);
     } else {

@@ -117,8 +117,8 @@ Test(compile, macros_that_blow_up_meet_a_limit) {
     expect_limit(empty, 40, "limit of 1048576 tokens");
     const char *arguments[] = {"#define F(x) x x\nvoid main() {", "F(", ";", ")", "}"};
     expect_limit(arguments, 40, "limit of 1048576 tokens");
-    const char *chain[] = {"#define M0 ;\n", "#define M%d M%d\n", "void main() { M300 }", "", ""};
-    expect_limit(chain, 300, "macros nest deeper");
+    const char *chain[] = {"#define M0 ;\n", "#define M%d M%d\n", "void main() { M1100 }", "", ""};
+    expect_limit(chain, 1100, "macros nest deeper");
 }
 
 Test(compile, deep_nesting_meets_a_limit) {
@@ -134,6 +134,8 @@ Test(compile, deep_nesting_meets_a_limit) {
         {{"void main() { float a;", "a + ", "a", "", ";}"}, GLSL_MAX_EXPRESSION_DEPTH - 1},
         {{"void main() { float a;", "a = ", "a", "", ";}"}, GLSL_MAX_EXPRESSION_DEPTH - 1},
         {{"void f0() {}", "void f%d() { f%d(); }", "void main() {}", "", ""}, GLSL_MAX_CALL_DEPTH - 1},
+        {{"struct S {", "float f%d;", "} s; void main() { s.f9; }", "", ""}, GLSL_MAX_FIELDS},
+        {{"void main() {}", "struct S%1$d { int a; }; void f(S%1$d s);", "", "", ""}, GLSL_MAX_OVERLOADS},
         {{"float ", "a", "; void main() {}", "", ""}, GLSL_MAX_TOKEN_LENGTH},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -146,6 +148,17 @@ Test(compile, deep_nesting_meets_a_limit) {
 Test(compile, a_constant_expression_may_be_any_length) {
     const char *sum[] = {"void main() { const float a = ", "1.0 + ", "1.0", "", ";}"};
     expect_limit(sum, 5000, "valid");
+}
+
+Test(compile, comparing_large_constants_meets_a_limit) {
+    const char *comparisons[] = {
+        "struct A { mat4 a, b, c, d; }; struct B { A a, b, c, d; };\n"
+        "struct C { B a, b, c, d; }; struct D { C a, b, c, d; };\n"
+        "const mat4 m = mat4(1); const A a = A(m, m, m, m); const B b = B(a, a, a, a);\n"
+        "const C c = C(b, b, b, b); const D d = D(c, c, c, c); void main() {",
+        "d == d;", "}", "", ""};
+    expect_limit(comparisons, 10, "valid");
+    expect_limit(comparisons, 5000, "limit of 16777216 scalars");
 }
 
 Test(compile, refuses_a_huge_source_unread) {

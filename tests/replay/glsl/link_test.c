@@ -62,6 +62,17 @@ Test(link, lists_the_interface_and_outlives_the_shaders) {
     glsl_program_free(program);
 }
 
+Test(link, refuses_a_huge_interface) {
+    glsl_shader *vertex =
+        compile_valid(GLSL_VERTEX, "struct S { float a; }; uniform S s[4000000]; void main() {}");
+    glsl_shader *fragment = compile_valid(GLSL_FRAGMENT, "void main() {}");
+    glsl_program *program = glsl_link(vertex, fragment);
+    cr_expect_str_eq(program->log, "the program has more than the limit of 65536 uniforms");
+    glsl_program_free(program);
+    glsl_shader_free(vertex);
+    glsl_shader_free(fragment);
+}
+
 Test(link, packs_as_appendix_a_does) {
     static const struct {
         const char *declarations;
