@@ -6,6 +6,10 @@
 #include <glreel/trace.h>
 #include <sys/stat.h>
 
+enum {
+    SMALL_FILE_SIZE = 256 * 1024
+};
+
 glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const char *name),
                                 const void *parameters) {
     return (glsl_limits){
@@ -20,14 +24,17 @@ glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const 
     };
 }
 
-/* The one place that tells the kinds of file apart. */
-static reel_status add_by_content(shader_collection *collection, const char *path, bool in_folder,
-                                  const shader_input_options *options, reel_error *error) {
-    collection->read_files++;
+/* The one place that tells the kinds of file apart. `contents` is the file if it is small, else empty. */
+static reel_status add_by_content(shader_collection *collection, const char *path, bytes *contents,
+                                  bool is_regular, bool in_folder, const shader_input_options *options,
+                                  reel_error *error) {
+    /* No recording begins as most shaders do. Those need not be opened again for each probe. */
+    char first = contents->size ? contents->data[0] : '\0';
+    if (first == '#' || first == '/' || (first >= 'a' && first <= 'z')) {
+        return shader_collection_add_file(collection, path, contents, in_folder, options, error);
+    }
     /* A pipe can be read only once, so it is never probed. */
-    struct stat info;
-    bool can_probe = stat(path, &info) == 0 && S_ISREG(info.st_mode);
-    if (can_probe && reel_is_trace(path)) {
+    if (is_regular && reel_is_trace(path)) {
         return shader_collection_add_trace(collection, path, error);
     }
     spector_likeness likeness = spector_capture_sniff(path);
@@ -39,7 +46,24 @@ static reel_status add_by_content(shader_collection *collection, const char *pat
         collection->skipped_files += in_folder && is_other_json;
         return in_folder && is_other_json ? REEL_OK : status;
     }
-    return shader_collection_add_file(collection, path, in_folder, options, error);
+    return shader_collection_add_file(collection, path, contents, in_folder, options, error);
+}
+
+static reel_status add_path(shader_collection *collection, const char *path, bool in_folder,
+                            const shader_input_options *options, reel_error *error) {
+    collection->read_files++;
+    struct stat info;
+    bool is_regular = stat(path, &info) == 0 && S_ISREG(info.st_mode);
+    bytes contents = {0};
+    reel_status status = REEL_OK;
+    if (is_regular && info.st_size <= SMALL_FILE_SIZE) {
+        status = file_read(path, GLSL_MAX_SOURCE_SIZE, &contents, error);
+    }
+    if (status == REEL_OK) {
+        status = add_by_content(collection, path, &contents, is_regular, in_folder, options, error);
+    }
+    bytes_free(&contents);
+    return status;
 }
 
 static int gravity(reel_status status) {
@@ -53,7 +77,7 @@ static reel_status add_folder(shader_collection *collection, const char *path,
     gravest.status = folder_list(path, &files, &gravest);
     for (size_t i = 0; i < files.count; i++) {
         reel_error problem;
-        problem.status = add_by_content(collection, files.paths[i], true, options, &problem);
+        problem.status = add_path(collection, files.paths[i], true, options, &problem);
         if (gravity(problem.status) > gravity(gravest.status)) {
             reel_error lesser = gravest;
             gravest = problem;
@@ -75,5 +99,5 @@ reel_status shader_collection_add_input(shader_collection *collection, const cha
     static const shader_input_options defaults = {0};
     options = options ? options : &defaults;
     return path_is_folder(path) ? add_folder(collection, path, options, error)
-                                : add_by_content(collection, path, false, options, error);
+                                : add_path(collection, path, false, options, error);
 }

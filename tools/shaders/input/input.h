@@ -15,8 +15,12 @@ glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const 
 reel_status shader_collection_add_trace(shader_collection *collection, const char *path, reel_error *error);
 reel_status shader_collection_add_capture(shader_collection *collection, const char *path, reel_error *error);
 
-/* A file that is no shader is an error, or with `in_folder` is counted as skipped. */
-reel_status shader_collection_add_file(shader_collection *collection, const char *path, bool in_folder,
-                                       const shader_input_options *options, reel_error *error);
+/*
+ * `contents` is the file if the caller has read it, or else empty. A file that is no shader is an error, or
+ * with `in_folder` is counted as skipped.
+ */
+reel_status shader_collection_add_file(shader_collection *collection, const char *path, bytes *contents,
+                                       bool in_folder, const shader_input_options *options,
+                                       reel_error *error);
 
 #endif

@@ -29,7 +29,7 @@ static const char opening_words[] =
 
 typedef struct shader_file {
     const char *path;
-    bytes raw;
+    bytes *raw;
     bytes text;
     bytes code; /* `text` with its comments blanked. */
     const shader_input_options *options;
@@ -130,8 +130,8 @@ static shader_desc describe(const shader_file *file, glsl_stage stage) {
         .stage = stage,
         .source = file->text.data,
         .source_length = file->text.size,
-        .original = file->raw.data,
-        .original_length = file->raw.size,
+        .original = file->raw->data,
+        .original_length = file->raw->size,
         .extensions = GLSL_ALL_EXTENSIONS & ~file->options->disabled_extensions,
         .from_file = true,
         .path = file->path,
@@ -227,8 +227,9 @@ static reel_status add_shader_file(shader_collection *collection, shader_file *f
                                    reel_error *error) {
     bool is_vertex = has_suffix(file->path, stage_suffixes[GLSL_VERTEX]);
     bool names_stage = is_vertex || has_suffix(file->path, stage_suffixes[GLSL_FRAGMENT]);
-    reel_status status = file_read(file->path, GLSL_MAX_SOURCE_SIZE, &file->raw, error);
-    if (status == REEL_OK && !text_file_decode(file->raw.data, file->raw.size, &file->text)) {
+    reel_status status =
+        file->raw->size ? REEL_OK : file_read(file->path, GLSL_MAX_SOURCE_SIZE, file->raw, error);
+    if (status == REEL_OK && !text_file_decode(file->raw->data, file->raw->size, &file->text)) {
         status = file->text.failed
                      ? error_out_of_memory(error)
                      : error_set(error, REEL_ERROR_FORMAT,
@@ -245,11 +246,11 @@ static reel_status add_shader_file(shader_collection *collection, shader_file *f
                        : add_by_text(collection, file, in_folder, error);
 }
 
-reel_status shader_collection_add_file(shader_collection *collection, const char *path, bool in_folder,
-                                       const shader_input_options *options, reel_error *error) {
-    shader_file file = {.path = path, .options = options};
+reel_status shader_collection_add_file(shader_collection *collection, const char *path, bytes *contents,
+                                       bool in_folder, const shader_input_options *options,
+                                       reel_error *error) {
+    shader_file file = {.path = path, .raw = contents, .options = options};
     reel_status status = add_shader_file(collection, &file, in_folder, error);
-    bytes_free(&file.raw);
     bytes_free(&file.text);
     bytes_free(&file.code);
     return status;
