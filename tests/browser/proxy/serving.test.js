@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { WebSocketServer } from 'ws';
-import { listen, makeFolder } from '../../proxy/support.js';
+import { info, listen, makeFolder, until } from '../../proxy/support.js';
 import { sharedChromium } from '../support/chromium.js';
 import { glreelJson, startRecorder } from '../support/program.js';
 import { recordPage } from '../support/recording.js';
@@ -105,4 +106,17 @@ test('a page on another origin opts in with a script tag, or Playwright adds the
   await Promise.all(pages.map((page) => page.close()));
   assert.deepEqual([status, traces.length], [0, 2], stderr);
   await Promise.all(traces.map((trace) => assertRecorded(trace.path)));
+});
+
+test('a tab that is killed keeps what it drew, in an incomplete trace', async (t) => {
+  const recorder = await startRecorder(makeFolder(t, { 'index.html': INLINE }));
+  const page = await openPage(recorder.address);
+  const stored = async () => existsSync(recorder.trace) && (await info(recorder.trace)).frames === 3;
+  await until(stored, 'the frames to reach the file unasked');
+  const crashed = page.waitForEvent('crash');
+  page.goto('chrome://kill').catch(() => {});
+  await crashed;
+  const { status, traces } = await recorder.stop();
+  await page.close();
+  assert.deepEqual([status, traces[0].frames, traces[0].complete], [3, 3, false]);
 });

@@ -103,6 +103,8 @@ static void print_address(const recording *self) {
                     script);
     } else if (!self->settings->headless) {
         cli_message("open that address and play; Ctrl-C finishes");
+    } else if (self->settings->proxy.frames == 0 && self->settings->seconds == 0) {
+        cli_message("there is no --frames or --seconds, so Ctrl-C finishes");
     }
 }
 
