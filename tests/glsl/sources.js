@@ -7,6 +7,7 @@ import transitions from 'gl-transitions';
 export const CASE_EXTENSIONS = [
   'OES_standard_derivatives',
   'EXT_frag_depth',
+  'WEBGL_blend_func_extended',
   'WEBGL_draw_buffers',
   'WEBGL_multi_draw',
 ];

@@ -5,11 +5,6 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-enum {
-    CASE_EXTENSIONS =
-        GLSL_OES_STANDARD_DERIVATIVES | GLSL_EXT_FRAG_DEPTH | GLSL_EXT_DRAW_BUFFERS | GLSL_ANGLE_MULTI_DRAW
-};
-
 static glsl_shader *compile_case(glsl_stage stage, const char *text, size_t length) {
     bool has_main = memchr(text, '@', length);
     bytes source = {0};
@@ -27,7 +22,7 @@ static glsl_shader *compile_case(glsl_stage stage, const char *text, size_t leng
     bytes_puts(&source, has_main ? "}" : "");
     glsl_options options = {
         .stage = stage,
-        .extensions = CASE_EXTENSIONS,
+        .extensions = GLSL_ALL_EXTENSIONS & ~GLSL_EXT_SHADER_TEXTURE_LOD,
         .limits = {.max_vertex_uniform_vectors = 256, .max_fragment_uniform_vectors = 256}};
     glsl_shader *shader = glsl_compile(source.data, source.size, &options);
     bytes_free(&source);

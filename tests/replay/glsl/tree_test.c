@@ -92,6 +92,21 @@ Test(tree, derives_precision_from_operands) {
     glsl_shader_free(shader);
 }
 
+Test(tree, lays_values_out_flat) {
+    glsl_shader *shader =
+        compile_valid(GLSL_VERTEX, "struct A { bool b; vec2 v; }; struct B { int i; A a[2]; };\n"
+                                   "uniform B u[2]; void main() {}");
+    glsl_type type = shader->uniforms.items[0]->type;
+    static const char letters[] = {[GLSL_FLOAT] = 'f', [GLSL_INT] = 'i', [GLSL_BOOL] = 'b'};
+    char layout[15] = "";
+    cr_assert_eq(glsl_type_scalars(type), 14);
+    for (uint32_t i = 0; i < 14; i++) {
+        layout[i] = letters[glsl_type_scalar_base(type, i)];
+    }
+    cr_expect_str_eq(layout, "ibffbffibffbff");
+    glsl_shader_free(shader);
+}
+
 Test(tree, tells_use_from_activity) {
     glsl_shader *shader = compile_valid(GLSL_VERTEX, "uniform float never, dead, live;\n"
                                                      "float unreached() { return dead; }\n"
