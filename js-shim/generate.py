@@ -22,9 +22,11 @@ TAGGED_VALUES = {
     "string": "tagged.string", "json": "tagged.json", "any": "tagged.any", "image": "tagged.image",
     **dict.fromkeys(("floats", "ints", "enums", "view", "data"), "tagged.binary"),
 }
-LISTS = {"floats": ("tagged.FLOAT32", "copyFloats"), "ints": ("tagged.INT32", "copyInts")}
-RESERVED_NAMES = ("active", "at", "begin", "drawing", "floats", "gl", "lists", "observers", "recorded",
-                  "result", "stamps", "tagged", "words", "write")
+LISTS = {"floats": "stage.copyFloats", "ints": "stage.copyInts"}
+RECORDING_IMPORTS = ("import * as stage from 'shim/stream/stage.js';",
+                     "import * as tagged from 'shim/stream/values.js';")
+RESERVED_NAMES = ("active", "at", "drawing", "floats", "gl", "lists", "observers", "recorded", "result",
+                  "stage", "tagged", "words")
 STAMPED_KINDS = [kind for kind in description.OBJECT_KINDS if kind not in ("object", "context")]
 
 
@@ -53,7 +55,7 @@ def fields(function):
         name, kind = parameter.name, parameter.kind
         if kind in STAMPED_KINDS:
             method = "adopt" if parameter is function.result else "id"
-            yield f"stamps.{stamp_class(kind)}.{method}({name})", parameter
+            yield f"{stamp_class(kind)}.{method}({name})", parameter
         elif kind in TAGGED_VALUES:
             yield f"{TAGGED_VALUES[kind]}({name})", parameter
         elif kind == "int64":
@@ -66,25 +68,28 @@ def fields(function):
 
 
 def stores(body):
-    return [f"  {'floats' if parameter.kind == 'float' else 'words'}[at + {index}] = {expression};"
+    return [f"{'floats' if parameter.kind == 'float' else 'words'}[at + {index}] = {expression};"
             for index, (expression, parameter) in enumerate(body)]
 
 
-def writer_body(function):
+def recording(function):
+    """The statements that write the function's record."""
     body = list(fields(function))
     tagged = [parameter for _, parameter in body if parameter.kind in TAGGED_VALUES]
     if not tagged:
-        return [f"  const at = begin({function.opcode}, {len(body)});", *stores(body)]
-    general = f"writeRecord({function.opcode}, [{', '.join(expression for expression, _ in body)}]);"
+        return [f"const at = stage.begin({function.opcode}, {len(body)});", *stores(body)]
+    general = f"stage.writeRecord({function.opcode}, [{', '.join(expression for expression, _ in body)}]);"
     last = body[-1][1]
     if tagged != [last] or last.kind not in LISTS:
-        return [f"  {general}"]
-    value_type, copy = LISTS[last.kind]
+        return [general]
     return [
-        f"  if ({last.name}.length > SHORT_LIST) {{ return {general} }}",
-        f"  const at = begin({function.opcode}, {len(body) + 1} + {last.name}.length);",
+        f"if ({last.name}.length > stage.SHORT_LIST) {{",
+        general,
+        "} else {",
+        f"const at = stage.begin({function.opcode}, {len(body) + 1} + {last.name}.length);",
         *stores(body[:-1]),
-        f"  {copy}(at + {len(body) - 1}, {value_type}, {last.name});",
+        f"{LISTS[last.kind]}(at + {len(body) - 1}, {last.name});",
+        "}",
     ]
 
 
@@ -95,18 +100,19 @@ def names(function, with_result=False):
     return [parameter.name for parameter in function.parameters] + result
 
 
+def is_wrapped(function):
+    """Uploads of images are wrapped by hand, in src/calls/uploads.js."""
+    return "event" not in function.flags and all(each.kind != "image" for each in function.parameters)
+
+
 def writers(api):
-    lines = [
-        "import { SHORT_LIST, begin, copyFloats, copyInts, floats, words, writeRecord }",
-        "  from 'shim/stream/stage.js';",
-        "import * as tagged from 'shim/stream/values.js';",
-        "import * as stamps from './stamps.js';",
-    ]
+    """A function for each record that hand-written code writes."""
+    lines = [*RECORDING_IMPORTS, "const words = stage.words;"]
     for function in api.functions:
-        if "event" in function.flags:
+        if not is_wrapped(function):
             lines.append(f"export const OPCODE_{function.identifier} = {function.opcode};")
-        lines.append(f"export function {function.identifier}({', '.join(names(function, True))}) {{")
-        lines += [*writer_body(function), "}"]
+            lines.append(f"export function {function.identifier}({', '.join(names(function))}) {{")
+            lines += [*recording(function), "}"]
     return lines
 
 
@@ -121,12 +127,12 @@ def entry(function):
     return "gl === active || enter(gl)"
 
 
-def written_arguments(function):
+def list_cuts(function):
     """A multi-draw list may be a program's whole heap, so only its used range is written."""
-    if "drawcount" not in names(function):
-        return names(function, True)
-    return [f"lists.usedRange({name}, {name.removesuffix('List')}Offset, drawcount)" if name.endswith("List")
-            else "0" if name.endswith("Offset") else name for name in names(function)]
+    for name in names(function):
+        if name.endswith("List"):
+            offset = name.removesuffix("List") + "Offset"
+            yield f"{name} = lists.usedRange({name}, {offset}, drawcount); {offset} = 0;"
 
 
 def wrapper(function):
@@ -136,29 +142,30 @@ def wrapper(function):
     if arguments:
         # Browsers differ on which arguments of extensions are optional.
         required = f"{native}.length" if function.extension else len(arguments)
-        lines.append(f"  if (arguments.length < {required}) return {native}.apply(this, arguments);")
+        lines.append(f"if (arguments.length < {required}) return {native}.apply(this, arguments);")
     for parameter in function.parameters:
         if parameter.kind in COERCIONS:
-            lines.append(f"  {parameter.name} = {COERCIONS[parameter.kind].format(parameter.name)};")
+            lines.append(f"{parameter.name} = {COERCIONS[parameter.kind].format(parameter.name)};")
     lines += [
-        f"  const gl = {'ownerOf(this)' if function.extension else 'this'};",
-        f"  const recorded = {entry(function)};",
-        f"  {'const result = ' if function.result else ''}{native}.call({', '.join(['this', *arguments])});",
-        "  if (recorded) {",
+        f"const gl = {'ownerOf(this)' if function.extension else 'this'};",
+        f"const recorded = {entry(function)};",
+        # Reading a property shows V8 the receiver's class, without which it takes a slow way into the browser.
+        "this.NONE;",
+        f"{'const result = ' if function.result else ''}{native}.call({', '.join(['this', *arguments])});",
+        "if (recorded) {",
     ]
     if function.identifier in OBSERVED:
-        lines.append(f"    observers.{function.identifier}({', '.join(names(function, True))});")
-    lines += [f"    write.{function.identifier}({', '.join(written_arguments(function))});", "    leave();"]
-    return lines + ["  }", *(["  return result;"] if function.result else []), "},"]
-
-
-def is_wrapped(function):
-    """Uploads of images are wrapped by hand, in src/calls/uploads.js."""
-    return "event" not in function.flags and all(each.kind != "image" for each in function.parameters)
+        lines.append(f"observers.{function.identifier}({', '.join(names(function, True))});")
+    lines += [*list_cuts(function), *recording(function), "leave();", "}"]
+    return lines + (["return result;"] if function.result else []) + ["},"]
 
 
 def wrapper_factory(functions):
-    lines = ["(native) => {"]
+    """The bundler turns top-level constants into variables. Local ones stay constant, and are quicker."""
+    lines = ["(native) => {", "const words = stage.words, floats = stage.floats;"]
+    kinds = {parameter.kind for function in functions for _, parameter in fields(function)}
+    lines += [f"const {stamp_class(kind)} = stamps.{stamp_class(kind)};" for kind in STAMPED_KINDS
+              if kind in kinds]
     lines += [f"const native_{function.identifier} = native.{function.name};" for function in functions]
     lines.append("return {")
     for function in functions:
@@ -176,7 +183,8 @@ def wrappers(api):
         "import { drawing, enterClear, enterDraw, enterRead } from 'shim/contexts/frames.js';",
         "import * as lists from 'shim/calls/lists.js';",
         "import * as observers from 'shim/calls/observers.js';",
-        "import * as write from './writers.js';",
+        "import * as stamps from './stamps.js';",
+        *RECORDING_IMPORTS,
         f"export const wrapCore = {factory('')};",
         "export const EXTENSIONS = {",
         *(f"{json.dumps(extension.lower())}: {factory(extension)}," for extension in api.extensions),

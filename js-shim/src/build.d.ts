@@ -19,7 +19,6 @@ declare module 'generated/wrappers.js' {
   export const EXTENSIONS: Record<string, ((native: Methods) => Methods) | null>;
 }
 
-/** There is a writer for each row of functions.api. These are the ones that hand-written code calls. */
 declare module 'generated/writers.js' {
   type Texels = import('./readback/texels.js').Texels;
   export const OPCODE_page: number;

@@ -41,7 +41,7 @@ function amendments({ getError, getExtension, getSupportedExtensions }) {
       if (!contextOf(this) || !args.length) {
         return getExtension.apply(this, args);
       }
-      const extension = isRecordable(args[0]) ? getExtension.apply(this, args) : null;
+      const extension = getExtension.call(this, isRecordable(args[0]) ? args[0] : '');
       if (extension) {
         wrapExtension(args[0], extension);
         adoptExtension(extension, this);

@@ -3,6 +3,7 @@
 import { OPCODE_page, OPCODE_useContext } from 'generated/writers.js';
 import { later } from '../clock.js';
 import { encodeRecord } from './encode.js';
+import { REUSED_BYTES } from './link.js';
 import { QueuedSocket } from './socket.js';
 import { json } from './values.js';
 
@@ -64,7 +65,7 @@ class Hub {
     switch (message.type) {
       case 'records':
         this.#producers.add(port);
-        this.#forward(message.chunk);
+        this.#forward(port, message.chunk);
         break;
       case 'page':
         this.#pageInfo &&= message.info;
@@ -88,8 +89,11 @@ class Hub {
     }
   }
 
-  /** @param {import('./link.js').Chunk} chunk */
-  #forward({ buffer, before, after, endsFrame }) {
+  /**
+   * @param {Port} port
+   * @param {import('./link.js').Chunk} chunk
+   */
+  #forward(port, { buffer, size, before, after, endsFrame }) {
     if (this.#socket.backlog > this.#options.memoryLimit) {
       this.#giveUp('the proxy is too slow');
       return;
@@ -101,7 +105,10 @@ class Hub {
     if (before && before !== this.#context) {
       this.#socket.sendBytes(encodeRecord(OPCODE_useContext, [before]));
     }
-    this.#socket.sendBytes(buffer);
+    const isWorthReusing = size >= REUSED_BYTES.least && size <= REUSED_BYTES.most;
+    if (this.#socket.sendBytes(buffer, size) && isWorthReusing) {
+      port.postMessage(buffer, [buffer]);
+    }
     this.#context = after;
     if (endsFrame && ++this.#frames === this.#options.frames) {
       this.#end();

@@ -6,6 +6,7 @@ import { settings } from '../settings.js';
 /**
  * @typedef {object} Chunk Whole records from one thread.
  * @property {ArrayBuffer} buffer
+ * @property {number} size The bytes of it that are used.
  * @property {number} before The context that is current at its start.
  * @property {number} after The context that is current at its end.
  * @property {boolean} endsFrame
@@ -19,8 +20,12 @@ import { settings } from '../settings.js';
  *   | { type: 'join', port: MessagePort }
  *   | { type: 'lost', reason: string }
  *   | { type: 'done' | 'leave' }} ToHub
- * @typedef {{ type: 'ready' | 'stop' | 'halt', warning?: string }} FromHub
+ * @typedef {{ type: 'ready' | 'stop' | 'halt', warning?: string } | ArrayBuffer} FromHub
  */
+
+/** The sizes of chunks whose buffers are used again. */
+export const REUSED_BYTES = { least: 2 ** 15, most: 2 ** 20 };
+const MAX_SPARES = 4;
 
 export let recording = true;
 
@@ -29,6 +34,8 @@ let hub = null;
 /** @type {[ToHub, Transferable[]][]} */
 let waiting = [];
 let waitingBytes = 0;
+/** @type {ArrayBuffer[]} Buffers that the hub has sent and given back. */
+const spares = [];
 let onStop = () => {};
 
 /**
@@ -56,6 +63,15 @@ export function giveUp(reason) {
   hangUp({ type: 'lost', reason });
 }
 
+/**
+ * A buffer for a chunk. Touching new memory costs as much as all the encoding, so buffers go round.
+ * @param {number} size
+ */
+export function spareBuffer(size) {
+  const spare = size < REUSED_BYTES.least ? null : spares.pop();
+  return spare && spare.byteLength >= size ? spare : new ArrayBuffer(size + (size >> 3));
+}
+
 /** @param {Chunk} chunk */
 export function sendRecords(chunk) {
   if (waitingBytes > settings.memoryLimit) {
@@ -74,7 +90,12 @@ export function onStopRequest(callback) {
 
 /** @param {Port} port Its other end is the hub. */
 export function connect(port) {
-  port.onmessage = (/** @type {MessageEvent<FromHub>} */ { data: { type, warning } }) => {
+  port.onmessage = (/** @type {MessageEvent<FromHub>} */ { data }) => {
+    if (data instanceof ArrayBuffer) {
+      spares.splice(MAX_SPARES - 1, 1, data);
+      return;
+    }
+    const { type, warning } = data;
     if (type === 'ready') {
       hub = port;
       waiting.forEach(([message, transfer]) => post(message, transfer));

@@ -52,14 +52,19 @@ export class QueuedSocket {
     return this.#accepted - this.#acknowledged;
   }
 
-  /** @param {ArrayBuffer} buffer */
-  sendBytes(buffer) {
-    const bytes = new Uint8Array(buffer);
+  /**
+   * @param {ArrayBuffer} buffer
+   * @param {number} [size]
+   * @returns {boolean} Whether the browser has taken the bytes, so that the buffer is free.
+   */
+  sendBytes(buffer, size) {
+    const bytes = new Uint8Array(buffer, 0, size);
     for (let start = 0; start < bytes.length; start += MESSAGE_BYTES) {
       this.#queue.push(bytes.subarray(start, start + MESSAGE_BYTES));
     }
     this.#accepted += bytes.length;
     this.#drain();
+    return !this.#queue.length;
   }
 
   /** @param {object} message */

@@ -2,9 +2,10 @@
 // What leaves it is a chunk of whole records, so chunks from several threads can be interleaved.
 import { later, now } from '../clock.js';
 import { encodeInto, encodeRecord, recordWords } from './encode.js';
-import { giveUp, sendRecords } from './link.js';
+import { giveUp, sendRecords, spareBuffer } from './link.js';
+import { FLOAT32, INT32 } from './values.js';
 
-const STAGE_WORDS = 65536;
+const STAGE_WORDS = 262144;
 const FLUSH_MILLISECONDS = 100;
 
 /** The longest list that `copyFloats` and `copyInts` take. */
@@ -31,12 +32,13 @@ export function setStagedContext(id) {
 }
 
 /**
- * @param {() => ArrayBuffer} makeChunk
+ * @param {number} size
+ * @param {() => ArrayBuffer} makeBuffer
  * @param {boolean} endsFrame
  */
-function send(makeChunk, endsFrame) {
+function send(size, makeBuffer, endsFrame) {
   try {
-    sendRecords({ buffer: makeChunk(), before: contextAtStart, after: stagedContext, endsFrame });
+    sendRecords({ buffer: makeBuffer(), size, before: contextAtStart, after: stagedContext, endsFrame });
   } catch {
     giveUp('the page ran out of memory');
   }
@@ -44,11 +46,18 @@ function send(makeChunk, endsFrame) {
   lastFlush = now();
 }
 
+/** @param {number} size */
+function copyOut(size) {
+  const buffer = spareBuffer(size);
+  new Uint8Array(buffer).set(bytes.subarray(0, size));
+  return buffer;
+}
+
 export function flush(endsFrame = false) {
   const size = used * 4;
   used = 0;
   if (size) {
-    send(() => words.buffer.slice(0, size), endsFrame);
+    send(size, () => copyOut(size), endsFrame);
   }
 }
 
@@ -101,12 +110,11 @@ export function begin(opcode, bodyWords) {
 
 /**
  * @param {number} at
- * @param {number} type
  * @param {Float32Array} list
  */
-export function copyFloats(at, type, list) {
+export function copyFloats(at, list) {
   const count = list.length;
-  words[at] = type;
+  words[at] = FLOAT32;
   words[at + 1] = count * 4;
   for (let index = 0; index < count; index++) {
     floats[at + 2 + index] = list[index];
@@ -115,11 +123,10 @@ export function copyFloats(at, type, list) {
 
 /**
  * @param {number} at
- * @param {number} type
  * @param {Int32Array} list
  */
-export function copyInts(at, type, list) {
-  words[at] = type;
+export function copyInts(at, list) {
+  words[at] = INT32;
   words[at + 1] = list.length * 4;
   list.forEach((value, index) => {
     words[at + 2 + index] = value;
@@ -133,10 +140,10 @@ export function copyInts(at, type, list) {
  */
 export function writeRecord(opcode, fields) {
   const count = recordWords(fields);
-  if (count <= STAGE_WORDS / 2) {
+  if (count <= STAGE_WORDS) {
     encodeInto(words, bytes, reserve(count), opcode, fields);
   } else {
     flush();
-    send(() => encodeRecord(opcode, fields), false);
+    send(count * 4, () => encodeRecord(opcode, fields), false);
   }
 }
