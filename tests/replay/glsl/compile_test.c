@@ -151,12 +151,11 @@ Test(compile, a_constant_expression_may_be_any_length) {
 }
 
 Test(compile, comparing_large_constants_meets_a_limit) {
-    const char *comparisons[] = {
-        "struct A { mat4 a, b, c, d; }; struct B { A a, b, c, d; };\n"
-        "struct C { B a, b, c, d; }; struct D { C a, b, c, d; };\n"
-        "const mat4 m = mat4(1); const A a = A(m, m, m, m); const B b = B(a, a, a, a);\n"
-        "const C c = C(b, b, b, b); const D d = D(c, c, c, c); void main() {",
-        "d == d;", "}", "", ""};
+    const char *start = "struct A { mat4 a, b, c, d; }; struct B { A a, b, c, d; };\n"
+                        "struct C { B a, b, c, d; }; struct D { C a, b, c, d; };\n"
+                        "const mat4 m = mat4(1); const A a = A(m, m, m, m); const B b = B(a, a, a, a);\n"
+                        "const C c = C(b, b, b, b); const D d = D(c, c, c, c); void main() {";
+    const char *comparisons[] = {start, "d == d;", "}", "", ""};
     expect_limit(comparisons, 10, "valid");
     expect_limit(comparisons, 5000, "limit of 16777216 scalars");
 }
