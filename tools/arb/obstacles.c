@@ -15,7 +15,6 @@ static const struct {
     [ARB_FRONT_FACING] = {"front_facing", "ARB fragment programs cannot tell front from back",
                           "taken as true"},
     [ARB_DUAL_SOURCE] = {"dual_source", "ARB has no second colour for blending"},
-    [ARB_SAMPLER_CHOICE] = {"sampler_choice", "ARB cannot choose a sampler at run time"},
     [ARB_UNBOUNDED_LOOP] = {"unbounded_loop"},
     [ARB_TOO_LARGE] = {"too_large"},
 };

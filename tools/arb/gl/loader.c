@@ -115,6 +115,18 @@ void arb_disable(const arb_loader *loader, const arb_shader *shader) {
     loader->gl->Disable(TARGETS[shader->stage]);
 }
 
+const glsl_uniform *arb_find_uniform(const glsl_program *program, const arb_binding *binding) {
+    size_t length = strlen(binding->name);
+    for (size_t i = 0; i < program->uniform_count; i++) {
+        const char *name = program->uniforms[i].name;
+        if (strncmp(name, binding->name, length) == 0 &&
+            strcmp(name + length, binding->type.array_size ? "[0]" : "") == 0) {
+            return &program->uniforms[i];
+        }
+    }
+    return NULL;
+}
+
 static float as_float(const void *values, size_t index, glsl_base base) {
     glsl_scalar scalar;
     memcpy(&scalar, (const char *)values + index * sizeof scalar, sizeof scalar);

@@ -3,6 +3,7 @@
 #define ARB_GL_LOADER_H
 
 #include "arb/arb.h"
+#include "glsl/link.h"
 #include "native/driver.h"
 
 typedef struct arb_loader {
@@ -27,6 +28,9 @@ reel_status arb_load(const arb_loader *loader, const arb_shader *shader, GLuint 
 /* Binds and enables a loaded program, with point sprite coordinates if it reads them, and undoes that. */
 void arb_enable(const arb_loader *loader, const arb_shader *shader, GLuint program);
 void arb_disable(const arb_loader *loader, const arb_shader *shader);
+
+/* The program's uniform that a binding is for; NULL for a built-in one. */
+const glsl_uniform *arb_find_uniform(const glsl_program *program, const arb_binding *binding);
 
 /*
  * Sets the enabled program's parameters for an ARB_UNIFORM binding. `values` holds the whole uniform as GL

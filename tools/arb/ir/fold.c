@@ -295,7 +295,8 @@ ir_ref ir_mix(ir_graph *graph, ir_ref from, ir_ref to, ir_ref amount) {
     if (from == IR_ZERO) {
         return ir_mul(graph, to, amount);
     }
-    if (ir_is_constant(graph, from) && ir_is_constant(graph, to)) {
+    bool has_constant_ends = ir_is_constant(graph, from) && ir_is_constant(graph, to);
+    if (has_constant_ends) {
         ir_ref span = ir_sub(graph, to, from);
         /* A huge `from` would swallow `to`. */
         if (fabsf(ir_value(graph, span) + ir_value(graph, from) - ir_value(graph, to)) <=
@@ -303,7 +304,7 @@ ir_ref ir_mix(ir_graph *graph, ir_ref from, ir_ref to, ir_ref amount) {
             return ir_mul_add(graph, amount, span, from);
         }
     }
-    if (graph->stage == GLSL_FRAGMENT && to != IR_ZERO) {
+    if (graph->stage == GLSL_FRAGMENT && to != IR_ZERO && !(has_constant_ends && ir_is_constant(graph, amount))) {
         return ir_make(graph, IR_LRP, 3, amount, to, from);
     }
     ir_ref rest = ir_is_constant(graph, amount) ? ir_mul(graph, from, ir_sub(graph, IR_ONE, amount))

@@ -29,12 +29,9 @@ const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir
         return NULL;
     }
     bool in_vertex = graph->stage == GLSL_VERTEX;
-    /* A sampler is a uniform unless the shader chose among several at run time. */
-    const ir_node *sampler = ir_at(graph, arguments[0][0]);
-    bool is_fixed = sampler->op == IR_UNIFORM && sampler->count == 0;
     if (in_vertex) {
         result[3] = IR_ONE;
-    } else if (is_fixed) {
+    } else {
         ir_node node = plain_fetch(state, call, arguments);
         lower_next_vector(state);
         for (node.component = 0; node.component < 4; node.component++) {
@@ -45,11 +42,8 @@ const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir
         }
     }
 
-    arb_finding finding = {in_vertex  ? ARB_VERTEX_FETCH
-                           : is_fixed ? ARB_EXPLICIT_LOD
-                                      : ARB_SAMPLER_CHOICE,
-                           call->position, glsl_builtin_function_name(call->builtin, graph->stage),
-                           in_vertex || is_fixed};
+    const char *name = glsl_builtin_function_name(call->builtin, graph->stage);
+    arb_finding finding = {in_vertex ? ARB_VERTEX_FETCH : ARB_EXPLICIT_LOD, call->position, name, true};
     ir_ref inputs[12];
     size_t input_count = 0;
     for (uint32_t i = 1; i < call->operand_count; i++) {

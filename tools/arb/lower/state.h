@@ -125,9 +125,6 @@ typedef struct place {
     size_t offset;
     uint8_t swizzle[4];
     bool is_swizzled;
-    /* After an index that is not constant, `fixed` is a copy of that element of `whole`. */
-    const struct place *whole;
-    ir_ref index;
 } place;
 
 bool lower_place(lowering *state, const glsl_expression *expression, place *found);
