@@ -115,13 +115,6 @@ static ir_ref scale(ir_graph *graph, ir_ref x, ir_ref constant) {
     if (ir_unsigned(constant) == IR_ONE) {
         return ir_neg_if(x, ir_is_negated(constant));
     }
-    if (ir_is(graph, x, IR_MUL) && ir_is_constant(graph, operand(graph, x, 1))) {
-        float product = ir_value(graph, operand(graph, x, 1)) * ir_value(graph, constant);
-        if (isnormal(product)) {
-            ir_ref factor = operand(graph, x, 0);
-            return scale(graph, factor, ir_constant(graph, product));
-        }
-    }
     return binary(graph, IR_MUL, x, constant);
 }
 

@@ -1,6 +1,7 @@
 /*
- * What gl_Position depends on is left alone: two programs that draw the same surface must round it alike,
- * whatever else they do with the values on the way.
+ * Regrouping changes the last bit, so two kinds of value are left alone. Programs that draw the same surface
+ * must round gl_Position alike, whatever else they compute. And fract() and floor() magnify the last bit of
+ * what they are given, which is how shaders make noise.
  */
 #include "arb/ir/rewrite.h"
 #include "arb/passes/passes.h"
@@ -33,8 +34,9 @@ static bool absorb_factor(const ir_rewriter *rewriter, ir_ref old, ir_ref factor
     }
     ir_ref parts[2] = {signed_operand(rewriter, old, 0), ir_at(rewriter->from, old)->operands[1]};
     if (ir_is_constant(rewriter->from, parts[1])) {
-        *result = ir_mul(rewriter->to, ir_mapped(rewriter, old), factor);
-        return true;
+        float product = ir_value(rewriter->from, parts[1]) * ir_value(rewriter->to, factor);
+ *result = ir_mul(rewriter->to, ir_mapped(rewriter, parts[0]), ir_constant(rewriter->to, product));
+ return isnormal(product);
     }
     for (int i = 0; i < 2; i++) {
         ir_ref scaled;
@@ -87,12 +89,24 @@ static bool absorb_term(const ir_rewriter *rewriter, ir_ref old, ir_ref term, in
     return false;
 }
 
+static bool *find_delicate_nodes(const ir_graph *graph) {
+    bool *marked = ir_find_position_nodes(graph);
+    for (uint32_t index = ir_count(graph); marked && index-- > 0;) {
+        const ir_node *node = ir_at(graph, ir_ref_of(index));
+        bool amplifies = node->op == IR_FRC || node->op == IR_FLR;
+        for (int i = 0; (marked[index] || amplifies) && i < node->count; i++) {
+            marked[ir_index(node->operands[i])] = true;
+        }
+    }
+    return marked;
+}
+
 static ir_ref reassociate(const ir_rewriter *rewriter, ir_ref old) {
-    const bool *feeds_position = rewriter->context;
+    const bool *is_delicate = rewriter->context;
     const ir_node *node = ir_at(rewriter->from, old);
     const ir_ref *in = node->operands;
     ir_ref result;
-    if (feeds_position[ir_index(old)]) {
+    if (is_delicate[ir_index(old)]) {
         return ir_keep(rewriter, old);
     }
     if (node->op == IR_MUL && ir_is_constant(rewriter->from, in[1])) {
@@ -114,8 +128,8 @@ static ir_ref reassociate(const ir_rewriter *rewriter, ir_ref old) {
 }
 
 bool arb_reassociate(ir_graph *graph) {
-    bool *feeds_position = ir_find_position_nodes(graph);
-    bool done = feeds_position && ir_rewrite(graph, &(ir_pass){reassociate}, feeds_position);
-    free(feeds_position);
+    bool *is_delicate = find_delicate_nodes(graph);
+    bool done = is_delicate && ir_rewrite(graph, &(ir_pass){reassociate}, is_delicate);
+    free(is_delicate);
     return done;
 }
