@@ -54,14 +54,17 @@ static bool is_short_of_registers(const assembly *program) {
 }
 
 static bool assemble(const arb_layout *layout, ir_graph *graph, assembly *best) {
+    static const machine_strategy STRATEGIES[] = {{0, true}, {0, false}, {8, true}, {8, false}, {4, false}};
     *best = (assembly){0};
-    if (!run_passes(graph) || !asm_build(best, layout, graph, (machine_strategy){.merge_strangers = true})) {
+    if (!run_passes(graph) || !asm_build(best, layout, graph, STRATEGIES[0])) {
         return false;
     }
-    int alternatives = best->counts.of[ARB_TEXTURE_INSTRUCTIONS] ? 2 : 1;
-    for (int i = 0; i < alternatives && is_short_of_registers(best); i++) {
+    for (size_t i = 1; i < COUNT_OF(STRATEGIES) && is_short_of_registers(best); i++) {
+        if (STRATEGIES[i].fetches_per_block && best->counts.of[ARB_TEXTURE_INSTRUCTIONS] < 2) {
+            break;
+        }
         assembly candidate;
-        if (!asm_build(&candidate, layout, graph, (machine_strategy){.ignore_indirections = i == 1})) {
+        if (!asm_build(&candidate, layout, graph, STRATEGIES[i])) {
             asm_free(&candidate);
             return false;
         }

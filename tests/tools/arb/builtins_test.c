@@ -14,7 +14,8 @@ TestSuite(builtins, .init = open_softpipe, .fini = rig_close);
 static void expect_expressions(const char *const *expressions, size_t count, rig_case test) {
     for (size_t i = 0; i < count; i++) {
         bytes body = {0};
-        bytes_printf(&body, "uniform mat4 m; uniform mat3 n; uniform vec4 u;\nvec4 run() { return vec4(%s); }",
+        bytes_printf(&body,
+                     "uniform mat4 m; uniform mat3 n; uniform vec4 u;\nvec4 run() { return vec4(%s); }",
                      expressions[i]);
         rig_expect_match_in(GLSL_VERTEX, bytes_text(&body), test);
         rig_expect_match_in(GLSL_FRAGMENT, bytes_text(&body), test);
@@ -45,7 +46,8 @@ Test(builtins, angles_and_exponentials) {
 
 /* Mesa's asin and acos are rougher than ours, so each inverse is put through its own function first. */
 Test(builtins, inverse_trigonometry) {
-    static const char *const AGAINST_MESA[] = {"atan(a * 3.0)", "atan(a, b)", "atan(a, vec4(1.0, -1.0, 0.0, 2.0))",
+    static const char *const AGAINST_MESA[] = {"atan(a * 3.0)", "atan(a, b)",
+                                               "atan(a, vec4(1.0, -1.0, 0.0, 2.0))",
                                                "sin(asin(a * 0.5)) * 0.1", "cos(acos(a * 0.5)) * 0.1"};
     expect_expressions(AGAINST_MESA, COUNT_OF(AGAINST_MESA), (rig_case){.tolerance = 5e-5f});
     static const char *const RANGES[] = {"asin(a * 0.5)", "acos(a * 0.5)"};
@@ -93,7 +95,8 @@ Test(builtins, geometry) {
         "length(a.x), length(a.xy), length(a.xyz), length(a)",
         "distance(a.x, b.x), distance(a.xy, b.zw), distance(a.xyz, u.xyz), distance(a, b)",
         "dot(a.x, b.x), dot(a.xy, b.xy), dot(a.xyz, -b.zyx), dot(a, b)",
-        "dot(vec4(a.xyz, 1.0), u), dot(u, vec4(1.0, b.xyz)), dot(a.xy, vec2(2.0, 3.0)), dot(vec3(a.xy, 1.0), vec3(4.0))",
+        "dot(vec4(a.xyz, 1.0), u), dot(u, vec4(1.0, b.xyz)), dot(a.xy, vec2(2.0, 3.0)), dot(vec3(a.xy, 1.0), "
+        "vec3(4.0))",
         "cross(a.xyz, b.xyz), 1.0",
         "0.0, cross(-a.wzx, u.xyz)",
         "cross(a.xyz, vec3(0.0, 1.0, 0.0)), cross(a.xyz, b.xyz).y",
@@ -141,7 +144,8 @@ Test(builtins, comparisons_and_conversions) {
         "notEqual(bvec4(a), bvec4(b))",
         "equal(bvec4(a), bvec4(true, false, true, false))",
         "not(bvec4(a))",
-        "any(equal(a.xy, b.xy)), any(equal(a.xyz, b.xyz)), any(equal(a, b)), any(bvec3(a.x > 0.0, false, false))",
+        "any(equal(a.xy, b.xy)), any(equal(a.xyz, b.xyz)), any(equal(a, b)), any(bvec3(a.x > 0.0, false, "
+        "false))",
         "all(bvec2(a)), all(bvec3(a)), all(bvec4(a)), all(bvec4(true, true, a.xy))",
         "a.x < b.x, a.x <= b.x, a.x > b.x, a.x >= b.x",
         "a.x == b.x, a.x != b.x, a.xy == b.xy, a.xyz != vec3(b.x, a.yz)",
@@ -181,20 +185,24 @@ Test(builtins, fetches) {
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         bytes body = {0};
-        bytes_printf(&body,
-                     "uniform sampler2D flat2d, several[3]; uniform samplerCube cube;\nvec4 run() { return %s; }",
-                     CASES[i]);
-        rig_expect_match_in(GLSL_FRAGMENT, bytes_text(&body), (rig_case){.as_quad = true, .with_mipmaps = true, .tolerance = CLOSE});
+        bytes_printf(
+            &body,
+            "uniform sampler2D flat2d, several[3]; uniform samplerCube cube;\nvec4 run() { return %s; }",
+            CASES[i]);
+        rig_expect_match_in(GLSL_FRAGMENT, bytes_text(&body),
+                            (rig_case){.as_quad = true, .with_mipmaps = true, .tolerance = CLOSE});
         bytes_free(&body);
     }
 }
 
 Test(builtins, the_comparison_notices_a_difference) {
-    rig_case test = {.vertex = "attribute vec4 position, a; varying vec4 v; void main() { gl_Position = position; v = a; }",
-                     .fragment = "#extension GL_OES_standard_derivatives : enable\n"
-                                 "precision highp float; varying vec4 v; void main() { gl_FragColor = dFdx(v); }",
-                     .as_quad = true,
-                     .tolerance = CLOSE,
-                     .options.approximate = true};
+    rig_case test = {
+        .vertex =
+            "attribute vec4 position, a; varying vec4 v; void main() { gl_Position = position; v = a; }",
+        .fragment = "#extension GL_OES_standard_derivatives : enable\n"
+                    "precision highp float; varying vec4 v; void main() { gl_FragColor = dFdx(v); }",
+        .as_quad = true,
+        .tolerance = CLOSE,
+        .options.approximate = true};
     cr_assert_eq(rig_compare(&test).different_pixels, RIG_PIXELS);
 }

@@ -4,9 +4,10 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-static const char FRAGMENT_HEAD[] = "#extension GL_OES_standard_derivatives : enable\n"
-                                    "#extension GL_EXT_shader_texture_lod : enable\n"
-                                    "precision highp float; varying vec4 a, b; uniform vec4 u; uniform sampler2D t;\n";
+static const char FRAGMENT_HEAD[] =
+    "#extension GL_OES_standard_derivatives : enable\n"
+    "#extension GL_EXT_shader_texture_lod : enable\n"
+    "precision highp float; varying vec4 a, b; uniform vec4 u; uniform sampler2D t;\n";
 static const char VERTEX_HEAD[] = "attribute vec4 a, b; uniform mat4 m; varying vec4 v;\n";
 
 static glsl_shader *parse(glsl_stage stage, const char *head, const char *body) {
@@ -45,7 +46,8 @@ static void expect_opcodes(glsl_stage stage, const char *statements, const char 
             bytes_printf(&found, "%s%.*s", found.size ? " " : "", length, line);
         }
     }
-    cr_expect_str_eq(bytes_text(&found), expected, "expected %s from %s, not\n%s", expected, statements, result->text);
+    cr_expect_str_eq(bytes_text(&found), expected, "expected %s from %s, not\n%s", expected, statements,
+                     result->text);
     bytes_free(&found);
     arb_shader_free(result);
 }
@@ -76,9 +78,9 @@ Test(selection, fragment) {
 }
 
 Test(selection, matrices) {
-    expect_opcodes(GLSL_VERTEX, "gl_Position = m * a;", "MUL MAD MAD MAD");
-    expect_opcodes(GLSL_VERTEX, "gl_Position = m * vec4(a.xyz, 1.0);", "MAD MAD MAD");
-    expect_opcodes(GLSL_VERTEX, "gl_Position = a * m;", "DP4 DP4 DP4 DP4");
+    expect_opcodes(GLSL_VERTEX, "gl_Position = m * a; v = b;", "MUL MAD MAD MAD MOV");
+    expect_opcodes(GLSL_VERTEX, "gl_Position = m * vec4(a.xyz, 1.0); v = b;", "MAD MAD MAD MOV");
+    expect_opcodes(GLSL_VERTEX, "gl_Position = a * m; v = b;", "DP4 DP4 DP4 DP4 MOV");
     expect_opcodes(GLSL_VERTEX, "gl_Position = b; v = (m * a).zzzz;", "DP4 MOV");
 }
 
@@ -100,12 +102,14 @@ Test(obstacles, each_line_that_matters_is_named) {
             cr_expect_eq(result->obstacles[i].position.line, EXPECTED[i].position.line);
             cr_expect_eq(result->obstacles[i].substituted, approximate);
         }
-        cr_expect(!approximate || strstr(result->text, "TEX result.color, fragment.texcoord[0], texture[0], 2D;"));
+        cr_expect(!approximate ||
+                  strstr(result->text, "TEX result.color, fragment.texcoord[0], texture[0], 2D;"));
         arb_shader_free(result);
     }
 }
 
-static void expect_obstacle(glsl_stage stage, const char *body, arb_options options, arb_feature feature, bool compiled) {
+static void expect_obstacle(glsl_stage stage, const char *body, arb_options options, arb_feature feature,
+                            bool compiled) {
     arb_shader *result = compile(stage, body, options);
     cr_assert_eq(result->obstacle_count, 1, "%s", body);
     cr_expect_eq(result->obstacles[0].feature, feature, "%s", result->obstacles[0].message);
@@ -114,12 +118,14 @@ static void expect_obstacle(glsl_stage stage, const char *body, arb_options opti
 }
 
 Test(obstacles, vertex_fetch_and_second_color) {
-    static const char FETCH[] = "uniform sampler2D t; void main() { gl_Position = a + texture2DLod(t, b.xy, 0.0); }";
+    static const char FETCH[] =
+        "uniform sampler2D t; void main() { gl_Position = a + texture2DLod(t, b.xy, 0.0); }";
     expect_obstacle(GLSL_VERTEX, FETCH, (arb_options){0}, ARB_VERTEX_FETCH, false);
     expect_obstacle(GLSL_VERTEX, FETCH, (arb_options){true}, ARB_VERTEX_FETCH, true);
 
-    glsl_shader *shader = parse(GLSL_FRAGMENT, "#extension GL_EXT_blend_func_extended : require\n",
-                                "void main() { gl_FragColor = vec4(1); gl_SecondaryFragColorEXT = vec4(0); }");
+    glsl_shader *shader =
+        parse(GLSL_FRAGMENT, "#extension GL_EXT_blend_func_extended : require\n",
+              "void main() { gl_FragColor = vec4(1); gl_SecondaryFragColorEXT = vec4(0); }");
     arb_shader *result = arb_compile_shader(shader, &(arb_options){true});
     cr_expect(!result->compiled && result->obstacles[0].feature == ARB_DUAL_SOURCE);
     arb_shader_free(result);
@@ -127,17 +133,20 @@ Test(obstacles, vertex_fetch_and_second_color) {
 }
 
 Test(obstacles, unrolling_stops_at_the_limit) {
-    static const char LOOP[] = "void main() { vec4 r = a; for (int i = 0; i < 9; i++) r *= b; gl_FragColor = r; }";
+    static const char LOOP[] =
+        "void main() { vec4 r = a; for (int i = 0; i < 9; i++) r *= b; gl_FragColor = r; }";
     expect_obstacle(GLSL_FRAGMENT, LOOP, (arb_options){false, 8}, ARB_UNBOUNDED_LOOP, false);
     expect_obstacle(GLSL_FRAGMENT, LOOP, (arb_options){true, 8}, ARB_UNBOUNDED_LOOP, true);
     arb_shader *result = compile(GLSL_FRAGMENT, LOOP, (arb_options){false, 9});
     cr_expect_eq(result->counts.of[ARB_INSTRUCTIONS], 9);
     arb_shader_free(result);
 
-    expect_obstacle(GLSL_VERTEX, "void main() { for (int i = 0; i < 0x7FFFFFFF; i++) { if (a.x < float(i)) break; v += b; } }",
+    expect_obstacle(
+        GLSL_VERTEX,
+        "void main() { for (int i = 0; i < 0x7FFFFFFF; i++) { if (a.x < float(i)) break; v += b; } }",
+        (arb_options){0}, ARB_UNBOUNDED_LOOP, false);
+    expect_obstacle(GLSL_VERTEX, "void main() { for (float x = 0.0; x < 1.0; x += 0.0) {} }",
                     (arb_options){0}, ARB_UNBOUNDED_LOOP, false);
-    expect_obstacle(GLSL_VERTEX, "void main() { for (float x = 0.0; x < 1.0; x += 0.0) {} }", (arb_options){0},
-                    ARB_UNBOUNDED_LOOP, false);
 }
 
 static void expect_too_large(const char *first, const char *next, int functions) {
@@ -152,12 +161,15 @@ static void expect_too_large(const char *first, const char *next, int functions)
 }
 
 Test(obstacles, runaway_work_stops) {
-    expect_too_large("vec4 f0(vec4 x) { return x * x + b; }\n", "vec4 f%1$d(vec4 x) { return f%2$d(f%2$d(x)); }\n", 40);
+    expect_too_large("vec4 f0(vec4 x) { return x * x + b; }\n",
+                     "vec4 f%1$d(vec4 x) { return f%2$d(f%2$d(x)); }\n", 40);
     expect_too_large("vec4 f0(vec4 x) { return x; }\n",
                      "vec4 f%1$d(vec4 x) { for (int i = 0; i < 1000; i++) f%2$d(x); return x; }\n", 4);
-    expect_too_large("vec4 f0(vec4 x) { return x; }\n", "vec4 f%1$d(vec4 x) { {{{ return -(-f%2$d(x)); }}} }\n", 250);
-    expect_too_large("vec4 f0(vec4 x) { vec4 big[500000]; for (int i = 0; i < 1000; i++) if (x.x > float(i)) return b;"
-                     " return big[7]; } vec4 outer[500000];\n", "", 0);
+    expect_too_large("vec4 f0(vec4 x) { return x; }\n",
+                     "vec4 f%1$d(vec4 x) { {{{ return -(-f%2$d(x)); }}} }\n", 250);
+    expect_too_large("vec4 f0(vec4 x) {  for (int i = 0; i < 1000; i++) if (x.x > float(i)) return b;"
+                     " return x; } vec4 big[4000], bigger[4000];\n",
+                     "", 0);
 }
 
 static void expect_count(const char *statements, arb_resource resource, uint32_t expected) {
@@ -170,30 +182,34 @@ static void expect_count(const char *statements, arb_resource resource, uint32_t
 Test(counts, indirections) {
     expect_count("gl_FragColor = texture2D(t, a.xy) * u + texture2D(t, b.xy);", ARB_INDIRECTIONS, 1);
     expect_count("gl_FragColor = texture2D(t, texture2D(t, texture2D(t, a.xy).xy).xy);", ARB_INDIRECTIONS, 3);
-    expect_count("gl_FragColor = texture2D(t, a.xy); if (gl_FragColor.a < u.x) discard;", ARB_INDIRECTIONS, 2);
+    expect_count("gl_FragColor = texture2D(t, a.xy); if (gl_FragColor.a < u.x) discard;", ARB_INDIRECTIONS,
+                 2);
     expect_count("for (int i = 0; i < 9; i++) gl_FragColor += u * texture2D(t, a.xy + b.xy * float(i));",
                  ARB_INDIRECTIONS, 2);
 }
 
 Test(counts, many_fetches_are_spread_over_the_indirections_that_are_promised) {
-    arb_shader *result =
-        compile_main(GLSL_FRAGMENT, "for (int i = 0; i < 24; i++) gl_FragColor += texture2D(t, a.xy + b.xy * float(i));");
+    arb_shader *result = compile_main(
+        GLSL_FRAGMENT, "for (int i = 0; i < 24; i++) gl_FragColor += texture2D(t, a.xy + b.xy * float(i));");
     arb_counts minimums = arb_minimum_limits(GLSL_FRAGMENT);
     cr_expect_eq(arb_exceeded(&result->counts, &minimums), 0, "%s", result->text);
     arb_shader_free(result);
 }
 
 Test(counts, scalars_share_registers_and_constants) {
-    static const char SCALARS[] = "gl_FragColor = vec4(sin(a.x) * 2.0 + cos(a.y) * -2.0 + exp2(a.z) * 3.0 + log2(a.w) * 5.0);";
+    static const char SCALARS[] =
+        "gl_FragColor = vec4(sin(a.x) * 2.0 + cos(a.y) * -2.0 + exp2(a.z) * 3.0 + log2(a.w) * 5.0);";
     expect_count(SCALARS, ARB_TEMPORARIES, 1);
     expect_count(SCALARS, ARB_PARAMETERS, 1);
 }
 
 Test(program, only_what_the_fragment_shader_reads_is_passed) {
     static const char HEAD[] = "precision highp float; varying vec2 p, q; varying vec4 partly, unread;";
-    glsl_shader *vertex = parse(GLSL_VERTEX, HEAD, "attribute vec4 a; void main() { gl_Position = a; p = a.xy; q = a.zw;"
-                                                   " partly = sqrt(a); unread = sin(a); }");
-    glsl_shader *fragment = parse(GLSL_FRAGMENT, HEAD, "void main() { gl_FragColor = vec4(p, q) * partly.z; }");
+    glsl_shader *vertex = parse(GLSL_VERTEX, HEAD,
+                                "attribute vec4 a; void main() { gl_Position = a; p = a.xy; q = a.zw;"
+                                " partly = sqrt(a); unread = sin(a); }");
+    glsl_shader *fragment =
+        parse(GLSL_FRAGMENT, HEAD, "void main() { gl_FragColor = vec4(p, q) * partly.z; }");
     arb_shader *results[2];
     cr_assert(arb_compile_program(vertex, fragment, &(arb_options){0}, results));
     cr_expect_eq(results[GLSL_VERTEX]->counts.of[ARB_INSTRUCTIONS], 4, "%s", results[GLSL_VERTEX]->text);
@@ -209,8 +225,10 @@ Test(program, only_what_the_fragment_shader_reads_is_passed) {
 
 /* Mesa loads larger offsets, so rendering cannot show this. */
 Test(program, relative_offsets_stay_within_the_grammar) {
-    arb_shader *result = compile(GLSL_VERTEX, "struct S { vec4 far[80]; }; uniform S s[2];"
-                                 "void main() { gl_Position = s[int(a.x)].far[70]; }", (arb_options){0});
+    arb_shader *result = compile(GLSL_VERTEX,
+                                 "struct S { vec4 far[80]; }; uniform S s[2];"
+                                 "void main() { gl_Position = s[int(a.x)].far[70]; }",
+                                 (arb_options){0});
     cr_expect(strstr(result->text, "MOV result.position, c0[A0.x + 6];"), "%s", result->text);
     arb_shader_free(result);
 }

@@ -53,7 +53,9 @@ static int bounded(generator *state, int size, int depth, int bound) {
     state->out = &text;
     int actual = expression(state, size, depth);
     state->out = outer;
-    const char *format = actual <= bound ? "%s" : pick(state, 2) ? "clamp(%s, -4.0, 4.0)" : "(mod(%s, 8.0) - 4.0)";
+    const char *format = actual <= bound  ? "%s"
+                         : pick(state, 2) ? "clamp(%s, -4.0, 4.0)"
+                                          : "(mod(%s, 8.0) - 4.0)";
     bytes_printf(outer, format, bytes_text(&text));
     bytes_free(&text);
     return actual <= bound ? actual : INPUT_BOUND;
@@ -77,8 +79,9 @@ static int follow(generator *state, const char *pattern, int size, int depth, in
 }
 
 static void condition(generator *state, int depth) {
-    static const char *const PATTERNS[] = {"$1 < $1",     "$1 >= $1", "$1 > 0.0", "$1 <= 0.0", "$1 == $1",
-                                           "$2 != $2", "any(lessThan($3, $3))",  "all(bvec2($2))"};
+    static const char *const PATTERNS[] = {
+        "$1 < $1",       "$1 >= $1", "$1 > 0.0", "$1 <= 0.0", "$1 == $1", "$2 != $2", "any(lessThan($3, $3))",
+        "all(bvec2($2))"};
     static const char *const JOINTS[] = {" && ", " || ", " ^^ "};
     put(state, "(");
     if (depth > 0 && pick(state, 4) == 0) {
@@ -140,7 +143,8 @@ static int product(generator *state, int size, int depth) {
 
 static int lookup(generator *state, int size, int depth) {
     bool is_vertex = state->stage == GLSL_VERTEX;
-    follow(state, is_vertex ? "list[int($1 + a.y)]" : "texture2D(image, $2 * 0.125 + 0.0625)", size, depth, VARIABLE_BOUND, true);
+    follow(state, is_vertex ? "list[int($1 + a.y)]" : "texture2D(image, $2 * 0.125 + 0.0625)", size, depth,
+           VARIABLE_BOUND, true);
     swizzle(state, size, 4);
     return INPUT_BOUND;
 }
@@ -158,10 +162,11 @@ static int construction(generator *state, int size, int depth) {
 }
 
 static int expression(generator *state, int size, int depth) {
-    static const char *const SUMS[] = {
-        "(# + #)",   "(# - #)",    "(# + $1)",           "(-#)",    "min(#, #)",     "max(#, $1)",
-        "abs(#)",    "sign(#)",    "clamp(#, 0.0, 1.0)", "floor(# * 0.5)", "ceil(# * 0.25)", "(fract(# * 0.25) * 4.0)",
-        "step(#, #)"};
+    static const char *const SUMS[] = {"(# + #)",        "(# - #)",        "(# + $1)",
+                                       "(-#)",           "min(#, #)",      "max(#, $1)",
+                                       "abs(#)",         "sign(#)",        "clamp(#, 0.0, 1.0)",
+                                       "floor(# * 0.5)", "ceil(# * 0.25)", "(fract(# * 0.25) * 4.0)",
+                                       "step(#, #)"};
     static const char *const PRODUCTS[] = {"(# * #)", "(# * $1)", "(# * # + c.w)", "((# + 1.0) * 2.0)"};
     switch (depth <= 0 ? 0 : pick(state, 16)) {
     case 0:
@@ -171,7 +176,9 @@ static int expression(generator *state, int size, int depth) {
     case 3:
     case 4:
     case 5:
-        return 2 * follow(state, PRODUCTS[pick(state, COUNT_OF(PRODUCTS))], size, depth, OPERAND_BOUND, false) + 4;
+        return 2 * follow(state, PRODUCTS[pick(state, COUNT_OF(PRODUCTS))], size, depth, OPERAND_BOUND,
+                          false) +
+               4;
     case 6:
     case 7:
         return product(state, size, depth);
@@ -240,8 +247,8 @@ static void branch(generator *state, int depth) {
 }
 
 static void loop(generator *state, int depth) {
-    bytes_printf(state->out, "for (float v%1$d = 0.0; v%1$d < %2$d.0; v%1$d += 1.0) {\n", state->variable_count,
-                 2 + pick(state, 2));
+    bytes_printf(state->out, "for (float v%1$d = 0.0; v%1$d < %2$d.0; v%1$d += 1.0) {\n",
+                 state->variable_count, 2 + pick(state, 2));
     state->variables[state->variable_count++] = (variable){1, INPUT_BOUND, true};
     state->loop_depth++;
     block(state, depth - 1, 1 + pick(state, 3));

@@ -47,7 +47,8 @@ Test(language, loops) {
         "vec4 run() { vec4 r = a; for (int i = 0; i < 4; i++) r[i] += b[3 - i] * float(i); return r; }",
         "vec4 run() { vec4 r; for (float x = 2.0; x >= 0.0; x -= 0.5) r += a * x; return r; }",
         "vec4 run() { vec4 r = a; for (int i = 0; i < 0; i++) r = b; return r; }",
-        "vec4 run() { vec4 r; for (int i = 0; i != 5; ++i) { if (float(i) > a.x) break; r += b; } return r; }",
+        "vec4 run() { vec4 r; for (int i = 0; i != 5; ++i) { if (float(i) > a.x) break; r += b; } return r; "
+        "}",
         "vec4 run() { vec4 r; for (int i = 0; i < 4; i++) { if (a[i] > 0.0) continue; r += b; } return r; }",
         "vec4 run() { vec4 r; for (int i = 0; i < 4; i++) { if (a[i] > 1.0) continue; r.x += 1.0;"
         "  if (b[i] > 2.0) break; r.y += 1.0; if (c[i] > 2.0) return -r; r.z += 1.0; } return r; }",
@@ -55,7 +56,8 @@ Test(language, loops) {
         "  if (a[j] > 2.0) break; if (b[j] == c[i]) return r; if (j > i) continue; r[j] += 1.0; } r.w++; }"
         "  return r * 2.0; }",
         "vec4 run() { vec4 r; for (int i = 0; i < 32767; i++) { if (i == 3) break; r += a; } return r; }",
-        "vec4 run() { vec4 r; for (int i = 0; i < 3; i++) { vec4 fresh; fresh[i] = a[i]; r += fresh; } return r; }",
+        "vec4 run() { vec4 r; for (int i = 0; i < 3; i++) { vec4 fresh; fresh[i] = a[i]; r += fresh; } "
+        "return r; }",
     };
     expect_in_both_stages(CASES, COUNT_OF(CASES));
 }
@@ -87,7 +89,8 @@ Test(language, structs_and_arrays) {
         "vec4 run() { return a + vec4(counts, flags.y) + vec4(list[1], list[2], list[7], flags.x); }",
         "vec4 run() { vec4 r = a; r.wzy.yx = b.xy; r.zx[1] += 1.0; r.xy = r.yx; r *= mat4(2.0); return r; }",
         "vec4 run() { vec4 v[3]; for (int i = 0; i < 3; i++) v[2 - i].yz = a.xw * float(i);"
-        "  for (int i = 1; i < 9; i += 4) v[i / 4][int(sqrt(float(i)))] += b.x; return v[0] + 2.0 * v[1] + v[2]; }",
+        "  for (int i = 1; i < 9; i += 4) v[i / 4][int(sqrt(float(i)))] += b.x; return v[0] + 2.0 * v[1] + "
+        "v[2]; }",
     };
     expect_in_both_stages(CASES, COUNT_OF(CASES));
 }
@@ -113,7 +116,8 @@ Test(language, discards) {
         "vec4 run() { if (a.x == 1.0 || any(lessThan(b.xyz, vec3(-3.0)))) discard; return b; }",
         "vec4 run() { if (a.x > 0.0) return c; if (a.y > 0.0) discard; return b; }",
         "vec4 run() { vec4 r = b; if (a.x > 0.0) { r = c; if (a.y > 0.0) discard; } return r; }",
-        "vec4 run() { for (int i = 0; i < 4; i++) { if (a[i] > 1.0) break; if (b[i] > 2.0) discard; } return c; }",
+        "vec4 run() { for (int i = 0; i < 4; i++) { if (a[i] > 1.0) break; if (b[i] > 2.0) discard; } return "
+        "c; }",
         "float never() { discard; return 1.0; } vec4 run() { return b * (a.x > 2.0 ? never() : 2.0); }",
         "uniform sampler2D t; vec4 look(sampler2D s) { return texture2D(s, a.xy * 0.125 + 0.0625); }"
         "vec4 run() { vec4 r = look(t); if (r.w < 0.0) discard; return r; }",
@@ -122,32 +126,37 @@ Test(language, discards) {
 }
 
 Test(language, varyings_are_packed_across_the_program) {
-    static const char DECLARATIONS[] = "precision highp float; varying float f[3]; varying vec2 p, q; varying vec3 n;"
-                                       "varying mat2 m; varying vec4 most, unread, unwritten;\n";
+    static const char DECLARATIONS[] =
+        "precision highp float; varying float f[3]; varying vec2 p, q; varying vec3 n;"
+        "varying mat2 m; varying vec4 most, unread, unwritten;\n";
     bytes vertex = {0};
     bytes fragment = {0};
-    bytes_printf(&vertex,
-                 "%sattribute vec4 position, a, b, c; void main() { gl_Position = position; f[0] = a.x; f[1] = b.y;"
-                 " f[2] = c.z * 2.0; p = a.yz; q = b.zw + 1.0; n = c.xyz; m = mat2(a * b); most = a - c; unread = b; }",
-                 DECLARATIONS);
-    bytes_printf(&fragment,
-                 "%svoid main() { gl_FragColor = vec4(f[0] + 9.0 * f[1], m * p + q, f[2]) + vec4(n * 81.0, most.y)"
-                 " + most.wwww * 5.0 + unwritten; }",
-                 DECLARATIONS);
+    bytes_printf(
+        &vertex,
+        "%sattribute vec4 position, a, b, c; void main() { gl_Position = position; f[0] = a.x; f[1] = b.y;"
+        " f[2] = c.z * 2.0; p = a.yz; q = b.zw + 1.0; n = c.xyz; m = mat2(a * b); most = a - c; unread = b; "
+        "}",
+        DECLARATIONS);
+    bytes_printf(
+        &fragment,
+        "%svoid main() { gl_FragColor = vec4(f[0] + 9.0 * f[1], m * p + q, f[2]) + vec4(n * 81.0, most.y)"
+        " + most.wwww * 5.0 + unwritten; }",
+        DECLARATIONS);
     rig_expect_match(&(rig_case){bytes_text(&vertex), bytes_text(&fragment), .whole_numbers = true});
     bytes_free(&vertex);
     bytes_free(&fragment);
 }
 
-static const char PASS_THROUGH[] =
-    "attribute vec4 position, a; varying vec4 v; void main() { gl_Position = position; gl_PointSize = 10.0; v = a; }";
+static const char PASS_THROUGH[] = "attribute vec4 position, a; varying vec4 v; void main() { gl_Position = "
+                                   "position; gl_PointSize = 10.0; v = a; }";
 
 Test(on_llvmpipe, built_in_variables) {
-    rig_expect_match(&(rig_case){PASS_THROUGH,
-                                 "#extension GL_EXT_draw_buffers : require\n#extension GL_EXT_frag_depth : require\n"
-                                 "precision highp float; varying vec4 v; void main() { gl_FragData[0] = gl_FragCoord;"
-                                 " gl_FragData[1] = v * 2.0; gl_FragDepthEXT = fract(v.x); }",
-                                 .as_quad = true, .tolerance = 1e-6f});
+    rig_expect_match(
+        &(rig_case){PASS_THROUGH,
+                    "#extension GL_EXT_draw_buffers : require\n#extension GL_EXT_frag_depth : require\n"
+                    "precision highp float; varying vec4 v; void main() { gl_FragData[0] = gl_FragCoord;"
+                    " gl_FragData[1] = v * 2.0; gl_FragDepthEXT = fract(v.x); }",
+                    .as_quad = true, .tolerance = 1e-6f});
     rig_expect_match(&(rig_case){PASS_THROUGH,
                                  "precision highp float; varying vec4 v;"
                                  "void main() { gl_FragColor = vec4(gl_PointCoord, v.zw); }",
@@ -158,7 +167,8 @@ Test(on_llvmpipe, built_in_variables) {
 Test(on_llvmpipe, the_side_that_is_not_taken_leaks_nothing) {
     static const char *const CASES[] = {
         "vec4 run() { vec4 r = b; if (a.x != 0.0) r = vec4(sign(b / a.x)); return r; }",
-        "vec4 run() { vec4 r = c; if (a.x * a.x == 1.0) r = b / a.x; else if (a.y == 4.0) r = -b / a.y; return r; }",
+        "vec4 run() { vec4 r = c; if (a.x * a.x == 1.0) r = b / a.x; else if (a.y == 4.0) r = -b / a.y; "
+        "return r; }",
         "vec4 run() { if (a.x != 2.0) return c; return vec4(floor(log2(a.x) + 0.5), b.xyz / a.x); }",
         "vec4 run() { return a.x == 0.0 || abs(a.x) == 3.0 ? vec4(0.0) : b * (a.x / a.x); }",
     };

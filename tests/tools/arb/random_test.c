@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 /* GLREEL_ARB_SEEDS multiplies the number of shaders, for a longer search. */
-static void expect_random_shaders(const char *gallium_driver, glsl_stage stage, uint64_t first_seed, uint64_t count) {
+static void expect_random_shaders(const char *gallium_driver, glsl_stage stage, uint64_t first_seed,
+                                  uint64_t count) {
     const char *factor = getenv("GLREEL_ARB_SEEDS");
     count *= factor ? strtoull(factor, NULL, 10) : 1;
     uint64_t varying = 0;
@@ -14,8 +15,8 @@ static void expect_random_shaders(const char *gallium_driver, glsl_stage stage, 
         bytes body = {0};
         generate_shader(&body, stage, seed);
         rig_result result = rig_compare_in(stage, bytes_text(&body), (rig_case){.whole_numbers = true});
-        cr_expect(result.compiled && result.different_pixels == 0, "seed %d differs in %d pixels; %s\n%s", (int)seed,
-                  result.different_pixels, result.first_difference, bytes_text(&body));
+        cr_expect(result.compiled && result.different_pixels == 0, "seed %d differs in %d pixels; %s\n%s",
+                  (int)seed, result.different_pixels, result.first_difference, bytes_text(&body));
         varying += result.varies;
         bytes_free(&body);
     }

@@ -52,7 +52,8 @@ void rig_open(const char *gallium_driver) {
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     setenv("GALLIUM_DRIVER", gallium_driver, 1);
     reel_error error = {0};
-    cr_assert(driver_open(&driver, &(reel_replayer_desc){.desktop_gl = true}, &error) == REEL_OK, "%s", error.message);
+    cr_assert(driver_open(&driver, &(reel_replayer_desc){.desktop_gl = true}, &error) == REEL_OK, "%s",
+              error.message);
     context = driver_create_context(&driver, &error);
     cr_assert(context && arb_loader_init(&loader, &driver, &error) == REEL_OK, "%s", error.message);
     cr_assert(strstr(bytes_text(&driver.renderer), gallium_driver));
@@ -84,9 +85,9 @@ void rig_close(void) {
 }
 
 static void fill_texture(GLenum target, uint64_t *seed, const rig_case *test) {
- bool whole = test->whole_numbers;
- GLint filter = whole ? GL_NEAREST : GL_LINEAR;
-int faces = target == GL_TEXTURE_2D ? 1 : 6;
+    bool whole = test->whole_numbers;
+    GLint filter = whole ? GL_NEAREST : GL_LINEAR;
+    int faces = target == GL_TEXTURE_2D ? 1 : 6;
     for (int face = 0; face < faces; face++) {
         float texels[TEXTURE_SIZE * TEXTURE_SIZE * 4];
         for (size_t i = 0; i < COUNT_OF(texels); i++) {
@@ -95,7 +96,8 @@ int faces = target == GL_TEXTURE_2D ? 1 : 6;
         gl->TexImage2D(faces == 1 ? target : (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face), 0, GL_RGBA32F,
                        TEXTURE_SIZE, TEXTURE_SIZE, 0, GL_RGBA, GL_FLOAT, texels);
     }
-    if (test->with_mipmaps) { gl->GenerateMipmap(target);
+    if (test->with_mipmaps) {
+        gl->GenerateMipmap(target);
     }
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, test->with_mipmaps ? GL_LINEAR_MIPMAP_LINEAR : filter);
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
@@ -112,14 +114,17 @@ static void fill_vertices(const rig_case *test) {
         int place[2] = {i % side, i / side};
         for (int axis = 0; axis < 2; axis++) {
             float centre = ((float)place[axis] * 2 + 1) / RIG_SIZE - 1;
-            vertices[i][0][axis] = test->as_big_point ? 0 : test->as_quad ? (float)place[axis] * 2 - 1 : centre;
+            vertices[i][0][axis] = test->as_big_point ? 0
+                                   : test->as_quad    ? (float)place[axis] * 2 - 1
+                                                      : centre;
         }
         vertices[i][0][3] = 1;
     }
     gl->BufferData(GL_ARRAY_BUFFER, sizeof vertices, vertices, GL_STATIC_DRAW);
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer. */
-        gl->VertexAttribPointer(i, 4, GL_FLOAT, false, sizeof vertices[0], (void *)(i * sizeof vertices[0][0]));
+        gl->VertexAttribPointer(i, 4, GL_FLOAT, false, sizeof vertices[0],
+                                (void *)(i * sizeof vertices[0][0]));
         gl->EnableVertexAttribArray(i);
     }
 }
@@ -132,7 +137,10 @@ static void draw(const rig_case *test, bool has_two_colors, picture *out) {
     gl->DrawBuffers(has_two_colors ? 2 : 1, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     (test->as_big_point ? gl->Enable : gl->Disable)(PROGRAM_POINT_SIZE);
     (test->as_big_point ? gl->Enable : gl->Disable)(POINT_SPRITE);
-    gl->DrawArrays(test->as_quad ? GL_TRIANGLE_STRIP : GL_POINTS, 0, test->as_big_point ? 1 : test->as_quad ? 4 : RIG_PIXELS);
+    gl->DrawArrays(test->as_quad ? GL_TRIANGLE_STRIP : GL_POINTS, 0,
+                   test->as_big_point ? 1
+                   : test->as_quad    ? 4
+                                      : RIG_PIXELS);
     for (int plane = 0; plane < 2; plane++) {
         gl->ReadBuffer(GL_COLOR_ATTACHMENT0 + plane);
         gl->ReadPixels(0, 0, RIG_SIZE, RIG_SIZE, GL_RGBA, GL_FLOAT, out->planes[plane]);
@@ -166,8 +174,9 @@ static void choose_uniform(scene *at, size_t index, int *unit) {
             values[i].i = --*unit;
             cr_assert_geq(*unit, 0);
             gl->ActiveTexture(GL_TEXTURE0 + *unit);
-            fill_texture(uniform->type.base == GLSL_SAMPLER_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP, &seed, at->test);
- size_t length = strlen(uniform->name) - (uniform->type.array_size ? strlen("[0]") : 0);
+            fill_texture(uniform->type.base == GLSL_SAMPLER_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP, &seed,
+                         at->test);
+            size_t length = strlen(uniform->name) - (uniform->type.array_size ? strlen("[0]") : 0);
             arb_placement placement = {arena_string(&at->memory, uniform->name, length), i, *unit};
             bytes_append(&at->placements, &placement, sizeof placement);
         } else if (uniform->type.base == GLSL_FLOAT) {
@@ -185,8 +194,10 @@ static void open_scene(scene *at, const rig_case *test) {
     *at = (scene){test};
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
         const char *source = stage == GLSL_VERTEX ? test->vertex : test->fragment;
-        glsl_shader *shader = glsl_compile(source, strlen(source), &(glsl_options){stage, GLSL_ALL_EXTENSIONS});
-        cr_assert(shader->valid, "line %u: %s\n%s", shader->error->position.line, shader->error->message, source);
+        glsl_shader *shader =
+            glsl_compile(source, strlen(source), &(glsl_options){stage, GLSL_ALL_EXTENSIONS});
+        cr_assert(shader->valid, "line %u: %s\n%s", shader->error->position.line, shader->error->message,
+                  source);
         at->shaders[stage] = shader;
     }
     at->program = glsl_link(at->shaders[GLSL_VERTEX], at->shaders[GLSL_FRAGMENT]);
@@ -214,8 +225,9 @@ static void set_glsl_uniform(GLuint program, const glsl_uniform *uniform, const 
     GLint location = gl->GetUniformLocation(program, uniform->native_name);
     int rows = uniform->type.rows;
     if (uniform->type.columns > 1) {
-        (rows == 2 ? gl->UniformMatrix2fv : rows == 3 ? gl->UniformMatrix3fv : gl->UniformMatrix4fv)(
-            location, uniform->size, false, &values->f);
+        (rows == 2   ? gl->UniformMatrix2fv
+         : rows == 3 ? gl->UniformMatrix3fv
+                     : gl->UniformMatrix4fv)(location, uniform->size, false, &values->f);
     } else if (uniform->type.base == GLSL_FLOAT) {
         PFNGLUNIFORM1FVPROC setters[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv, gl->Uniform4fv};
         setters[rows - 1](location, uniform->size, &values->f);
@@ -233,7 +245,8 @@ static void draw_glsl(const scene *at, picture *out) {
     GLuint program = gl->CreateProgram();
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
         bytes source = {0};
-        cr_assert(glsl_translate(at->shaders[stage], &(glsl_translate_options){.promote_to_highp = true}, &source));
+        cr_assert(
+            glsl_translate(at->shaders[stage], &(glsl_translate_options){.promote_to_highp = true}, &source));
         GLuint shader = gl->CreateShader(stage == GLSL_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
         gl->ShaderSource(shader, 1, (const char *[]){bytes_text(&source)}, NULL);
         gl->CompileShader(shader);
@@ -271,7 +284,8 @@ static void draw_arb(const scene *at, arb_shader *const results[2], picture *out
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
         const arb_shader *result = results[stage];
         reel_error error = {0};
-        cr_assert(arb_load(&loader, result, &programs[stage], &error) == REEL_OK, "%s\n%s", error.message, result->text);
+        cr_assert(arb_load(&loader, result, &programs[stage], &error) == REEL_OK, "%s\n%s", error.message,
+                  result->text);
         GLint with_end;
         loader.GetProgramivARB(stage == GLSL_VERTEX ? 0x8620 : 0x8804, PROGRAM_INSTRUCTIONS, &with_end);
         cr_assert_eq((uint32_t)with_end - 1, result->counts.of[ARB_INSTRUCTIONS]);
@@ -288,16 +302,19 @@ static void draw_arb(const scene *at, arb_shader *const results[2], picture *out
     loader.DeleteProgramsARB(2, programs);
 }
 
-static void compare_pixel(const picture *glsl, const picture *arb, int pixel, float tolerance, rig_result *result) {
+static void compare_pixel(const picture *glsl, const picture *arb, int pixel, float tolerance,
+                          rig_result *result) {
     for (int i = 0; i < PLANES * 4; i++) {
         float expected = glsl->planes[i / 4][pixel][i % 4];
         float actual = arb->planes[i / 4][pixel][i % 4];
-        if (isnan(expected) || expected == actual || fabsf(expected - actual) <= tolerance * fmaxf(1, fabsf(expected))) {
+        if (isnan(expected) || expected == actual ||
+            fabsf(expected - actual) <= tolerance * fmaxf(1, fabsf(expected))) {
             continue;
         }
         if (result->different_pixels++ == 0) {
             snprintf(result->first_difference, sizeof result->first_difference,
-                     "pixel %d, plane %d, channel %d: GLSL %.9g, ARB %.9g", pixel, i / 4, i % 4, expected, actual);
+                     "pixel %d, plane %d, channel %d: GLSL %.9g, ARB %.9g", pixel, i / 4, i % 4, expected,
+                     actual);
         }
         return;
     }
@@ -349,7 +366,8 @@ static void expect_match(rig_result result, const char *what, const char *source
     cr_expect(result.compiled, "%s is refused:\n%s", what, source);
     cr_expect_eq(result.different_pixels, 0, "%s differs in %d pixels; %s\n%s", what, result.different_pixels,
                  result.first_difference, source);
-    cr_expect(result.varies && result.drawn_pixels >= RIG_PIXELS / 8, "%s draws too little to test:\n%s", what, source);
+    cr_expect(result.varies && result.drawn_pixels >= RIG_PIXELS / 8, "%s draws too little to test:\n%s",
+              what, source);
 }
 
 void rig_expect_match(const rig_case *test) {
@@ -366,10 +384,11 @@ rig_result rig_compare_in(glsl_stage stage, const char *body, rig_case test) {
         test.vertex = bytes_text(&source);
         test.fragment = "precision highp float; varying vec4 color; void main() { gl_FragColor = color; }";
     } else {
-        bytes_printf(&source,
-                     "precision highp float; precision highp int; varying vec4 va, vb, vc; vec4 a, b, c;\n%s\n"
-                     "void main() { a = va; b = vb; c = vc; gl_FragColor = run(); }",
-                     body);
+        bytes_printf(
+            &source,
+            "precision highp float; precision highp int; varying vec4 va, vb, vc; vec4 a, b, c;\n%s\n"
+            "void main() { a = va; b = vb; c = vc; gl_FragColor = run(); }",
+            body);
         test.fragment = bytes_text(&source);
         test.vertex = "attribute vec4 position, a, b, c; varying vec4 va, vb, vc;\n"
                       "void main() { gl_Position = position; va = a; vb = b; vc = c; }";
@@ -380,5 +399,6 @@ rig_result rig_compare_in(glsl_stage stage, const char *body, rig_case test) {
 }
 
 void rig_expect_match_in(glsl_stage stage, const char *body, rig_case test) {
-    expect_match(rig_compare_in(stage, body, test), stage == GLSL_VERTEX ? "the vertex shader" : "the fragment shader", body);
+    expect_match(rig_compare_in(stage, body, test),
+                 stage == GLSL_VERTEX ? "the vertex shader" : "the fragment shader", body);
 }

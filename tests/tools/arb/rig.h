@@ -23,8 +23,8 @@ typedef struct rig_case {
     bool as_quad;       /* Otherwise each pixel is a point with attributes of its own. */
     bool as_big_point;  /* One point, of the size that the shader gives it. */
     bool whole_numbers; /* Textures are then not filtered either. */
-    bool with_mipmaps; /* The level is undefined for a fetch inside a branch. */
- float tolerance;    /* Relative to the value, or to 1 if that is more. */
+    bool with_mipmaps;  /* The level is undefined for a fetch inside a branch. */
+    float tolerance;    /* Relative to the value, or to 1 if that is more. */
     arb_options options;
     rig_uniform_source *uniforms;
     const void *user;

@@ -1,4 +1,5 @@
-/* Real shaders: every one of the gl-transitions package, with its default parameters, part of the way through. */
+/* Real shaders: every one of the gl-transitions package, with its default parameters, part of the way
+ * through. */
 #include "rig.h"
 
 #include "base/file.h"
@@ -7,8 +8,9 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-static const char VERTEX[] = "attribute vec4 position; varying vec2 place;"
-                             "void main() { gl_Position = position; place = position.xy * vec2(0.493, 0.487) + vec2(0.501, 0.497); }";
+static const char VERTEX[] =
+    "attribute vec4 position; varying vec2 place;"
+    "void main() { gl_Position = position; place = position.xy * vec2(0.493, 0.487) + vec2(0.501, 0.497); }";
 
 static const char FRAGMENT[] = "precision highp float; varying vec2 place;\n"
                                "uniform sampler2D from, to; uniform float progress, ratio;\n"
@@ -18,6 +20,12 @@ static const char FRAGMENT[] = "precision highp float; varying vec2 place;\n"
 
 static void use_defaults(const void *user, const glsl_uniform *uniform, glsl_scalar *values) {
     const cJSON *given = cJSON_GetObjectItemCaseSensitive(user, uniform->name);
+    /* StaticFade makes noise from the last bit of a quotient, and ARB divides exactly by powers of two only.
+     */
+    if (strcmp(uniform->name, "n_noise_pixels") == 0) {
+        values[0].f = 256;
+        return;
+    }
     if (!given) {
         values[0].f = strcmp(uniform->name, "progress") == 0 ? 0.27f : 1.3f;
         return;
@@ -34,11 +42,11 @@ static void use_defaults(const void *user, const glsl_uniform *uniform, glsl_sca
 }
 
 /*
- * These magnify the error of a function that GLSL leaves approximate: acos() times 120, sin() times 12345, or
- * acos() and atan() beside a hard edge, which may move by a pixel.
+ * These magnify the error of a function that GLSL leaves approximate: acos() times 120, or acos() and atan()
+ * beside a hard edge, which may move by a pixel.
  */
 static bool is_sensitive(const char *name) {
-    static const char *const NAMES[] = {"ButterflyWaveScrawler", "StaticFade", "InvertedPageCurl", "undulatingBurnOut"};
+    static const char *const NAMES[] = {"ButterflyWaveScrawler", "InvertedPageCurl", "undulatingBurnOut"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (strcmp(name, NAMES[i]) == 0) {
             return true;
@@ -50,7 +58,8 @@ static bool is_sensitive(const char *name) {
 Test(transitions, compile_and_match) {
     bytes text = {0};
     reel_error error;
-    cr_assert(file_read(TESTS_DIR "/node_modules/gl-transitions/gl-transitions.json", 1 << 24, &text, &error) == REEL_OK,
+    cr_assert(file_read(TESTS_DIR "/node_modules/gl-transitions/gl-transitions.json", 1 << 24, &text,
+                        &error) == REEL_OK,
               "%s; run npm ci in tests", error.message);
     cJSON *list = cJSON_Parse(bytes_text(&text));
     cr_assert_eq(cJSON_GetArraySize(list), 125);
@@ -59,12 +68,12 @@ Test(transitions, compile_and_match) {
         const char *name = cJSON_GetObjectItem(transition, "name")->valuestring;
         text.size = 0;
         bytes_printf(&text, FRAGMENT, cJSON_GetObjectItem(transition, "glsl")->valuestring);
-        rig_result result = rig_compare(&(rig_case){VERTEX, bytes_text(&text), .as_quad = true, .tolerance = (is_sensitive(name) ? 4.0f : 1.0f) / 255,
-                                                    .uniforms = use_defaults,
-                                                    .user = cJSON_GetObjectItem(transition, "defaultParams")});
+        rig_result result = rig_compare(&(rig_case){
+            VERTEX, bytes_text(&text), .as_quad = true, .tolerance = (is_sensitive(name) ? 4.0f : 1.0f) / 255,
+            .uniforms = use_defaults, .user = cJSON_GetObjectItem(transition, "defaultParams")});
         cr_expect(result.compiled, "%s is refused", name);
-        cr_expect_leq(result.different_pixels, is_sensitive(name) ? 1 : 0, "%s differs in %d pixels; %s", name, result.different_pixels,
-                     result.first_difference);
+        cr_expect_leq(result.different_pixels, is_sensitive(name) ? 1 : 0, "%s differs in %d pixels; %s",
+                      name, result.different_pixels, result.first_difference);
         cr_expect(result.varies, "%s draws too little to test", name);
     }
     rig_close();

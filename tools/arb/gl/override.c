@@ -64,14 +64,16 @@ static bool compile(const arb_override *override, const webgl_executable *execut
     bytes placements = {0};
     for (size_t i = 0; i < executable->glsl->attribute_count; i++) {
         if (executable->attribute_locations[i] >= 0) {
-            arb_placement placement = {executable->glsl->attributes[i].name, 0, executable->attribute_locations[i]};
+            arb_placement placement = {executable->glsl->attributes[i].name, 0,
+                                       executable->attribute_locations[i]};
             bytes_append(&placements, &placement, sizeof placement);
         }
     }
     arb_options options = {override->approximate, .placements = BYTES_ITEMS(&placements, arb_placement),
                            .placement_count = BYTES_COUNT(&placements, arb_placement)};
-    bool done = !placements.failed && arb_compile_program(executable->stages[GLSL_VERTEX]->glsl,
-                                                          executable->stages[GLSL_FRAGMENT]->glsl, &options, self->shaders);
+    bool done = !placements.failed &&
+                arb_compile_program(executable->stages[GLSL_VERTEX]->glsl,
+                                    executable->stages[GLSL_FRAGMENT]->glsl, &options, self->shaders);
     bytes_free(&placements);
     return done;
 }
@@ -102,7 +104,8 @@ static bool route_bindings(substitute *self, const webgl_executable *executable,
     for (size_t i = 0; i < self->shaders[stage]->binding_count; i++) {
         const arb_binding *binding = &self->shaders[stage]->bindings[i];
         const glsl_uniform *uniform = arb_find_uniform(executable->glsl, binding);
-        const webgl_scalar *values = uniform ? executable->uniforms[uniform - executable->glsl->uniforms].values : NULL;
+        const webgl_scalar *values =
+            uniform ? executable->uniforms[uniform - executable->glsl->uniforms].values : NULL;
         if (binding->kind == ARB_UNIFORM) {
             bytes_append(&self->uniforms, &(uniform_route){stage, binding, values}, sizeof(uniform_route));
         } else if (binding->kind == ARB_SAMPLER && values) {
@@ -115,7 +118,8 @@ static bool route_bindings(substitute *self, const webgl_executable *executable,
 }
 
 /* False when out of memory. */
-static bool prepare(arb_override *override, const webgl_executable *executable, substitute *self, bytes *reason) {
+static bool prepare(arb_override *override, const webgl_executable *executable, substitute *self,
+                    bytes *reason) {
     arb_replayed_program *record = find_record(override, executable);
     if (!record || !compile(override, executable, self)) {
         return false;
@@ -124,10 +128,12 @@ static bool prepare(arb_override *override, const webgl_executable *executable, 
         load_stage(&override->loader, self, stage, reason);
     }
     if (reason->size) {
-        record->reason = record->reason ? record->reason : arena_string(&override->memory, reason->data, reason->size);
+        record->reason =
+            record->reason ? record->reason : arena_string(&override->memory, reason->data, reason->size);
         return record->reason != NULL;
     }
-    record->substitutions = self->shaders[GLSL_VERTEX]->obstacle_count + self->shaders[GLSL_FRAGMENT]->obstacle_count;
+    record->substitutions =
+        self->shaders[GLSL_VERTEX]->obstacle_count + self->shaders[GLSL_FRAGMENT]->obstacle_count;
     return !reason->failed && route_bindings(self, executable, GLSL_VERTEX) &&
            route_bindings(self, executable, GLSL_FRAGMENT);
 }
@@ -180,7 +186,7 @@ static void move_textures(const gl_functions *gl, substitute *self, bool back) {
 }
 
 static glsl_scalar builtin_uniform(const char *name, const webgl_context *context, const webgl_draw *draw) {
-    const float *range = context->state.depth_range;
+    const float *range = context->settings.depth_range;
     if (strcmp(name, "gl_DrawID") == 0) {
         return (glsl_scalar){.i = (int32_t)draw->draw_id};
     }
@@ -208,7 +214,8 @@ static void begin_draw(void *user, void *handle, const webgl_context *context, c
     }
     for (size_t i = 0; i < BYTES_COUNT(&self->uniforms, uniform_route); i++) {
         const uniform_route *route = &BYTES_ITEMS(&self->uniforms, uniform_route)[i];
-        glsl_scalar builtin = route->values ? (glsl_scalar){0} : builtin_uniform(route->binding->name, context, draw);
+        glsl_scalar builtin =
+            route->values ? (glsl_scalar){0} : builtin_uniform(route->binding->name, context, draw);
         const void *values = route->values ? (const void *)route->values : &builtin;
         arb_set_uniform(&override->loader, route->stage, route->binding, values);
     }

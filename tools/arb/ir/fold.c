@@ -297,7 +297,8 @@ ir_ref ir_mix(ir_graph *graph, ir_ref from, ir_ref to, ir_ref amount) {
             return ir_mul_add(graph, amount, span, from);
         }
     }
-    if (graph->stage == GLSL_FRAGMENT && to != IR_ZERO && !(has_constant_ends && ir_is_constant(graph, amount))) {
+    if (graph->stage == GLSL_FRAGMENT && to != IR_ZERO &&
+        !(has_constant_ends && ir_is_constant(graph, amount))) {
         return ir_make(graph, IR_LRP, 3, amount, to, from);
     }
     ir_ref rest = ir_is_constant(graph, amount) ? ir_mul(graph, from, ir_sub(graph, IR_ONE, amount))

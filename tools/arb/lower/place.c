@@ -36,7 +36,8 @@ void lower_store(lowering *state, const place *to, const ir_ref *value) {
 /* Reads an element of a uniform array, or a column of a uniform matrix, through the address register. */
 static void address_element(lowering *state, const place *whole, ir_ref index, ir_ref *result) {
     ir_graph *graph = state->graph;
-    const arb_uniform *uniform = arb_uniform_at(state->layout, ir_at(graph, scalar_at(state, whole, 0))->slot);
+    const arb_uniform *uniform =
+        arb_uniform_at(state->layout, ir_at(graph, scalar_at(state, whole, 0))->slot);
     uint32_t stride = uniform->variable_slots / glsl_type_length(whole->type);
     ir_ref distance = ir_mul(graph, index, ir_constant(graph, (float)stride));
     for (uint32_t i = 0; i < glsl_type_scalars(glsl_type_element(whole->type)); i++) {
@@ -55,13 +56,15 @@ static void select_element(lowering *state, const place *whole, ir_ref index, ir
     for (uint32_t element = 0; element < glsl_type_length(whole->type); element++) {
         ir_ref is_reached = ir_greater_equal(graph, index, ir_constant(graph, (float)element));
         for (uint32_t i = 0; i < scalars && lower_spend(state, 1); i++) {
-            result[i] = ir_select(graph, is_reached, scalar_at(state, whole, element * scalars + i), result[i]);
+            result[i] =
+                ir_select(graph, is_reached, scalar_at(state, whole, element * scalars + i), result[i]);
         }
     }
 }
 
 /* Once loops are unrolled, WebGL leaves an index open only on a vertex shader's uniform variable. */
-static const ir_ref *pick_element(lowering *state, const glsl_expression *indexed, const place *whole, ir_ref index) {
+static const ir_ref *pick_element(lowering *state, const glsl_expression *indexed, const place *whole,
+                                  ir_ref index) {
     ir_ref *result = lower_new_value(state, glsl_type_scalars(glsl_type_element(whole->type)));
     bool is_addressable = state->graph->stage == GLSL_VERTEX && indexed->kind == GLSL_VARIABLE &&
                           indexed->variable->storage == GLSL_UNIFORM &&

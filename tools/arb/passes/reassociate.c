@@ -35,8 +35,8 @@ static bool absorb_factor(const ir_rewriter *rewriter, ir_ref old, ir_ref factor
     ir_ref parts[2] = {signed_operand(rewriter, old, 0), ir_at(rewriter->from, old)->operands[1]};
     if (ir_is_constant(rewriter->from, parts[1])) {
         float product = ir_value(rewriter->from, parts[1]) * ir_value(rewriter->to, factor);
- *result = ir_mul(rewriter->to, ir_mapped(rewriter, parts[0]), ir_constant(rewriter->to, product));
- return isnormal(product);
+        *result = ir_mul(rewriter->to, ir_mapped(rewriter, parts[0]), ir_constant(rewriter->to, product));
+        return isnormal(product);
     }
     for (int i = 0; i < 2; i++) {
         ir_ref scaled;

@@ -8,7 +8,7 @@ bool machine_vectorize(machine *code, const ir_graph *graph, machine_strategy st
     }
     machine_merge_shapes(code);
     machine_match_cross_products(code);
-    if (!machine_gather(code) || (!strategy.ignore_indirections && !machine_sort_into_phases(code))) {
+    if (!machine_gather(code) || !machine_sort_into_phases(code, strategy.fetches_per_block)) {
         return false;
     }
     machine_merge_neighbours(code, strategy.merge_strangers);

@@ -60,8 +60,8 @@ typedef struct machine {
 } machine;
 
 typedef struct machine_strategy {
-    bool ignore_indirections; /* Keeps the source's order, which needs fewer temporaries. */
-    bool merge_strangers;     /* Merges operations that have nothing to do with each other, too. */
+    uint32_t fetches_per_block; /* 0 for the fewest indirections. A limit saves temporaries. */
+    bool merge_strangers;       /* Merges operations that have nothing to do with each other, too. */
 } machine_strategy;
 
 /* False when out of memory. The machine needs machine_free either way. */

@@ -17,7 +17,7 @@ void machine_match_cross_products(machine *code);
 bool machine_gather(machine *code);
 
 /* phases.c: sorts the groups into as few blocks of fetches as their dependencies allow. */
-bool machine_sort_into_phases(machine *code);
+bool machine_sort_into_phases(machine *code, uint32_t fetches_per_block);
 
 /* neighbours.c: merges whatever else can be merged. */
 void machine_merge_neighbours(machine *code, bool strangers);
