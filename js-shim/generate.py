@@ -149,7 +149,7 @@ def wrapper(function):
     lines += [
         f"const gl = {'ownerOf(this)' if function.extension else 'this'};",
         f"const recorded = {entry(function)};",
-        # Reading a property shows V8 the receiver's class, without which it takes a slow way into the browser.
+        # Reading a property shows V8 the receiver's class, without which its call to the browser is slow.
         "this.NONE;",
         f"{'const result = ' if function.result else ''}{native}.call({', '.join(['this', *arguments])});",
         "if (recorded) {",

@@ -15,13 +15,13 @@ import { flushIfLate } from '../stream/stage.js';
  * @returns {import('../readback/texels.js').Texels}
  */
 function uploadedTexels(upload) {
-  const { gl, page, lost } = current();
+  const { gl, attributes, lost } = current();
   const size = sourceSize(upload.source);
   if (lost) {
     return { ...size, data: new Uint8Array() };
   }
   const fromTexture = () => readFromTexture(gl, upload);
-  const fromCopy = () => privateReader(page)?.read(upload, unpackState(gl));
+  const fromCopy = () => privateReader(attributes)?.read(upload, unpackState(gl));
   try {
     const texels = hasUnsureSize(upload.source) ? fromCopy() ?? fromTexture() : fromTexture() ?? fromCopy();
     return texels ?? { ...size, data: null };

@@ -55,9 +55,9 @@ function describeRenderer(gl) {
 }
 
 /** @param {import('./context.js').Context} context Just made. */
-export function contextInfo({ gl, page, attributes }) {
+export function contextInfo({ gl, attributes }) {
   if (!rendererInfo) {
-    const privateGl = privateContext(page);
+    const privateGl = privateContext(attributes);
     rendererInfo = privateGl ? describeRenderer(privateGl) : undefined;
   }
   return {

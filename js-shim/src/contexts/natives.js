@@ -1,8 +1,12 @@
 // The browser's own methods, for the calls that the shim makes and that nobody should record or see.
 import { EXTENSIONS } from 'generated/wrappers.js';
 
-/** @type {PropertyDescriptorMap | undefined} Any window's will do: they work on contexts of all windows. */
-let natives;
+/**
+ * By prototype, since each window has its own: Chromium can crash when one window's methods are used on
+ * another's context.
+ * @type {WeakMap<object, PropertyDescriptorMap>}
+ */
+const natives = new WeakMap();
 
 /**
  * @param {WebGLRenderingContext} prototype Not yet wrapped.
@@ -11,18 +15,19 @@ let natives;
 export function rememberNatives(prototype) {
   /** @type {PropertyDescriptorMap} */
   const descriptors = Object.getOwnPropertyDescriptors(prototype);
-  natives ??= descriptors;
+  natives.set(prototype, descriptors);
   return Object.fromEntries(Object.entries(descriptors).map(([name, { value }]) => [name, value]));
 }
 
 /**
  * An object that works like the context did before anyone wrapped its methods.
- * @param {WebGLRenderingContext} context
+ * @param {WebGLRenderingContext} context Just made.
  * @returns {WebGLRenderingContext}
  */
 export function unwrapped(context) {
   const standIn = Object.create(null);
-  for (const [name, { value, get, set }] of Object.entries(natives ?? {})) {
+  const descriptors = natives.get(Object.getPrototypeOf(context)) ?? {};
+  for (const [name, { value, get, set }] of Object.entries(descriptors)) {
     if (get) {
       Object.defineProperty(standIn, name, { get: get.bind(context), set: set?.bind(context) });
     } else {

@@ -9,27 +9,21 @@ const CONTEXT_LIMIT = inWorker ? 4 : MOBILE_OR_DESKTOP_LIMIT;
 
 const Canvas = globalThis.OffscreenCanvas ?? HTMLCanvasElement;
 const nativeGetContext = /** @type {Function} */ (Canvas.prototype.getContext);
-const nativeIsContextLost = globalThis.WebGLRenderingContext?.prototype.isContextLost;
 
 /** @type {WeakRef<WebGLRenderingContext>[]} */
 let pageContexts = [];
 /** @type {{ gl: WebGLRenderingContext, reader?: TexelReader, lose?: () => void } | null} */
 let held = null;
 
-/** @param {WebGLRenderingContext} context Of WebGL 1 or 2. */
-function isLive(context) {
-  return 'texImage3D' in context ? !context.isContextLost() : !nativeIsContextLost.call(context);
-}
-
 function liveCount() {
   pageContexts = pageContexts.filter((reference) => reference.deref());
-  return pageContexts.filter((reference) => isLive(/** @type {any} */ (reference.deref()))).length;
+  return pageContexts.filter((reference) => !reference.deref()?.isContextLost()).length;
 }
 
-/** @param {WebGLRenderingContext} context One of the page's, recorded or not. */
-export function countContext(context) {
-  if (!pageContexts.some((reference) => reference.deref() === context)) {
-    pageContexts.push(new WeakRef(context));
+/** @param {WebGLRenderingContext} gl One of the page's contexts: unwrapped, or one that is not recorded. */
+export function countContext(gl) {
+  if (!pageContexts.some((reference) => reference.deref() === gl)) {
+    pageContexts.push(new WeakRef(gl));
   }
 }
 
@@ -42,14 +36,13 @@ export function makeRoom() {
 }
 
 /**
- * @param {WebGLRenderingContext} like A context on the GPU that is wanted.
+ * @param {WebGLContextAttributes} like Those of a context on the GPU that is wanted.
  * @returns {WebGLRenderingContext | null} Null when there is no room.
  */
-export function privateContext(like) {
+export function privateContext({ powerPreference }) {
   if (!held || held.gl.isContextLost()) {
     held = null;
     if (liveCount() < CONTEXT_LIMIT) {
-      const { powerPreference } = unwrapped(like).getContextAttributes() ?? {};
       const canvas = globalThis.OffscreenCanvas ? new Canvas(1, 1) : document.createElement('canvas');
       const context = nativeGetContext.call(canvas, 'webgl', { antialias: false, powerPreference });
       if (context) {
@@ -62,7 +55,7 @@ export function privateContext(like) {
   return held?.gl ?? null;
 }
 
-/** @param {WebGLRenderingContext} like */
+/** @param {WebGLContextAttributes} like */
 export function privateReader(like) {
   const gl = privateContext(like);
   return gl && held && (held.reader ??= new TexelReader(gl));

@@ -32,6 +32,7 @@ export function describePage() {
 function startRecording(page) {
   const context = new Context(page);
   adoptContext(context);
+  countContext(context.gl);
   describePage();
   write.createContext(context.id, context.width, context.height, contextInfo(context));
   setStagedContext(context.id);
@@ -60,8 +61,9 @@ function getContext(canvas, args, proceed) {
   if (context) {
     // The browser may have taken an older context away to make room.
     resetActive();
-    countContext(context);
-    if (type !== 'webgl2' && recording && !contextOf(context)) {
+    if (type === 'webgl2') {
+      countContext(context);
+    } else if (recording && !contextOf(context)) {
       startRecording(context);
     }
   }

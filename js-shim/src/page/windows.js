@@ -11,8 +11,8 @@ import { watchWorkers } from './workers.js';
 /** The event with which a newly loaded shim asks whether one that is already running will take its window. */
 const ADOPTION = 'glreel-adopt';
 
-/** @type {WeakSet<object>} A window object outlives a navigation, so its prototypes tell which were seen. */
-const wrappedPrototypes = new WeakSet();
+/** @type {WeakSet<object>} Documents, and context prototypes, which a navigation may not renew. */
+const seen = new WeakSet();
 
 /** @param {Scope} scope */
 function watchResizeObservers(scope) {
@@ -35,13 +35,17 @@ function watchResizeObservers(scope) {
  * Blank and `srcdoc` iframes come from no server, so nothing injects the shim into them.
  * @param {Scope} scope
  */
-function watchIframes(scope) {
+function watchDocument(scope) {
   const adoptChildren = () => {
     for (let index = 0; scope[index]; index++) {
       adoptWindow(/** @type {Scope} */ (scope[index]));
     }
   };
   new MutationObserver(adoptChildren).observe(scope.document, { childList: true, subtree: true });
+}
+
+/** @param {Scope} scope */
+function watchIframeAccess(scope) {
   for (const name of ['contentWindow', 'contentDocument']) {
     intercept(scope.HTMLIFrameElement.prototype, name, 'get', (_, __, proceed) => {
       const content = proceed();
@@ -69,13 +73,17 @@ function contextPrototype(scope) {
 /** @param {Scope} scope */
 export function adoptWindow(scope) {
   const prototype = contextPrototype(scope);
-  if (prototype && !wrappedPrototypes.has(prototype)) {
-    wrappedPrototypes.add(prototype);
+  if (prototype && !seen.has(prototype)) {
+    seen.add(prototype);
     wrapContextPrototype(prototype);
     watchCanvases(scope);
     watchWorkers(scope);
     watchResizeObservers(scope);
-    watchIframes(scope);
+    watchIframeAccess(scope);
+  }
+  if (prototype && !seen.has(scope.document)) {
+    seen.add(scope.document);
+    watchDocument(scope);
     scope.addEventListener(ADOPTION, acceptAdoption);
   }
 }
