@@ -39,7 +39,7 @@ function createTexture(gl, shade) {
   return texture;
 }
 
-/** Returns `move(frame)`, which does a frame's arithmetic, and `draw()`, which makes nothing but its calls. */
+/** Returns `move(frame)`, which does the arithmetic, and `draw()`, which makes nothing but the calls. */
 export function createCallMix(canvas) {
   Object.assign(canvas, { width: 64, height: 64 });
   const gl = canvas.getContext('webgl', { antialias: false, alpha: false });

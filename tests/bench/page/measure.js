@@ -48,8 +48,9 @@ async function startBench() {
 }
 
 /** Each run with the shim has a proxy of its own, whose trace must turn out whole. */
-async function runRecorded(bench, query) {
-  const recorder = await startRecorder(null, ['--allow-origin', `http://localhost:${bench.port}`]);
+async function runRecorded(bench, query, options) {
+  const origin = `http://localhost:${bench.port}`;
+  const recorder = await startRecorder(null, ['--allow-origin', origin, ...options]);
   const value = await bench.run('localhost', { ...query, script: recorder.script });
   const { traces, stderr } = await recorder.stop();
   if (!traces[0]?.complete || traces[0].frames < query.frames) {
@@ -83,17 +84,20 @@ function summarize(values, best, unit) {
  * Resolves to `{ call_mix, scene }`, each with an entry per tool that gives its best run. A part with no
  * frames is left out. Bare runs use another host name, and so never share a process with a tool.
  */
-export async function measurePage({ rounds = 5, frames = 90, sceneFrames = 90, scene = 'three' } = {}) {
+export async function measurePage(options = {}) {
+  const { rounds = 5, frames = 90, sceneFrames = 90, scene = 'three', peers = true } = options;
   const bench = await startBench();
-  const bareAndRecorded = (query) => ({
+  const bareAndRecorded = (query, recordOptions = []) => ({
     bare: () => bench.run('127.0.0.1', query),
-    glreel: () => runRecorded(bench, query),
+    glreel: () => runRecorded(bench, query, recordOptions),
   });
   try {
     const results = {};
     if (frames) {
       const spector = () => bench.run('localhost', { frames: SPECTOR_FRAMES, script: 'vendor/spector.js' });
-      const values = await interleave(rounds, { ...bareAndRecorded({ frames }), spector });
+      // A reference picture waits for the GPU, which is no cost of a call. The scene's frame rate has them.
+      const tools = bareAndRecorded({ frames }, ['--reference-every', 0]);
+      const values = await interleave(rounds, peers ? { ...tools, spector } : tools);
       results.call_mix = summarize(values, Math.min, 'ns_per_call');
     }
     if (sceneFrames) {

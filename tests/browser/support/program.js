@@ -32,7 +32,7 @@ function start(args) {
     child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
   }
   atExit(() => child.kill('SIGKILL'));
-  return { child, finished: once(child, 'close').then(([status]) => ({ status, ...output })) };
+  return { child, output, finished: once(child, 'close').then(([status]) => ({ status, ...output })) };
 }
 
 /** Resolves to `{ status, stdout, stderr }`. */
@@ -55,6 +55,7 @@ export async function glreelJson(...args) {
  *   trace            The path of the first page load's trace.
  *   child            The process.
  *   finished         Resolves when it exits, to `{ status, stderr, traces }`, with `traces` as in its JSON.
+ *   says(pattern)    Resolves once its messages match. The shim connects a little after its page loads.
  *   stop()           Presses Ctrl-C, and returns `finished`.
  */
 export async function startRecorder(target, options = [], trace = path.join(scratchFolder(), 'page.reel')) {
@@ -72,5 +73,13 @@ export async function startRecorder(target, options = [], trace = path.join(scra
     run.child.kill('SIGINT');
     return finished;
   };
-  return { ...JSON.parse(early[0]), trace, child: run.child, finished, stop };
+  const says = async (pattern) => {
+    const signal = AbortSignal.timeout(60_000);
+    while (!pattern.test(run.output.stderr)) {
+      await once(run.child.stderr, 'data', { signal }).catch(() => {
+        throw new Error(`glreel record did not say ${pattern}:\n${run.output.stderr}`);
+      });
+    }
+  };
+  return { ...JSON.parse(early[0]), trace, child: run.child, finished, says, stop };
 }

@@ -16,6 +16,7 @@ export async function recordPage(openPage, site, address, { options = [], trace,
     page = await openPage(new URL(address, recorder.address).href);
     await act?.(page);
     const result = await page.evaluate(() => window.result);
+    await recorder.says(/recording to/);
     const { status, stderr } = await recorder.stop();
     assert.deepEqual(page.failures, []);
     assert.equal(status, 0, stderr);

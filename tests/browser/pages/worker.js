@@ -1,0 +1,12 @@
+// A classic worker that draws on the canvas in its first message.
+'use strict';
+
+function isStrict() {
+  return this === undefined;
+}
+
+onmessage = async ({ data: { canvas, painter } }) => {
+  const { OPAQUE, animate } = await import(painter);
+  const pictures = await animate(canvas.getContext('webgl', OPAQUE), 3);
+  postMessage({ pictures, address: location.href, isStrict: isStrict() });
+};

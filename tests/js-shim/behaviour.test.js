@@ -1,0 +1,186 @@
+// A page behaves as it does without the shim, and the trace holds what the browser was given.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { after, test } from 'node:test';
+import { launchChromium, sharedChromium } from '../browser/support/chromium.js';
+import { pagesSite } from '../browser/support/pages.js';
+import { BUILD, glreelJson } from '../browser/support/program.js';
+import { recordPage } from '../browser/support/recording.js';
+import { serveFolder } from '../browser/support/site.js';
+import * as probes from './probes.js';
+
+const site = pagesSite();
+const server = await serveFolder(site);
+const barePage = `http://127.0.0.1:${server.address().port}/blank.html`;
+const openPage = sharedChromium({ flags: ['--js-flags=--expose-gc'] });
+after(() => server.close());
+
+async function runBare(probe) {
+  const page = await openPage(barePage);
+  return page.evaluate(probe).finally(() => page.close());
+}
+
+/** Resolves to the probe's result and the records of its trace. */
+async function runRecorded(probe, options) {
+  let result;
+  const act = async (page) => (result = await page.evaluate(probe));
+  const { trace } = await recordPage(openPage, site, 'blank.html', { act, options });
+  const { records } = await glreelJson('dump', trace, '--full');
+  return { result, records, named: (name) => records.filter((record) => record.name === name) };
+}
+
+async function assertUnchanged(probe, options) {
+  const expected = await runBare(probe);
+  const recorded = await runRecorded(probe, options);
+  assert.deepEqual(recorded.result, expected);
+  return recorded;
+}
+
+test('no property, name or length gives the shim away', async () => {
+  await assertUnchanged(probes.propertiesAndFunctions);
+});
+
+test('wrong arguments and receivers throw what they would, and leave a readable trace', async () => {
+  const { result } = await assertUnchanged(probes.exceptions);
+  assert.ok(Object.keys(result).length > 160);
+});
+
+test('each argument is converted once, in order', async () => {
+  await assertUnchanged(probes.conversions);
+});
+
+test('errors and state are as the page left them', async () => {
+  const { named } = await assertUnchanged(probes.errorsAndState, ['--reference-every', 1]);
+  assert.equal(named('errors').length, 0);
+});
+
+test('--check-errors records the errors of each call, and the page still gets them', async () => {
+  const { records } = await assertUnchanged(probes.errorsAndState, ['--check-errors']);
+  const raised = records.flatMap(({ name, args }, index) => {
+    return name === 'errors' ? [`${records[index - 1].name} ${args.errors}`] : [];
+  });
+  const frame = ['enable INVALID_ENUM', 'enable INVALID_ENUM', 'lineWidth INVALID_VALUE'];
+  assert.deepEqual(raised, ['getParameter INVALID_ENUM', ...frame, ...frame, ...frame, frame[0]]);
+});
+
+test('the page can have as many contexts as ever', async () => {
+  const { result, named } = await assertUnchanged(probes.contextLimit);
+  assert.deepEqual(result.slice(-2), [0, 1]);
+  assert.equal(named('createContext').length, 17);
+  assert.equal(named('contextLost').length, 1);
+});
+
+test('contexts and objects are collected, and the trace releases them', async () => {
+  const { result, named } = await assertUnchanged(probes.garbage);
+  assert.deepEqual(result.collected, [true, true, true]);
+  const dropped = [
+    named('createContext')[1].args.context,
+    named('createVertexArrayOES')[0].result,
+    named('createTexture')[0].result,
+  ];
+  assert.deepEqual(new Set(named('release').map(({ args }) => args.object)), new Set(dropped));
+  assert.equal(named('isBuffer')[0].args.buffer, named('createBuffer')[0].result);
+});
+
+test('arguments are recorded as Web IDL converts them, and a call that throws is left out', async () => {
+  const { records } = await runRecorded(() => {
+    const gl = document.createElement('canvas').getContext('webgl');
+    gl.scissor(2 ** 32 + 5, '-7.9', NaN, true, 'extra');
+    gl.stencilMask(-1);
+    gl.lineWidth('0.5');
+    gl.depthMask('no');
+    gl.useProgram(undefined);
+    gl.bufferData(gl.ARRAY_BUFFER, -(2 ** 40) - 0.5, gl.STATIC_DRAW);
+    gl.uniform2iv(undefined, new Float64Array([1.9, -2]));
+    gl.uniform1fv(null, new Float32Array([1, 2, 3, 4]).subarray(1, 3));
+    gl.uniform1fv(null, Array(70_000).fill(1));
+    gl.getExtension('OES_vertex_array_object').bindVertexArrayOES();
+    try {
+      gl.useProgram(gl.createBuffer());
+    } catch {
+      gl.getParameter(gl.COLOR_WRITEMASK);
+    }
+  });
+  const calls = records.filter(({ event }) => !event);
+  assert.deepEqual(calls.map(({ name, args }) => [name, ...Object.values(args)]), [
+    ['scissor', 5, -7, 0, 1],
+    ['stencilMask', 0xffffffff],
+    ['lineWidth', 0.5],
+    ['depthMask', true],
+    ['useProgram', null],
+    ['bufferData', 'ARRAY_BUFFER', -(2 ** 40), 'STATIC_DRAW'],
+    ['uniform2iv', null, [1, -2]],
+    ['uniform1fv', null, [2, 3]],
+    ['uniform1fv', null, Array(70_000).fill(1)],
+    ['getExtension', 'OES_vertex_array_object'],
+    ['bindVertexArrayOES', null],
+    ['createBuffer'],
+    ['getParameter', 'COLOR_WRITEMASK'],
+  ]);
+  assert.deepEqual(calls.at(-1).result, [true, true, true, true]);
+});
+
+test("a context's info has the limits of extensions that the page has not enabled", async () => {
+  const { result, named } = await runRecorded(() => {
+    const gl = document.createElement('canvas').getContext('webgl', { stencil: true });
+    return gl.getParameter(gl.getExtension('WEBGL_draw_buffers').MAX_DRAW_BUFFERS_WEBGL);
+  });
+  const { info } = named('createContext')[0].args;
+  assert.match(info.renderer, /llvmpipe/);
+  assert.equal(info.parameters.MAX_DRAW_BUFFERS_WEBGL, result);
+  assert.equal(info.parameters.STENCIL_BITS, 8);
+  assert.ok(info.parameters.MAX_TEXTURE_MAX_ANISOTROPY_EXT >= 2);
+  assert.ok([16, 32].includes(info.mediumpBits));
+});
+
+test('ordinary frames read no pixels, even when they leave the stencil buffer to the browser', async () => {
+  const prepare = (page) => page.addInitScript(() => {
+    const { readPixels } = WebGLRenderingContext.prototype;
+    WebGLRenderingContext.prototype.readPixels = function countedRead(...args) {
+      window.reads++;
+      readPixels.apply(this, args);
+    };
+  });
+  const act = (page) => page.evaluate(async () => {
+    const canvas = document.body.appendChild(document.createElement('canvas'));
+    const gl = canvas.getContext('webgl', { stencil: true });
+    const readsIn = async (frames) => {
+      window.reads = 0;
+      for (let frame = 0; frame < frames; frame++) {
+        await new Promise(requestAnimationFrame);
+        gl.clearColor(1, 0, 0, 1);
+        gl.clear(gl.COLOR_BUFFER_BIT);
+      }
+      return window.reads;
+    };
+    await new Promise(requestAnimationFrame);
+    window.result = { atFirst: await readsIn(40), later: await readsIn(20) };
+  });
+  const open = (address) => openPage(address, prepare);
+  const { result } = await recordPage(open, site, 'blank.html', { act, options: ['--reference-every', 0] });
+  assert.ok(result.atFirst > 0);
+  assert.equal(result.later, 0);
+});
+
+test('the description has every extension of Chromium, with its methods and constants', async () => {
+  const listMembers = () => {
+    const gl = document.createElement('canvas').getContext('webgl');
+    return gl.getSupportedExtensions().map((name) => {
+      const members = Object.entries(Object.getPrototypeOf(gl.getExtension(name)));
+      return [name, Object.fromEntries(members.map(([key, value]) => [key, value.name ?? value]))];
+    });
+  };
+  const swiftShader = await launchChromium({ renderer: 'swiftshader' });
+  const page = await swiftShader.newPage();
+  const offered = await page.evaluate(listMembers).finally(() => swiftShader.close());
+  offered.push(...(await runBare(listMembers)));
+
+  const api = JSON.parse(readFileSync(path.join(BUILD, 'generated/api.json')));
+  for (const [name, members] of offered) {
+    assert.ok(api.extensions.includes(name), name);
+    const rows = [...api.constants, ...api.functions].filter(({ extension }) => extension === name);
+    const described = rows.map((row) => [row.name, row.value ?? row.name]);
+    assert.deepEqual(Object.fromEntries(described), members, name);
+  }
+});
