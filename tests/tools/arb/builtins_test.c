@@ -95,8 +95,9 @@ Test(builtins, geometry) {
         "length(a.x), length(a.xy), length(a.xyz), length(a)",
         "distance(a.x, b.x), distance(a.xy, b.zw), distance(a.xyz, u.xyz), distance(a, b)",
         "dot(a.x, b.x), dot(a.xy, b.xy), dot(a.xyz, -b.zyx), dot(a, b)",
-        "dot(vec4(a.xyz, 1.0), u), dot(u, vec4(1.0, b.xyz)), dot(a.xy, vec2(2.0, 3.0)), dot(vec3(a.xy, 1.0), "
-        "vec3(4.0))",
+        ("dot(vec4(a.xyz, 1.0), u), dot(u, vec4(1.0, b.xyz)), dot(a.xy, vec2(2.0, 3.0)), dot(vec3(a.xy, "
+         "1.0), "
+         "vec3(4.0))"),
         "cross(a.xyz, b.xyz), 1.0",
         "0.0, cross(-a.wzx, u.xyz)",
         "cross(a.xyz, vec3(0.0, 1.0, 0.0)), cross(a.xyz, b.xyz).y",
@@ -144,8 +145,8 @@ Test(builtins, comparisons_and_conversions) {
         "notEqual(bvec4(a), bvec4(b))",
         "equal(bvec4(a), bvec4(true, false, true, false))",
         "not(bvec4(a))",
-        "any(equal(a.xy, b.xy)), any(equal(a.xyz, b.xyz)), any(equal(a, b)), any(bvec3(a.x > 0.0, false, "
-        "false))",
+        ("any(equal(a.xy, b.xy)), any(equal(a.xyz, b.xyz)), any(equal(a, b)), any(bvec3(a.x > 0.0, false, "
+         "false))"),
         "all(bvec2(a)), all(bvec3(a)), all(bvec4(a)), all(bvec4(true, true, a.xy))",
         "a.x < b.x, a.x <= b.x, a.x > b.x, a.x >= b.x",
         "a.x == b.x, a.x != b.x, a.xy == b.xy, a.xyz != vec3(b.x, a.yz)",

@@ -36,8 +36,8 @@ Test(language, branches) {
         "vec4 run() { vec4 r = a; bool t = b.x > 0.0 && (r.x += 2.0) > 0.0; r.w = float(t); return r; }",
         "vec4 run() { vec4 r = a; bool t = b.x > 0.0 || (r.x *= 2.0) > 0.0; r.w = float(t); return r; }",
         "vec4 run() { vec4 r; r = (r.x = a.x, r.y = b.x, r + c); return r; }",
-        "vec4 run() { bool t = a.x > 0.0; if (b.x > 0.0) t = true; if (b.y > 0.0) t = false;"
-        "  if (b.z > 0.0) t = c.x > 0.0; if (b.w > 0.0) {} else t = true; return vec4(t); }",
+        ("vec4 run() { bool t = a.x > 0.0; if (b.x > 0.0) t = true; if (b.y > 0.0) t = false;"
+         "  if (b.z > 0.0) t = c.x > 0.0; if (b.w > 0.0) {} else t = true; return vec4(t); }"),
     };
     expect_in_both_stages(CASES, COUNT_OF(CASES));
 }
@@ -47,50 +47,51 @@ Test(language, loops) {
         "vec4 run() { vec4 r = a; for (int i = 0; i < 4; i++) r[i] += b[3 - i] * float(i); return r; }",
         "vec4 run() { vec4 r; for (float x = 2.0; x >= 0.0; x -= 0.5) r += a * x; return r; }",
         "vec4 run() { vec4 r = a; for (int i = 0; i < 0; i++) r = b; return r; }",
-        "vec4 run() { vec4 r; for (int i = 0; i != 5; ++i) { if (float(i) > a.x) break; r += b; } return r; "
-        "}",
+        ("vec4 run() { vec4 r; for (int i = 0; i != 5; ++i) { if (float(i) > a.x) break; r += b; } return r; "
+         "}"),
         "vec4 run() { vec4 r; for (int i = 0; i < 4; i++) { if (a[i] > 0.0) continue; r += b; } return r; }",
-        "vec4 run() { vec4 r; for (int i = 0; i < 4; i++) { if (a[i] > 1.0) continue; r.x += 1.0;"
-        "  if (b[i] > 2.0) break; r.y += 1.0; if (c[i] > 2.0) return -r; r.z += 1.0; } return r; }",
-        "vec4 run() { vec4 r; for (int i = 0; i < 3; i++) { for (int j = 0; j < 3; j++) {"
-        "  if (a[j] > 2.0) break; if (b[j] == c[i]) return r; if (j > i) continue; r[j] += 1.0; } r.w++; }"
-        "  return r * 2.0; }",
+        ("vec4 run() { vec4 r; for (int i = 0; i < 4; i++) { if (a[i] > 1.0) continue; r.x += 1.0;"
+         "  if (b[i] > 2.0) break; r.y += 1.0; if (c[i] > 2.0) return -r; r.z += 1.0; } return r; }"),
+        ("vec4 run() { vec4 r; for (int i = 0; i < 3; i++) { for (int j = 0; j < 3; j++) {"
+         "  if (a[j] > 2.0) break; if (b[j] == c[i]) return r; if (j > i) continue; r[j] += 1.0; } r.w++; }"
+         "  return r * 2.0; }"),
         "vec4 run() { vec4 r; for (int i = 0; i < 32767; i++) { if (i == 3) break; r += a; } return r; }",
-        "vec4 run() { vec4 r; for (int i = 0; i < 3; i++) { vec4 fresh; fresh[i] = a[i]; r += fresh; } "
-        "return r; }",
+        ("vec4 run() { vec4 r; for (int i = 0; i < 3; i++) { vec4 fresh; fresh[i] = a[i]; r += fresh; } "
+         "return r; }"),
     };
     expect_in_both_stages(CASES, COUNT_OF(CASES));
 }
 
 Test(language, functions) {
     static const char *const CASES[] = {
-        "float f(float x) { return x * 2.0; } vec2 f(vec2 x) { return x.yx; }"
-        "vec4 run() { return vec4(f(f(a.x)), f(b.xy), f(f(c.xy).x)); }",
-        "void f(in vec4 x, out vec2 y, inout float z) { x.x = 1.0; y = x.xy; if (z > 0.0) return; z = x.w; }"
-        "vec4 run() { vec4 r = a; f(b, r.wx, r.y); return r; }",
-        "float total; float f(float x) { total += x; if (x > 0.0) return 1.0; total *= 2.0; return x; }"
-        "vec4 run() { float x = f(a.x); float y = a.y > 0.0 ? f(a.z) : 7.0; return vec4(x, y, total, 0.0); }",
+        ("float f(float x) { return x * 2.0; } vec2 f(vec2 x) { return x.yx; }"
+         "vec4 run() { return vec4(f(f(a.x)), f(b.xy), f(f(c.xy).x)); }"),
+        ("void f(in vec4 x, out vec2 y, inout float z) { x.x = 1.0; y = x.xy; if (z > 0.0) return; z = x.w; }"
+         "vec4 run() { vec4 r = a; f(b, r.wx, r.y); return r; }"),
+        ("float total; float f(float x) { total += x; if (x > 0.0) return 1.0; total *= 2.0; return x; }"
+         "vec4 run() { float x = f(a.x); float y = a.y > 0.0 ? f(a.z) : 7.0; return vec4(x, y, total, 0.0); "
+         "}"),
         "uniform vec4 u; vec4 start = u * 2.0; vec4 run() { start.x += a.x; return start; }",
-        "float sum(float v[3]) { return v[0] + 2.0 * v[1] + 4.0 * v[2]; }"
-        "vec4 run() { float v[3]; v[0] = a.x; v[2] = b.x; return vec4(sum(v)); }",
+        ("float sum(float v[3]) { return v[0] + 2.0 * v[1] + 4.0 * v[2]; }"
+         "vec4 run() { float v[3]; v[0] = a.x; v[2] = b.x; return vec4(sum(v)); }"),
     };
     expect_in_both_stages(CASES, COUNT_OF(CASES));
 }
 
 Test(language, structs_and_arrays) {
     static const char *const CASES[] = {
-        "struct S { vec2 p; int n; mat2 m; }; vec4 run() { S s = S(a.xy, int(a.z), mat2(b));"
-        "  S t = s; if (c.x > 0.0) t = S(c.zw, 2, mat2(1.0)); t.m[1].x += 1.0;"
-        "  return vec4(t.m * t.p, t.n, s == t); }",
-        "struct L { vec3 color; float power[2]; bool on; }; uniform L lights[3];"
-        "vec4 run() { vec4 r; for (int i = 0; i < 3; i++) if (lights[i].on ^^ a[i] > 0.0)"
-        "  r += vec4(lights[i].color * lights[i].power[1], lights[i].power[0]); return r; }",
-        "uniform ivec3 counts; uniform bvec2 flags; uniform float list[8];"
-        "vec4 run() { return a + vec4(counts, flags.y) + vec4(list[1], list[2], list[7], flags.x); }",
+        ("struct S { vec2 p; int n; mat2 m; }; vec4 run() { S s = S(a.xy, int(a.z), mat2(b));"
+         "  S t = s; if (c.x > 0.0) t = S(c.zw, 2, mat2(1.0)); t.m[1].x += 1.0;"
+         "  return vec4(t.m * t.p, t.n, s == t); }"),
+        ("struct L { vec3 color; float power[2]; bool on; }; uniform L lights[3];"
+         "vec4 run() { vec4 r; for (int i = 0; i < 3; i++) if (lights[i].on ^^ a[i] > 0.0)"
+         "  r += vec4(lights[i].color * lights[i].power[1], lights[i].power[0]); return r; }"),
+        ("uniform ivec3 counts; uniform bvec2 flags; uniform float list[8];"
+         "vec4 run() { return a + vec4(counts, flags.y) + vec4(list[1], list[2], list[7], flags.x); }"),
         "vec4 run() { vec4 r = a; r.wzy.yx = b.xy; r.zx[1] += 1.0; r.xy = r.yx; r *= mat4(2.0); return r; }",
-        "vec4 run() { vec4 v[3]; for (int i = 0; i < 3; i++) v[2 - i].yz = a.xw * float(i);"
-        "  for (int i = 1; i < 9; i += 4) v[i / 4][int(sqrt(float(i)))] += b.x; return v[0] + 2.0 * v[1] + "
-        "v[2]; }",
+        ("vec4 run() { vec4 v[3]; for (int i = 0; i < 3; i++) v[2 - i].yz = a.xw * float(i);"
+         "  for (int i = 1; i < 9; i += 4) v[i / 4][int(sqrt(float(i)))] += b.x; return v[0] + 2.0 * v[1] + "
+         "v[2]; }"),
     };
     expect_in_both_stages(CASES, COUNT_OF(CASES));
 }
@@ -98,13 +99,13 @@ Test(language, structs_and_arrays) {
 Test(language, relative_addressing) {
     static const char *const CASES[] = {
         "uniform vec4 list[4]; vec4 run() { return list[int(a.x)]; }",
-        "uniform float list[6]; uniform vec4 other[3];"
-        "vec4 run() { return other[int(a.x)] * other[int(a.y)] + list[int(a.z) + 2] + other[1]; }",
+        ("uniform float list[6]; uniform vec4 other[3];"
+         "vec4 run() { return other[int(a.x)] * other[int(a.y)] + list[int(a.z) + 2] + other[1]; }"),
         "uniform mat4 bones[4]; vec4 run() { return (bones[int(a.x)] * b.x + bones[int(a.y)] * b.y) * c; }",
         "uniform mat3 m[3]; vec4 run() { return vec4(m[int(a.x)][2], dot(m[int(a.z)][0], m[int(a.w)][1])); }",
         "uniform vec4 u; uniform mat4 m; vec4 run() { return m[int(a.x)] + u[int(a.y)]; }",
-        "struct S { vec4 far[70]; vec2 last; }; uniform S s[2]; uniform int n;"
-        "vec4 run() { return s[int(a.x)].last.xyxy + s[int(a.y)].far[66] + s[n].far[3] + s[1].far[40]; }",
+        ("struct S { vec4 far[70]; vec2 last; }; uniform S s[2]; uniform int n;"
+         "vec4 run() { return s[int(a.x)].last.xyxy + s[int(a.y)].far[66] + s[n].far[3] + s[1].far[40]; }"),
     };
     expect_in_stage(GLSL_VERTEX, CASES, COUNT_OF(CASES));
 }
@@ -116,11 +117,12 @@ Test(language, discards) {
         "vec4 run() { if (a.x == 1.0 || any(lessThan(b.xyz, vec3(-3.0)))) discard; return b; }",
         "vec4 run() { if (a.x > 0.0) return c; if (a.y > 0.0) discard; return b; }",
         "vec4 run() { vec4 r = b; if (a.x > 0.0) { r = c; if (a.y > 0.0) discard; } return r; }",
-        "vec4 run() { for (int i = 0; i < 4; i++) { if (a[i] > 1.0) break; if (b[i] > 2.0) discard; } return "
-        "c; }",
+        ("vec4 run() { for (int i = 0; i < 4; i++) { if (a[i] > 1.0) break; if (b[i] > 2.0) discard; } "
+         "return "
+         "c; }"),
         "float never() { discard; return 1.0; } vec4 run() { return b * (a.x > 2.0 ? never() : 2.0); }",
-        "uniform sampler2D t; vec4 look(sampler2D s) { return texture2D(s, a.xy * 0.125 + 0.0625); }"
-        "vec4 run() { vec4 r = look(t); if (r.w < 0.0) discard; return r; }",
+        ("uniform sampler2D t; vec4 look(sampler2D s) { return texture2D(s, a.xy * 0.125 + 0.0625); }"
+         "vec4 run() { vec4 r = look(t); if (r.w < 0.0) discard; return r; }"),
     };
     expect_in_stage(GLSL_FRAGMENT, CASES, COUNT_OF(CASES));
 }
@@ -167,8 +169,8 @@ Test(on_llvmpipe, built_in_variables) {
 Test(on_llvmpipe, the_side_that_is_not_taken_leaks_nothing) {
     static const char *const CASES[] = {
         "vec4 run() { vec4 r = b; if (a.x != 0.0) r = vec4(sign(b / a.x)); return r; }",
-        "vec4 run() { vec4 r = c; if (a.x * a.x == 1.0) r = b / a.x; else if (a.y == 4.0) r = -b / a.y; "
-        "return r; }",
+        ("vec4 run() { vec4 r = c; if (a.x * a.x == 1.0) r = b / a.x; else if (a.y == 4.0) r = -b / a.y; "
+         "return r; }"),
         "vec4 run() { if (a.x != 2.0) return c; return vec4(floor(log2(a.x) + 0.5), b.xyz / a.x); }",
         "vec4 run() { return a.x == 0.0 || abs(a.x) == 3.0 ? vec4(0.0) : b * (a.x / a.x); }",
     };
