@@ -14,9 +14,9 @@ enum {
 };
 
 static bool run_passes(ir_graph *graph) {
-    return arb_substitute_obstacles(graph) && arb_match_idioms(graph) && arb_choose_dot_products(graph) &&
-           arb_reassociate(graph) && arb_flatten_selections(graph) && arb_fuse_multiply_adds(graph) &&
-           arb_fuse_modifiers(graph);
+    return arb_substitute_obstacles(graph) && arb_match_idioms(graph) && arb_match_sums(graph) &&
+           arb_choose_dot_products(graph) && arb_reassociate(graph) && arb_flatten_selections(graph) &&
+           arb_fuse_multiply_adds(graph) && arb_fuse_modifiers(graph);
 }
 
 /* 0 for a program that fits the minimums; otherwise the sum of its excesses, each as a share of the limit. */

@@ -162,6 +162,9 @@ Test(builtins, comparisons_and_conversions) {
         "a * 2.0 * b * 4.0 * c * -0.5",
         "a * b + b * c + c * a + u",
         "-(a * b + c)",
+        "a.x * b.x + b.y * a.y + a.z * b.z, a.x - 2.0 * a.y - (a.z - a.w), a.x * b.x - a.y * b.y + a.z * "
+        "b.z, c.x",
+        "a.xxyz * b + a.yzwx * b.yzwx + a.wwxy * b.zwxy",
         "a.x, -a.y, 0.0, 1.0",
         "a * vec4(1.0, -1.0, 2.0, 0.0) + vec4(0.0, 1.0, 0.0, 5.0)",
     };

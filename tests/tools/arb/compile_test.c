@@ -63,6 +63,8 @@ Test(selection, fragment) {
         {"gl_FragColor = vec4(a.rgb * 0.5, a.a + 1.0);", "MAD"},
         {"gl_FragColor = vec4(a.x, -a.y, 0.0, 1.0);", "SWZ"},
         {"gl_FragColor = vec4(dot(vec4(a.xyz, 1.0), u));", "DPH"},
+        {"gl_FragColor = vec4(a.x * b.x + b.y * a.y + a.z * b.z);", "DP3"},
+        {"gl_FragColor = vec4(a.x + 2.0 * a.y - a.z + a.w);", "DP4"},
         {"gl_FragColor = vec4(exp2(log2(a.x) * u.x));", "POW"},
         {"gl_FragColor = a.x < 0.0 ? b : u;", "CMP"},
         {"gl_FragColor = (a - 0.5) * 2.0;", "MAD"},

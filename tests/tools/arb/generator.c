@@ -129,6 +129,7 @@ static int product(generator *state, int size, int depth) {
         {"vec2(dot($2, $2), 1.0)", 2, 2},
         {"vec2(0.0, dot(vec4($3, 1.0), $4))", 2, 4},
         {"cross($3, $3)", 3, 2},
+        {"vec2($1 + a.x * b.y + b.z * a.w + a.y * b.x, c.x - c.y + c.z)", 2, 49},
         {"(m * $4)", 4, 16},
         {"(m * vec4($3, 1.0))", 4, 16},
         {"($3 * mat3(m))", 3, 12},

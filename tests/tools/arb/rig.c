@@ -10,7 +10,7 @@
 
 enum {
     ATTRIBUTE_COUNT = 4,
-    TEXTURE_UNITS = 8,
+    TEXTURE_UNITS = 16,
     TEXTURE_SIZE = 8,
     PLANES = 3, /* Two colour buffers and depth. */
     PROGRAM_POINT_SIZE = 0x8642,

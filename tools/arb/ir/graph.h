@@ -185,6 +185,15 @@ static inline bool ir_op_is_fetch(ir_op op) {
     return op >= IR_TEX && op <= IR_TXB;
 }
 
+/* Whether two values are likely to be in one register: inputs that are, or results of one vector operation.
+ */
+static inline bool ir_share_register(const ir_node *a, const ir_node *b) {
+    if (ir_op_is_leaf(a->op) || ir_op_is_leaf(b->op)) {
+        return a->op == b->op && a->slot == b->slot && a->operands[0] == b->operands[0];
+    }
+    return a->origin == b->origin;
+}
+
 static inline size_t ir_output_count(const ir_graph *graph) {
     return BYTES_COUNT(&graph->outputs, ir_output);
 }

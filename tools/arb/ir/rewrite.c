@@ -4,6 +4,7 @@
 
 static void apply(const ir_rewriter *rewriter, const ir_pass *pass, ir_ref *mapped) {
     const ir_graph *from = rewriter->from;
+    mapped[ir_index(IR_ONE)] = IR_ONE; /* A pass may name it although the old graph does not use it. */
     for (uint32_t index = 0; index < ir_count(from); index++) {
         if (rewriter->uses[index]) {
             rewriter->to->origin = ir_at(from, ir_ref_of(index))->origin;

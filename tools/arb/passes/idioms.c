@@ -77,13 +77,6 @@ static bool match_power(const ir_rewriter *rewriter, ir_ref exponent, ir_ref *re
     return false;
 }
 
-static bool share_register(const ir_node *a, const ir_node *b) {
-    if (ir_op_is_leaf(a->op) || ir_op_is_leaf(b->op)) {
-        return a->op == b->op && a->slot == b->slot;
-    }
-    return a->origin == b->origin;
-}
-
 /* A fetch at v.xy / v.w, where the three are in one register. */
 static bool match_projection(const ir_rewriter *rewriter, ir_ref old, ir_ref *result) {
     const ir_graph *from = rewriter->from;
@@ -95,7 +88,8 @@ static bool match_projection(const ir_rewriter *rewriter, ir_ref old, ir_ref *re
             return false;
         }
         ir_ref w = ir_at(from, product->operands[1])->operands[0];
-        if ((i == 1 && w != divisor) || !share_register(ir_at(from, product->operands[0]), ir_at(from, w))) {
+        if ((i == 1 && w != divisor) ||
+            !ir_share_register(ir_at(from, product->operands[0]), ir_at(from, w))) {
             return false;
         }
         divisor = w;
