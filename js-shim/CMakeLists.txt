@@ -24,5 +24,18 @@ add_custom_command(
   DEPENDS ${scripts} ${generated_scripts}
   VERBATIM)
 
+# The companion to Spector.js shares the shim's modules, but has no settings.
+set(companion ${CMAKE_CURRENT_BINARY_DIR}/glreel-companion.js)
+file(GLOB companion_scripts CONFIGURE_DEPENDS companion/*.js)
+add_custom_command(
+  OUTPUT ${companion}
+  COMMAND ${ESBUILD} ${CMAKE_CURRENT_SOURCE_DIR}/companion/main.js --bundle --minify --format=iife --target=es2022
+          --log-level=warning --alias:shim=${sources} --alias:generated=${generated} --define:GLREEL_SETTINGS=null
+          "--banner:js=// glreel's companion to Spector.js. Load it first, then call glreelCompanion(spector)."
+          --outfile=${companion}
+  DEPENDS ${scripts} ${companion_scripts} ${generated_scripts}
+  VERBATIM)
+
 glreel_embed(embedded glreel_shim_script ${bundle})
-glreel_module(glreel_shim SOURCES ${embedded})
+glreel_embed(embedded_companion glreel_companion_script ${companion})
+glreel_module(glreel_shim SOURCES ${embedded} ${embedded_companion})

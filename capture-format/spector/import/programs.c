@@ -145,7 +145,9 @@ static uint32_t reach_uniform(importer *self, uint64_t page_program, node *entry
         type++;
     }
     const char *name = node_text_or_empty(node_get(entry, "name"));
-    if (type == uniform_types + COUNT_OF(uniform_types) || strncmp(name, "gl_", 3) == 0) {
+    /* One without a value has no location: the browser's driver found it unused. */
+    bool is_used = node_get(entry, "value") || node_get(entry, "values");
+    if (type == uniform_types + COUNT_OF(uniform_types) || !is_used) {
         return 0;
     }
     uint64_t key = element_key(self->trace.program, name, 0);

@@ -1,0 +1,286 @@
+/* Arguments and results: as JSON, and as the line that the viewer lists. */
+#include "spector/export/internal.h"
+
+#include "spector/capture.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_ITEMS = 50, /* Spector drops a longer array or string. */
+    LABEL_SIZE = 64,
+};
+
+void writer_float(spector_writer *writer, const char *key, float value) {
+    if (!isfinite(value)) {
+        json_null(&writer->json, key);
+        return;
+    }
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    spelled_float *known = &writer->floats[(bits * 0x9E3779B1u >> 16) % SPECTOR_SPELLED_FLOATS];
+    if (known->length == 0 || known->bits != bits) {
+        writer->scratch.size = 0;
+        json_append_shortest(&writer->scratch, value == 0 ? 0 : value, false);
+        known->bits = bits;
+        known->length =
+            (uint8_t)snprintf(known->text, sizeof known->text, "%s", bytes_text(&writer->scratch));
+    }
+    json_raw(&writer->json, key, known->text, known->length);
+}
+
+void writer_constant(spector_writer *writer, const char *key, uint32_t value, reel_group group) {
+    const char *name = reel_enum_name(value, group);
+    if (name) {
+        json_string(&writer->json, key, name);
+    } else {
+        json_integer(&writer->json, key, value);
+    }
+}
+
+static const char *type_name(reel_kind kind) {
+    static const char *const names[REEL_KIND_ANY] = {
+        [REEL_KIND_BUFFER] = "WebGLBuffer",
+        [REEL_KIND_FRAMEBUFFER] = "WebGLFramebuffer",
+        [REEL_KIND_PROGRAM] = "WebGLProgram",
+        [REEL_KIND_RENDERBUFFER] = "WebGLRenderbuffer",
+        [REEL_KIND_SHADER] = "WebGLShader",
+        [REEL_KIND_TEXTURE] = "WebGLTexture",
+        [REEL_KIND_LOCATION] = "WebGLUniformLocation",
+        [REEL_KIND_VERTEXARRAY] = "WebGLVertexArrayObjectOES",
+        [REEL_KIND_QUERY] = "WebGLTimerQueryEXT",
+    };
+    return kind < REEL_KIND_ANY && names[kind] ? names[kind] : "WebGLObject";
+}
+
+static const char *label(const spector_object *object, char text[LABEL_SIZE]) {
+    snprintf(text, LABEL_SIZE, "%s - ID: %" PRIu32, type_name(object->kind), object->number);
+    return object->kind ? text : "null";
+}
+
+static void write_storage(spector_writer *writer, const spector_object *object) {
+    json_writer *json = &writer->json;
+    json_begin_object(json, SPECTOR_CUSTOM_DATA);
+    writer_constant(writer, "target", object->target, REEL_GROUP_ENUM);
+    json_integer(json, "length", (int64_t)object->length);
+    if (object->kind == REEL_KIND_BUFFER) {
+        json_integer(json, "usage", object->usage);
+    } else {
+        json_integer(json, "internalFormat", object->format);
+        json_integer(json, "width", object->width);
+        json_integer(json, "height", object->height);
+    }
+    if (object->kind == REEL_KIND_RENDERBUFFER) {
+        json_integer(json, "samples", 0);
+    } else if (object->kind == REEL_KIND_TEXTURE) {
+        if (object->type) {
+            json_integer(json, "format", object->format);
+            json_integer(json, "type", object->type);
+        }
+        json_bool(json, "isCompressed", !object->type);
+    }
+    json_end_object(json);
+}
+
+void writer_object(spector_writer *writer, const char *key, const spector_object *object) {
+    json_writer *json = &writer->json;
+    if (!object->kind) {
+        json_null(json, key);
+        return;
+    }
+    char text[LABEL_SIZE];
+    json_begin_object(json, key);
+    json_begin_object(json, SPECTOR_TAG);
+    json_string(json, "typeName", type_name(object->kind));
+    json_integer(json, "id", object->number);
+    json_string(json, "displayText", label(object, text));
+    json_end_object(json);
+    if (object->target) {
+        write_storage(writer, object);
+    }
+    json_end_object(json);
+}
+
+void writer_append_mask(bytes *out, int64_t mask) {
+    bytes_printf(out, "%" PRId64 " (0b", mask);
+    char digits[32];
+    size_t first = sizeof digits;
+    uint32_t rest = (uint32_t)mask;
+    do {
+        digits[--first] = (char)('0' + (rest & 1));
+    } while (rest >>= 1);
+    bytes_append(out, digits + first, sizeof digits - first);
+    bytes_puts(out, ")");
+}
+
+static bool is_typed_array(const reel_value *value) {
+    return value->type >= REEL_TYPE_INT8 || value->type == REEL_TYPE_BOOLS;
+}
+
+static size_t item_count(const reel_value *value) {
+    return value->size / api_element_size(value->type);
+}
+
+static void write_items(spector_writer *writer, const char *key, const reel_value *array) {
+    json_begin_object(&writer->json, key);
+    for (size_t i = 0; i < item_count(array); i++) {
+        char index[] = {(char)('0' + i / 10), (char)('0' + i % 10), '\0'};
+        if (array->type == REEL_TYPE_FLOAT32) {
+            writer_float(writer, index + (i < 10), (float)api_element(array, i));
+        } else {
+            json_integer(&writer->json, index + (i < 10), (int64_t)api_element(array, i));
+        }
+    }
+    json_end_object(&writer->json);
+}
+
+/* `key` is NULL for an argument. Spector shortens only those. */
+static void write_value(spector_writer *writer, const char *key, const reel_value *value,
+                        const spector_object *object) {
+    json_writer *json = &writer->json;
+    bool is_list = is_typed_array(value) || (value->type == REEL_TYPE_STRING && !key);
+    if (is_list && item_count(value) > MAX_ITEMS) {
+        char text[LABEL_SIZE];
+        snprintf(text, sizeof text, "Array Length: %zu", item_count(value));
+        json_string(json, key, text);
+        return;
+    }
+    switch (value->type) {
+    case REEL_TYPE_NULL:
+    case REEL_TYPE_OBJECT:
+        writer_object(writer, key, object);
+        break;
+    case REEL_TYPE_BOOL:
+        json_bool(json, key, value->integer);
+        break;
+    case REEL_TYPE_NUMBER:
+        json_float(json, key, (float)value->number);
+        break;
+    case REEL_TYPE_INTEGER:
+        json_integer(json, key, value->integer);
+        break;
+    case REEL_TYPE_STRING:
+        json_text(json, key, value->data, value->size);
+        break;
+    default:
+        write_items(writer, key, is_list ? value : &(reel_value){0});
+        break;
+    }
+}
+
+/* The viewer inserts `text` as HTML. */
+static void append_escaped(bytes *out, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        const char *entity = text[i] == '<'   ? "&lt;"
+                             : text[i] == '>' ? "&gt;"
+                             : text[i] == '&' ? "&amp;"
+                                              : NULL;
+        bytes_append(out, entity ? entity : &text[i], entity ? strlen(entity) : 1);
+    }
+}
+
+static void append_number(bytes *out, double number) {
+    if (isfinite((float)number)) {
+        json_append_shortest(out, number == 0 ? 0 : number, true);
+    } else {
+        bytes_puts(out, isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity");
+    }
+}
+
+static void append_clear_bits(bytes *out, int64_t mask) {
+    static const uint32_t bits[] = {GL_DEPTH_BUFFER_BIT, GL_STENCIL_BUFFER_BIT, GL_COLOR_BUFFER_BIT};
+    static const char *const names[] = {"DEPTH_BUFFER_BIT", "STENCIL_BUFFER_BIT", "COLOR_BUFFER_BIT"};
+    const char *separator = "";
+    for (size_t i = 0; i < COUNT_OF(bits); i++) {
+        if (mask & bits[i]) {
+            bytes_printf(out, "%s%s", separator, names[i]);
+            separator = ", ";
+        }
+    }
+}
+
+static void append_integer(bytes *out, const reel_function *function, const reel_parameter *parameter,
+                           int64_t value) {
+    const char *name =
+        value >= 0 && value <= UINT32_MAX ? reel_enum_name((uint32_t)value, parameter->group) : NULL;
+    if (parameter->group == REEL_GROUP_CLEAR) {
+        append_clear_bits(out, value);
+    } else if (name) {
+        bytes_puts(out, name);
+    } else if (strncmp(function->name, "stencil", strlen("stencil")) == 0 &&
+               parameter->kind != REEL_KIND_ENUM) {
+        writer_append_mask(out, value);
+    } else {
+        bool counts_indices = (function->flags & REEL_FLAG_DRAW) && parameter == &function->parameters[1] &&
+                              function->opcode != REEL_OP_drawArraysInstancedANGLE;
+        bytes_printf(out, "%" PRId64 "%s", value, counts_indices ? " indices" : "");
+    }
+}
+
+static void append_value(bytes *out, const reel_function *function, const reel_parameter *parameter,
+                         const reel_value *value, const spector_object *object) {
+    char text[LABEL_SIZE];
+    switch (value->type) {
+    case REEL_TYPE_NULL:
+    case REEL_TYPE_OBJECT:
+        bytes_puts(out, label(object, text));
+        break;
+    case REEL_TYPE_MISSING:
+        bytes_puts(out, "[missing]");
+        break;
+    case REEL_TYPE_BOOL:
+        bytes_puts(out, value->integer ? "true" : "false");
+        break;
+    case REEL_TYPE_NUMBER:
+        append_number(out, value->number);
+        break;
+    case REEL_TYPE_INTEGER:
+        append_integer(out, function, parameter, value->integer);
+        break;
+    case REEL_TYPE_STRING:
+    case REEL_TYPE_JSON:
+        append_escaped(out, value->data, value->size);
+        break;
+    case REEL_TYPE_IMAGE:
+        bytes_printf(out, "[image %" PRIu32 "x%" PRIu32 "]", ((const reel_image *)value->data)->width,
+                     ((const reel_image *)value->data)->height);
+        break;
+    default:
+        bytes_printf(out, value->type == REEL_TYPE_ARRAY_BUFFER ? "[--(%zu)--]" : "[..(%zu)..]",
+                     item_count(value));
+        break;
+    }
+}
+
+static void write_text(spector_writer *writer, const reel_record *call, const spector_snapshot *snapshot) {
+    const reel_function *function = call->function;
+    bytes *text = &writer->scratch;
+    text->size = 0;
+    bytes_puts(text, function->name);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        bytes_puts(text, i == 0 ? ": " : ", ");
+        append_value(text, function, &function->parameters[i], &call->args[i], &snapshot->arguments[i]);
+    }
+    if (function->result.kind != REEL_KIND_VOID) {
+        bytes_puts(text, " -> ");
+        append_value(text, function, &function->result, &call->result, &snapshot->result);
+    }
+    json_text(&writer->json, "text", text->data, text->size);
+}
+
+void writer_call(spector_writer *writer, const reel_record *call, const spector_snapshot *snapshot) {
+    const reel_function *function = call->function;
+    json_begin_array(&writer->json, "commandArguments");
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        write_value(writer, NULL, &call->args[i], &snapshot->arguments[i]);
+    }
+    json_end_array(&writer->json);
+    if (function->opcode == REEL_OP_getExtension) {
+        const char *extension = call->result.integer ? "{}" : "null";
+        json_raw(&writer->json, "result", extension, strlen(extension));
+    } else if (function->result.kind != REEL_KIND_VOID) {
+        write_value(writer, "result", &call->result, &snapshot->result);
+    }
+    write_text(writer, call, snapshot);
+}

@@ -1,0 +1,244 @@
+#include "spector/export/internal.h"
+
+#include "spector/base64.h"
+#include "spector/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TRACE_PIECE_SIZE = 3 << 16
+};
+
+typedef struct call_count {
+    const char *name;
+    uint64_t count;
+} call_count;
+
+static void write_whole_state(spector_writer *writer, const char *key, const spector_snapshot *snapshot) {
+    json_begin_object(&writer->json, key);
+    writer_groups(writer, NULL, snapshot);
+    writer_visual_state(writer, &snapshot->target);
+    json_end_object(&writer->json);
+}
+
+spector_writer *spector_writer_create(const spector_writer_desc *desc, const spector_snapshot *initial) {
+    spector_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        return NULL;
+    }
+    writer->desc = *desc;
+    writer->json = (json_writer){.stream = desc->stream, .indented_depth = 2};
+    json_begin_object(&writer->json, NULL);
+    static const char *const times[] = {"startTime", "listenCommandsStartTime", "listenCommandsEndTime",
+                                        "endTime"};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        json_number(&writer->json, times[i], desc->time);
+    }
+    write_whole_state(writer, "initState", initial);
+    json_begin_array(&writer->json, "commands");
+    return writer;
+}
+
+/* Like Spector, this leaves out instances and multi-draw calls. */
+static void count_vertices(spector_writer *writer, const reel_record *call) {
+    const reel_function *function = call->function;
+    for (uint32_t i = 0; i < function->parameter_count && call->args[0].integer <= GL_TRIANGLE_FAN; i++) {
+        if (strcmp(function->parameters[i].name, "count") == 0 && call->args[i].integer > 0) {
+            writer->vertices_by_mode[call->args[0].integer] += (uint64_t)call->args[i].integer;
+        }
+    }
+}
+
+void spector_writer_add(spector_writer *writer, const reel_record *call, const spector_snapshot *after) {
+    json_writer *json = &writer->json;
+    const reel_function *function = call->function;
+    json_begin_object(json, NULL);
+    json_integer(json, "id", (int64_t)writer->command_count);
+    json_string(json, "name", function->name);
+    json_integer(json, "startTime", (int64_t)writer->desc.time);
+    json_integer(json, "commandEndTime", (int64_t)writer->desc.time);
+    json_integer(json, "endTime", (int64_t)writer->desc.time);
+    writer_call(writer, call, after);
+    json_raw(json, "stackTrace", "[]", 2);
+    writer_status(writer, call);
+    writer_groups(writer, call, after);
+    if (function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR)) {
+        writer_visual_state(writer, &after->target);
+    }
+    if (function->flags & REEL_FLAG_DRAW) {
+        writer_draw_call(writer, call, after);
+        count_vertices(writer, call);
+    }
+    json_end_object(json);
+    writer->command_count++;
+    writer->calls_by_opcode[api_function_by_name(function->name)->opcode]++;
+}
+
+static int by_count_and_name(const void *first, const void *second) {
+    const call_count *a = first;
+    const call_count *b = second;
+    return a->count != b->count ? (a->count < b->count) - (a->count > b->count) : strcmp(a->name, b->name);
+}
+
+static void begin_analysis(json_writer *json, const char *name) {
+    json_begin_object(json, NULL);
+    json_string(json, "analyserName", name);
+}
+
+static void write_call_counts(spector_writer *writer) {
+    json_writer *json = &writer->json;
+    call_count counts[API_OPCODE_LIMIT];
+    size_t count = 0;
+    uint64_t draws = 0;
+    for (uint32_t opcode = 0; opcode < API_OPCODE_LIMIT; opcode++) {
+        if (writer->calls_by_opcode[opcode]) {
+            const reel_function *function = reel_function_by_opcode(opcode);
+            counts[count++] = (call_count){function->name, writer->calls_by_opcode[opcode]};
+            draws += function->flags & REEL_FLAG_DRAW ? writer->calls_by_opcode[opcode] : 0;
+        }
+    }
+    qsort(counts, count, sizeof *counts, by_count_and_name);
+    begin_analysis(json, "Commands");
+    for (size_t i = 0; i < count; i++) {
+        json_integer(json, counts[i].name, (int64_t)counts[i].count);
+    }
+    json_end_object(json);
+    begin_analysis(json, "CommandsSummary");
+    json_integer(json, "total", (int64_t)writer->command_count);
+    json_integer(json, "draw", (int64_t)draws);
+    json_integer(json, "clear", (int64_t)writer->calls_by_opcode[REEL_OP_clear]);
+    json_end_object(json);
+}
+
+static void write_analyses(spector_writer *writer) {
+    static const char *const modes[] = {"points",    "lines",         "lineLoop",   "lineStrip",
+                                        "triangles", "triangleStrip", "triangleFan"};
+    json_writer *json = &writer->json;
+    json_begin_array(json, "analyses");
+    write_call_counts(writer);
+    uint64_t total = 0;
+    for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
+        total += writer->vertices_by_mode[mode];
+    }
+    begin_analysis(json, "Primitives");
+    json_integer(json, "total", (int64_t)total);
+    for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
+        json_integer(json, modes[mode], (int64_t)writer->vertices_by_mode[mode]);
+    }
+    json_end_object(json);
+    json_end_array(json);
+}
+
+static void write_memory(json_writer *json, const spector_ending *ending) {
+    static const char *const kinds[SPECTOR_MEMORY_KINDS] = {"Buffer", "Renderbuffer", "Texture2d"};
+    json_begin_object(json, "frameMemory");
+    for (size_t kind = 0; kind < SPECTOR_MEMORY_KINDS; kind++) {
+        json_integer(json, kinds[kind],
+                     (int64_t)ending->memory_after[kind] - (int64_t)ending->memory_before[kind]);
+    }
+    json_end_object(json);
+    json_begin_object(json, "memory");
+    for (size_t kind = 0; kind < SPECTOR_MEMORY_KINDS; kind++) {
+        json_begin_object(json, kinds[kind]);
+        json_integer(json, "0", (int64_t)ending->memory_after[kind]);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void write_canvas(json_writer *json, const spector_ending *ending) {
+    json_begin_object(json, "canvas");
+    json_integer(json, "width", ending->width);
+    json_integer(json, "height", ending->height);
+    json_integer(json, "clientWidth", ending->width);
+    json_integer(json, "clientHeight", ending->height);
+    json_string(json, "browserAgent", ending->user_agent ? ending->user_agent : "");
+    json_end_object(json);
+}
+
+static void write_context(spector_writer *writer, const spector_ending *ending) {
+    json_writer *json = &writer->json;
+    const cJSON *info = ending->context_info;
+    json_begin_object(json, "context");
+    json_integer(json, "version", 1);
+    json_tree(json, "contextAttributes", cJSON_GetObjectItemCaseSensitive(info, "attributes"));
+    json_begin_object(json, "capabilities");
+    json_tree(json, "RENDERER", cJSON_GetObjectItemCaseSensitive(info, "renderer"));
+    json_tree(json, "VENDOR", cJSON_GetObjectItemCaseSensitive(info, "vendor"));
+    json_string(json, "VERSION", "WebGL 1.0");
+    json_string(json, "SHADING_LANGUAGE_VERSION", "WebGL GLSL ES 1.0");
+    const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(info, "parameters");
+    for (const cJSON *each = cJSON_IsObject(parameters) ? parameters->child : NULL; each; each = each->next) {
+        json_tree(json, each->string, each);
+    }
+    json_end_object(json);
+    json_begin_object(json, "extensions");
+    for (api_extension extension = 0; extension < API_EXTENSION_COUNT; extension++) {
+        json_bool(json, api_extension_names[extension], writer_has_extension(writer, extension));
+    }
+    json_end_object(json);
+    json_begin_object(json, "compressedTextures");
+    json_begin_array(json, "COMPRESSED_TEXTURE_FORMATS");
+    for (size_t i = 0; i < ending->compressed_format_count; i++) {
+        writer_constant(writer, NULL, ending->compressed_formats[i], REEL_GROUP_ENUM);
+    }
+    json_end_array(json);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+/* In pieces, so that a reader never holds all of it. */
+static bool write_trace(spector_writer *writer, const spector_ending *ending) {
+    json_writer *json = &writer->json;
+    json_begin_object(json, "glreel");
+    json_integer(json, "version", SPECTOR_EXTRA_VERSION);
+    json_begin_array(json, "trace");
+    bytes *piece = &writer->scratch;
+    piece->size = 0;
+    bool is_read = bytes_reserve(piece, TRACE_PIECE_SIZE) &&
+                   fseeko(ending->trace, (off_t)ending->trace_offset, SEEK_SET) == 0;
+    for (uint64_t done = 0; is_read && done < ending->trace_size; done += TRACE_PIECE_SIZE) {
+        size_t size = ending->trace_size - done < TRACE_PIECE_SIZE ? (size_t)(ending->trace_size - done)
+                                                                   : TRACE_PIECE_SIZE;
+        is_read = fread(piece->data, 1, size, ending->trace) == size;
+        json_raw(json, NULL, "\"", 1);
+        base64_encode(&json->text, piece->data, size);
+        bytes_puts(&json->text, "\"");
+    }
+    json_end_array(json);
+    json_end_object(json);
+    return is_read;
+}
+
+reel_status spector_writer_finish(spector_writer *writer, const spector_ending *ending, reel_error *error) {
+    json_writer *json = &writer->json;
+    json_end_array(json);
+    write_whole_state(writer, "endState", ending->snapshot);
+    write_canvas(json, ending);
+    write_context(writer, ending);
+    write_analyses(writer);
+    write_memory(json, ending);
+    if (!write_trace(writer, ending)) {
+        return error_from_errno(error, "cannot read a temporary file");
+    }
+    json_end_object(json);
+    if (json->text.failed || writer->scratch.failed || writer->out_of_memory) {
+        return error_out_of_memory(error);
+    }
+    return json_finish(json) && writer_fill_in_statuses(writer) ? REEL_OK
+                                                                : error_from_errno(error, "cannot write");
+}
+
+void spector_writer_destroy(spector_writer *writer) {
+    if (!writer) {
+        return;
+    }
+    bytes_free(&writer->json.text);
+    bytes_free(&writer->scratch);
+    bytes_free(&writer->setters);
+    for (size_t i = 0; i < SPECTOR_PARAMETER_COUNT; i++) {
+        bytes_free(&writer->waiting[i]);
+    }
+    free(writer);
+}

@@ -1,0 +1,37 @@
+#include "base/file.h"
+#include "cli.h"
+
+extern const char glreel_companion_script[];
+extern const size_t glreel_companion_script_size;
+
+static int run(const cli_args *args) {
+    const char *output = cli_value(args, "--output");
+    if (!output) {
+        fwrite(glreel_companion_script, 1, glreel_companion_script_size, stdout);
+        return EXIT_OK;
+    }
+    reel_error error;
+    reel_status status = file_write(output, glreel_companion_script, glreel_companion_script_size, &error);
+    return status == REEL_OK ? EXIT_OK : cli_fail(&error);
+}
+
+const cli_command cli_command_companion = {
+    .name = "companion",
+    .summary = "Print the script that makes Spector.js captures complete",
+    .usage = "[-o FILE]",
+    .description = "Prints a script that adds the buffers, textures and bindings that Spector.js leaves out "
+                   "to the file\n"
+                   "that Spector saves, so that 'glreel import' can replay every draw. Load it before the "
+                   "page's scripts:\n"
+                   "\n"
+                   "  <script src=\"glreel-companion.js\"></script>\n"
+                   "  <script src=\"spector.bundle.js\"></script>\n"
+                   "  <script>glreelCompanion(new SPECTOR.Spector()).displayUI();</script>",
+    .examples = "glreel companion -o glreel-companion.js",
+    .options =
+        (const cli_option[]){
+            {"--output", "-o", "FILE", "Write the script here, not to standard output."},
+            {0},
+        },
+    .run = run,
+};
