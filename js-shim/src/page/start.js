@@ -10,6 +10,17 @@ import { adoptWindow, handOver } from './windows.js';
 import { isGuest, joinPage, scriptUrl } from './workers.js';
 
 const NativeWorker = globalThis.Worker;
+const isFirefox = /Firefox/.test(navigator.userAgent);
+
+/** Messages are delivered at once, so that the last ones still reach the socket when the page goes away. */
+function startHubHere() {
+  /** @type {any[]} */
+  const ends = [1, 0].map((other) => ({
+    postMessage: (/** @type {unknown} */ data) => ends[other].onmessage({ data }),
+  }));
+  connect(ends[0]);
+  runHub(ends[1]);
+}
 
 /**
  * Starts the hub from the first address that the page's security policy allows, or else on this thread.
@@ -17,9 +28,7 @@ const NativeWorker = globalThis.Worker;
  */
 function startHub([address, ...others]) {
   if (!address) {
-    const { port1, port2 } = new MessageChannel();
-    runHub(port1);
-    connect(port2);
+    startHubHere();
     return;
   }
   try {
@@ -35,7 +44,12 @@ function openSocket() {
   const base = /^https?:/.test(scriptAddress) ? scriptAddress : undefined;
   const socket = (base ? new URL(settings.socket, base).href : settings.socket).replace(/^http/, 'ws');
   post({ type: 'open', socket, frames: settings.frames, memoryLimit: settings.memoryLimit });
-  startHub([scriptUrl(shimSource()), ...(base ? [new URL('/glreel-worker.js', base).href] : [])]);
+  // In Firefox a worker's socket depends on the main thread anyway, and loses its tail on navigation.
+  if (isFirefox) {
+    startHubHere();
+  } else {
+    startHub([scriptUrl(shimSource()), ...(base ? [new URL('/glreel-worker.js', base).href] : [])]);
+  }
   describePage();
 }
 
@@ -45,6 +59,13 @@ function leavePage() {
   post({ type: 'leave' });
 }
 
+/** @param {BeforeUnloadEvent} event */
+function leaveUnlessAsking(event) {
+  if (event.isTrusted && !event.defaultPrevented && !event.returnValue) {
+    leavePage();
+  }
+}
+
 export function startPage() {
   if (globalThis.WebGLRenderingContext && !handOver()) {
     watchFrames();
@@ -52,6 +73,11 @@ export function startPage() {
     adoptWindow(window);
     addEventListener('DOMContentLoaded', describePage);
     addEventListener('pagehide', (event) => event.isTrusted && leavePage());
+    if (isFirefox) {
+      // It closes sockets as soon as a navigation starts. A listener added this late runs after the page's.
+      const addLast = () => addEventListener('beforeunload', leaveUnlessAsking, { once: true });
+      addEventListener('beforeunload', addLast, true);
+    }
   }
 }
 
