@@ -2,28 +2,23 @@
  * Compiles, links and translates. An input is a vertex shader, a form feed and a fragment shader; without the
  * form feed it serves as both. Beyond not crashing, the tree must keep the promises that its readers rely on.
  */
+#include "target.h"
+
 #include "glsl/link.h"
 #include "glsl/translate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool promise) {
-    if (!promise) {
-        abort();
-    }
-}
-
 static void check_expression(const glsl_expression *node, int depth) {
-    require(depth <= GLSL_MAX_EXPRESSION_DEPTH);
-    require(!node->is_constant || node->value);
-    require(!node->value || !node->has_side_effects);
-    require(node->kind != GLSL_ASSIGN || glsl_root_variable(node->operands[0]));
-    require(node->kind != GLSL_CALL || node->function->body);
+    require(depth <= GLSL_MAX_EXPRESSION_DEPTH, "expressions keep their depth limit");
+    require(!node->is_constant || node->value, "a constant has a value");
+    require(!node->value || !node->has_side_effects, "a value has no side effect");
+    require(node->kind != GLSL_ASSIGN || glsl_root_variable(node->operands[0]),
+            "what is assigned is a variable");
+    require(node->kind != GLSL_CALL || node->function->body, "what is called has a body");
     if (node->kind == GLSL_INDEX && node->operands[1]->value) {
-        require((uint32_t)node->operands[1]->value->i < glsl_type_length(node->operands[0]->type));
+        require((uint32_t)node->operands[1]->value->i < glsl_type_length(node->operands[0]->type),
+                "a constant index is in range");
     }
     for (uint32_t i = 0; i < node->operand_count; i++) {
         check_expression(node->operands[i], depth + 1);
@@ -32,7 +27,7 @@ static void check_expression(const glsl_expression *node, int depth) {
 
 static void check_statements(const glsl_statement *statement, int depth) {
     for (; statement; statement = statement->next) {
-        require(depth <= GLSL_MAX_STATEMENT_DEPTH);
+        require(depth <= GLSL_MAX_STATEMENT_DEPTH, "statements keep their depth limit");
         if (statement->expression) {
             check_expression(statement->expression, 1);
         }
@@ -47,7 +42,7 @@ static void check_statements(const glsl_statement *statement, int depth) {
 static glsl_shader *exercise(glsl_stage stage, const char *source, size_t length) {
     glsl_options options = {.stage = stage, .extensions = GLSL_ALL_EXTENSIONS, .from_file = true};
     glsl_shader *shader = glsl_compile(source, length, &options);
-    require(shader && shader->valid == !shader->error);
+    require(shader && shader->valid == !shader->error, "a shader is valid or has an error");
     bytes text = {0};
     for (size_t i = 0; i < shader->diagnostic_count; i++) {
         glsl_render_diagnostic(&text, shader, "input", &shader->diagnostics[i]);
