@@ -22,8 +22,18 @@ void import_emit(importer *self, const reel_record *record) {
     reel_record placed = *record;
     placed.call = self->call_count;
     placed.context = self->last_id > 0;
+    /* A sink gets aligned data, and a name lies anywhere in the capture. No call has two. */
+    bytes name = {0};
+    for (uint32_t i = 0; i < record->function->parameter_count; i++) {
+        reel_value *value = &placed.args[i];
+        if (value->type == REEL_TYPE_STRING && (uintptr_t)value->data % 4 != 0) {
+            bytes_append(&name, value->data, value->size);
+            *value = value_bytes(REEL_TYPE_STRING, name.data, name.size);
+        }
+    }
     self->call_count += !(record->function->flags & REEL_FLAG_EVENT);
     self->failure.status = self->sink->record(self->sink->user, &placed, &self->failure);
+    bytes_free(&name);
 }
 
 uint32_t import_emit_create(importer *self, reel_record record) {

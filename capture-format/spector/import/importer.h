@@ -322,7 +322,7 @@ void import_present(importer *self, node *end_state, node *from_companion);
 
 int64_t import_named_argument(const import_command *command, const char *name, int64_t otherwise);
 void import_enable_extension(importer *self, const char *name, size_t length);
-void import_follow(importer *self, node *command, bool is_addition);
+void import_follow(importer *self, node *json, bool is_addition);
 
 /* embedded.c */
 

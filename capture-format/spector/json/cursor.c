@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 1 << 20
+    READ_SIZE = 1 << 20 /* After the first, which may be for one small value. */
 };
 
 json_cursor json_cursor_at(const json_source *source, uint64_t offset) {
@@ -69,6 +69,7 @@ static bool read_more(json_cursor *cursor) {
     cursor->used = 0;
     window->size = kept;
     size_t wanted = kept > READ_SIZE ? kept : READ_SIZE;
+    wanted = window->data ? wanted : JSON_FIRST_READ_SIZE;
     if (!bytes_reserve(window, wanted + PARSE_PADDING)) {
         error_out_of_memory(&cursor->failure);
         return false;
@@ -84,7 +85,7 @@ static bool read_more(json_cursor *cursor) {
     }
     window->size += (size_t)count;
     memset(window->data + window->size, 0, PARSE_PADDING);
-    cursor->window_has_end = count == 0;
+    cursor->window_has_end = (size_t)count < wanted;
     return true;
 }
 

@@ -10,6 +10,7 @@
 enum {
     JSON_MAX_VALUE_SIZE = 512 << 20, /* As text, and again as nodes. */
     JSON_MAX_KEY_SIZE = 64,
+    JSON_FIRST_READ_SIZE = 16 << 10,
 };
 
 /* A failure stays in `failure`, and makes every later step give false or NULL. */

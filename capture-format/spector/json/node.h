@@ -31,7 +31,10 @@ typedef struct node {
     bool has_escapes;
 } node;
 
-#define NODE_FOR_EACH(child, parent) for (node *child = node_first(parent); (child); (child) = (child)->next)
+typedef node *node_pointer;
+
+#define NODE_FOR_EACH(child, parent)                                                                         \
+    for (node_pointer child = node_first(parent); (child); (child) = (child)->next)
 
 static inline bool node_is(const node *value, node_type type) {
     return value && value->type == type;

@@ -42,13 +42,12 @@ Test(spector_json, reads_every_encoding_with_and_without_a_mark) {
     bytes_free(&json);
 }
 
-/* The file is read a mebibyte at a time. */
 Test(spector_json, reads_the_same_wherever_a_read_ends) {
     bytes json = json_of(sample);
     bytes padded = {0};
     for (size_t shift = 0; shift < json.size; shift++) {
         padded.size = 0;
-        memset(bytes_extend(&padded, (1 << 20) - shift), ' ', (1 << 20) - shift);
+        memset(bytes_extend(&padded, JSON_FIRST_READ_SIZE - shift), ' ', JSON_FIRST_READ_SIZE - shift);
         bytes_append(&padded, json.data, json.size);
         expect_sample(padded.data, padded.size);
     }
