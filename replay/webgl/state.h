@@ -120,7 +120,7 @@ typedef struct webgl_uniform {
     uint32_t components;  /* Of one element. */
     uint32_t base_type;   /* GL_FLOAT, GL_INT, GL_BOOL, GL_SAMPLER_2D or GL_SAMPLER_CUBE. */
     webgl_scalar *values; /* glsl->size elements, matrices by columns. */
-    uint32_t first_slot;  /* The elements of all uniforms before this one. */
+    uint32_t first_slot;  /* The elements of all active uniforms before this one. */
 } webgl_uniform;
 
 /* The outcome of a successful linkProgram. */
@@ -130,7 +130,7 @@ typedef struct webgl_executable {
     glsl_program *glsl;
     int32_t *attribute_locations; /* Beside glsl->attributes; -1 for one that is not active. */
     uint32_t attribute_mask;      /* The locations that it reads. */
-    uint32_t bound_mask;          /* Those of them that bindAttribLocation fixed. */
+    uint32_t bound_mask;          /* Those that bindAttribLocation or a recorded answer fixed. */
     webgl_uniform *uniforms;      /* Beside glsl->uniforms. */
     uint32_t slot_count;
     const webgl_uniform **samplers; /* The active ones. */
@@ -295,9 +295,9 @@ struct webgl_context {
     bool mediump_is_highp;
     uint32_t read_format; /* Its last answers about the second readPixels format, or 0. */
     uint32_t read_type;
+    uint64_t refused_formats; /* A bit for each row of webgl_formats that it would not render to. */
 
     bool is_lost;
-    bool is_restorable;
     uint64_t extensions;
     webgl_errors errors;
     webgl_drawing_buffer drawing_buffer;
@@ -331,11 +331,20 @@ static inline uint32_t webgl_face_index(uint32_t texture_target) {
     return texture_target == GL_TEXTURE_2D ? 0 : texture_target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
 }
 
+static inline bool webgl_uniform_is_sampler(const webgl_uniform *uniform) {
+    return uniform->base_type == GL_SAMPLER_2D || uniform->base_type == GL_SAMPLER_CUBE;
+}
+
 /* The texture that element `element` of a sampler uniform selects, or NULL. */
 static inline webgl_texture *webgl_sampler_texture(const webgl_context *context, const webgl_uniform *sampler,
                                                    uint32_t element) {
     const webgl_texture_unit *unit = &context->units[sampler->values[element].integer];
     return sampler->base_type == GL_SAMPLER_2D ? unit->texture_2d : unit->texture_cube;
+}
+
+static inline bool webgl_texture_interpolates(const webgl_texture *texture) {
+    return texture->mag_filter != GL_NEAREST ||
+           (texture->min_filter != GL_NEAREST && texture->min_filter != GL_NEAREST_MIPMAP_NEAREST);
 }
 
 /* False for a texture that samples as opaque black, and for NULL. */

@@ -1,0 +1,141 @@
+/*
+ * What the handlers of calls share. A handler checks in Chromium's order, so that a call with two faults
+ * raises the same error, and changes nothing unless every check holds.
+ */
+#ifndef WEBGL_CALL_H
+#define WEBGL_CALL_H
+
+#include "webgl/session.h"
+
+struct webgl_call {
+    webgl_context *context;
+    const reel_record *record;
+    const reel_value *args;
+    reel_effect *effect;
+};
+
+typedef struct webgl_handler_row {
+    reel_opcode opcode;
+    webgl_handler *handle;
+} webgl_handler_row;
+
+/* Each ends with an empty row. */
+extern const webgl_handler_row webgl_buffer_handlers[], webgl_context_handlers[], webgl_draw_handlers[],
+    webgl_framebuffer_handlers[], webgl_image_handlers[], webgl_object_handlers[], webgl_parameter_handlers[],
+    webgl_program_handlers[], webgl_query_handlers[], webgl_read_handlers[], webgl_renderbuffer_handlers[],
+    webgl_setting_handlers[], webgl_shader_handlers[], webgl_texture_handlers[], webgl_uniform_handlers[],
+    webgl_vertex_handlers[];
+
+static inline const webgl_backend *backend_of(const webgl_context *context) {
+    return context->session->backend;
+}
+
+static inline void notify(webgl_context *context, webgl_part part, uint32_t index) {
+    backend_of(context)->state_changed(context, part, index);
+}
+
+/* Arguments */
+
+static inline uint32_t arg_uint(const webgl_call *call, size_t index) {
+    return (uint32_t)call->args[index].integer;
+}
+
+static inline int32_t arg_int(const webgl_call *call, size_t index) {
+    return (int32_t)call->args[index].integer;
+}
+
+static inline float arg_float(const webgl_call *call, size_t index) {
+    return (float)call->args[index].number;
+}
+
+static inline bool call_is(const webgl_call *call, reel_opcode opcode) {
+    return call->record->function->opcode == opcode;
+}
+
+/* Whether the trace lacks this argument. Notes it in the effect. */
+static inline bool arg_is_missing(const webgl_call *call, size_t index) {
+    bool missing = call->args[index].type == REEL_TYPE_MISSING;
+    call->effect->missing |= missing;
+    return missing;
+}
+
+/* Errors */
+
+/* Raises `error` unless `holds`. Returns `holds`, so that checks chain with &&. */
+static inline bool require(const webgl_call *call, bool holds, uint32_t error, const char *reason) {
+    if (__builtin_expect(!holds, 0)) {
+        call->effect->error = error;
+        call->effect->reason = reason;
+    }
+    return holds;
+}
+
+static inline bool require_enum(const webgl_call *call, bool holds, const char *reason) {
+    return require(call, holds, GL_INVALID_ENUM, reason);
+}
+
+static inline bool require_value(const webgl_call *call, bool holds, const char *reason) {
+    return require(call, holds, GL_INVALID_VALUE, reason);
+}
+
+static inline bool require_state(const webgl_call *call, bool holds, const char *reason) {
+    return require(call, holds, GL_INVALID_OPERATION, reason);
+}
+
+/* A 64-bit offset or size must fit a positive 32-bit integer. */
+static inline bool require_offset(const webgl_call *call, int64_t offset) {
+    return require_value(call, offset >= 0, "an offset or size is negative") &&
+           require_state(call, offset <= INT32_MAX, "an offset or size does not fit 32 bits");
+}
+
+static inline void allow_error(const webgl_call *call, uint32_t error, const char *reason) {
+    call->effect->optional_error = error;
+    call->effect->reason = reason;
+}
+
+static inline bool has_failed(const webgl_call *call) {
+    return call->effect->error != GL_NO_ERROR;
+}
+
+/* Stops the replay unless `allocated`. Returns `allocated`. */
+bool require_memory(webgl_context *context, bool allocated);
+
+/* Answers. Before its handler runs, a call's answer is null, false or 0. */
+
+static inline void answer(const webgl_call *call, reel_value value) {
+    call->effect->result = value;
+}
+
+static inline void answer_enum(const webgl_call *call, uint32_t value, reel_group group) {
+    answer(call, value_integer(value));
+    call->effect->result_group = group;
+}
+
+static inline void answer_chosen(const webgl_call *call, reel_value value) {
+    answer(call, value);
+    call->effect->answer = REEL_ANSWER_CHOSEN;
+}
+
+static inline void answer_object(const webgl_call *call, const void *object) {
+    answer(call, object ? value_object(webgl_id(object)) : (reel_value){0});
+}
+
+/* Answers with a copy of the bytes. */
+void answer_copy(const webgl_call *call, reel_type type, const void *data, size_t size);
+
+/* The recorded result as a number; false when it is none. */
+bool recorded_number(const webgl_call *call, double *number);
+
+/* Answers with the recorded number when it is from `lowest` to `highest`, which are all right; else `own`. */
+void answer_in_range(const webgl_call *call, int64_t own, int64_t lowest, int64_t highest);
+
+/* The session's scratch memory, emptied. It holds what the effect points to. */
+bytes *empty_scratch(webgl_context *context);
+
+/* `size` uninitialised bytes of scratch memory, or NULL after stopping the replay. */
+void *take_scratch(webgl_context *context, size_t size);
+
+/* Accounts for storage that changes size. False, after stopping the replay, when it is past a limit. */
+bool resize_storage(webgl_context *context, uint64_t old_size, uint64_t new_size);
+
+#endif

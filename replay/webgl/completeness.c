@@ -1,0 +1,180 @@
+/* Framebuffer completeness, and what a framebuffer is made of. */
+#include "webgl/framebuffers.h"
+#include "webgl/textures.h"
+
+const webgl_image *webgl_attachment_image(const webgl_attachment *attachment) {
+    if (!attachment->object) {
+        return NULL;
+    }
+    if (attachment->object->kind == REEL_KIND_RENDERBUFFER) {
+        return &((const webgl_renderbuffer *)attachment->object)->image;
+    }
+    const webgl_texture *texture = (const webgl_texture *)attachment->object;
+    return &texture->images[webgl_face_index(attachment->texture_target)][attachment->level];
+}
+
+webgl_image webgl_color_image(const webgl_context *context, uint32_t index) {
+    const webgl_drawing_buffer *canvas = &context->drawing_buffer;
+    if (!context->framebuffer) {
+        return (webgl_image){index == 0 ? canvas->format : NULL, canvas->width, canvas->height};
+    }
+    const webgl_image *image = webgl_attachment_image(&context->framebuffer->attachments[index]);
+    return image ? *image : (webgl_image){0};
+}
+
+uint32_t webgl_framebuffer_bits(const webgl_context *context, uint32_t channel) {
+    if (channel & WEBGL_RGBA) {
+        return webgl_channel_bits(webgl_color_image(context, 0).format, channel);
+    }
+    if (!context->framebuffer) {
+        return channel == WEBGL_DEPTH ? 24 * context->drawing_buffer.depth
+                                      : 8 * context->drawing_buffer.stencil;
+    }
+    for (size_t point = WEBGL_DEPTH_POINT; point < WEBGL_ATTACHMENT_POINTS; point++) {
+        const webgl_image *image = webgl_attachment_image(&context->framebuffer->attachments[point]);
+        if (image) {
+            return webgl_channel_bits(image->format, channel);
+        }
+    }
+    return 0;
+}
+
+webgl_rectangle clip_to_framebuffer(const webgl_context *context, webgl_rectangle area) {
+    webgl_image image = webgl_color_image(context, 0);
+    int64_t left = area.x > 0 ? area.x : 0;
+    int64_t bottom = area.y > 0 ? area.y : 0;
+    int64_t right = (int64_t)area.x + area.width;
+    int64_t top = (int64_t)area.y + area.height;
+    right = right < image.width ? right : image.width;
+    top = top < image.height ? top : image.height;
+    if (left >= right || bottom >= top) {
+        return (webgl_rectangle){0};
+    }
+    return (webgl_rectangle){(int32_t)left, (int32_t)bottom, (int32_t)(right - left),
+                             (int32_t)(top - bottom)};
+}
+
+/* The extensions leave it open whether floats without alpha can be rendered to. */
+static uint64_t optional_format_bit(const webgl_format *format) {
+    bool is_optional = format && webgl_format_is_float(format) && format->channels == WEBGL_RGB;
+    return is_optional ? (uint64_t)1 << (format - webgl_formats) : 0;
+}
+
+static bool is_color_renderable(const webgl_context *context, const webgl_format *format) {
+    if (format->use == WEBGL_FOR_COMPRESSED_TEXTURES || (format->channels & WEBGL_RGB) != WEBGL_RGB ||
+        format->format == GL_SRGB_EXT || (context->refused_formats & optional_format_bit(format))) {
+        return false;
+    }
+    if (format->type == GL_FLOAT) {
+        return webgl_has(context, API_WEBGL_color_buffer_float);
+    }
+    return format->type != GL_HALF_FLOAT_OES || webgl_has(context, API_EXT_color_buffer_half_float);
+}
+
+static bool is_attachment_complete(const webgl_context *context, const webgl_attachment *attachment,
+                                   size_t point) {
+    const webgl_image *image = webgl_attachment_image(attachment);
+    if (!image->format || image->width == 0 || image->height == 0) {
+        return false;
+    }
+    if (attachment->object->kind == REEL_KIND_TEXTURE) {
+        const webgl_texture *texture = (const webgl_texture *)attachment->object;
+        if (!(attachment->level ? texture_has_mipmaps(texture) : texture_has_base(texture))) {
+            return false;
+        }
+    }
+    switch (point) {
+    case WEBGL_DEPTH_POINT:
+        return image->format->channels == WEBGL_DEPTH;
+    case WEBGL_STENCIL_POINT:
+        return image->format->channels == WEBGL_STENCIL;
+    case WEBGL_DEPTH_STENCIL_POINT:
+        return image->format->channels == (WEBGL_DEPTH | WEBGL_STENCIL);
+    default:
+        return is_color_renderable(context, image->format);
+    }
+}
+
+/* Colour buffers must be distinct images with pixels of one size. */
+static bool clashes_with_earlier_color(const webgl_framebuffer *framebuffer, size_t point) {
+    const webgl_image *image = webgl_attachment_image(&framebuffer->attachments[point]);
+    for (size_t earlier = 0; earlier < point; earlier++) {
+        const webgl_image *other = webgl_attachment_image(&framebuffer->attachments[earlier]);
+        if (other && (other == image || other->format->size != image->format->size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t status_by_rules(const webgl_context *context, const webgl_framebuffer *framebuffer) {
+    const webgl_attachment *attachments = framebuffer->attachments;
+    int depth_or_stencil_count = 0;
+    for (size_t point = WEBGL_DEPTH_POINT; point < WEBGL_ATTACHMENT_POINTS; point++) {
+        depth_or_stencil_count += attachments[point].object != NULL;
+    }
+    if (depth_or_stencil_count > 1) {
+        return GL_FRAMEBUFFER_UNSUPPORTED;
+    }
+    const webgl_image *first = NULL;
+    bool sizes_differ = false;
+    for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
+        const webgl_image *image = webgl_attachment_image(&attachments[point]);
+        if (!image) {
+            continue;
+        }
+        if (!is_attachment_complete(context, &attachments[point], point)) {
+            return GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
+        }
+        if (point < WEBGL_DEPTH_POINT && clashes_with_earlier_color(framebuffer, point)) {
+            return GL_FRAMEBUFFER_UNSUPPORTED;
+        }
+        first = first ? first : image;
+        sizes_differ |= image->width != first->width || image->height != first->height;
+    }
+    if (!first) {
+        return GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
+    }
+    return sizes_differ ? GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS : GL_FRAMEBUFFER_COMPLETE;
+}
+
+uint32_t webgl_framebuffer_status(webgl_context *context) {
+    webgl_framebuffer *framebuffer = context->framebuffer;
+    if (!framebuffer) {
+        return GL_FRAMEBUFFER_COMPLETE;
+    }
+    if (framebuffer->checked_version == context->storage_version) {
+        return framebuffer->status;
+    }
+    framebuffer->checked_version = context->storage_version;
+    framebuffer->status = status_by_rules(context, framebuffer);
+    framebuffer->drawn_mask = 0;
+    framebuffer->float32_mask = 0;
+    for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+        const webgl_format *format = webgl_color_image(context, i).format;
+        if (format && framebuffer->draw_buffers[i] != GL_NONE) {
+            framebuffer->drawn_mask |= 1U << i;
+            framebuffer->float32_mask |= (uint32_t)(format->type == GL_FLOAT) << i;
+        }
+    }
+    if (framebuffer->status == GL_FRAMEBUFFER_COMPLETE && !backend_of(context)->attach(context)) {
+        framebuffer->status = GL_FRAMEBUFFER_UNSUPPORTED;
+    }
+    return framebuffer->status;
+}
+
+bool framebuffer_adopt_status(webgl_context *context, uint32_t recorded) {
+    uint64_t optional = 0;
+    for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+        optional |= optional_format_bit(webgl_color_image(context, i).format);
+    }
+    if (!optional ||
+        (recorded != GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT && recorded != GL_FRAMEBUFFER_UNSUPPORTED)) {
+        return false;
+    }
+    if (status_by_rules(context, context->framebuffer) == GL_FRAMEBUFFER_COMPLETE) {
+        context->refused_formats |= optional;
+        context->storage_version++;
+    }
+    return (context->refused_formats & optional) != 0;
+}

@@ -1,0 +1,265 @@
+#include "webgl/context.h"
+
+#include "base/json_writer.h"
+#include "base/picture.h"
+#include "webgl/objects.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static uint64_t drawing_buffer_bytes(const webgl_drawing_buffer *buffer) {
+    return (uint64_t)buffer->width * buffer->height * 4;
+}
+
+void context_resize(webgl_context *context, int64_t width, int64_t height) {
+    if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE) {
+        webgl_fail(context, REEL_ERROR_LIMIT,
+                   "a drawing buffer of %" PRId64 "x%" PRId64 "; the limit is %d a side", width, height,
+                   PICTURE_MAX_SIDE);
+        return;
+    }
+    webgl_drawing_buffer resized = context->drawing_buffer;
+    resized.width = width < 1 ? 1 : (uint32_t)width;
+    resized.height = height < 1 ? 1 : (uint32_t)height;
+    if (resize_storage(context, drawing_buffer_bytes(&context->drawing_buffer),
+                       drawing_buffer_bytes(&resized))) {
+        context->drawing_buffer = resized;
+        backend_of(context)->allocate_drawing_buffer(context);
+    }
+}
+
+static size_t count_running(const webgl_session *session) {
+    size_t count = 0;
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&session->contexts, &cursor));) {
+        count += !((const webgl_context *)entry->value)->is_lost;
+    }
+    return count;
+}
+
+static void reset_bindings(webgl_context *context) {
+    context->array_buffer = NULL;
+    context->program = NULL;
+    context->framebuffer = NULL;
+    context->renderbuffer = NULL;
+    context->query = NULL;
+    context->active_unit = 0;
+    memset(context->units, 0, sizeof context->units);
+    context->default_vertex_array = (webgl_vertex_array){
+        .object = {.kind = REEL_KIND_VERTEXARRAY, .context = context, .uses = 1},
+    };
+    vertex_array_init(&context->default_vertex_array);
+    context->vertex_array = &context->default_vertex_array;
+}
+
+void context_start(webgl_context *context, int64_t width, int64_t height) {
+    context->session->context = context;
+    reset_bindings(context);
+    if (count_running(context->session) >= WEBGL_MAX_CONTEXTS) {
+        webgl_fail(context, REEL_ERROR_LIMIT, "more than the limit of %d contexts are alive",
+                   WEBGL_MAX_CONTEXTS);
+        return;
+    }
+    context->extensions &= (uint64_t)1 << API_WEBGL_lose_context;
+    context->errors = (webgl_errors){.optional = context->errors.optional};
+    context->storage_version++;
+    for (size_t i = 0; i < WEBGL_MAX_ATTRIBUTES; i++) {
+        memcpy(context->attribute_values[i], (float[]){0, 0, 0, 1}, sizeof context->attribute_values[i]);
+    }
+    webgl_drawing_buffer *buffer = &context->drawing_buffer;
+    buffer->format =
+        webgl_find_format(WEBGL_FOR_TEXTURES, buffer->alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE);
+    buffer->draw_buffer = GL_BACK;
+    settings_init(&context->settings, width < 1 ? 1 : (int32_t)width, height < 1 ? 1 : (int32_t)height);
+
+    backend_of(context)->create_context(backend_of(context)->user, context);
+    if (context->session->failure.status == REEL_OK) {
+        context->is_lost = false;
+        context_resize(context, width, height);
+    }
+}
+
+void context_lose(webgl_context *context) {
+    if (context->is_lost) {
+        return;
+    }
+    objects_invalidate(context);
+    backend_of(context)->destroy_context(context);
+    reset_bindings(context);
+    resize_storage(context, drawing_buffer_bytes(&context->drawing_buffer), 0);
+    context->drawing_buffer.width = 0;
+    context->drawing_buffer.height = 0;
+    context->errors = (webgl_errors){.optional = context->errors.pending, .context_lost = true};
+    context->is_lost = true;
+}
+
+static uint8_t error_bit(uint32_t error) {
+    bool is_known = error >= GL_INVALID_ENUM && error <= GL_INVALID_FRAMEBUFFER_OPERATION;
+    return is_known ? (uint8_t)(1U << (error - GL_INVALID_ENUM)) : 0;
+}
+
+void context_note_errors(webgl_context *context, const reel_effect *effect) {
+    webgl_errors *errors = &context->errors;
+    uint8_t raised = error_bit(effect->error);
+    uint8_t allowed = error_bit(effect->optional_error);
+    errors->repeated |= (errors->pending | errors->optional) & (raised | allowed);
+    errors->pending |= raised;
+    errors->optional |= allowed;
+}
+
+/* WebGL leaves the order of pending errors open, so the recorded one goes first if it is among them. */
+static void get_error(webgl_call *call) {
+    webgl_errors *errors = &call->context->errors;
+    if (errors->context_lost) {
+        errors->context_lost = false;
+        answer_enum(call, GL_CONTEXT_LOST_WEBGL, REEL_GROUP_ERROR);
+        return;
+    }
+    unsigned candidates =
+        error_bit((uint32_t)call->record->result.integer) & (errors->pending | errors->optional);
+    candidates = candidates ? candidates : errors->pending;
+    if (candidates == 0) {
+        *errors = (webgl_errors){.optional = call->context->is_lost ? errors->optional : 0};
+        answer_enum(call, GL_NO_ERROR, REEL_GROUP_ERROR);
+        return;
+    }
+    uint32_t error = GL_INVALID_ENUM + (uint32_t)__builtin_ctz(candidates);
+    uint8_t bit = error_bit(error);
+    errors->pending &= ~bit;
+    errors->optional = (errors->optional & ~bit) | (errors->repeated & bit);
+    errors->repeated &= ~bit;
+    answer_enum(call, error, REEL_GROUP_ERROR);
+}
+
+static void enable_extension(webgl_context *context, api_extension extension) {
+    uint64_t bit = (uint64_t)1 << extension;
+    if (!(context->available_extensions & bit)) {
+        return;
+    }
+    context->extensions |= bit;
+    context->storage_version++;
+    /* Some extensions bring others with them. */
+    if (extension == API_OES_texture_float) {
+        enable_extension(context, API_WEBGL_color_buffer_float);
+    } else if (extension == API_OES_texture_half_float) {
+        enable_extension(context, API_EXT_color_buffer_half_float);
+    } else if (extension == API_WEBGL_color_buffer_float) {
+        enable_extension(context, API_EXT_float_blend);
+    }
+}
+
+static void get_extension(webgl_call *call) {
+    webgl_context *context = call->context;
+    if (arg_is_missing(call, 0)) {
+        return;
+    }
+    api_extension extension = api_extension_by_name(call->args[0].data, call->args[0].size);
+    if (extension == API_EXTENSION_COUNT) {
+        return;
+    }
+    /* Without the recording's list of extensions, only its answers say what it had. */
+    if (!cJSON_HasObjectItem(context->info, "extensions") && !call->record->result.integer) {
+        answer_chosen(call, value_bool(false));
+        return;
+    }
+    enable_extension(context, extension);
+    answer(call, value_bool(webgl_has(context, extension)));
+}
+
+static void get_from_info(webgl_call *call) {
+    const char *key = call_is(call, REEL_OP_getContextAttributes) ? "attributes" : "extensions";
+    json_writer json = {0};
+    json_tree(&json, NULL, cJSON_GetObjectItemCaseSensitive(call->context->info, key));
+    answer_copy(call, REEL_TYPE_JSON, json.text.data, json.text.size);
+    call->effect->answer = REEL_ANSWER_CHOSEN;
+    bytes_free(&json.text);
+}
+
+static void get_supported_profiles(webgl_call *call) {
+    answer_chosen(call, call->record->result);
+}
+
+static void is_context_lost(webgl_call *call) {
+    answer(call, value_bool(call->context->is_lost));
+}
+
+static void lose_context(webgl_call *call) {
+    if (require_state(call, !call->context->is_lost, "the context is lost already")) {
+        context_lose(call->context);
+    }
+}
+
+/* The restoration itself comes later, as an event. */
+static void restore_context(webgl_call *call) {
+    if (require_state(call, call->context->is_lost, "the context is not lost")) {
+        allow_error(call, GL_INVALID_OPERATION,
+                    "the page may not have asked for restoration in its event handler");
+    }
+}
+
+static void flush(webgl_call *call) {
+    backend_of(call->context)->flush(call->context, call_is(call, REEL_OP_finish));
+}
+
+static void drawing_buffer_storage(webgl_call *call) {
+    webgl_context *context = call->context;
+    uint32_t name = arg_uint(call, 0);
+    const webgl_format *format = NULL;
+    if (name == GL_RGBA8) {
+        format = webgl_find_format(WEBGL_FOR_TEXTURES, GL_RGBA, GL_UNSIGNED_BYTE);
+    } else if (name == GL_SRGB8_ALPHA8_EXT || name == GL_RGBA16F_EXT) {
+        format = webgl_find_format(WEBGL_FOR_RENDERBUFFERS, name, 0);
+    }
+    uint32_t largest = context->limits.max_renderbuffer_size;
+    if (require_value(call, arg_uint(call, 1) <= largest && arg_uint(call, 2) <= largest,
+                      "the size is too large") &&
+        require_state(call, context->drawing_buffer.alpha, "the context has no alpha") &&
+        require_enum(call, format && webgl_has(context, format->extension),
+                     "not a format for the drawing buffer")) {
+        context->drawing_buffer.format = format;
+        context_resize(context, arg_uint(call, 1), arg_uint(call, 2));
+    }
+}
+
+void context_answer_while_lost(webgl_call *call) {
+    const reel_function *function = call->record->function;
+    switch (function->opcode) {
+    case REEL_OP_getError:
+    case REEL_OP_isContextLost:
+    case REEL_OP_loseContext:
+    case REEL_OP_restoreContext:
+        call->context->session->handlers[function->opcode](call);
+        break;
+    case REEL_OP_checkFramebufferStatus:
+        answer(call, value_integer(GL_FRAMEBUFFER_UNSUPPORTED));
+        break;
+    case REEL_OP_getAttribLocation:
+        answer(call, value_integer(-1));
+        break;
+    case REEL_OP_getProgramParameter:
+    case REEL_OP_getShaderParameter:
+        if (arg_uint(call, 1) == GL_COMPLETION_STATUS_KHR) {
+            answer_chosen(call, value_bool(true));
+        }
+        break;
+    default:
+        if (function->flags & REEL_FLAG_CREATE && function->result.kind != REEL_KIND_LOCATION) {
+            object_create(call, function->result.kind);
+        }
+    }
+}
+
+const webgl_handler_row webgl_context_handlers[] = {
+    {REEL_OP_drawingBufferStorage, drawing_buffer_storage},
+    {REEL_OP_finish, flush},
+    {REEL_OP_flush, flush},
+    {REEL_OP_getContextAttributes, get_from_info},
+    {REEL_OP_getError, get_error},
+    {REEL_OP_getExtension, get_extension},
+    {REEL_OP_getSupportedExtensions, get_from_info},
+    {REEL_OP_getSupportedProfiles, get_supported_profiles},
+    {REEL_OP_isContextLost, is_context_lost},
+    {REEL_OP_loseContext, lose_context},
+    {REEL_OP_restoreContext, restore_context},
+    {0},
+};

@@ -1,0 +1,91 @@
+/* A recording's `info` is untrusted: every number is cut to what the state can hold. */
+#include "webgl/context.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_IMAGE_SIDE = 1 << (WEBGL_MAX_LEVELS - 1),
+    MAX_VECTORS = 1 << 16
+};
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+const cJSON *context_recorded_parameter(const webgl_context *context, uint32_t name) {
+    const char *key = reel_enum_name(name, REEL_GROUP_ENUM);
+    return key ? member(member(context->info, "parameters"), key) : NULL;
+}
+
+static int bounded(const cJSON *number, int fallback, int lowest, int highest) {
+    return cJSON_IsNumber(number) ? (int)fmin(fmax(number->valuedouble, lowest), highest) : fallback;
+}
+
+static int limit(const webgl_context *context, uint32_t name, int fallback, int highest) {
+    return bounded(context_recorded_parameter(context, name), fallback, 1, highest);
+}
+
+static void read_limits(webgl_context *context) {
+    const cJSON *viewport = context_recorded_parameter(context, GL_MAX_VIEWPORT_DIMS);
+    context->limits = (webgl_limits){
+        .max_texture_size = limit(context, GL_MAX_TEXTURE_SIZE, 16384, MAX_IMAGE_SIDE),
+        .max_cube_map_size = limit(context, GL_MAX_CUBE_MAP_TEXTURE_SIZE, 16384, MAX_IMAGE_SIDE),
+        .max_renderbuffer_size = limit(context, GL_MAX_RENDERBUFFER_SIZE, 16384, MAX_IMAGE_SIDE),
+        .max_color_attachments = limit(context, GL_MAX_COLOR_ATTACHMENTS_WEBGL, 8, WEBGL_MAX_DRAW_BUFFERS),
+        .max_viewport = {bounded(cJSON_GetArrayItem(viewport, 0), 16384, 1, INT32_MAX),
+                         bounded(cJSON_GetArrayItem(viewport, 1), 16384, 1, INT32_MAX)},
+        .max_anisotropy = (float)limit(context, GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, 16, 1024),
+    };
+    context->limits.shaders = (glsl_limits){
+        .max_vertex_attribs = limit(context, GL_MAX_VERTEX_ATTRIBS, 16, WEBGL_MAX_ATTRIBUTES),
+        .max_vertex_uniform_vectors = limit(context, GL_MAX_VERTEX_UNIFORM_VECTORS, 4096, MAX_VECTORS),
+        .max_fragment_uniform_vectors = limit(context, GL_MAX_FRAGMENT_UNIFORM_VECTORS, 4096, MAX_VECTORS),
+        .max_varying_vectors = limit(context, GL_MAX_VARYING_VECTORS, 32, 256),
+        .max_vertex_texture_image_units =
+            limit(context, GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS, 32, WEBGL_MAX_TEXTURE_UNITS),
+        .max_texture_image_units = limit(context, GL_MAX_TEXTURE_IMAGE_UNITS, 32, WEBGL_MAX_TEXTURE_UNITS),
+        .max_combined_texture_image_units =
+            limit(context, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, 64, WEBGL_MAX_TEXTURE_UNITS),
+        .max_draw_buffers = limit(context, GL_MAX_DRAW_BUFFERS_WEBGL, 8, WEBGL_MAX_DRAW_BUFFERS),
+        .max_dual_source_draw_buffers =
+            limit(context, GL_MAX_DUAL_SOURCE_DRAW_BUFFERS_WEBGL, 1, WEBGL_MAX_DRAW_BUFFERS),
+    };
+}
+
+static bool attribute(const webgl_context *context, const char *name, bool fallback) {
+    const cJSON *value = member(member(context->info, "attributes"), name);
+    return cJSON_IsBool(value) ? cJSON_IsTrue(value) : fallback;
+}
+
+static void read_attributes(webgl_context *context) {
+    int samples = bounded(context_recorded_parameter(context, GL_SAMPLES), 4, 0, 64);
+    context->drawing_buffer = (webgl_drawing_buffer){
+        .samples = attribute(context, "antialias", true) ? samples : 0,
+        .alpha = attribute(context, "alpha", true),
+        .depth = attribute(context, "depth", true),
+        .stencil = attribute(context, "stencil", false),
+        .premultiplied_alpha = attribute(context, "premultipliedAlpha", true),
+    };
+}
+
+static void read_extensions(webgl_context *context) {
+    const cJSON *names = member(context->info, "extensions");
+    context->available_extensions = cJSON_IsArray(names) ? 0 : ((uint64_t)1 << API_EXTENSION_COUNT) - 1;
+    const cJSON *name;
+    cJSON_ArrayForEach(name, names) {
+        if (cJSON_IsString(name)) {
+            api_extension extension = api_extension_by_name(name->valuestring, strlen(name->valuestring));
+            context->available_extensions |= (uint64_t)(extension != API_EXTENSION_COUNT) << extension;
+        }
+    }
+}
+
+void context_read_info(webgl_context *context, const reel_value *info) {
+    _Static_assert(API_EXTENSION_COUNT < 64, "sets of extensions are 64-bit masks");
+    context->info = cJSON_ParseWithLength(info->data, info->size);
+    context->mediump_is_highp = cJSON_GetNumberValue(member(context->info, "mediumpBits")) == 32;
+    read_limits(context);
+    read_attributes(context);
+    read_extensions(context);
+}

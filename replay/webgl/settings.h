@@ -1,0 +1,23 @@
+/* What getParameter and drawing share with the calls that set fixed-function state. */
+#ifndef WEBGL_SETTINGS_H
+#define WEBGL_SETTINGS_H
+
+#include "webgl/call.h"
+
+/* WEBGL_CAPABILITY_COUNT for a name that is none, or whose extension is not enabled. */
+webgl_capability find_capability(const webgl_context *context, uint32_t name);
+
+static inline bool is_second_source_factor(uint32_t factor) {
+    return factor == GL_SRC1_COLOR_WEBGL || factor == GL_SRC1_ALPHA_WEBGL ||
+           factor == GL_ONE_MINUS_SRC1_COLOR_WEBGL || factor == GL_ONE_MINUS_SRC1_ALPHA_WEBGL;
+}
+
+/* The reference value as a stencil buffer of 8 bits sees it. */
+static inline int32_t clamp_stencil_ref(int32_t ref) {
+    if (ref < 0) {
+        return 0;
+    }
+    return ref > UINT8_MAX ? UINT8_MAX : ref;
+}
+
+#endif
