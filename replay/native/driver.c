@@ -245,6 +245,8 @@ static void read_capabilities(native_driver *driver) {
     for (GLint i = 0; i < count; i++) {
         keep_string(&driver->extensions, gl->GetStringi(GL_EXTENSIONS, (GLuint)i), " ");
     }
+    driver->filters_floats =
+        driver->is_desktop || driver_has_extension(driver, "GL_OES_texture_float_linear");
     driver_limits *limits = &driver->limits;
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limits->texture_size);
     gl->GetIntegerv(GL_MAX_CUBE_MAP_TEXTURE_SIZE, &limits->cube_map_size);

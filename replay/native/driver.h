@@ -22,6 +22,7 @@ typedef struct native_driver {
     driver_limits limits;
     bool is_desktop;
     bool is_robust;
+    bool filters_floats;
     bytes renderer;
     bytes version;
     bytes extensions; /* With spaces between. */

@@ -40,4 +40,9 @@ typedef struct gl_functions {
     PFNGLPOLYGONMODENVPROC PolygonMode;
 } gl_functions;
 
+/* GL takes an offset into a buffer as a pointer. */
+static inline const void *gl_offset(uintptr_t offset) {
+    return (const void *)offset;
+}
+
 #endif

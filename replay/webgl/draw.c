@@ -65,9 +65,7 @@ static bool check_textures(const webgl_call *call, const webgl_executable *execu
 static bool check_blending(const webgl_call *call, const glsl_program *program, uint32_t drawn_mask,
                            bool writes_color) {
     const webgl_context *context = call->context;
-    const uint32_t *factors = context->settings.blend_func;
-    bool uses_second_source = is_second_source_factor(factors[0]) || is_second_source_factor(factors[1]) ||
-                              is_second_source_factor(factors[2]) || is_second_source_factor(factors[3]);
+    bool uses_second_source = blends_second_source(&context->settings);
     bool has_float32 = context->framebuffer && context->framebuffer->float32_mask;
     return require_state(call, !has_float32 || webgl_has(context, API_EXT_float_blend),
                          "blending 32-bit floats needs EXT_float_blend") &&

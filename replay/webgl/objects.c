@@ -54,11 +54,19 @@ static bool require_own(const webgl_call *call, const webgl_object *object) {
                          "the object is from another or a lost context");
 }
 
+/* The shim gives this id to any object of a context that it does not record. */
+static bool require_recorded(const webgl_call *call, uint32_t id) {
+    return require_state(call, id != UINT32_MAX, "the object is from another context");
+}
+
 void *arg_object(const webgl_call *call, size_t index) {
     const reel_parameter *parameter = &call->record->function->parameters[index];
     uint32_t id = arg_uint(call, index);
     if (id == 0) {
         require_value(call, parameter->nullable, "the object is null");
+        return NULL;
+    }
+    if (!require_recorded(call, id)) {
         return NULL;
     }
     webgl_object *object = webgl_find(call->context->session, id, parameter->kind);
@@ -199,7 +207,8 @@ static webgl_object *find_argument(const webgl_call *call) {
 
 static void delete_object(webgl_call *call) {
     webgl_object *object = find_argument(call);
-    if (object && require_own(call, object) && !object->is_deleted) {
+    if (require_recorded(call, arg_uint(call, 0)) && object && require_own(call, object) &&
+        !object->is_deleted) {
         unbind(call->context, object);
         object->is_deleted = true;
         if (object->uses == 0) {

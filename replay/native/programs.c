@@ -1,0 +1,265 @@
+/* Translated programs, their uniforms, and drawing with them. */
+#include "native/context.h"
+
+#include "glsl/translate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    UNKNOWN_LOCATION = -2,
+    LOG_SIZE = 600
+};
+
+typedef struct native_program {
+    GLuint name;      /* 0 when it has a substitute. */
+    void *substitute; /* From the program override. */
+    GLint draw_id_location;
+    GLint locations[]; /* By slot. Looked up on first use. */
+} native_program;
+
+static void use_program(native_context *native, GLuint name) {
+    if (native->used_program != name) {
+        native->used_program = name;
+        native->gl.UseProgram(name);
+    }
+}
+
+/* The glsl_extension bits that a target needs and the driver lacks. */
+static uint32_t lacking_extensions(const native_driver *driver, const webgl_executable *executable,
+                                   glsl_target target) {
+    uint32_t lacking = glsl_native_extensions(executable->stages[GLSL_VERTEX]->glsl, target) |
+                       glsl_native_extensions(executable->stages[GLSL_FRAGMENT]->glsl, target);
+    for (uint32_t bit = 1; bit <= lacking; bit <<= 1) {
+        if ((lacking & bit) && driver_has_extension(driver, glsl_extension_name(bit))) {
+            lacking &= ~bit;
+        }
+    }
+    return lacking;
+}
+
+static void fail_with_log(webgl_context *context, const char *what, uint32_t id, const char *log) {
+    webgl_fail(context, REEL_ERROR_UNSUPPORTED, "the driver rejects %s#%u, which is valid WebGL: %.*s", what,
+               id, (int)strcspn(log, "\n"), log);
+}
+
+static void attach_translation(webgl_context *context, GLuint program, const webgl_compilation *stage,
+                               const glsl_translate_options *options) {
+    const gl_functions *gl = gl_of(context);
+    bytes source = {0};
+    if (!glsl_translate(stage->glsl, options, &source)) {
+        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+    }
+    GLuint shader =
+        gl->CreateShader(stage->glsl->stage == GLSL_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    gl->ShaderSource(shader, 1, (const GLchar *[]){bytes_text(&source)}, NULL);
+    gl->CompileShader(shader);
+    GLint compiled = 0;
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) {
+        char log[LOG_SIZE] = "";
+        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
+        fail_with_log(context, "shader", stage->shader_id, log);
+    }
+    gl->AttachShader(program, shader);
+    gl->DeleteShader(shader);
+    bytes_free(&source);
+}
+
+static GLuint build_program(webgl_context *context, const webgl_executable *executable) {
+    const gl_functions *gl = gl_of(context);
+    const native_driver *driver = driver_of(context);
+    reel_precision precision = native_of(context)->replayer->precision;
+    glsl_translate_options options = {
+        .target =
+            lacking_extensions(driver, executable, GLSL_TARGET_100) ? GLSL_TARGET_300_ES : GLSL_TARGET_100,
+        .promote_to_highp = precision == REEL_PRECISION_HIGH ||
+                            (precision == REEL_PRECISION_RECORDED && context->mediump_is_highp),
+        .max_draw_buffers = driver->limits.draw_buffers < context->limits.shaders.max_draw_buffers
+                                ? driver->limits.draw_buffers
+                                : 0,
+    };
+    native_require(context, !lacking_extensions(driver, executable, options.target),
+                   API_WEBGL_blend_func_extended);
+    GLuint program = gl->CreateProgram();
+    attach_translation(context, program, executable->stages[GLSL_VERTEX], &options);
+    attach_translation(context, program, executable->stages[GLSL_FRAGMENT], &options);
+    for (size_t i = 0; i < executable->glsl->attribute_count; i++) {
+        const glsl_attribute *attribute = &executable->glsl->attributes[i];
+        int32_t location = executable->attribute_locations[i];
+        if (location >= 0 && native_require_limit(context, location + attribute->locations,
+                                                  driver->limits.attributes, "MAX_VERTEX_ATTRIBS")) {
+            gl->BindAttribLocation(program, (GLuint)location, attribute->native_name);
+        }
+    }
+    gl->LinkProgram(program);
+    GLint linked = 0;
+    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[LOG_SIZE] = "";
+        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+        fail_with_log(context, "program", executable->program_id, log);
+    }
+    return program;
+}
+
+static GLint look_up_location(const gl_functions *gl, GLuint program, const glsl_uniform *uniform,
+                              uint32_t element) {
+    if (element == 0) {
+        return gl->GetUniformLocation(program, uniform->native_name);
+    }
+    bytes name = {0};
+    bytes_printf(&name, "%.*s[%u]", (int)(strlen(uniform->native_name) - strlen("[0]")), uniform->native_name,
+                 element);
+    GLint location = gl->GetUniformLocation(program, bytes_text(&name));
+    bytes_free(&name);
+    return location;
+}
+
+static void send_uniform(const gl_functions *gl, const webgl_uniform *uniform, GLint location, GLsizei count,
+                         const void *values) {
+    const PFNGLUNIFORM1FVPROC floats[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv, gl->Uniform4fv};
+    const PFNGLUNIFORM1IVPROC ints[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv, gl->Uniform4iv};
+    switch (uniform->glsl->gl_type) {
+    case GL_FLOAT_MAT2:
+        gl->UniformMatrix2fv(location, count, false, values);
+        break;
+    case GL_FLOAT_MAT3:
+        gl->UniformMatrix3fv(location, count, false, values);
+        break;
+    case GL_FLOAT_MAT4:
+        gl->UniformMatrix4fv(location, count, false, values);
+        break;
+    default:
+        if (uniform->base_type == GL_FLOAT) {
+            floats[uniform->components - 1](location, count, values);
+        } else {
+            ints[uniform->components - 1](location, count, values);
+        }
+    }
+}
+
+void native_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count) {
+    native_program *program = location->executable->native;
+    const webgl_uniform *uniform = location->uniform;
+    const webgl_scalar *values = uniform->values + (size_t)location->element * uniform->components;
+    for (size_t i = 0; webgl_uniform_is_sampler(uniform) && i < count; i++) {
+        native_require_limit(context, values[i].integer + 1, driver_of(context)->limits.texture_units,
+                             "MAX_COMBINED_TEXTURE_IMAGE_UNITS");
+    }
+    if (program->substitute) {
+        return;
+    }
+    GLint *slot = &program->locations[uniform->first_slot + location->element];
+    if (*slot == UNKNOWN_LOCATION) {
+        *slot = look_up_location(gl_of(context), program->name, uniform->glsl, location->element);
+    }
+    use_program(native_of(context), program->name);
+    send_uniform(gl_of(context), uniform, *slot, (GLsizei)count, values);
+}
+
+void native_unlink(webgl_context *context, webgl_executable *executable) {
+    native_program *program = executable->native;
+    if (!program) {
+        return;
+    }
+    const program_override *override = native_of(context)->replayer->override;
+    if (program->substitute) {
+        override->release(override->user, program->substitute);
+    }
+    use_program(native_of(context), 0);
+    gl_of(context)->DeleteProgram(program->name);
+    free(program);
+    executable->native = NULL;
+}
+
+static void resend_uniforms(webgl_context *context, webgl_executable *executable) {
+    for (size_t i = 0; i < executable->glsl->uniform_count; i++) {
+        webgl_location whole = {.executable = executable, .uniform = &executable->uniforms[i]};
+        if (whole.uniform->glsl->is_active) {
+            native_set_uniform(context, &whole, whole.uniform->glsl->size);
+        }
+    }
+}
+
+void native_link(webgl_context *context, webgl_executable *executable) {
+    bool is_relink = executable->native != NULL;
+    native_unlink(context, executable);
+    native_program *program =
+        calloc(1, sizeof *program + executable->slot_count * sizeof *program->locations);
+    if (!program) {
+        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        return;
+    }
+    executable->native = program;
+    const program_override *override = native_of(context)->replayer->override;
+    program->substitute =
+        override ? override->link(override->user, driver_of(context), context, executable) : NULL;
+    if (program->substitute) {
+        return;
+    }
+    program->name = build_program(context, executable);
+    for (size_t i = 0; i < executable->slot_count; i++) {
+        program->locations[i] = UNKNOWN_LOCATION;
+    }
+    if (executable->glsl->uses_draw_id) {
+        program->draw_id_location = gl_of(context)->GetUniformLocation(program->name, GLSL_NATIVE_DRAW_ID);
+    }
+    if (is_relink) {
+        resend_uniforms(context, executable);
+    }
+}
+
+/* GL samples a unit with no texture as opaque black, which is what WebGL asks of an incomplete one. */
+static void bind_textures(webgl_context *context, const webgl_executable *executable) {
+    native_context *native = native_of(context);
+    for (size_t i = 0; i < executable->sampler_count; i++) {
+        const webgl_uniform *sampler = executable->samplers[i];
+        bool is_cube = sampler->base_type == GL_SAMPLER_CUBE;
+        for (uint32_t element = 0; element < sampler->glsl->size; element++) {
+            uint32_t unit = (uint32_t)sampler->values[element].integer;
+            const webgl_texture *texture = webgl_sampler_texture(context, sampler, element);
+            GLuint name = webgl_texture_is_sampled(context, texture) ? texture->object.native : 0;
+            if (name && !driver_of(context)->filters_floats &&
+                texture->images[0][0].format->type == GL_FLOAT) {
+                native_require(context, !webgl_texture_interpolates(texture), API_OES_texture_float_linear);
+            }
+            if (native->bound_textures[unit][is_cube] != name) {
+                native_bind_texture(native, unit, is_cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, name);
+            }
+        }
+    }
+}
+
+static void send_draw(const gl_functions *gl, const webgl_draw *draw) {
+    GLsizei count = (GLsizei)draw->count;
+    if (draw->index_type && draw->is_instanced) {
+        gl->DrawElementsInstanced(draw->mode, count, draw->index_type, gl_offset(draw->first),
+                                  (GLsizei)draw->instances);
+    } else if (draw->index_type) {
+        gl->DrawElements(draw->mode, count, draw->index_type, gl_offset(draw->first));
+    } else if (draw->is_instanced) {
+        gl->DrawArraysInstanced(draw->mode, (GLint)draw->first, count, (GLsizei)draw->instances);
+    } else {
+        gl->DrawArrays(draw->mode, (GLint)draw->first, count);
+    }
+}
+
+void native_draw(webgl_context *context, const webgl_draw *draw) {
+    native_context *native = native_of(context);
+    const program_override *override = native->replayer->override;
+    const webgl_executable *executable = context->program->executable;
+    const native_program *program = executable->native;
+    use_program(native, program->name);
+    bind_textures(context, executable);
+    if (executable->glsl->uses_draw_id && !program->substitute) {
+        native->gl.Uniform1iv(program->draw_id_location, 1, (GLint[]){(GLint)draw->draw_id});
+    }
+    if (override) {
+        override->begin_draw(override->user, program->substitute, context, draw);
+    }
+    send_draw(&native->gl, draw);
+    if (override) {
+        override->end_draw(override->user, program->substitute);
+    }
+}

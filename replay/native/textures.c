@@ -1,0 +1,219 @@
+#include "native/context.h"
+
+#include <stdlib.h>
+
+enum {
+    ZEROS_AT_ONCE = 4 << 20
+};
+
+typedef struct gl_format {
+    GLenum internal_format;
+    GLenum format;
+    GLenum type;
+} gl_format;
+
+static GLenum sized_float_format(const webgl_format *format) {
+    bool is_half = format->type == GL_HALF_FLOAT_OES;
+    switch (format->format) {
+    case GL_ALPHA:
+        return is_half ? GL_ALPHA16F_EXT : GL_ALPHA32F_EXT;
+    case GL_LUMINANCE:
+        return is_half ? GL_LUMINANCE16F_EXT : GL_LUMINANCE32F_EXT;
+    case GL_LUMINANCE_ALPHA:
+        return is_half ? GL_LUMINANCE_ALPHA16F_EXT : GL_LUMINANCE_ALPHA32F_EXT;
+    case GL_RGB:
+        return is_half ? GL_RGB16F : GL_RGB32F;
+    default:
+        return is_half ? GL_RGBA16F : GL_RGBA32F;
+    }
+}
+
+/* ES renders only to sized floats, but has luminance floats, and mipmaps for RGB ones, only unsized. */
+static gl_format float_format(const native_driver *driver, const webgl_format *format) {
+    bool is_half = format->type == GL_HALF_FLOAT_OES;
+    if (driver->is_desktop || format->format == GL_RGBA || (format->format == GL_RGB && is_half)) {
+        return (gl_format){sized_float_format(format), format->format, is_half ? GL_HALF_FLOAT : GL_FLOAT};
+    }
+    return (gl_format){format->format, format->format, format->type};
+}
+
+static gl_format native_format(const native_driver *driver, const webgl_format *format) {
+    if (webgl_format_is_float(format)) {
+        return float_format(driver, format);
+    }
+    switch (format->format) {
+    case GL_SRGB_EXT:
+        return (gl_format){GL_SRGB8, GL_RGB, format->type};
+    case GL_SRGB_ALPHA_EXT:
+        return (gl_format){GL_SRGB8_ALPHA8, GL_RGBA, format->type};
+    case GL_DEPTH_STENCIL:
+        return (gl_format){GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, format->type};
+    case GL_DEPTH_COMPONENT:
+        return (gl_format){format->type == GL_UNSIGNED_SHORT ? GL_DEPTH_COMPONENT16 : GL_DEPTH_COMPONENT24,
+                           format->format, format->type};
+    case GL_COMPRESSED_RGB_ETC1_WEBGL:
+        /* ETC2 reads ETC1 data, and every ES 3 driver has it. */
+        return (gl_format){GL_COMPRESSED_RGB8_ETC2, 0, 0};
+    default:
+        return (gl_format){format->format, format->format, format->type};
+    }
+}
+
+void native_bind_texture(native_context *native, uint32_t unit, uint32_t target, GLuint texture) {
+    if (native->active_unit != unit) {
+        native->active_unit = unit;
+        native->gl.ActiveTexture(GL_TEXTURE0 + unit);
+    }
+    GLuint *bound = &native->bound_textures[unit][target == GL_TEXTURE_CUBE_MAP];
+    if (*bound != texture) {
+        *bound = texture;
+        native->gl.BindTexture(target, texture);
+    }
+}
+
+static void bind_for_writing(webgl_context *context, const webgl_texture *texture) {
+    native_context *native = native_of(context);
+    native_bind_texture(native, native->active_unit, texture->target, texture->object.native);
+}
+
+static void set_unpack_alignment(native_context *native, uint32_t alignment) {
+    if (native->unpack_alignment != alignment) {
+        native->unpack_alignment = alignment;
+        native->gl.PixelStorei(GL_UNPACK_ALIGNMENT, (GLint)alignment);
+    }
+}
+
+static const webgl_format *format_at(const webgl_texture_region *region) {
+    return region->texture->images[webgl_face_index(region->target)][region->level].format;
+}
+
+void native_update_image(webgl_context *context, const webgl_texture_region *region, const void *pixels,
+                         uint32_t alignment) {
+    const gl_functions *gl = gl_of(context);
+    const webgl_format *format = format_at(region);
+    gl_format native = native_format(driver_of(context), format);
+    webgl_rectangle area = region->area;
+    GLint level = (GLint)region->level;
+    bind_for_writing(context, region->texture);
+    set_unpack_alignment(native_of(context), alignment);
+    if (format->use == WEBGL_FOR_COMPRESSED_TEXTURES) {
+        GLsizei size = (GLsizei)webgl_image_size(format, (uint32_t)area.width, (uint32_t)area.height);
+        gl->CompressedTexSubImage2D(region->target, level, area.x, area.y, area.width, area.height,
+                                    native.internal_format, size, pixels);
+    } else {
+        gl->TexSubImage2D(region->target, level, area.x, area.y, area.width, area.height, native.format,
+                          native.type, pixels);
+    }
+}
+
+/* The initial contents: zeros, but a depth of 1. The caller frees them. */
+static void *initial_pixels(webgl_context *context, const webgl_format *format, size_t size) {
+    uint32_t *words = calloc(size / sizeof *words + 1, sizeof *words);
+    if (!words) {
+        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+    }
+    for (size_t i = 0; words && (format->channels & WEBGL_DEPTH) && i <= size / sizeof *words; i++) {
+        words[i] = format->channels & WEBGL_STENCIL ? UINT32_MAX << 8 : UINT32_MAX;
+    }
+    return words;
+}
+
+/* Strip by strip, so that a huge texture needs no second copy. */
+static void initialise_image(webgl_context *context, const webgl_texture_region *whole) {
+    const webgl_format *format = format_at(whole);
+    int32_t row_size = whole->area.width * format->size;
+    if (row_size == 0 || whole->area.height == 0) {
+        return;
+    }
+    int32_t rows =
+        ZEROS_AT_ONCE / row_size < whole->area.height ? ZEROS_AT_ONCE / row_size : whole->area.height;
+    void *pixels = initial_pixels(context, format, (size_t)rows * (size_t)row_size);
+    webgl_texture_region strip = *whole;
+    for (; pixels && strip.area.y < whole->area.height; strip.area.y += rows) {
+        int32_t remaining = whole->area.height - strip.area.y;
+        strip.area.height = remaining < rows ? remaining : rows;
+        native_update_image(context, &strip, pixels, 1);
+    }
+    free(pixels);
+}
+
+static void allocate_compressed(webgl_context *context, const webgl_texture_region *whole, const void *data) {
+    const webgl_format *format = format_at(whole);
+    size_t size = webgl_image_size(format, (uint32_t)whole->area.width, (uint32_t)whole->area.height);
+    void *zeros = data ? NULL : initial_pixels(context, format, size);
+    if (data || zeros) {
+        gl_of(context)->CompressedTexImage2D(
+            whole->target, (GLint)whole->level, native_format(driver_of(context), format).internal_format,
+            whole->area.width, whole->area.height, 0, (GLsizei)size, data ? data : zeros);
+    }
+    free(zeros);
+}
+
+/* WebGL 1 samples depth as luminance, and ES 3 as red. */
+static void set_depth_swizzle(const gl_functions *gl, bool is_depth) {
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_G, is_depth ? GL_RED : GL_GREEN);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, is_depth ? GL_RED : GL_BLUE);
+}
+
+void native_allocate_image(webgl_context *context, const webgl_texture_region *whole, const void *pixels,
+                           uint32_t alignment) {
+    const gl_functions *gl = gl_of(context);
+    const native_driver *driver = driver_of(context);
+    const webgl_format *format = format_at(whole);
+    bool is_2d = whole->target == GL_TEXTURE_2D;
+    int64_t side = whole->area.width > whole->area.height ? whole->area.width : whole->area.height;
+    if (!native_require_limit(context, side << whole->level,
+                              is_2d ? driver->limits.texture_size : driver->limits.cube_map_size,
+                              is_2d ? "MAX_TEXTURE_SIZE" : "MAX_CUBE_MAP_TEXTURE_SIZE")) {
+        return;
+    }
+    bind_for_writing(context, whole->texture);
+    set_unpack_alignment(native_of(context), alignment);
+    if (is_2d && whole->level == 0) {
+        set_depth_swizzle(gl, format->channels & WEBGL_DEPTH);
+    }
+    if (format->use == WEBGL_FOR_COMPRESSED_TEXTURES) {
+        allocate_compressed(context, whole, pixels);
+    } else {
+        gl_format native = native_format(driver, format);
+        gl->TexImage2D(whole->target, (GLint)whole->level, (GLint)native.internal_format, whole->area.width,
+                       whole->area.height, 0, native.format, native.type, pixels);
+        if (!pixels) {
+            initialise_image(context, whole);
+        }
+    }
+    native_check_errors(context, format->extension);
+}
+
+void native_copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
+    webgl_rectangle area = region->area;
+    native_begin_read(context, (webgl_rectangle){x, y, area.width, area.height});
+    bind_for_writing(context, region->texture);
+    gl_of(context)->CopyTexSubImage2D(region->target, (GLint)region->level, area.x, area.y, x, y, area.width,
+                                      area.height);
+    native_sync(context, WEBGL_PART_FRAMEBUFFER, 0);
+}
+
+void native_generate_mipmap(webgl_context *context, webgl_texture *texture) {
+    bind_for_writing(context, texture);
+    gl_of(context)->GenerateMipmap(texture->target);
+    native_check_errors(context, texture->images[0][0].format->extension);
+}
+
+void native_set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name) {
+    const gl_functions *gl = gl_of(context);
+    bind_for_writing(context, texture);
+    if (name == GL_TEXTURE_MAX_ANISOTROPY_EXT) {
+        gl->TexParameterf(texture->target, name, texture->max_anisotropy);
+        native_check_errors(context, API_EXT_texture_filter_anisotropic);
+    } else if (name == GL_TEXTURE_MIN_FILTER || name == GL_TEXTURE_MAG_FILTER) {
+        gl->TexParameteri(texture->target, name,
+                          (GLint)(name == GL_TEXTURE_MIN_FILTER ? texture->min_filter : texture->mag_filter));
+    } else {
+        uint32_t wrap = name == GL_TEXTURE_WRAP_S ? texture->wrap_s : texture->wrap_t;
+        gl->TexParameteri(texture->target, name, (GLint)wrap);
+        if (wrap == GL_MIRROR_CLAMP_TO_EDGE_EXT) {
+            native_check_errors(context, API_EXT_texture_mirror_clamp_to_edge);
+        }
+    }
+}
