@@ -1,11 +1,11 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
+    FIRST_BLOCK_SIZE = 1024, /* Blocks double from this, so that a small arena stays small. */
     BLOCK_SIZE = 32 * 1024
 };
 
@@ -25,31 +25,27 @@ static char *add_block(arena *pool, size_t size) {
     block->previous = pool->blocks;
     pool->blocks = block;
     pool->total += size;
-    return block->bytes;
+    return memset(block->bytes, 0, size);
 }
 
-void *arena_alloc(arena *pool, size_t size) {
+void *arena_alloc_in_new_block(arena *pool, size_t size) {
     if (size > SIZE_MAX / 2) {
         return NULL;
     }
-    size_t alignment = alignof(max_align_t);
-    size = size ? (size + alignment - 1) & ~(alignment - 1) : alignment;
+    size = arena_aligned_size(size);
     if (size > BLOCK_SIZE / 4) {
-        char *own_block = add_block(pool, size);
-        return own_block ? memset(own_block, 0, size) : NULL;
+        return add_block(pool, size);
     }
-    if (size > pool->available) {
-        char *block = add_block(pool, BLOCK_SIZE);
-        if (!block) {
-            return NULL;
-        }
-        pool->next = block;
-        pool->available = BLOCK_SIZE;
+    size_t block_size = FIRST_BLOCK_SIZE;
+    while (block_size < BLOCK_SIZE && (block_size < pool->total || block_size < size)) {
+        block_size *= 2;
     }
-    char *memory = pool->next;
-    pool->next += size;
-    pool->available -= size;
-    return memset(memory, 0, size);
+    char *block = add_block(pool, block_size);
+    if (block) {
+        pool->next = block + size;
+        pool->available = block_size - size;
+    }
+    return block;
 }
 
 void *arena_array(arena *pool, size_t count, size_t item_size) {

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool bytes_reserve(bytes *buffer, size_t extra) {
     if (buffer->failed || extra > SIZE_MAX / 4 - buffer->size) {
@@ -26,27 +25,6 @@ bool bytes_reserve(bytes *buffer, size_t extra) {
     buffer->data = data;
     buffer->capacity = capacity;
     return true;
-}
-
-void *bytes_extend(bytes *buffer, size_t size) {
-    if (!bytes_reserve(buffer, size)) {
-        return NULL;
-    }
-    char *added = buffer->data + buffer->size;
-    buffer->size += size;
-    return added;
-}
-
-bool bytes_append(bytes *buffer, const void *data, size_t size) {
-    void *added = bytes_extend(buffer, size);
-    if (added && size) {
-        memcpy(added, data, size);
-    }
-    return added != NULL;
-}
-
-bool bytes_puts(bytes *buffer, const char *text) {
-    return bytes_append(buffer, text, strlen(text));
 }
 
 bool bytes_vprintf(bytes *buffer, const char *format, va_list arguments) {

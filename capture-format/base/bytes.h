@@ -8,6 +8,7 @@
 #include "base/error.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 typedef struct bytes {
     char *data;
@@ -20,10 +21,28 @@ typedef struct bytes {
 bool bytes_reserve(bytes *buffer, size_t extra);
 
 /* Adds `size` uninitialised bytes and returns them, or NULL. */
-void *bytes_extend(bytes *buffer, size_t size);
+static inline void *bytes_extend(bytes *buffer, size_t size) {
+    bool fits = !buffer->failed && size < buffer->capacity - buffer->size;
+    if (!fits && !bytes_reserve(buffer, size)) {
+        return NULL;
+    }
+    char *added = buffer->data + buffer->size;
+    buffer->size += size;
+    return added;
+}
 
-bool bytes_append(bytes *buffer, const void *data, size_t size);
-bool bytes_puts(bytes *buffer, const char *text);
+static inline bool bytes_append(bytes *buffer, const void *data, size_t size) {
+    void *added = bytes_extend(buffer, size);
+    if (added && size) {
+        memcpy(added, data, size);
+    }
+    return added != NULL;
+}
+
+static inline bool bytes_puts(bytes *buffer, const char *text) {
+    return bytes_append(buffer, text, strlen(text));
+}
+
 bool bytes_printf(bytes *buffer, const char *format, ...) PRINTF_LIKE(2);
 bool bytes_vprintf(bytes *buffer, const char *format, va_list arguments);
 

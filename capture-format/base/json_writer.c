@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,20 +17,34 @@ static void flush(json_writer *json) {
     json->text.size = 0;
 }
 
+static void begin_line(json_writer *json, int depth) {
+    bytes_puts(&json->text, "\n");
+    for (int i = 0; i < depth; i++) {
+        bytes_puts(&json->text, "  ");
+    }
+}
+
+static void append_separator(json_writer *json, char separator, bool spaced) {
+    bytes_append(&json->text, &separator, 1);
+    if (spaced) {
+        bytes_puts(&json->text, " ");
+    }
+}
+
 static void begin_value(json_writer *json, const char *key) {
     if (json->stream && json->text.size >= FLUSH_SIZE) {
         flush(json);
     }
     bool spaced = json->indented_depth > 0;
     if (json->needs_comma) {
-        bytes_puts(&json->text, spaced && json->depth > json->indented_depth ? ", " : ",");
+        append_separator(json, ',', spaced && json->depth > json->indented_depth);
     }
     if (json->depth > 0 && json->depth <= json->indented_depth) {
-        bytes_printf(&json->text, "\n%*s", json->depth * 2, "");
+        begin_line(json, json->depth);
     }
     if (key) {
         text_append_json(&json->text, key, strlen(key));
-        bytes_puts(&json->text, spaced ? ": " : ":");
+        append_separator(json, ':', spaced);
     }
     json->needs_comma = true;
 }
@@ -45,7 +58,7 @@ static void begin_container(json_writer *json, const char *key, const char *brac
 
 static void end_container(json_writer *json, const char *bracket) {
     if (json->needs_comma && json->depth <= json->indented_depth) {
-        bytes_printf(&json->text, "\n%*s", (json->depth - 1) * 2, "");
+        begin_line(json, json->depth - 1);
     }
     bytes_puts(&json->text, bracket);
     json->depth--;
@@ -96,8 +109,19 @@ void json_string(json_writer *json, const char *key, const char *text) {
 }
 
 void json_integer(json_writer *json, const char *key, int64_t value) {
-    begin_value(json, key);
-    bytes_printf(&json->text, "%" PRId64, value);
+    /* printf would take most of the time of a large document. */
+    char digits[sizeof "-9223372036854775808"];
+    char *end = digits + sizeof digits;
+    char *first = end;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0) {
+        *--first = '-';
+    }
+    json_raw(json, key, first, (size_t)(end - first));
 }
 
 void json_append_shortest(bytes *out, double value, bool single) {

@@ -48,6 +48,10 @@ static inline void append_escaped(bytes *out, const char *text, size_t length, e
     }
 }
 
+static bool is_plain_in_json(unsigned char unit) {
+    return unit > '<' ? unit < 0x80 && unit != '\\' : unit >= ' ' && unit != '"' && unit != '<';
+}
+
 static const char *escape_json(const unsigned char *character, size_t length, char scratch[8]) {
     if (length == 0) {
         return REPLACEMENT_CHARACTER;
@@ -102,8 +106,16 @@ static const char *escape_printable(const unsigned char *character, size_t lengt
 }
 
 void text_append_json(bytes *out, const char *text, size_t length) {
+    /* Keys and most values are plain ASCII to their end. */
+    size_t plain = 0;
+    while (plain < length && is_plain_in_json((unsigned char)text[plain])) {
+        plain++;
+    }
     bytes_puts(out, "\"");
-    append_escaped(out, text, length, escape_json);
+    bytes_append(out, text, plain);
+    if (plain < length) {
+        append_escaped(out, text + plain, length - plain, escape_json);
+    }
     bytes_puts(out, "\"");
 }
 
