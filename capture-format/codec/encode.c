@@ -58,15 +58,19 @@ static reel_status encode_tagged(const reel_function *function, const reel_param
     return REEL_OK;
 }
 
-static inline void encode_scalar(reel_kind kind, const reel_value *value, bytes *out) {
+/* Returns the place after the value. A plain pointer stays in a register, where `out->size` would not. */
+static inline char *encode_scalar(reel_kind kind, const reel_value *value, char *at) {
+    if (kind == REEL_KIND_INT64) {
+        memcpy(at, &value->integer, sizeof value->integer);
+        return at + sizeof value->integer;
+    }
+    uint32_t word = (uint32_t)value->integer;
     if (kind == REEL_KIND_FLOAT) {
         float number = (float)value->number;
-        put_padded(out, &number, sizeof number);
-    } else if (kind == REEL_KIND_INT64) {
-        put_padded(out, &value->integer, sizeof value->integer);
-    } else {
-        put_word(out, (uint32_t)value->integer);
+        memcpy(&word, &number, sizeof word);
     }
+    memcpy(at, &word, sizeof word);
+    return at + sizeof word;
 }
 
 /* Fills in the header word at `start`, moving the body when its length needs a word of its own. */
@@ -91,22 +95,27 @@ reel_status codec_encode(const reel_record *record, bytes *out, const payload_st
     }
     const reel_function *function = record->function;
     size_t start = out->size;
-    out->size += 4;
-    uint32_t count = function->parameter_count + (function->result.kind != REEL_KIND_VOID);
+    char *at = out->data + start + 4;
+    const reel_parameter *parameters = function->parameters;
+    uint32_t argument_count = function->parameter_count;
+    uint32_t count = argument_count + (function->result.kind != REEL_KIND_VOID);
     for (uint32_t i = 0; i < count; i++) {
-        bool is_result = i == function->parameter_count;
-        const reel_parameter *parameter = is_result ? &function->result : &function->parameters[i];
+        bool is_result = i == argument_count;
+        const reel_parameter *parameter = is_result ? &function->result : &parameters[i];
         const reel_value *value = is_result ? &record->result : &record->args[i];
         if (parameter->kind < REEL_KIND_ANY) {
-            encode_scalar(parameter->kind, value, out);
+            at = encode_scalar(parameter->kind, value, at);
             continue;
         }
+        out->size = (size_t)(at - out->data);
         reel_status status = encode_tagged(function, parameter, value, out, store, error);
         if (status != REEL_OK) {
             out->size = start;
             return status;
         }
+        at = out->data + out->size;
     }
+    out->size = (size_t)(at - out->data);
     finish_header(out, start, function->opcode);
     return REEL_OK;
 }

@@ -8,6 +8,7 @@
 
 enum {
     SEGMENT_WORDS = 4096,
+    GROUP_WORDS = 8,          /* A byte of the bitmap. */
     SAMPLE_STRIDE = 23,       /* A prime, so that it does not keep hitting one argument of a repeated call. */
     PLAIN_BITS_PER_WORD = 12, /* When a prediction costs more, zstd does better on the words themselves. */
 };
@@ -78,20 +79,44 @@ static void plan_runs(bytes *runs, const uint32_t *words, size_t count, const ui
     }
 }
 
+/* Returns a bit for each of the values that is not zero, and moves `out` past those. */
+static inline uint8_t keep_nonzero(const uint32_t values[GROUP_WORDS], uint32_t **out) {
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < GROUP_WORDS; i++) {
+        any |= values[i];
+    }
+    if (any == 0) {
+        return 0;
+    }
+    uint32_t bits = 0;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < GROUP_WORDS; i++) {
+        uint32_t is_set = values[i] != 0;
+        **out = values[i];
+        *out += is_set;
+        bits |= is_set << i;
+    }
+    return (uint8_t)bits;
+}
+
 /* Writes the run's bits, and returns the end of the residuals that it added. */
 static inline __attribute__((always_inline)) uint32_t *
 collect_residuals(const uint32_t *words, packing_run run, uint32_t order, uint8_t *bitmap, uint32_t *out) {
-    for (uint32_t group = 0; group < run.length; group += 8) {
-        uint32_t group_length = run.length - group < 8 ? run.length - group : 8;
-        uint32_t bits = 0;
-        for (uint32_t i = 0; i < group_length; i++) {
-            uint32_t value = residual(words + group + i, order, run.distance);
-            uint32_t is_set = value != 0;
-            *out = value;
-            out += is_set;
-            bits |= is_set << i;
+    const uint32_t *end = words + run.length;
+    /* Whole groups come first, since the compiler vectorises a loop of constant length. */
+    for (; end - words >= GROUP_WORDS; words += GROUP_WORDS) {
+        uint32_t values[GROUP_WORDS];
+        for (size_t i = 0; i < GROUP_WORDS; i++) {
+            values[i] = residual(words + i, order, run.distance);
         }
-        *bitmap++ = (uint8_t)bits;
+        *bitmap++ = keep_nonzero(values, &out);
+    }
+    if (words < end) {
+        uint32_t values[GROUP_WORDS] = {0};
+        for (size_t i = 0; words + i < end; i++) {
+            values[i] = residual(words + i, order, run.distance);
+        }
+        *bitmap = keep_nonzero(values, &out);
     }
     return out;
 }
@@ -150,9 +175,11 @@ bool packer_pack(packer *state, const uint32_t *words, size_t count, const uint3
     if (!planes) {
         return false;
     }
-    for (unsigned plane = 0; plane < 4; plane++) {
-        for (uint32_t i = 0; i < residual_count; i++) {
-            *planes++ = (uint8_t)(residuals[i] >> 8 * plane);
+    for (size_t i = 0; i < residual_count; i++) {
+        uint32_t value = residuals[i];
+#pragma GCC unroll 4
+        for (size_t plane = 0; plane < 4; plane++) {
+            planes[plane * residual_count + i] = (uint8_t)(value >> 8 * plane);
         }
     }
     memcpy(packed->data, (uint32_t[]){run_count, residual_count}, 2 * sizeof(uint32_t));
