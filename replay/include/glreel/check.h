@@ -1,0 +1,94 @@
+/* Compares what a replayer computes with what the browser recorded. See docs/check.md. */
+#ifndef GLREEL_CHECK_H
+#define GLREEL_CHECK_H
+
+#include <glreel/replay.h>
+
+/* How far pixels may differ. A zeroed one is exact. A level is 1/255 of a channel's range. */
+typedef struct reel_tolerance {
+    double min_psnr; /* In dB. When it is above 0, it alone decides. */
+    double levels;   /* Otherwise, channels may differ by this much... */
+    double percent;  /* ...and by more in this share of the pixels. */
+} reel_tolerance;
+
+typedef enum reel_subject {
+    REEL_SUBJECT_ERROR = 0,   /* The errors of one call, or the result of getError. */
+    REEL_SUBJECT_RESULT = 1,  /* The result of any other call. */
+    REEL_SUBJECT_PIXELS = 2,  /* What readPixels read. */
+    REEL_SUBJECT_PICTURE = 3, /* The drawing buffer at the end of a frame. */
+} reel_subject;
+
+typedef struct reel_pixel_difference {
+    uint64_t pixels;
+    uint64_t differing;
+    uint64_t beyond; /* Those that differ by more than the tolerance's levels. */
+    double largest;  /* In levels. */
+    double psnr;     /* In dB, over four channels; infinite when no pixel differs. */
+    uint32_t x;      /* The first pixel with the largest difference, from the bottom left. */
+    uint32_t y;
+} reel_pixel_difference;
+
+typedef struct reel_difference {
+    reel_subject subject;
+    uint64_t frame;
+    uint64_t call; /* For a picture, the last call before it. */
+    uint32_t context;
+    const reel_function *function;
+    const char *call_text; /* Like "getParameter(VIEWPORT)"; empty for a picture. */
+    const char *message;   /* One line without control characters. */
+
+    /* For pixels and pictures. A canvas that does not apply is empty. */
+    reel_pixel_difference pixels;
+    reel_canvas expected;
+    reel_canvas actual;
+    reel_canvas marked; /* Differing pixels from yellow (slightly) to red, over a dim `expected`. */
+    uint64_t reserved[4];
+} reel_difference;
+
+typedef struct reel_check_counts {
+    uint64_t frames;
+    uint64_t calls;
+    uint64_t compared[8];  /* By reel_subject. */
+    uint64_t differing[8]; /* Of those compared. */
+    uint64_t tolerated;    /* Pictures and reads that are not identical, but within the tolerance. */
+    double lowest_psnr;    /* Among those. */
+    uint64_t skipped;      /* Implementation-defined results. */
+    uint64_t missing;      /* Calls that lacked data. */
+    uint64_t undecided;    /* Comparisons that say nothing, because data was missing. */
+    uint64_t reserved[8];
+} reel_check_counts;
+
+typedef struct reel_checker_desc {
+    reel_replayer *replayer; /* A fresh one, which must outlive the checker. */
+    /* By default exact with `own_pictures` or on the recording's renderer, and otherwise 30 dB. */
+    const reel_tolerance *tolerance;
+    bool own_pictures; /* Ignore the browser's pixels: pictures come by reel_checker_compare_picture. */
+    void *user;
+    /* Optional. The difference is valid during the call, in which the replayer must not be used. */
+    void (*difference)(void *user, const reel_difference *difference);
+    uint64_t reserved[8];
+} reel_checker_desc;
+
+typedef struct reel_checker reel_checker;
+
+REEL_API reel_status reel_checker_create(const reel_checker_desc *desc, reel_checker **checker,
+                                         reel_error *error);
+REEL_API void reel_checker_destroy(reel_checker *checker);
+
+/* Replays the next record and compares. A difference is no failure; failures are the replayer's. */
+REEL_API reel_status reel_checker_execute(reel_checker *checker, const reel_record *record,
+                                          reel_error *error);
+
+/* After executing a `present` record, compares its context's drawing buffer with a picture. */
+REEL_API reel_status reel_checker_compare_picture(reel_checker *checker, const reel_record *present,
+                                                  const reel_canvas *expected, reel_error *error);
+
+/* Call it after the last record of a whole trace: only then is it known that the last call raised nothing. */
+REEL_API void reel_checker_finish(reel_checker *checker);
+
+/* These point into the checker, and change as it goes on. The renderer is empty while it is unknown. */
+REEL_API const reel_check_counts *reel_checker_counts(const reel_checker *checker);
+REEL_API const reel_tolerance *reel_checker_tolerance(const reel_checker *checker);
+REEL_API const char *reel_checker_recorded_renderer(const reel_checker *checker);
+
+#endif

@@ -1,0 +1,103 @@
+#include "check/golden.h"
+
+#include "base/file.h"
+#include "base/picture.h"
+#include "check/result.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#define GOLDEN_PATTERN "frame-+([0-9-]).png"
+
+enum {
+    DEFAULT_FRAME_STEP = 60
+};
+
+/* Drops " (...)", where drivers put versions: goldens are there to be compared across versions. */
+static void append_renderer(bytes *out, const char *renderer) {
+    const char *details = strstr(renderer, " (");
+    const char *end = details ? details : renderer + strlen(renderer);
+    size_t start = out->size;
+    bool after_gap = false;
+    for (const char *at = renderer; at < end; at++) {
+        bool is_kept = isalnum((unsigned char)*at) || (out->size > start && strchr("._", *at));
+        if (is_kept) {
+            bytes_printf(out, "%s%c", after_gap && out->size > start ? "-" : "", tolower((unsigned char)*at));
+        }
+        after_gap = !is_kept;
+    }
+    bytes_puts(out, out->size == start ? "unnamed" : "");
+}
+
+static const char *path_in(golden_set *self, bytes *folder, const char *file_name) {
+    self->path.size = 0;
+    bytes_printf(&self->path, "%s/%s", bytes_text(folder), file_name);
+    return bytes_text(&self->path);
+}
+
+reel_status golden_open(golden_set *self, const char *root, const char *renderer, const char *trace_name,
+                        reel_error *error) {
+    bytes_printf(&self->folder, "%s/", root);
+    append_renderer(&self->folder, renderer);
+    bytes_printf(&self->folder, "/%s", trace_name);
+    return self->folder.failed ? error_out_of_memory(error) : REEL_OK;
+}
+
+const char *golden_next(golden_set *self, const reel_record *present) {
+    uint64_t frame = present->frame;
+    self->presents_in_frame = frame == self->frame ? self->presents_in_frame + 1 : 1;
+    self->frame = frame;
+    bool by_default = present->args[0].type == REEL_TYPE_IMAGE || frame % DEFAULT_FRAME_STEP == 0 ||
+                      frame == self->last_frame;
+    if (!(self->frames.count ? number_set_has(&self->frames, frame) : by_default)) {
+        return NULL;
+    }
+    snprintf(self->file_name, sizeof self->file_name,
+             self->presents_in_frame > 1 ? "frame-%06" PRIu64 "-%u.png" : "frame-%06" PRIu64 ".png", frame,
+             self->presents_in_frame);
+    return path_in(self, &self->folder, self->file_name);
+}
+
+reel_status golden_stage(golden_set *self, const reel_canvas *canvas, reel_error *error) {
+    reel_status status = REEL_OK;
+    if (self->staging.size == 0) {
+        if (!bytes_printf(&self->staging, "%s/.new", bytes_text(&self->folder))) {
+            return error_out_of_memory(error);
+        }
+        check_remove_files(bytes_text(&self->staging), GOLDEN_PATTERN);
+        status = folder_create(bytes_text(&self->staging), error);
+    }
+    picture image = {(int)canvas->width, (int)canvas->height, (uint8_t *)canvas->pixels};
+    const char *path = path_in(self, &self->staging, self->file_name);
+    return status == REEL_OK ? picture_write_png(&image, path, error) : status;
+}
+
+reel_status golden_commit(golden_set *self, reel_error *error) {
+    path_list staged = {0};
+    reel_status status =
+        self->staging.size ? folder_list(bytes_text(&self->staging), &staged, error) : REEL_OK;
+    if (status == REEL_OK && staged.count > 0) {
+        check_remove_files(bytes_text(&self->folder), GOLDEN_PATTERN);
+    }
+    for (size_t i = 0; status == REEL_OK && i < staged.count; i++) {
+        const char *path = path_in(self, &self->folder, path_file_name(staged.paths[i]));
+        if (rename(staged.paths[i], path) != 0) {
+            status = error_from_errno(error, "cannot write %s", path);
+        }
+    }
+    path_list_free(&staged);
+    return status;
+}
+
+void golden_close(golden_set *self) {
+    if (self->staging.size > 0) {
+        check_remove_files(bytes_text(&self->staging), GOLDEN_PATTERN);
+        rmdir(bytes_text(&self->staging));
+    }
+    number_set_free(&self->frames);
+    bytes_free(&self->folder);
+    bytes_free(&self->staging);
+    bytes_free(&self->path);
+}

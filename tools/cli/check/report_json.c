@@ -1,0 +1,134 @@
+#include "check/report.h"
+
+#include "base/json_writer.h"
+
+#include <math.h>
+
+static const char *const subject_names[CHECK_SUBJECTS] = {"error", "result", "pixel_read", "picture"};
+static const char *const subject_plurals[CHECK_SUBJECTS] = {"errors", "results", "pixel_reads", "pictures"};
+
+static void write_count(json_writer *json, const char *key, uint64_t count) {
+    json_integer(json, key, (int64_t)count);
+}
+
+static void write_text_or_null(json_writer *json, const char *key, const char *text) {
+    json_string(json, key, *text ? text : NULL);
+}
+
+static void write_rounded(json_writer *json, const char *key, double number) {
+    json_number(json, key, round(number * 1000) / 1000);
+}
+
+static void write_place(json_writer *json, uint64_t frame, uint64_t call, uint32_t opcode) {
+    const reel_function *function = reel_function_by_opcode(opcode);
+    write_count(json, "frame", frame);
+    write_count(json, "call", call);
+    json_string(json, "function", function ? function->name : NULL);
+}
+
+static void write_by_subject(json_writer *json, const char *key, const uint64_t *counts) {
+    json_begin_object(json, key);
+    for (size_t subject = 0; subject < CHECK_SUBJECTS; subject++) {
+        write_count(json, subject_plurals[subject], counts[subject]);
+    }
+    json_end_object(json);
+}
+
+static void write_difference(json_writer *json, const check_trace *trace,
+                             const check_difference *difference) {
+    json_begin_object(json, NULL);
+    json_string(json, "kind", subject_names[difference->subject]);
+    write_place(json, difference->frame, difference->call, difference->opcode);
+    write_count(json, "context", difference->context);
+    write_text_or_null(json, "call_text", difference->call_text);
+    json_string(json, "message", difference->message);
+    const reel_pixel_difference *pixels = &difference->pixels;
+    if (pixels->pixels > 0) {
+        json_begin_object(json, "pixels");
+        write_count(json, "total", pixels->pixels);
+        write_count(json, "differing", pixels->differing);
+        json_number(json, "largest", pixels->largest);
+        write_rounded(json, "psnr", pixels->psnr);
+        write_count(json, "x", pixels->x);
+        write_count(json, "y", pixels->y);
+        json_end_object(json);
+    }
+    bytes path = {0};
+    json_begin_object(json, "pictures");
+    for (check_picture which = 0; which < CHECK_PICTURES; which++) {
+        if (difference->has_picture[which]) {
+            json_string(json, check_picture_names[which],
+                        check_picture_path(&path, trace, difference, which));
+        }
+    }
+    json_end_object(json);
+    json_end_object(json);
+    bytes_free(&path);
+}
+
+static void write_counts(json_writer *json, const check_result *result) {
+    const reel_check_counts *counts = &result->counts;
+    write_count(json, "frames", counts->frames);
+    write_count(json, "calls", counts->calls);
+    write_by_subject(json, "compared", counts->compared);
+    write_by_subject(json, "differing", counts->differing);
+    write_count(json, "skipped", counts->skipped);
+    write_count(json, "undecided", counts->undecided);
+    write_count(json, "missing", counts->missing);
+    write_count(json, "tolerated", counts->tolerated);
+    write_rounded(json, "lowest_psnr", counts->tolerated > 0 ? counts->lowest_psnr : NAN);
+    write_count(json, "goldens_written", result->goldens_written);
+}
+
+static void write_trace(json_writer *json, const check_trace *trace) {
+    const check_result *result = &trace->result;
+    bytes outcome = {0};
+    check_describe_outcome(&outcome, trace);
+    json_begin_object(json, NULL);
+    json_string(json, "path", trace->path);
+    json_string(json, "name", trace->name);
+    json_string(json, "verdict", check_verdict_name(result->verdict));
+    json_bool(json, "known_failure", trace->is_known_failure);
+    json_string(json, "message", bytes_text(&outcome));
+    write_rounded(json, "seconds", trace->seconds);
+    write_text_or_null(json, "renderer", result->renderer);
+    write_text_or_null(json, "version", result->version);
+    write_text_or_null(json, "recorded_renderer", result->recorded_renderer);
+    json_string(json, "tolerance", check_tolerance_text(&result->tolerance).text);
+    write_counts(json, result);
+    if (check_is_failure(result->verdict) && result->verdict != CHECK_FAILED && result->opcode) {
+        json_begin_object(json, "stopped_at");
+        write_place(json, result->frame, result->call, result->opcode);
+        json_end_object(json);
+    }
+    json_begin_array(json, "differences");
+    for (size_t i = 0; i < result->difference_count; i++) {
+        write_difference(json, trace, &result->differences[i]);
+    }
+    json_end_array(json);
+    json_end_object(json);
+    bytes_free(&outcome);
+}
+
+void check_print_json(const check_list *list) {
+    json_writer json = {.stream = stdout, .indented_depth = 4};
+    json_begin_object(&json, NULL);
+    json_begin_array(&json, "traces");
+    for (size_t i = 0; i < list->count; i++) {
+        write_trace(&json, &list->traces[i]);
+    }
+    json_end_array(&json);
+    check_totals totals = check_count_totals(list);
+    json_begin_object(&json, "totals");
+    write_count(&json, "traces", list->count);
+    write_count(&json, "passed", totals.passed);
+    write_count(&json, "failed", totals.failed);
+    write_count(&json, "known_failures", totals.known_failures);
+    write_count(&json, "unexpected_passes", totals.unexpected_passes);
+    write_count(&json, "incomplete", totals.incomplete);
+    write_count(&json, "unchecked", totals.unchecked);
+    write_count(&json, "errors", totals.errors);
+    json_end_object(&json);
+    json_end_object(&json);
+    json_finish(&json);
+}
