@@ -1,0 +1,102 @@
+// Runs pages of a Khronos suite through `glreel record`, all in one browser.
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { launchChromium } from '../browser/support/chromium.js';
+import { startRecorder } from '../browser/support/program.js';
+
+// A new tab costs a process, which is more than most pages do; an old one piles up their contexts.
+const PAGES_PER_TAB = 12;
+
+/** Runs in the page. The suite's pages report to `parent.webglTestHarness`, as do their own frames. */
+function installHarness() {
+  if (window !== window.top) {
+    return;
+  }
+  const results = { passed: 0, failed: 0, messages: [], finished: false };
+  window.webglTestHarness = {
+    results,
+    reportResults(_address, success, message) {
+      results[success ? 'passed' : 'failed']++;
+      if (!success && results.messages.length < 10) {
+        results.messages.push(String(message).slice(0, 300));
+      }
+    },
+    notifyFinished(address) {
+      results.finished ||= address === location.pathname;
+    },
+  };
+}
+
+async function runPage(tab, address, seconds) {
+  const exceptions = [];
+  tab.removeAllListeners('pageerror');
+  tab.on('pageerror', (error) => exceptions.push(`uncaught: ${error.message}`));
+  try {
+    await tab.goto(address, { waitUntil: 'commit' });
+    const finished = () => window.webglTestHarness.results.finished;
+    await tab.waitForFunction(finished, null, { polling: 100, timeout: seconds * 1000 });
+    const { passed, failed, messages } = await tab.evaluate(() => window.webglTestHarness.results);
+    return { status: failed === 0 && passed > 0 ? 'pass' : 'fail', passed, failed, messages };
+  } catch (error) {
+    const messages = [error.message.split('\n')[0], ...exceptions.slice(0, 3)];
+    return { status: error.name === 'TimeoutError' ? 'timeout' : 'crash', messages };
+  }
+}
+
+export class SuiteRecorder {
+  #browser;
+  #context;
+  #settings;
+  #tab;
+  #pagesInTab = 0;
+
+  /** Takes `{ suite, out, renderer, checkErrors, seconds }`. */
+  constructor(settings) {
+    this.#settings = settings;
+  }
+
+  async #nextTab() {
+    if (!this.#browser) {
+      this.#browser = await launchChromium({ renderer: this.#settings.renderer });
+      this.#context = await this.#browser.newContext({ viewport: { width: 800, height: 600 } });
+      await this.#context.addInitScript(installHarness);
+    }
+    if (!this.#tab || this.#pagesInTab === PAGES_PER_TAB) {
+      await this.#tab?.close();
+      this.#tab = await this.#context.newPage();
+      this.#pagesInTab = 0;
+    }
+    this.#pagesInTab++;
+    return this.#tab;
+  }
+
+  /** Resolves to the page's own verdict, and its traces as paths within the output folder. */
+  async record(page) {
+    const { suite, out, checkErrors, seconds } = this.#settings;
+    const trace = path.join(out, 'traces', page.replace(/\.html$/, '.reel'));
+    mkdirSync(path.dirname(trace), { recursive: true });
+    const options = ['--force', '--reference-every', 1, ...(checkErrors ? ['--check-errors'] : [])];
+    const recordedAt = Date.now();
+    const tab = await this.#nextTab();
+    const recorder = await startRecorder(suite, options, trace);
+    const verdict = await runPage(tab, new URL(page, recorder.address).href, seconds);
+    const { traces } = await recorder.stop();
+    if (!['pass', 'fail'].includes(verdict.status)) {
+      await this.close(); // The page may have taken the GPU process with it.
+    }
+    return {
+      page,
+      ...verdict,
+      traces: traces.map((recorded) => path.relative(out, recorded.path)),
+      checkErrors,
+      recordedAt,
+      seconds: (Date.now() - recordedAt) / 1000,
+    };
+  }
+
+  async close() {
+    await this.#browser?.close();
+    this.#browser = undefined;
+    this.#tab = undefined;
+  }
+}
