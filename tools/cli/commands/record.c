@@ -1,6 +1,8 @@
+#include "record/live.h"
 #include "record/recording.h"
+#include "replay_options.h"
 
-static int record(const record_settings *settings) {
+static int record(const record_settings *settings, live_checks *live) {
     recording session;
     reel_error error;
     int status = EXIT_OK;
@@ -8,8 +10,9 @@ static int record(const record_settings *settings) {
         bool running = true;
         while (running) {
             running = recording_step(&session);
+            live_checks_step(live, &session.traces);
         }
-        status = recording_finish(&session);
+        status = live_checks_finish(live, &session.traces, recording_finish(&session));
     } else {
         status = cli_fail(&error);
     }
@@ -19,7 +22,9 @@ static int record(const record_settings *settings) {
 
 static int run(const cli_args *args) {
     record_settings settings;
-    int status = record_settings_parse(args, &settings) ? record(&settings) : EXIT_BAD_INPUT;
+    live_checks live;
+    bool is_good = record_settings_parse(args, &settings) && live_checks_init(&live, args);
+    int status = is_good ? record(&settings, &live) : EXIT_BAD_INPUT;
     record_settings_free(&settings);
     return status;
 }
@@ -47,6 +52,10 @@ static const cli_option options[] = {
     {"--isolate", NULL, NULL, "Send the COOP and COEP headers that SharedArrayBuffer needs"},
     {"--insecure", NULL, NULL, "Do not verify the certificate of an https URL"},
     {"--json", NULL, NULL, "Print the address, and at the end the traces, each as a line of JSON"},
+    {"--live", NULL, NULL, "Replay while recording, and print each difference; the options below are for it"},
+    {"--tolerance", NULL, "T", "How far pixels may differ, as for glreel check"},
+    {"--out", NULL, "DIR", "Where the pictures of a difference go (default: glreel-check)"},
+    REPLAY_OPTIONS,
     {0},
 };
 
@@ -59,7 +68,8 @@ const cli_command cli_command_record = {
         "Open the address that it prints, play, and press Ctrl-C to finish the trace. With no folder\n"
         "or URL, it waits for pages that load /glreel.js from it.\n"
         "\n"
-        "Exits with 2 if nothing was recorded, and 3 if a trace is incomplete.",
+        "Exits with 1 if --live finds a difference, 2 if nothing was recorded, and 3 if a trace is "
+        "incomplete.",
     .examples = "glreel record ./Build -o game.reel\n"
                 "glreel record ./Build -o game.reel --headless --frames 300\n"
                 "glreel record http://localhost:5173 -o game.reel --open\n"
