@@ -1,3 +1,4 @@
+#include "arb/replay.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/json_writer.h"
@@ -14,6 +15,7 @@ typedef struct playback {
     number_set frames; /* Empty for all. */
     picture_folder pictures;
     bool pictures_of_draws;
+    arb_replay arb;
 
     uint64_t frame_count;
     uint64_t calls;
@@ -41,6 +43,10 @@ static reel_status play_records(playback *play, reel_error *error) {
     while ((status = reel_reader_next(play->input.reader, &record, error)) == REEL_OK) {
         const reel_effect *effect;
         status = reel_replayer_execute(play->replayer, record, &effect, error);
+        if (status == REEL_OK && play->arb.override.error.status != REEL_OK) {
+            *error = play->arb.override.error;
+            status = error->status;
+        }
         if (status != REEL_OK) {
             error_prefix(error, "%s", play->input.path);
             return status;
@@ -76,6 +82,7 @@ static void print_json(const playback *play, int exit_status) {
     json_integer(&json, "gl_errors", (int64_t)play->errors);
     json_integer(&json, "pictures", (int64_t)play->pictures.written);
     json_number(&json, "seconds", play->seconds);
+    arb_replay_write_json(&play->arb, &json);
     json_end_object(&json);
     json_finish(&json);
 }
@@ -87,6 +94,7 @@ static void print_text(const playback *play) {
     if (play->errors) {
         cli_result("%" PRIu64 " call%s raised a GL error.", play->errors, text_plural(play->errors));
     }
+    arb_replay_print(&play->arb);
     if (play->pictures.path) {
         cli_result("Wrote %" PRIu64 " picture%s to %s.", play->pictures.written,
                    text_plural(play->pictures.written), play->pictures.path);
@@ -99,6 +107,7 @@ static int play_and_report(const cli_args *args, playback *play, const reel_repl
         (play->pictures.path && folder_create(play->pictures.path, &error) != REEL_OK)) {
         return cli_fail(&error);
     }
+    arb_replay_attach(&play->arb, play->replayer);
     double start = clock_seconds();
     reel_status status = play_records(play, &error);
     play->seconds = clock_seconds() - start;
@@ -121,7 +130,8 @@ static int run(const cli_args *args) {
         return cli_usage_error(args, "--draws needs --png DIR");
     }
     reel_replayer_desc desc;
-    if (!replay_options_read(args, &desc) || !trace_input_open(&play.input, args->inputs[0], false)) {
+    if (!replay_options_read(args, &desc) || !arb_replay_read(&play.arb, args, &desc) ||
+        !trace_input_open(&play.input, args->inputs[0], false)) {
         return EXIT_BAD_INPUT;
     }
     const char *frames = cli_value(args, "--frames");
@@ -130,6 +140,7 @@ static int run(const cli_args *args) {
         status = play_and_report(args, &play, &desc);
     }
     reel_replayer_destroy(play.replayer);
+    arb_override_free(&play.arb.override);
     bytes_free(&play.pictures.presented);
     number_set_free(&play.frames);
     trace_input_close(&play.input);
@@ -153,6 +164,9 @@ const cli_command cli_command_replay = {
              "Write only these frames, like 3, 10-20,45 or last, and stop after them."},
             {"--draws", NULL, NULL,
              "Also write the colour target after each draw and clear, as frame-000012-call-N.png."},
+            {"--shaders", NULL, "LANGUAGE",
+             "glsl (the default), or arb to draw with ARB assembly on desktop GL."},
+            {"--approximate", NULL, NULL, "With --shaders arb, substitute for what ARB lacks."},
             REPLAY_OPTIONS,
             {"--json", NULL, NULL, "Print JSON."},
             {0},
