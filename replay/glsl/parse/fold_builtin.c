@@ -5,10 +5,10 @@
 static const float pi = 3.14159265358979323846f;
 
 static float clamp(float x, float low, float high) {
-    if (x < low) {
-        return low;
+    if (x > low) {
+        return x > high ? high : x;
     }
-    return x > high ? high : x;
+    return low;
 }
 
 static float smoothstep(float low, float high, float x) {

@@ -73,6 +73,11 @@ static glsl_type binary_type(glsl_operator op, glsl_type left, glsl_type right) 
     return glsl_basic_type(allowed && glsl_type_equal(left, right) ? GLSL_BOOL : GLSL_VOID, 1, 1);
 }
 
+/* Only then does the browser drop the other side of a decided '?:' before it derives precisions. */
+static bool is_temporary(const glsl_expression *node) {
+    return !node->is_constant && (node->kind != GLSL_VARIABLE || node->variable->storage == GLSL_LOCAL);
+}
+
 static noreturn void fail_operands(glsl_parser *parser, const glsl_expression *node) {
     PARSE_FAIL(parser, node->position, "'%s%s' does not take %s and %s", glsl_operator_text(node->op),
                node->kind == GLSL_ASSIGN ? "=" : "", glsl_describe_type(parser, node->operands[0]->type),
@@ -179,7 +184,7 @@ const glsl_expression *glsl_make_conditional(glsl_parser *parser, glsl_position 
     node->type = type;
     glsl_derive_precision(node);
     const glsl_expression *chosen = operands[0]->value ? operands[operands[0]->value->i ? 1 : 2] : NULL;
-    if (chosen && chosen->type.precision) {
+    if (chosen && chosen->type.precision && (node->is_constant || is_temporary(chosen))) {
         node->type.precision = chosen->type.precision;
     }
     return glsl_finish_node(parser, node);

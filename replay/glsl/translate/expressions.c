@@ -22,7 +22,7 @@ static glsl_precision precision_in(const glsl_expression *node, glsl_precision c
  * precision. */
 static const glsl_expression *simplify(const glsl_expression *node, glsl_precision *precision) {
     *precision = precision_in(node, *precision);
-    if (!node->value && node->kind == GLSL_CONDITIONAL && node->operands[0]->value) {
+    if (node->kind == GLSL_CONDITIONAL && node->operands[0]->value) {
         return simplify(node->operands[node->operands[0]->value->i ? 1 : 2], precision);
     }
     if (!node->value && node->kind == GLSL_SEQUENCE && !node->operands[0]->has_side_effects) {
