@@ -222,6 +222,7 @@ webgl_backend native_backend(reel_replayer *replayer) {
         .set_uniform = native_set_uniform,
         .clear = clear,
         .draw = native_draw,
+        .paint = native_paint,
         .read_pixels = native_read_pixels,
     };
 }

@@ -4,6 +4,12 @@
 
 #include "native/replayer.h"
 
+typedef struct native_painter {
+    GLuint program; /* 0 until it is needed. */
+    GLuint texture;
+    GLuint vertex_array;
+} native_painter;
+
 /*
  * GL's state follows the WebGL state at once, except for textures, the array buffer and the program, which
  * are bound when something needs them. Whatever changes other state for its own ends sets it back with
@@ -20,6 +26,7 @@ typedef struct native_context {
     GLuint resolved_framebuffer; /* Takes the canvas's samples for reading. */
     GLuint resolved_color;
     GLuint scratch_framebuffer;
+    native_painter painter;
 
     GLuint bound_array_buffer;
     GLuint used_program;
@@ -79,6 +86,9 @@ void native_link(webgl_context *context, webgl_executable *executable);
 void native_unlink(webgl_context *context, webgl_executable *executable);
 void native_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count);
 void native_draw(webgl_context *context, const webgl_draw *draw);
+
+/* paint.c */
+void native_paint(webgl_context *context, const reel_image *image);
 
 /* backend.c */
 webgl_backend native_backend(reel_replayer *replayer);

@@ -107,6 +107,9 @@ typedef struct webgl_backend {
     void (*clear)(webgl_context *context, uint32_t mask);
     void (*draw)(webgl_context *context, const webgl_draw *draw);
 
+    /* Stretches an RGBA8 picture over colour buffer 0, whatever the state. */
+    void (*paint)(webgl_context *context, const reel_image *image);
+
     /* Tightly packed RGBA from colour buffer 0: floats for a float buffer, else bytes. */
     void (*read_pixels)(webgl_context *context, webgl_rectangle area, void *pixels);
 } webgl_backend;

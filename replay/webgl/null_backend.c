@@ -63,6 +63,9 @@ static void clear(webgl_context *context, uint32_t mask) {
 static void draw(webgl_context *context, const webgl_draw *request) {
 }
 
+static void paint(webgl_context *context, const reel_image *image) {
+}
+
 static void read_pixels(webgl_context *context, webgl_rectangle area, void *pixels) {
     size_t pixel_size = webgl_format_is_float(webgl_color_image(context, 0).format) ? 16 : 4;
     memset(pixels, 0, (size_t)area.width * (size_t)area.height * pixel_size);
@@ -94,5 +97,6 @@ const webgl_backend webgl_null_backend = {
     .set_uniform = set_uniform,
     .clear = clear,
     .draw = draw,
+    .paint = paint,
     .read_pixels = read_pixels,
 };

@@ -109,6 +109,21 @@ static void release(webgl_session *session, uint32_t id) {
     webgl_use_context(session, current);
 }
 
+/* A reader that skips payloads gives a picture with no data. */
+static void paint(webgl_context *context, const reel_value *picture) {
+    const reel_image *image = picture->type == REEL_TYPE_IMAGE ? picture->data : NULL;
+    if (!image || image->width == 0 || image->height == 0) {
+        return;
+    }
+    if ((uint64_t)image->width * image->height > (picture->size - sizeof *image) / 4) {
+        webgl_fail(context, REEL_ERROR_FORMAT, "the picture is %ux%u, but has too few pixels", image->width,
+                   image->height);
+    } else if (webgl_framebuffer_status(context) == GL_FRAMEBUFFER_COMPLETE &&
+               webgl_color_image(context, 0).format) {
+        backend_of(context)->paint(context, image);
+    }
+}
+
 static void run_context_event(webgl_context *context, const reel_record *record) {
     const reel_value *args = record->args;
     if (record->function->opcode == REEL_OP_contextRestored) {
@@ -133,6 +148,10 @@ static void run_context_event(webgl_context *context, const reel_record *record)
         break;
     case REEL_OP_standIn:
         context->session->effect.missing = true;
+        paint(context, &args[0]);
+        break;
+    case REEL_OP_earlierPicture:
+        paint(context, &args[0]);
         break;
     default:
         break;

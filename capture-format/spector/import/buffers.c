@@ -98,7 +98,7 @@ void import_upload_buffer(importer *self, const import_command *command) {
     } else {
         upload.offset = node_count(command->arguments[1], MAX_BUFFER_SIZE, 0);
     }
-    if (!node_is(data, NODE_NUMBER)) {
+    if (isnan(node_number(data))) {
         upload.count = node_is(data, NODE_OBJECT) ? import_read_numbers(data, upload.items, MAX_ITEMS) : -1;
         import_check(self, bytes_append(waiting, &upload, sizeof upload) ? REEL_OK : REEL_ERROR_MEMORY, NULL);
     }

@@ -109,7 +109,7 @@ bool node_text_is(node *value, const char *text) {
 }
 
 double node_number(const node *value) {
-    if (!node_is(value, NODE_NUMBER)) {
+    if (!node_is(value, NODE_NUMBER) && !node_is(value, NODE_STRING)) {
         return node_is(value, NODE_TRUE) ? 1 : node_is(value, NODE_FALSE) ? 0 : NAN;
     }
     double whole = 0;
@@ -121,8 +121,9 @@ double node_number(const node *value) {
         return whole;
     }
     /* Unlike strtod, cJSON reads a point in every locale. */
-    cJSON *parsed = cJSON_ParseWithLength(value->text, value->length);
-    double number = cJSON_GetNumberValue(parsed);
+    const char *end = NULL;
+    cJSON *parsed = cJSON_ParseWithLengthOpts(value->text, value->length, &end, false);
+    double number = end == value->text + value->length ? cJSON_GetNumberValue(parsed) : (double)NAN;
     cJSON_Delete(parsed);
     return number;
 }

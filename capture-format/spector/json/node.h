@@ -56,7 +56,7 @@ const char *node_text_or_empty(node *value);
 
 bool node_text_is(node *value, const char *text);
 
-/* A number, or 0 and 1 for false and true; else NaN. */
+/* As WebGL takes it: a number, a string that spells one, or 0 and 1 for false and true; else NaN. */
 double node_number(const node *value);
 
 /* A number from 0 to `max`, rounded down; else `otherwise`. */

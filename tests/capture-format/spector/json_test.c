@@ -6,7 +6,7 @@
 #include <iconv.h>
 
 static const char sample[] = "{\n"
-                             "  'canvas': {'width': 32, 'height': 1.6e1},\n"
+                             "  'canvas': {'width': '32.5', 'height': 1.6e1},\n"
                              "  'commands': [\n"
                              "    {'name': 'LOG', 'text': 'é\\u00e9 \\ud83d\\ude00 \\ud800\\t\\/'},\n"
                              "    {'n\\u0061me': 'depthMask', 'commandArguments': [false, null, -0.5]}\n"

@@ -1,0 +1,85 @@
+/* Stretches a picture over the bound colour target. It is drawn, because nothing can be blitted into samples.
+ */
+#include "native/context.h"
+
+static const char vertex_source[] = "#version 300 es\n"
+                                    "out vec2 place;\n"
+                                    "void main() {\n"
+                                    "  place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;\n"
+                                    "  gl_Position = vec4(place * 2.0 - 1.0, 0.0, 1.0);\n"
+                                    "}\n";
+
+static const char fragment_source[] = "#version 300 es\n"
+                                      "precision highp float;\n"
+                                      "uniform highp sampler2D picture;\n"
+                                      "in vec2 place;\n"
+                                      "out vec4 color;\n"
+                                      "void main() { color = texture(picture, place); }\n";
+
+static void attach_source(const gl_functions *gl, GLuint program, GLenum stage, const char *source) {
+    GLuint shader = gl->CreateShader(stage);
+    gl->ShaderSource(shader, 1, &source, NULL);
+    gl->CompileShader(shader);
+    gl->AttachShader(program, shader);
+    gl->DeleteShader(shader);
+}
+
+static void create_painter(const gl_functions *gl, native_painter *painter) {
+    painter->program = gl->CreateProgram();
+    attach_source(gl, painter->program, GL_VERTEX_SHADER, vertex_source);
+    attach_source(gl, painter->program, GL_FRAGMENT_SHADER, fragment_source);
+    gl->LinkProgram(painter->program);
+    gl->GenTextures(1, &painter->texture);
+    gl->GenVertexArrays(1, &painter->vertex_array);
+}
+
+static void upload(native_context *native, const reel_image *image, const webgl_image *target) {
+    const gl_functions *gl = &native->gl;
+    bool fits = image->width == target->width && image->height == target->height;
+    native_bind_texture(native, 0, GL_TEXTURE_2D, native->painter.texture);
+    native->unpack_alignment = 4;
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, webgl_format_is_srgb(target->format) ? GL_SRGB8_ALPHA8 : GL_RGBA8,
+                   (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   reel_image_pixels(image));
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, fits ? GL_NEAREST : GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, fits ? GL_NEAREST : GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void native_paint(webgl_context *context, const reel_image *image) {
+    native_context *native = native_of(context);
+    const gl_functions *gl = &native->gl;
+    uint32_t side = image->width > image->height ? image->width : image->height;
+    if (!native_require_limit(context, side, driver_of(context)->limits.texture_size, "MAX_TEXTURE_SIZE")) {
+        return;
+    }
+    if (!native->painter.program) {
+        create_painter(gl, &native->painter);
+    }
+    webgl_image target = webgl_color_image(context, 0);
+    upload(native, image, &target);
+    const uint32_t *enabled = context->settings.enabled;
+    for (uint32_t capability = 0; capability < WEBGL_CAPABILITY_COUNT; capability++) {
+        if (enabled[capability] && capability != WEBGL_POLYGON_OFFSET_LINE) {
+            gl->Disable(webgl_capability_enums[capability]);
+        }
+    }
+    native->used_program = native->painter.program;
+    gl->UseProgram(native->painter.program);
+    gl->BindVertexArray(native->painter.vertex_array);
+    gl->ColorMask(true, true, true, true);
+    gl->Viewport(0, 0, (GLsizei)target.width, (GLsizei)target.height);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+
+    for (uint32_t capability = 0; capability < WEBGL_CAPABILITY_COUNT; capability++) {
+        if (enabled[capability]) {
+            native_sync(context, WEBGL_PART_CAPABILITY, capability);
+        }
+    }
+    native_sync(context, WEBGL_PART_VERTEX_ARRAY, 0);
+    native_sync(context, WEBGL_PART_COLOR_MASK, 0);
+    native_sync(context, WEBGL_PART_VIEWPORT, 0);
+    native_check_errors(context, WEBGL_CORE);
+}
