@@ -1,6 +1,7 @@
 // Runs pages of a Khronos suite through `glreel record`, all in one browser.
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../browser/support/chromium.js';
 import { startRecorder } from '../browser/support/program.js';
 
@@ -9,10 +10,16 @@ const PAGES_PER_TAB = 12;
 
 /** Runs in the page. The suite's pages report to `parent.webglTestHarness`, as do their own frames. */
 function installHarness() {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (...args) {
+    const context = getContext.apply(this, args);
+    top.webglTestHarness.results.usedWebgl ||= context instanceof WebGLRenderingContext;
+    return context;
+  };
   if (window !== window.top) {
     return;
   }
-  const results = { passed: 0, failed: 0, messages: [], finished: false };
+  const results = { passed: 0, failed: 0, messages: [], finished: false, usedWebgl: false };
   window.webglTestHarness = {
     results,
     reportResults(_address, success, message) {
@@ -35,11 +42,18 @@ async function runPage(tab, address, seconds) {
     await tab.goto(address, { waitUntil: 'commit' });
     const finished = () => window.webglTestHarness.results.finished;
     await tab.waitForFunction(finished, null, { polling: 100, timeout: seconds * 1000 });
-    const { passed, failed, messages } = await tab.evaluate(() => window.webglTestHarness.results);
-    return { status: failed === 0 && passed > 0 ? 'pass' : 'fail', passed, failed, messages };
+    const { passed, failed, messages, usedWebgl } = await tab.evaluate(() => window.webglTestHarness.results);
+    return { status: failed === 0 && passed > 0 ? 'pass' : 'fail', passed, failed, messages, usedWebgl };
   } catch (error) {
     const messages = [error.message.split('\n')[0], ...exceptions.slice(0, 3)];
     return { status: error.name === 'TimeoutError' ? 'timeout' : 'crash', messages };
+  }
+}
+
+/** A quick page is done before the shim's socket is open, and stopping then would lose all of it. */
+async function waitForTrace(trace, seconds) {
+  for (const deadline = Date.now() + seconds * 1000; !existsSync(trace) && Date.now() < deadline; ) {
+    await sleep(25);
   }
 }
 
@@ -75,11 +89,13 @@ export class SuiteRecorder {
     const { suite, out, checkErrors, seconds } = this.#settings;
     const trace = path.join(out, 'traces', page.replace(/\.html$/, '.reel'));
     mkdirSync(path.dirname(trace), { recursive: true });
+    rmSync(trace, { force: true });
     const options = ['--force', '--reference-every', 1, ...(checkErrors ? ['--check-errors'] : [])];
     const recordedAt = Date.now();
     const tab = await this.#nextTab();
     const recorder = await startRecorder(suite, options, trace);
     const verdict = await runPage(tab, new URL(page, recorder.address).href, seconds);
+    await waitForTrace(trace, verdict.usedWebgl ? seconds : 0);
     const { traces } = await recorder.stop();
     if (!['pass', 'fail'].includes(verdict.status)) {
       await this.close(); // The page may have taken the GPU process with it.

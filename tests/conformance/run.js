@@ -68,10 +68,11 @@ function explainCheck({ verdict, message, differences }) {
   return first ? `frame ${first.frame}, call ${first.call}: ${first.message}` : `${verdict}: ${message}`;
 }
 
-/** A page with no trace, or one in which nothing can be compared, is `empty`. */
-async function checkPage({ page, traces, recordedAt }, { out, checkOptions }) {
+/** A page that uses no WebGL, or in whose traces nothing can be compared, is `empty`. */
+async function checkPage({ page, traces, usedWebgl, recordedAt }, { out, checkOptions }) {
   if (traces.length === 0) {
-    return { page, recordedAt, status: 'empty' };
+    const outcome = usedWebgl === false ? { status: 'empty' } : { status: 'fail', reason: 'it has no trace' };
+    return { page, recordedAt, ...outcome };
   }
   const files = traces.map((trace) => path.join(out, trace));
   const pictures = path.join(out, 'pictures', path.dirname(page));
