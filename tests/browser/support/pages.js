@@ -17,6 +17,10 @@ export async function assertReplaysAsRead(trace, frames) {
   const [replayed] = await Promise.all([replayPictures(trace), assertCheckPasses(trace)]);
   const expected = frames.flat().map((picture) => picture && pagePicture(picture));
   assert.equal(replayed.length, expected.length, 'the number of pictures');
+  if (frames.some((frame) => frame?.inWorker)) {
+    // Frames of different threads have no order among them. The canvases' widths tell the threads apart.
+    [replayed, expected].forEach((pictures) => pictures.sort((a, b) => a.width - b.width));
+  }
   expected.forEach((picture, index) => {
     if (picture) {
       assert.ok(countColours(picture) > 1, `picture ${index} is blank`);

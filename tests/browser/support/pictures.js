@@ -17,12 +17,13 @@ export function pagePicture({ width, height, base64 }) {
   return { width, height, data: Buffer.concat(rows.reverse()) };
 }
 
-/** The pictures that `glreel replay --png` writes, in the order of their names. */
+/** The pictures that `glreel replay --png` writes, frame by frame, each frame's main one first. */
 export async function replayPictures(trace, ...options) {
   const folder = scratchFolder();
   const { status, stderr } = await glreel('replay', trace, '--png', folder, ...options);
   assert.equal(status, 0, stderr);
-  return readdirSync(folder).sort().map((name) => readPng(path.join(folder, name)));
+  const stems = readdirSync(folder).map((name) => path.basename(name, '.png'));
+  return stems.sort().map((stem) => readPng(path.join(folder, `${stem}.png`)));
 }
 
 export function assertSamePicture(actual, expected, label) {

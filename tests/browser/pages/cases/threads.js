@@ -9,12 +9,12 @@ async function between(other) {
 }
 
 function inWorker(worker, address) {
-  const canvas = addCanvas().transferControlToOffscreen();
+  const canvas = Object.assign(addCanvas(), { width: 40 }).transferControlToOffscreen();
   worker.postMessage({ canvas, painter: new URL('../painter.js', import.meta.url).href }, [canvas]);
   return nextEvent(worker, 'message').then(({ data }) => {
     expect(!address || data.address === new URL(address, location).href, 'the worker to know its address');
     expect(data.isStrict, 'the worker to be in strict mode');
-    return data.pictures;
+    return data.pictures.map((picture) => ({ ...picture, inWorker: true }));
   });
 }
 

@@ -1,0 +1,50 @@
+// Firefox as the recording browser. One tab goes through the pages, each of which gets its own trace.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { json } from 'node:stream/consumers';
+import { test } from 'node:test';
+import { launchFirefox } from './support/firefox.js';
+import { assertReplaysAsRead, pagesSite } from './support/pages.js';
+import { startRecorder } from './support/program.js';
+import { serveFolder } from './support/site.js';
+
+const CASES = process.env.FIREFOX_CASES?.split(',') ?? [
+  'neverCleared',
+  'partlyCleared',
+  'resized',
+  'uniformArrays',
+  'unboundAttributes',
+  'imagesAndCanvases',
+  'everyFormat',
+  'classicWorker',
+  'servedIframe',
+];
+
+test('pages recorded in Firefox replay to the pixels that they read', { timeout: 300_000 }, async (t) => {
+  const server = await serveFolder(pagesSite(), {
+    '/report': async (request, response) => server.emit('report', await json(request), response),
+  });
+  t.after(() => server.close().closeAllConnections());
+  const recorder = await startRecorder(`http://127.0.0.1:${server.address().port}`, ['--reference-every', 2]);
+  t.after(() => recorder.child.kill());
+  const [first, ...others] = CASES.map((name) => `${recorder.address}?case=${name}&report`);
+  const closeFirefox = await launchFirefox(first);
+  t.after(closeFirefox);
+
+  const results = [];
+  for (const next of [...others, null]) {
+    const [result, response] = await once(server, 'report', { signal: t.signal });
+    results.push(result);
+    await recorder.says(new RegExp(`(recording to[^]*){${results.length}}`));
+    if (next) {
+      response.end(next);
+    }
+  }
+  const { traces, stderr } = await recorder.stop();
+  await closeFirefox();
+
+  assert.deepEqual(traces.map(({ complete }) => complete), CASES.map(() => true), stderr);
+  for (const [index, name] of CASES.entries()) {
+    await t.test(name, () => assertReplaysAsRead(traces[index].path, results[index]));
+  }
+});

@@ -1,0 +1,21 @@
+// Engine scenes, recorded in Chromium on llvmpipe, replay natively with identical bytes.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { sharedChromium } from './support/chromium.js';
+import { assertReplaysAsRead } from './support/pages.js';
+import { countColours, pagePicture } from './support/pictures.js';
+import { recordPage } from './support/recording.js';
+import { SCENES, sceneSite } from './support/site.js';
+
+const openPage = sharedChromium();
+const site = sceneSite();
+
+for (const scene of SCENES) {
+  test(`the ${scene} scene`, async () => {
+    const address = `?scene=${scene}&frames=4&width=240&height=135&read`;
+    const { trace, result } = await recordPage(openPage, site, address);
+    assert.ok(countColours(pagePicture(result[0])) > 1000, 'the scene is drawn');
+    assert.notEqual(result[0].base64, result[3].base64, 'the scene moves');
+    await assertReplaysAsRead(trace, result);
+  });
+}
