@@ -1,0 +1,104 @@
+/*
+ * The state that a record reads and changes, as slots. The account is complete: a record does the same in any
+ * trace in which the slots that it reads hold the same. Pending errors are the one thing left out.
+ */
+#ifndef WEBGL_ACCESS_H
+#define WEBGL_ACCESS_H
+
+#include "webgl/session.h"
+
+typedef enum slot_kind {
+    /* Of any object, or a context. */
+    SLOT_LIFE, /* That it exists, with its first binding. For a context, its extensions and losses too. */
+    SLOT_FATE, /* Whether it was deleted, and what keeps it alive. */
+
+    /* Of a context. */
+    SLOT_CAPABILITY,      /* Index: the webgl_capability. */
+    SLOT_SETTING,         /* Index: the word of webgl_settings at which it starts. */
+    SLOT_BINDING,         /* Index: a slot_binding. */
+    SLOT_UNIT,            /* Index: twice the texture unit, plus 1 for its cube map. */
+    SLOT_ATTRIBUTE_VALUE, /* Index: the attribute. */
+    SLOT_READ_FORMAT,
+
+    /* Of a vertex array; the context owns its own one's. Index: the attribute. */
+    SLOT_ATTRIBUTE_ENABLED,
+    SLOT_ATTRIBUTE_POINTER,
+    SLOT_ATTRIBUTE_DIVISOR,
+    SLOT_ELEMENT_BUFFER,
+
+    /* Of a buffer, texture or renderbuffer; the context owns its drawing buffer's. */
+    SLOT_STORAGE, /* Size and format. Index: the image. */
+    SLOT_CONTENT, /* Index: the image, and its colour, depth or stencil. */
+    SLOT_TEXTURE_PARAMETER,
+
+    /* Of a framebuffer or a program. */
+    SLOT_ATTACHMENT, /* Index: the attachment point, or the stage. */
+    SLOT_DRAW_BUFFERS,
+
+    /* Of a shader or a program. */
+    SLOT_SOURCE, /* Text, or attribute bindings. */
+    SLOT_BUILD,  /* The outcome of compiling or linking. */
+    SLOT_VALIDATION,
+    SLOT_UNIFORM,          /* Index: the element, counted over the active uniforms. */
+    SLOT_INACTIVE_UNIFORM, /* Index: the uniform. */
+} slot_kind;
+
+typedef enum slot_binding {
+    BINDING_ARRAY_BUFFER,
+    BINDING_VERTEX_ARRAY,
+    BINDING_PROGRAM,
+    BINDING_FRAMEBUFFER,
+    BINDING_RENDERBUFFER,
+    BINDING_ACTIVE_UNIT,
+    BINDING_QUERY,
+} slot_binding;
+
+enum {
+    SLOT_EVERY = 0xFFFF /* As an index: all the owner's slots of that kind. */
+};
+
+typedef enum access_mode {
+    ACCESS_READ,
+    ACCESS_WRITE,      /* Replaces it, whatever it held. */
+    ACCESS_WRITE_AREA, /* Replaces the record's `area` of it. */
+    ACCESS_MODIFY,     /* Changes it, and the outcome depends on what it held. */
+    ACCESS_PAINT,      /* A draw that modifies it, or replaces it if its triangles reach every pixel. */
+    ACCESS_END,        /* Tidies up after its last write: harmless wherever that write happened. */
+} access_mode;
+
+typedef struct slot_access {
+    uint32_t owner; /* The id of an object or a context. */
+    uint16_t index;
+    uint8_t kind;
+    uint8_t mode;
+} slot_access;
+
+/* A zeroed one is ready to use, for one record after another. */
+typedef struct webgl_access {
+    bytes slots;          /* slot_access items. Check `failed`. */
+    webgl_rectangle area; /* The bytes of a buffer are one row. */
+} webgl_access;
+
+/*
+ * Lists what the record will do if it succeeds. Asked just after the record ran, the list lacks only the
+ * changes to LIFE and FATE slots, and what a deletion unbound.
+ */
+void webgl_access_list(webgl_access *access, const webgl_session *session, const reel_record *record);
+
+/* After the record ran: corrects the list by its effect. One that failed or was redundant changed nothing. */
+void webgl_access_settle(webgl_access *access, const webgl_session *session, const reel_record *record);
+
+static inline uint64_t slot_key(slot_access slot) {
+    return (uint64_t)slot.owner << 32 | (uint32_t)slot.kind << 16 | slot.index;
+}
+
+/* The key of the slot's whole kind. */
+static inline uint64_t slot_group_key(slot_access slot) {
+    return slot_key(slot) | SLOT_EVERY;
+}
+
+static inline uint32_t slot_key_owner(uint64_t key) {
+    return (uint32_t)(key >> 32);
+}
+
+#endif
