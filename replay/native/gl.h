@@ -26,7 +26,8 @@
     X(StencilOpSeparate) X(TexImage2D) X(TexParameterf) X(TexParameteri) X(TexSubImage2D) X(Uniform1fv) \
     X(Uniform1iv) X(Uniform2fv) X(Uniform2iv) X(Uniform3fv) X(Uniform3iv) X(Uniform4fv) X(Uniform4iv) \
     X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
-    X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport)
+    X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport) \
+    X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D)
 // clang-format on
 
 typedef struct gl_functions {

@@ -5,7 +5,7 @@
 #include "base/json_writer.h"
 #include "webgl/session.h"
 
-/* Writes a "picture" member for an image, or nothing. `object` is a texture or a renderbuffer. */
+/* May add members to an image. `object` is a texture, a renderbuffer, or NULL for the drawing buffer. */
 typedef void state_picture_writer(void *user, json_writer *json, const webgl_object *object, uint32_t face,
                                   uint32_t level);
 

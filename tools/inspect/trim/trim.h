@@ -29,6 +29,7 @@ typedef struct trim_result {
     uint64_t setup_draws;     /* The draws among those. */
     uint64_t redundant_calls; /* Left out of the chosen frames. */
     bool needed_driver; /* The result might be smaller with a driver, but none was given or it failed. */
+    reel_error damage;  /* REEL_ERROR_INCOMPLETE when the trace ended before the chosen frames did. */
 } trim_result;
 
 /*

@@ -1,0 +1,226 @@
+#include "base/file.h"
+#include "inspect/state/state_json.h"
+#include "native/readback.h"
+#include "replay_options.h"
+#include "trace_input.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct picture_folder {
+    const char *path;
+    reel_replayer *replayer;
+    reel_error error; /* The first failure. */
+} picture_folder;
+
+/* The place to stop at: after a call, or at the end of a frame. */
+typedef struct stop {
+    bool is_frame;
+    uint64_t number;
+    uint64_t calls;
+    uint64_t frame;
+    bool met_missing_data;
+} stop;
+
+static void save(picture_folder *folder, json_writer *json, const char *key, const picture *image,
+                 const char *name) {
+    bytes path = {0};
+    bytes_printf(&path, "%s/%s.png", folder->path, name);
+    if (image->pixels && picture_write_png(image, bytes_text(&path), &folder->error) == REEL_OK) {
+        json_string(json, key, bytes_text(&path));
+    }
+    bytes_free(&path);
+}
+
+static void save_canvas(picture_folder *folder, json_writer *json) {
+    reel_canvas canvas;
+    picture image = {0};
+    uint32_t context = folder->replayer->session->context->id;
+    if (reel_replayer_read_canvas(folder->replayer, context, &canvas, &folder->error) == REEL_OK &&
+        canvas.width && canvas.height &&
+        picture_create(&image, (int)canvas.width, (int)canvas.height, &folder->error) == REEL_OK) {
+        memcpy(image.pixels, canvas.pixels, picture_size(&image));
+        if (canvas.premultiplied) {
+            picture_unpremultiply(&image);
+        }
+        save(folder, json, "picture", &image, "drawing-buffer");
+    }
+    picture_free(&image);
+}
+
+static void name_image(bytes *name, const webgl_object *object, uint32_t face, uint32_t level) {
+    static const char *const faces[WEBGL_CUBE_FACES] = {"px", "nx", "py", "ny", "pz", "nz"};
+    if (!object) {
+        bytes_puts(name, "drawing-buffer-depth");
+        return;
+    }
+    bytes_printf(name, "%s-%" PRIu32, api_object_kind_name(object->kind), object->id);
+    if (object->kind == REEL_KIND_TEXTURE && ((const webgl_texture *)object)->target == GL_TEXTURE_CUBE_MAP) {
+        bytes_printf(name, "-%s", faces[face]);
+    }
+    if (level > 0) {
+        bytes_printf(name, "-level%" PRIu32, level);
+    }
+}
+
+static void write_picture(void *user, json_writer *json, const webgl_object *object, uint32_t face,
+                          uint32_t level) {
+    picture_folder *folder = user;
+    if (!object) {
+        save_canvas(folder, json);
+    }
+    readback read;
+    if (folder->error.status != REEL_OK ||
+        readback_image(folder->replayer, object, face, level, &read, &folder->error) != REEL_OK) {
+        return;
+    }
+    bytes name = {0};
+    name_image(&name, object, face, level);
+    save(folder, json, object ? "picture" : "depth_picture", &read.image, bytes_text(&name));
+    if (read.is_depth) {
+        json_begin_array(json, "depth_range");
+        json_float(json, NULL, read.nearest);
+        json_float(json, NULL, read.farthest);
+        json_end_array(json);
+    }
+    bytes_free(&name);
+    picture_free(&read.image);
+}
+
+static bool read_stop(const cli_args *args, const trace_input *input, stop *place) {
+    const char *call = cli_value(args, "--call");
+    const char *frame = cli_value(args, "--frame");
+    if (!call == !frame) {
+        cli_usage_error(args, "say where to stop, with either --call N or --frame N");
+        return false;
+    }
+    number_set set = {0};
+    bool is_usable = call ? trace_input_calls(input, call, &set) : trace_input_frames(input, frame, &set);
+    if (is_usable && number_set_size(&set) != 1) {
+        cli_usage_error(args, "%s takes one number, or last", call ? "--call" : "--frame");
+        is_usable = false;
+    }
+    *place = (stop){.is_frame = frame != NULL, .number = is_usable ? set.ranges[0].first : 0};
+    number_set_free(&set);
+    return is_usable;
+}
+
+static reel_status replay_to(const trace_input *input, reel_replayer *replayer, stop *place,
+                             reel_error *error) {
+    for (;;) {
+        const reel_record *record;
+        const reel_effect *effect;
+        reel_status status = reel_reader_next(input->reader, &record, error);
+        if (status == REEL_END) {
+            return error_set(error, REEL_ERROR_FORMAT, "%s: the trace ends before that place", input->path);
+        }
+        if (status != REEL_OK) {
+            return status;
+        }
+        status = reel_replayer_execute(replayer, record, &effect, error);
+        if (status != REEL_OK) {
+            error_prefix(error, "%s", input->path);
+            return status;
+        }
+        bool is_call = !(record->function->flags & REEL_FLAG_EVENT);
+        bool ends_frame = record->function->opcode == REEL_OP_endFrame;
+        place->calls = record->call + is_call;
+        place->frame = record->frame;
+        place->met_missing_data |= effect->missing;
+        if (place->is_frame ? ends_frame && record->frame == place->number : place->calls > place->number) {
+            return REEL_OK;
+        }
+        if (ends_frame) {
+            cli_progress("frame %" PRIu64, record->frame);
+        }
+    }
+}
+
+static int print_state(const cli_args *args, const trace_input *input, reel_replayer *replayer, stop *place) {
+    picture_folder folder = {.path = cli_value(args, "--png"), .replayer = replayer};
+    int64_t context = 0;
+    if (!cli_integer(args, "--context", 1, UINT32_MAX, &context)) {
+        return EXIT_BAD_INPUT;
+    }
+    reel_error error;
+    reel_status status = folder.path ? folder_create(folder.path, &error) : REEL_OK;
+    status = status == REEL_OK ? replay_to(input, replayer, place, &error) : status;
+    cli_progress_clear();
+    if (status != REEL_OK) {
+        return cli_fail(&error);
+    }
+    if (context && !webgl_use_context(replayer->session, (uint32_t)context)) {
+        cli_message("%s: there is no context %" PRId64
+                    " at that place; 'glreel dump --function createContext' "
+                    "lists them",
+                    input->path, context);
+        return EXIT_BAD_INPUT;
+    }
+    json_writer json = {.stream = stdout, .indented_depth = 3};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "call", (int64_t)place->calls - 1);
+    json_integer(&json, "frame", (int64_t)place->frame);
+    state_options options = {.only_bound = cli_flag(args, "--bound"),
+                             .write_picture = folder.path ? write_picture : NULL,
+                             .user = &folder};
+    state_write_json(&json, replayer->session, &options);
+    json_end_object(&json);
+    if (!json_finish(&json) && !ferror(stdout)) {
+        error_out_of_memory(&folder.error);
+    }
+    if (folder.error.status != REEL_OK) {
+        return cli_fail(&folder.error);
+    }
+    if (place->met_missing_data) {
+        cli_message("%s: calls up to that place need data that the trace lacks", input->path);
+        return EXIT_INCOMPLETE;
+    }
+    return trace_input_exit_status(input, REEL_OK, NULL);
+}
+
+static int run(const cli_args *args) {
+    reel_replayer_desc desc;
+    trace_input input;
+    if (!replay_options_read(args, &desc) || !trace_input_open(&input, args->inputs[0], false)) {
+        return EXIT_BAD_INPUT;
+    }
+    desc.no_gl = !cli_value(args, "--png");
+    int status = EXIT_BAD_INPUT;
+    stop place;
+    if (read_stop(args, &input, &place)) {
+        reel_error error;
+        reel_replayer *replayer = NULL;
+        status = reel_replayer_create(&desc, &replayer, &error) == REEL_OK
+                     ? print_state(args, &input, replayer, &place)
+                     : cli_fail(&error);
+        reel_replayer_destroy(replayer);
+    }
+    trace_input_close(&input);
+    return status;
+}
+
+const cli_command cli_command_state = {
+    .name = "state",
+    .summary = "Print the WebGL state after a call",
+    .usage = "TRACE --call N [options]",
+    .description =
+        "Prints the whole state of the current context as JSON: parameters, bindings, and every buffer, "
+        "texture,\n"
+        "framebuffer, shader and program, with the values of its uniforms. Only --png needs a GL driver.",
+    .examples = "glreel state game.reel --call 1204 --bound\n"
+                "glreel state game.reel --frame last --png images",
+    .options =
+        (const cli_option[]){
+            {"--call", NULL, "N", "The state after this call: a number, or last."},
+            {"--frame", NULL, "N", "The state at the end of this frame."},
+            {"--bound", NULL, NULL, "List only the objects that a draw would use there."},
+            {"--context", NULL, "ID", "This context, in place of the current one."},
+            {"--png", NULL, "DIR", "Write the drawing buffer and each texture and renderbuffer as PNG."},
+            {"--json", NULL, NULL, "Accepted for symmetry: the output is always JSON."},
+            REPLAY_OPTIONS,
+            {0},
+        },
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .run = run,
+};

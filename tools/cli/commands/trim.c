@@ -1,0 +1,148 @@
+#include "inspect/trim/trim.h"
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "replay_options.h"
+#include "trace_input.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+static void show_progress(void *user, const char *activity, uint64_t frame) {
+    (void)user;
+    cli_progress("%s: frame %" PRIu64, activity, frame);
+}
+
+static uint64_t file_size(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 ? (uint64_t)file.st_size : 0;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void print_json(const trim_result *result, const char *input, const char *output) {
+    json_writer json = {.stream = stdout, .indented_depth = 1};
+    json_begin_object(&json, NULL);
+    json_string(&json, "output", output);
+    json_integer(&json, "frames", (int64_t)result->frames);
+    json_integer(&json, "calls", (int64_t)result->calls);
+    json_integer(&json, "setup_calls", (int64_t)result->setup_calls);
+    json_integer(&json, "setup_draws", (int64_t)result->setup_draws);
+    json_integer(&json, "redundant_calls", (int64_t)result->redundant_calls);
+    json_integer(&json, "bytes", (int64_t)file_size(output));
+    json_integer(&json, "original_bytes", (int64_t)file_size(input));
+    json_end_object(&json);
+    json_finish(&json);
+}
+
+static void print_text(const trim_result *result, const trim_desc *desc, const char *output) {
+    cli_result("%s: %" PRIu64 " frame%s, %" PRIu64 " call%s, %s (the original has %s)", output,
+               result->frames, text_plural(result->frames), result->calls, text_plural(result->calls),
+               text_format_size(file_size(output)).text, text_format_size(file_size(desc->path)).text);
+    if (result->setup_calls) {
+        cli_result("  kept from other frames: %" PRIu64 " call%s, with %" PRIu64 " draw%s",
+                   result->setup_calls, text_plural(result->setup_calls), result->setup_draws,
+                   text_plural(result->setup_draws));
+    }
+    if (desc->drop_redundant) {
+        cli_result("  dropped: %" PRIu64 " redundant call%s", result->redundant_calls,
+                   text_plural(result->redundant_calls));
+    }
+}
+
+static int trim(const cli_args *args, const trim_desc *desc, const char *output) {
+    reel_error error;
+    reel_writer *writer;
+    reel_writer_desc file = {.path = output, .overwrite = cli_flag(args, "--force"), .atomic = true};
+    if (reel_writer_open(&file, &writer, &error) != REEL_OK) {
+        return cli_fail(&error);
+    }
+    reel_sink sink = reel_writer_sink(writer);
+    trim_result result;
+    reel_status status = trim_trace(desc, &sink, &result, &error);
+    reel_summary written = reel_writer_summary(writer);
+    reel_writer_destroy(writer);
+    cli_progress_clear();
+    if (status != REEL_OK) {
+        return cli_fail(&error);
+    }
+    if (cli_flag(args, "--json")) {
+        print_json(&result, desc->path, output);
+    } else {
+        print_text(&result, desc, output);
+    }
+    if (result.needed_driver && desc->driver) {
+        cli_message(
+            "no GL driver could replay the frames, so every earlier draw that may show through was kept");
+    }
+    if (result.damage.status != REEL_OK) {
+        return cli_fail(&result.damage);
+    }
+    if (written.missing_values || written.missing_draws) {
+        cli_message("%s: these frames need data that the trace lacks", desc->path);
+        return EXIT_INCOMPLETE;
+    }
+    return EXIT_OK;
+}
+
+static int run(const cli_args *args) {
+    const char *output = cli_value(args, "--output");
+    const char *frames_text = cli_value(args, "--frames");
+    reel_replayer_desc driver;
+    trim_desc desc = {.path = args->inputs[0],
+                      .drop_redundant = cli_flag(args, "--drop-redundant"),
+                      .driver = cli_flag(args, "--no-gl") ? NULL : &driver,
+                      .progress = show_progress};
+    if (!output) {
+        return cli_usage_error(args, "say where to write the trimmed trace, with -o FILE");
+    }
+    if (!frames_text && !desc.drop_redundant) {
+        return cli_usage_error(args, "say what to keep with --frames SET, or pass --drop-redundant");
+    }
+    if (is_same_file(desc.path, output)) {
+        return cli_usage_error(args, "%s is the trace to be trimmed; write to another file", output);
+    }
+    trace_input input;
+    if (!replay_options_read(args, &driver) || !trace_input_open(&input, desc.path, true)) {
+        return EXIT_BAD_INPUT;
+    }
+    number_set frames = {0};
+    bool is_usable = !frames_text || trace_input_frames(&input, frames_text, &frames);
+    trace_input_close(&input);
+    desc.frames = frames_text ? &frames : NULL;
+    int status = is_usable ? trim(args, &desc, output) : EXIT_BAD_INPUT;
+    number_set_free(&frames);
+    return status;
+}
+
+const cli_command cli_command_trim = {
+    .name = "trim",
+    .summary = "Cut frames out of a trace, with only what they need",
+    .usage = "TRACE --frames SET -o FILE [options]",
+    .description =
+        "Writes a standalone trace that draws the chosen frames with identical pixels. Of the other frames "
+        "it\n"
+        "keeps only the calls that they depend on: resources, state, and draws whose results still show.\n"
+        "In the new trace the chosen frames count from 0.",
+    .examples = "glreel trim game.reel --frames 4210 -o bug.reel\n"
+                "glreel trim game.reel --frames 100-110,last -o sample.reel\n"
+                "glreel trim game.reel --drop-redundant -o lean.reel",
+    .options =
+        (const cli_option[]){
+            {"--frames", NULL, "SET", "The frames to keep, like 3, 10-20,45 or last."},
+            {"--output", "-o", "FILE", "The trace to write."},
+            {"--drop-redundant", NULL, NULL, "Leave out the calls that set state to the value that it has."},
+            {"--force", NULL, NULL, "Replace FILE if it exists."},
+            {"--no-gl", NULL, NULL, "Use no GL driver. The result is as right, but may keep more draws."},
+            {"--json", NULL, NULL, "Print the counts as JSON."},
+            REPLAY_OPTIONS,
+            {0},
+        },
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .run = run,
+};

@@ -1,0 +1,222 @@
+#include "inspect/bindings/bindings.h"
+
+#include "inspect/bindings/pipeline_key.h"
+#include "inspect/bindings/repeats.h"
+#include "inspect/bindings/tables.h"
+#include "inspect/bindings/waste.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct bindings_analysis {
+    bytes frames; /* bindings_frame items. */
+    bool has_previous_frame;
+    waste_finder waste;
+    repeat_finder commands;
+    repeat_finder whole_calls;
+    table_set tables;
+    map code_keys; /* By program, for its last link. */
+    map pipelines;
+    uint64_t pipeline; /* That the last draw used. */
+    bool is_capped;
+    bindings_function functions[]; /* By row of api_functions, until the end. */
+};
+
+static void count_unused(void *user, const waste_call *unused) {
+    bindings_analysis *analysis = user;
+    bindings_function *function = &analysis->functions[unused->function - api_functions];
+    if (function->unused_calls++ == 0 || unused->call < function->first_unused) {
+        function->first_unused = unused->call;
+    }
+    BYTES_ITEMS(&analysis->frames, bindings_frame)[unused->frame_index].counts.unused_calls++;
+}
+
+bindings_analysis *bindings_create(void) {
+    bindings_analysis *analysis =
+        calloc(1, sizeof *analysis + api_function_count * sizeof(bindings_function));
+    if (analysis) {
+        analysis->waste = (waste_finder){.found = count_unused, .user = analysis};
+    }
+    return analysis;
+}
+
+void bindings_destroy(bindings_analysis *analysis) {
+    if (!analysis) {
+        return;
+    }
+    waste_free(&analysis->waste);
+    repeats_free(&analysis->commands);
+    repeats_free(&analysis->whole_calls);
+    tables_free(&analysis->tables);
+    map_free(&analysis->code_keys);
+    map_free(&analysis->pipelines);
+    bytes_free(&analysis->frames);
+    free(analysis);
+}
+
+static size_t frame_count(const bindings_analysis *analysis) {
+    return BYTES_COUNT(&analysis->frames, bindings_frame);
+}
+
+/* Starts the frame if it is new. NULL when out of memory. */
+static bindings_counts *counts_of(bindings_analysis *analysis, uint64_t frame) {
+    size_t count = frame_count(analysis);
+    bindings_frame *last = count ? &BYTES_ITEMS(&analysis->frames, bindings_frame)[count - 1] : NULL;
+    if (last && last->frame == frame) {
+        return &last->counts;
+    }
+    analysis->has_previous_frame = last && last->frame + 1 == frame;
+    analysis->pipeline = 0;
+    repeats_end_frame(&analysis->commands);
+    repeats_end_frame(&analysis->whole_calls);
+    tables_end_frame(&analysis->tables);
+    last = bytes_extend(&analysis->frames, sizeof *last);
+    if (!last) {
+        return NULL;
+    }
+    *last = (bindings_frame){.frame = frame};
+    return &last->counts;
+}
+
+static bool count_repeats(bindings_analysis *analysis, const reel_record *record, bindings_counts *counts) {
+    call_hashes hashes = repeats_hash_call(record);
+    bool is_repeat = false;
+    bool is_identical = false;
+    bool is_whole = repeats_add(&analysis->commands, hashes.command, &is_repeat) &&
+                    repeats_add(&analysis->whole_calls, hashes.whole, &is_identical);
+    if (analysis->has_previous_frame) {
+        counts->compared_calls++;
+        counts->repeated_calls += is_repeat;
+        counts->identical_calls += is_identical;
+    }
+    return is_whole;
+}
+
+static void count_state_call(bindings_analysis *analysis, const reel_record *record,
+                             const reel_effect *effect, bindings_counts *counts) {
+    bindings_function *function = &analysis->functions[record->function - api_functions];
+    function->name = record->function->name;
+    function->calls++;
+    counts->state_calls++;
+    if (effect->redundant) {
+        counts->redundant_calls++;
+        if (function->redundant_calls++ == 0) {
+            function->first_redundant = record->call;
+        }
+    }
+}
+
+static bool count_draw(bindings_analysis *analysis, const webgl_context *context, uint32_t mode,
+                       bindings_counts *counts) {
+    uintptr_t code_key = (uintptr_t)map_get(&analysis->code_keys, webgl_id(context->program));
+    if (!code_key) {
+        code_key = pipeline_code_key(context->program->executable) | 1;
+        if (!map_put(&analysis->code_keys, webgl_id(context->program), (void *)code_key)) {
+            return false;
+        }
+    }
+    uint64_t pipeline = pipeline_key(context, code_key, mode);
+    counts->pipeline_switches += pipeline != analysis->pipeline;
+    analysis->pipeline = pipeline;
+    if (!map_get(&analysis->pipelines, pipeline)) {
+        if (analysis->pipelines.count >= BINDINGS_MAX_DISTINCT) {
+            analysis->is_capped = true;
+        } else if (map_put(&analysis->pipelines, pipeline, analysis)) {
+            counts->new_pipelines++;
+        } else {
+            return false;
+        }
+    }
+    return tables_add_draw(&analysis->tables, context, code_key, frame_count(analysis) - 1, counts);
+}
+
+static bool count_call(bindings_analysis *analysis, const webgl_session *session, const reel_record *record,
+                       bindings_counts *counts) {
+    uint32_t flags = record->function->flags;
+    counts->calls++;
+    if (flags & REEL_FLAG_STATE) {
+        count_state_call(analysis, record, &session->effect, counts);
+    }
+    if (flags & REEL_FLAG_DRAW) {
+        const webgl_context *context = session->context;
+        bool is_valid = !session->effect.error && context && !context->is_lost && context->program &&
+                        context->program->executable;
+        counts->draws++;
+        if (is_valid && !count_draw(analysis, context, (uint32_t)record->args[0].integer, counts)) {
+            return false;
+        }
+    }
+    return count_repeats(analysis, record, counts);
+}
+
+reel_status bindings_add(bindings_analysis *analysis, const webgl_session *session, const reel_record *record,
+                         bool is_counted, reel_error *error) {
+    const reel_function *function = record->function;
+    if (function->opcode == REEL_OP_linkProgram || function->opcode == REEL_OP_deleteProgram) {
+        map_remove(&analysis->code_keys, (uint32_t)record->args[0].integer);
+    }
+    bool is_call = !(function->flags & REEL_FLAG_EVENT);
+    if (is_counted && (is_call || function->opcode == REEL_OP_endFrame)) {
+        bindings_counts *counts = counts_of(analysis, record->frame);
+        if (!counts || (is_call && !count_call(analysis, session, record, counts))) {
+            return error_out_of_memory(error);
+        }
+    }
+    waste_call call = {function, record->call, frame_count(analysis) - 1};
+    bool is_judged = is_counted && (function->flags & REEL_FLAG_STATE);
+    return waste_add(&analysis->waste, session, record, is_judged ? &call : NULL)
+               ? REEL_OK
+               : error_out_of_memory(error);
+}
+
+static void add_counts(bindings_counts *sum, const bindings_counts *part) {
+    sum->calls += part->calls;
+    sum->draws += part->draws;
+    sum->state_calls += part->state_calls;
+    sum->redundant_calls += part->redundant_calls;
+    sum->unused_calls += part->unused_calls;
+    sum->compared_calls += part->compared_calls;
+    sum->repeated_calls += part->repeated_calls;
+    sum->identical_calls += part->identical_calls;
+    sum->pipeline_switches += part->pipeline_switches;
+    sum->new_pipelines += part->new_pipelines;
+    sum->copies_uncached += part->copies_uncached;
+    sum->copies_cached += part->copies_cached;
+}
+
+static int by_waste(const void *a, const void *b) {
+    const bindings_function *first = a;
+    const bindings_function *second = b;
+    uint64_t first_waste = first->redundant_calls + first->unused_calls;
+    uint64_t second_waste = second->redundant_calls + second->unused_calls;
+    if (first_waste != second_waste) {
+        return first_waste > second_waste ? -1 : 1;
+    }
+    return strcmp(first->name, second->name);
+}
+
+reel_status bindings_finish(bindings_analysis *analysis, bindings_result *result, reel_error *error) {
+    bindings_frame *frames = BYTES_ITEMS(&analysis->frames, bindings_frame);
+    *result = (bindings_result){.frames = frames,
+                                .frame_count = frame_count(analysis),
+                                .functions = analysis->functions,
+                                .pipeline_states = analysis->pipelines.count,
+                                .is_capped = analysis->is_capped};
+    if (!tables_finish(&analysis->tables, frames, result)) {
+        return error_out_of_memory(error);
+    }
+    for (size_t i = 0; i < result->frame_count; i++) {
+        add_counts(&result->total, &frames[i].counts);
+        if (frames[i].counts.copies_uncached > result->heap_uncached) {
+            result->heap_uncached = frames[i].counts.copies_uncached;
+        }
+    }
+    result->heap_cached = result->total.copies_cached;
+    for (size_t i = 0; i < api_function_count; i++) {
+        if (analysis->functions[i].calls) {
+            analysis->functions[result->function_count++] = analysis->functions[i];
+        }
+    }
+    qsort(analysis->functions, result->function_count, sizeof(bindings_function), by_waste);
+    return REEL_OK;
+}

@@ -1,0 +1,158 @@
+#include "inspect/trim/access_log.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zstd.h>
+
+enum {
+    CHUNK_SIZE = 2 << 20
+};
+
+/* An entry is its slots, then a detail if a slot needs one, then a trailer. All sizes are multiples of 8. */
+typedef struct entry_detail {
+    webgl_rectangle area;
+    uint64_t painter;
+} entry_detail;
+
+typedef struct entry_trailer {
+    uint32_t slot_count;
+    uint16_t has_detail;
+    uint8_t is_wanted;
+    uint8_t is_draw;
+} entry_trailer;
+
+typedef struct chunk_size {
+    size_t packed;
+    size_t plain;
+} chunk_size;
+
+static reel_status open_file(access_log *log, reel_error *error) {
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    bytes path = {0};
+    if (!bytes_printf(&path, "%s/glreel-trim-XXXXXX", folder) || !*bytes_text(&path)) {
+        bytes_free(&path);
+        return error_out_of_memory(error);
+    }
+    int descriptor = mkstemp(path.data);
+    reel_status status = REEL_OK;
+    if (descriptor < 0) {
+        status = error_from_errno(error, "cannot make a temporary file in %s (TMPDIR names another folder)",
+                                  folder);
+    } else {
+        unlink(path.data);
+        log->file = fdopen(descriptor, "w+b");
+        if (!log->file) {
+            close(descriptor);
+            status = error_out_of_memory(error);
+        }
+    }
+    bytes_free(&path);
+    return status;
+}
+
+static reel_status spill(access_log *log, reel_error *error) {
+    reel_status status = log->file ? REEL_OK : open_file(log, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    size_t bound = ZSTD_compressBound(log->newest.size);
+    if (!bytes_reserve(&log->packed, bound)) {
+        return error_out_of_memory(error);
+    }
+    chunk_size size = {ZSTD_compress(log->packed.data, bound, log->newest.data, log->newest.size, 1),
+                       log->newest.size};
+    if (ZSTD_isError(size.packed) || !bytes_append(&log->chunk_sizes, &size, sizeof size)) {
+        return error_out_of_memory(error);
+    }
+    if (fwrite(log->packed.data, 1, size.packed, log->file) != size.packed || fflush(log->file) != 0) {
+        return error_from_errno(error, "cannot write a temporary file (TMPDIR names another folder)");
+    }
+    log->newest.size = 0;
+    return REEL_OK;
+}
+
+reel_status access_log_add(access_log *log, const log_entry *entry, reel_error *error) {
+    entry_trailer trailer = {entry->slot_count, false, entry->is_wanted, entry->is_draw};
+    for (uint32_t i = 0; i < entry->slot_count; i++) {
+        trailer.has_detail |=
+            entry->slots[i].mode == ACCESS_WRITE_AREA || entry->slots[i].mode == ACCESS_PAINT;
+    }
+    bytes_append(&log->newest, entry->slots, entry->slot_count * sizeof *entry->slots);
+    if (trailer.has_detail) {
+        entry_detail detail = {entry->area, entry->painter};
+        bytes_append(&log->newest, &detail, sizeof detail);
+    }
+    if (!bytes_append(&log->newest, &trailer, sizeof trailer)) {
+        return error_out_of_memory(error);
+    }
+    log->count++;
+    return log->newest.size < CHUNK_SIZE ? REEL_OK : spill(log, error);
+}
+
+static bool rewind_chunk(const char *data, size_t size, uint64_t *index, log_visitor *visit, void *user) {
+    while (size > 0) {
+        entry_trailer trailer;
+        entry_detail detail = {0};
+        size -= sizeof trailer;
+        memcpy(&trailer, data + size, sizeof trailer);
+        if (trailer.has_detail) {
+            size -= sizeof detail;
+            memcpy(&detail, data + size, sizeof detail);
+        }
+        size -= trailer.slot_count * sizeof(slot_access);
+        log_entry entry = {.slots = (const void *)(data + size),
+                           .slot_count = trailer.slot_count,
+                           .is_wanted = trailer.is_wanted,
+                           .is_draw = trailer.is_draw,
+                           .area = detail.area,
+                           .painter = detail.painter};
+        if (!visit(user, --*index, &entry)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static reel_status load_chunk(access_log *log, off_t offset, chunk_size size, bytes *plain,
+                              reel_error *error) {
+    if (!bytes_reserve(plain, size.plain)) {
+        return error_out_of_memory(error);
+    }
+    if (pread(fileno(log->file), log->packed.data, size.packed, offset) != (ssize_t)size.packed ||
+        ZSTD_decompress(plain->data, size.plain, log->packed.data, size.packed) != size.plain) {
+        return error_set(error, REEL_ERROR_IO, "cannot read a temporary file back");
+    }
+    return REEL_OK;
+}
+
+reel_status access_log_rewind(access_log *log, log_visitor *visit, void *user, reel_error *error) {
+    uint64_t index = log->count;
+    if (!rewind_chunk(log->newest.data, log->newest.size, &index, visit, user)) {
+        return error_out_of_memory(error);
+    }
+    off_t offset = log->file ? ftello(log->file) : 0;
+    bytes plain = {0};
+    reel_status status = REEL_OK;
+    for (size_t i = BYTES_COUNT(&log->chunk_sizes, chunk_size); status == REEL_OK && i > 0; i--) {
+        chunk_size size = BYTES_ITEMS(&log->chunk_sizes, chunk_size)[i - 1];
+        offset -= (off_t)size.packed;
+        status = load_chunk(log, offset, size, &plain, error);
+        if (status == REEL_OK && !rewind_chunk(plain.data, size.plain, &index, visit, user)) {
+            status = error_out_of_memory(error);
+        }
+    }
+    bytes_free(&plain);
+    return status;
+}
+
+void access_log_free(access_log *log) {
+    if (log->file) {
+        fclose(log->file);
+    }
+    bytes_free(&log->newest);
+    bytes_free(&log->packed);
+    bytes_free(&log->chunk_sizes);
+    *log = (access_log){0};
+}

@@ -1,0 +1,107 @@
+#include "inspect/trim/passes.h"
+
+#include <glreel/trace.h>
+
+#include <inttypes.h>
+
+typedef struct emitter {
+    const trim_desc *desc;
+    trim_receiver *receive;
+    void *user;
+    uint32_t context; /* The current one in the output. */
+    bool kept_last_call;
+    bool is_in_chosen_run;
+    uint64_t frame_start; /* In microseconds, in the trace. */
+    uint64_t output_time;
+} emitter;
+
+static reel_status add_event(emitter *out, const reel_record *before, reel_opcode opcode, reel_value argument,
+                             reel_error *error) {
+    reel_record event = {.function = reel_function_by_opcode(opcode),
+                         .call = before->call,
+                         .frame = before->frame,
+                         .context = before->context,
+                         .args = {argument}};
+    return out->receive(out->user, UINT64_MAX, &event, error);
+}
+
+/* Marks where the calls from other frames end. */
+static reel_status add_note(emitter *out, const reel_record *record, reel_error *error) {
+    char text[96];
+    int length =
+        snprintf(text, sizeof text, "frame %" PRIu64 " of the original starts here, at its call %" PRIu64,
+                 record->frame, record->call);
+    return add_event(out, record, REEL_OP_note, value_bytes(REEL_TYPE_STRING, text, (size_t)length), error);
+}
+
+static bool needs_context(reel_opcode opcode) {
+    return opcode != REEL_OP_page && opcode != REEL_OP_endFrame && opcode != REEL_OP_release &&
+           opcode != REEL_OP_note;
+}
+
+static reel_status emit_record(emitter *out, uint64_t index, const reel_record *record, reel_error *error) {
+    reel_opcode opcode = record->function->opcode;
+    if (opcode == REEL_OP_endFrame) {
+        /* Each frame keeps its length. */
+        reel_record end = *record;
+        out->output_time += (uint64_t)record->args[0].integer - out->frame_start;
+        end.args[0].integer = (int64_t)out->output_time;
+        return out->receive(out->user, index, &end, error);
+    }
+    if (needs_context(opcode) && record->context != out->context) {
+        out->context = record->context;
+        if (opcode != REEL_OP_createContext) {
+            reel_status status =
+                add_event(out, record, REEL_OP_useContext, value_object(record->context), error);
+            if (status != REEL_OK) {
+                return status;
+            }
+        }
+    }
+    return out->receive(out->user, index, record, error);
+}
+
+static reel_status consider(emitter *out, uint64_t index, const reel_record *record, bool is_kept,
+                            reel_error *error) {
+    reel_opcode opcode = record->function->opcode;
+    reel_status status = REEL_OK;
+    bool is_chosen = trim_is_chosen(out->desc, record);
+    if (is_chosen && !out->is_in_chosen_run && record->frame > 0) {
+        status = add_note(out, record, error);
+    }
+    out->is_in_chosen_run = is_chosen;
+    if (!(record->function->flags & REEL_FLAG_EVENT)) {
+        out->kept_last_call = is_kept;
+    }
+    if (status == REEL_OK && (opcode == REEL_OP_errors ? out->kept_last_call : is_kept)) {
+        status = emit_record(out, index, record, error);
+    }
+    if (opcode == REEL_OP_endFrame) {
+        out->frame_start = (uint64_t)record->args[0].integer;
+    }
+    return status;
+}
+
+reel_status trim_emit(const trim_desc *desc, const selection *chosen, const char *activity,
+                      trim_receiver *receive, void *user, reel_error *error) {
+    reel_reader *reader = NULL;
+    reel_status status = reel_reader_open(&(reel_reader_desc){.path = desc->path}, &reader, error);
+    emitter out = {.desc = desc, .receive = receive, .user = user};
+    for (uint64_t index = 0; status == REEL_OK && index < chosen->count; index++) {
+        const reel_record *record;
+        status = reel_reader_next(reader, &record, error);
+        if (status == REEL_END) {
+            status = error_set(error, REEL_ERROR_IO, "%s: the file changed while it was being trimmed",
+                               desc->path);
+        }
+        if (status != REEL_OK) {
+            break;
+        }
+        if (desc->progress && record->function->opcode == REEL_OP_endFrame) {
+            desc->progress(desc->user, activity, record->frame);
+        }
+        status = consider(&out, index, record, selection_has(chosen, index), error);
+    }
+    reel_reader_destroy(reader);
+    return status == REEL_END ? REEL_OK : status;
+}

@@ -1,0 +1,87 @@
+#include "inspect/trim/passes.h"
+
+/* Each trial replays what is selected. After this many, nothing is assumed. */
+enum {
+    MOST_TRIALS = 8
+};
+
+typedef struct output {
+    const trim_desc *desc;
+    const reel_sink *sink;
+    trim_result *result;
+} output;
+
+/* Replaces the selection with a smaller one, if there is one whose assumptions all hold on the driver. */
+static reel_status select_fewer_draws(const trim_desc *desc, access_log *log, selection *chosen,
+                                      trim_result *result, reel_error *error) {
+    map doubted = {0};
+    reel_status status = REEL_OK;
+    bool is_done = false;
+    for (int trial = 0; !is_done && trial < MOST_TRIALS; trial++) {
+        selection hopeful;
+        status = selection_make(&hopeful, log, &doubted, error);
+        size_t known_doubts = doubted.count;
+        is_done = status != REEL_OK || hopeful.setup_draws >= chosen->setup_draws;
+        if (!is_done) {
+            result->needed_driver = !desc->driver || desc->driver->no_gl ||
+                                    trim_try_assumptions(desc, &hopeful, &doubted, NULL) != REEL_OK;
+            is_done = result->needed_driver;
+        }
+        if (!is_done && doubted.count == known_doubts) {
+            selection larger = *chosen;
+            *chosen = hopeful;
+            hopeful = larger;
+            is_done = true;
+        }
+        selection_free(&hopeful);
+    }
+    map_free(&doubted);
+    return status;
+}
+
+static reel_status write_record(void *user, uint64_t index, const reel_record *record, reel_error *error) {
+    (void)index;
+    output *out = user;
+    trim_result *result = out->result;
+    reel_record renumbered = *record;
+    renumbered.call = result->calls;
+    renumbered.frame = result->frames;
+    if (!(record->function->flags & REEL_FLAG_EVENT)) {
+        result->calls++;
+        result->setup_calls += !trim_is_chosen(out->desc, record);
+    }
+    result->frames += record->function->opcode == REEL_OP_endFrame;
+    return out->sink->record(out->sink->user, &renumbered, error);
+}
+
+reel_status trim_trace(const trim_desc *desc, const reel_sink *sink, trim_result *result, reel_error *error) {
+    trim_result counts = {0};
+    selection chosen = {0};
+    survey found;
+    reel_status status = trim_survey(desc, &found, error);
+    if (status == REEL_OK) {
+        status = selection_make(&chosen, &found.log, NULL, error);
+    }
+    if (status == REEL_OK && chosen.setup_draws > 0) {
+        status = select_fewer_draws(desc, &found.log, &chosen, &counts, error);
+    }
+    if (status == REEL_OK) {
+        status = trim_emit(desc, &chosen, "writing", write_record, &(output){desc, sink, &counts}, error);
+    }
+    bool is_cut = found.damage.status == REEL_ERROR_INCOMPLETE;
+    if (is_cut) {
+        counts.damage = found.damage;
+    }
+    if (status == REEL_OK && sink->close) {
+        status = sink->close(sink->user, is_cut ? "the trace that it was trimmed from is incomplete" : NULL,
+                             error);
+    }
+    counts.setup_draws = chosen.setup_draws;
+    counts.redundant_calls = found.redundant_calls;
+    if (result) {
+        *result = counts;
+    }
+    selection_free(&chosen);
+    access_log_free(&found.log);
+    return status;
+}
