@@ -169,6 +169,11 @@ async function main() {
   return outcomes.every(isGood) ? 0 : 1;
 }
 
+// At once, or the page that is running would be put down as a crash.
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.on(signal, () => process.exit(2));
+}
+
 process.exitCode = await main().catch((error) => {
   console.error(`run.js: ${error.message}`);
   return 2;

@@ -115,11 +115,11 @@ export function words(...numbers) {
   return Buffer.from(new Uint32Array(numbers).buffer);
 }
 
-function tagged(type, data) {
+export function tagged(type, data) {
   return Buffer.concat([words(type, data.length), data, Buffer.alloc(-data.length & 3)]);
 }
 
-function record(opcode, ...parts) {
+export function record(opcode, ...parts) {
   const body = Buffer.concat(parts);
   const length = body.length / 4;
   const header = length < 0xffff ? words(opcode | (length << 16)) : words(opcode | 0xffff0000, length);
