@@ -209,7 +209,9 @@ void check_print_trace(const check_trace *trace) {
                    bytes_text(&text));
     }
     text.size = 0;
-    check_describe_details(&text, trace);
+    if (trace->result.verdict != CHECK_ERROR) {
+        check_describe_details(&text, trace);
+    }
     const char *rest = bytes_text(&text);
     for (const char *end = rest + text.size; rest < end;) {
         const char *line = rest;

@@ -5,10 +5,9 @@
 
 static void on_finished(const check_settings *settings, const check_trace *trace) {
     check_print_log(trace);
-    if (!settings->json) {
+    /* An error goes to standard error only. */
+    if (!settings->json || trace->result.verdict == CHECK_ERROR) {
         check_print_trace(trace);
-    } else if (trace->result.verdict == CHECK_ERROR) {
-        cli_message("%s", trace->result.message);
     }
 }
 
@@ -24,23 +23,36 @@ static int exit_status(const check_list *list) {
     return worst;
 }
 
-/* Before the run, so that a bad path is not found an hour later. */
-static reel_status open_junit(output_file *file, const char *path, reel_error *error) {
+/* Before the run, so that a bad path is not found an hour later. Ctrl-C must find no file open. */
+static reel_status prepare_junit(const char *path, reel_error *error) {
     bytes folder = {0};
+    output_file file = {0};
     bytes_printf(&folder, "%.*s.", (int)(path_file_name(path) - path), path);
     reel_status status = folder_create(bytes_text(&folder), error);
+    if (status == REEL_OK) {
+        status = output_file_open(&file, path, error);
+    }
+    output_file_discard(&file);
     bytes_free(&folder);
-    return status == REEL_OK ? output_file_open(file, path, error) : status;
+    return status;
+}
+
+static reel_status write_junit(const check_list *list, const char *path, reel_error *error) {
+    output_file file;
+    reel_status status = output_file_open(&file, path, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    check_write_junit(list, file.stream);
+    return output_file_commit(&file, error);
 }
 
 static int check(check_list *list, const check_settings *settings) {
-    output_file junit = {0};
     reel_error error;
-    if (settings->junit && open_junit(&junit, settings->junit, &error) != REEL_OK) {
+    if (settings->junit && prepare_junit(settings->junit, &error) != REEL_OK) {
         return cli_fail(&error);
     }
     if (!check_pool_run(list, settings, on_finished)) {
-        output_file_discard(&junit);
         return EXIT_BAD_INPUT;
     }
     cli_progress_clear();
@@ -49,11 +61,8 @@ static int check(check_list *list, const check_settings *settings) {
     } else if (list->count != 1) {
         check_print_totals(list);
     }
-    if (settings->junit) {
-        check_write_junit(list, junit.stream);
-        if (output_file_commit(&junit, &error) != REEL_OK) {
-            return cli_fail(&error);
-        }
+    if (settings->junit && write_junit(list, settings->junit, &error) != REEL_OK) {
+        return cli_fail(&error);
     }
     return exit_status(list);
 }
