@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(glreel VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record WebGL 1 and replay it without a browser")
 
 option(GLREEL_TESTS "Build the tests and benchmarks (needs Criterion)" OFF)
@@ -34,7 +34,10 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(tools/cmake/modules.cmake)
 
 add_subdirectory(capture-format)
-glreel_add_subdirectories(js-shim proxy replay)
+add_subdirectory(js-shim)
+add_subdirectory(proxy)
+add_subdirectory(replay)
+get_property(GLREEL_LIBRARY_MODULES GLOBAL PROPERTY GLREEL_MODULES)
 add_subdirectory(tools)
 
 if(GLREEL_TESTS)

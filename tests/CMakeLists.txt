@@ -46,3 +46,8 @@ if(GLREEL_FUZZ)
     target_link_libraries(fuzz_${name} PRIVATE ${modules})
   endforeach()
 endif()
+
+# The tests build the examples against an installed copy. This puts them in the linter's database too.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/examples/*.c)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(examples PRIVATE ${modules})

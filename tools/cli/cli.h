@@ -11,6 +11,10 @@ enum {
     EXIT_INCOMPLETE = 3, /* The work was done on incomplete data. */
 };
 
+#define CLI_EXIT_STATUSES                                                                                    \
+    "0 success; 1 a check, comparison or compilation failed; 2 wrong usage or\n"                             \
+    "unreadable input; 3 the work was done on incomplete data."
+
 typedef struct cli_option {
     const char *name;  /* "--output". A single dash works too, as in "-ogles". */
     const char *alias; /* "-o", or NULL. A one-letter spelling may have its value attached, as in "-DX=1". */
@@ -53,6 +57,10 @@ struct cli_args {
 int cli_run(const cli_command *command, int argc, char **argv);
 
 void cli_print_help(const cli_command *command);
+
+/* The list of commands ends with NULL. */
+void cli_print_man_page(const cli_command *const *commands);
+void cli_print_bash_completion(const cli_command *const *commands);
 
 bool cli_flag(const cli_args *args, const char *name);
 

@@ -25,9 +25,9 @@ static void print_overview(FILE *stream) {
     fputs("\nTo start:\n"
           "  glreel record ./Build -o game.reel    open the printed address, play, press Ctrl-C\n"
           "  glreel check game.reel                replay it and compare with the browser\n\n"
-          "Exit status: 0 success; 1 a check, comparison or compilation failed; 2 wrong usage or\n"
-          "unreadable input; 3 the work was done on incomplete data.\n\n"
-          "'glreel COMMAND --help' explains a command. 'glreel --version' prints the version.\n",
+          "Exit status: " CLI_EXIT_STATUSES "\n\n"
+          "'glreel COMMAND --help' explains a command. 'glreel --version' prints the version,\n"
+          "--man-page the manual page and --bash-completion a completion script.\n",
           stream);
 }
 
@@ -38,6 +38,14 @@ static int dispatch(int argc, char **argv) {
     }
     if (strcmp(argv[1], "--version") == 0) {
         printf("glreel %s\n", reel_version());
+        return EXIT_OK;
+    }
+    if (strcmp(argv[1], "--man-page") == 0) {
+        cli_print_man_page(commands);
+        return EXIT_OK;
+    }
+    if (strcmp(argv[1], "--bash-completion") == 0) {
+        cli_print_bash_completion(commands);
         return EXIT_OK;
     }
     bool wants_help =

@@ -1,0 +1,21 @@
+// Loading the shim, before the page makes a context, starts recording. It exports nothing.
+
+/** Define this global before loading the shim, or give its script tag the same keys as data attributes. */
+export interface GlreelSettings {
+  /** The proxy's websocket. The default is ws://127.0.0.1:8642/glreel-socket. */
+  socket?: string;
+  /** Stop after this many frames; 0 for no limit. */
+  frames?: number;
+  /** Take a reference picture every so many frames; 0 for never. */
+  referenceEvery?: number;
+  /** Record the errors of every call. */
+  checkErrors?: boolean;
+  /** Leave WebGL 2 working, and unrecorded. */
+  webgl2?: boolean;
+  /** The bytes that may wait for the proxy before the shim gives up. */
+  memoryLimit?: number;
+}
+
+declare global {
+  var GLREEL_SETTINGS: GlreelSettings | undefined;
+}

@@ -1,0 +1,89 @@
+// info, dump and replay on the stored trace of each format version, and on bad input.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { countColours, readPng } from '../browser/support/pictures.js';
+import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+
+const TRACE = path.join(ROOT, 'tests/traces/version-1.reel');
+const work = scratchFolder();
+
+function scratchFile(name, contents) {
+  const file = path.join(work, name);
+  writeFileSync(file, contents);
+  return file;
+}
+
+async function assertRefused(args, message) {
+  const { status, stderr } = await glreel(...args);
+  assert.equal(status, 2, stderr);
+  assert.match(stderr, message);
+}
+
+test('a trace of format version 1 opens whole, and replays as the browser drew it', async () => {
+  const info = await glreelJson('info', TRACE);
+  assert.deepEqual([info.format_version, info.complete, info.frames, info.references], [1, true, 3, 3]);
+  const { records } = await glreelJson('dump', TRACE, '--full');
+  assert.equal(records.filter((record) => !record.event).length, info.calls);
+  execFileSync('zstd', ['-tq', TRACE]);
+  // The stored pictures come from one processor's llvmpipe, and this may be another's.
+  const { status, stdout } = await glreel('check', TRACE, '--tolerance', '30dB');
+  assert.equal(status, 0, stdout);
+});
+
+test('dump names enums, and filters by frame, call and function', async () => {
+  const { stdout } = await glreel('dump', TRACE, '--frames', 'last', '--function', 'clear');
+  assert.match(stdout, /^ +2 +\d+ {2}clear\(COLOR_BUFFER_BIT \| DEPTH_BUFFER_BIT\)$/m);
+  assert.doesNotMatch(stdout, /^ +[01] /m);
+  const { records } = await glreelJson('dump', TRACE, '--calls', '5,7-8');
+  assert.deepEqual(records.map((record) => record.call), [5, 7, 8]);
+  await assertRefused(['dump', TRACE, '--frames', '3'], /no frame 3; the trace has frames 0-2/);
+  await assertRefused(['dump', TRACE, '--frames', '2-1'], /is not a set of frames/);
+  await assertRefused(['dump', TRACE, '--function', 'drawTeapot'], /no WebGL 1 function matches/);
+});
+
+test('replay writes the chosen frames, and a picture after each draw', async () => {
+  const folder = path.join(work, 'frames');
+  await glreelJson('replay', TRACE, '--png', folder, '--frames', '1', '--draws');
+  const names = readdirSync(folder);
+  assert.ok(names.every((name) => /^frame-000001(-call-\d+)?\.png$/.test(name)), String(names));
+  const { records } = await glreelJson('dump', TRACE, '--frames', '1', '--function', 'draw*');
+  const frame = readPng(path.join(folder, 'frame-000001.png'));
+  assert.ok(countColours(frame) > 50);
+  assert.deepEqual(readPng(path.join(folder, `frame-000001-call-${records.at(-1).call}.png`)), frame);
+});
+
+test('a truncated trace replays as far as it goes, and every command exits 3', async () => {
+  const cut = scratchFile('cut.reel', readFileSync(TRACE).subarray(0, -70));
+  for (const command of ['info', 'dump', 'replay']) {
+    const { status, stdout, stderr } = await glreel(command, cut);
+    assert.equal(status, 3, command);
+    assert.match(stdout + stderr, /cut short/);
+  }
+  assert.equal((await glreelJson('replay', cut)).frames, 3);
+  assert.equal((await glreel('replay', cut, '--frames', '0')).status, 3);
+});
+
+test('bad input gets a message that says what to do', async () => {
+  await assertRefused(['replay', scratchFile('text.reel', 'hello')], /text\.reel: not a glreel trace.*glreel record/);
+  await assertRefused(['info', path.join(work, 'absent.reel')], /absent\.reel: cannot open/);
+  await assertRefused(['replay', TRACE, '--egl', path.join(work, 'libEGL.so')], /cannot load EGL.*install/);
+  await assertRefused(['replay', TRACE, '--device', '99'], /no EGL device "99"; this driver has/);
+  await assertRefused(['replay', TRACE, '--pngs'], /unknown option --pngs\nSee 'glreel replay --help'/);
+  const newer = Buffer.from(readFileSync(TRACE));
+  newer.writeInt32LE(2, 16);
+  newer.writeInt32LE(~2, 20);
+  await assertRefused(['info', scratchFile('newer.reel', newer)], /format version 2.*update glreel/);
+});
+
+test('every command has help with examples', async () => {
+  const commands = [...(await glreel('--help')).stdout.matchAll(/^ {2}([a-z]+) {2,}[A-Z]/gm)].map((match) => match[1]);
+  assert.ok(commands.includes('record') && commands.includes('check'));
+  for (const command of commands) {
+    const { status, stdout } = await glreel(command, '--help');
+    assert.equal(status, 0);
+    assert.match(stdout, new RegExp(`^Usage: glreel ${command} [^]*Examples:`));
+  }
+});
