@@ -78,6 +78,12 @@ bool spector_picture_is_opaque(const picture *image) {
     return true;
 }
 
+void spector_premultiply(uint8_t *rgba, size_t size) {
+    for (size_t at = 0; at < size; at++) {
+        rgba[at] = at % 4 == 3 ? rgba[at] : (uint8_t)((rgba[at] * rgba[at | 3] + 127) / 255);
+    }
+}
+
 /* The two source pixels around the centre of a resized one. */
 typedef struct tap {
     int first;

@@ -33,6 +33,8 @@ reel_status spector_picture_encode(bytes *url, const picture *image, reel_error 
 /* Only then has it come through a 2D canvas unchanged. */
 bool spector_picture_is_opaque(const picture *image);
 
+void spector_premultiply(uint8_t *rgba, size_t size);
+
 /* Bilinear when `smooth`, else by the nearest pixel. */
 reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size, bool smooth,
                                    reel_error *error);

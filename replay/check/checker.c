@@ -1,4 +1,5 @@
 #include "api/describe.h"
+#include "check/canvas_copy.h"
 #include "check/pixels.h"
 #include "check/values.h"
 
@@ -12,6 +13,9 @@ enum {
 
 /* Below every scene that was measured between two correct renderers, noise functions apart. */
 static const reel_tolerance other_renderer_tolerance = {.min_psnr = 30};
+
+/* Browsers round in their own ways as they resize. */
+static const reel_tolerance resized_tolerance = {.min_psnr = 40};
 
 /* What a replayed call raised. */
 typedef struct raised_error {
@@ -32,6 +36,8 @@ struct reel_checker {
     char recorded_renderer[256];
     bool has_call_errors; /* The trace holds the errors of every call. */
     bool has_stand_ins;
+    bool reference_is_copy;    /* The next one went through a 2D canvas. */
+    bool reference_is_resized; /* The one that is being compared. */
 
     raised_error unsettled;           /* The next record tells what this call raised in the browser. */
     raised_error latest[ERROR_KINDS]; /* To explain a getError that differs. */
@@ -226,7 +232,8 @@ static void compare_pixels(reel_checker *self, const reel_record *record, reel_s
     bool agree = have_same_size(expected, actual);
     if (agree) {
         difference.pixels = pixels_measure(expected, actual, self->tolerance.levels);
-        agree = pixels_are_tolerated(&difference.pixels, &self->tolerance);
+        agree = pixels_are_tolerated(&difference.pixels, &self->tolerance) ||
+                (self->reference_is_resized && pixels_are_tolerated(&difference.pixels, &resized_tolerance));
     }
     /* A stand-in can make pixels agree, and missing data can make them differ from the browser's. */
     if (agree ? self->has_stand_ins : counts->missing > 0 && !self->desc.own_pictures) {
@@ -265,8 +272,31 @@ static void compare_read(reel_checker *self, const reel_record *record, const re
     compare_pixels(self, record, REEL_SUBJECT_PIXELS, &expected, &actual);
 }
 
+static reel_status compare_copy(reel_checker *self, const reel_record *present, const reel_canvas *expected,
+                                reel_error *error) {
+    reel_canvas canvas;
+    picture expected_copy = {0};
+    picture actual_copy = {0};
+    reel_status status = reel_replayer_read_canvas(self->desc.replayer, present->context, &canvas, error);
+    if (status == REEL_OK) {
+        status = canvas_copy_prepare(expected, &canvas, &expected_copy, &actual_copy, error);
+    }
+    if (status == REEL_OK) {
+        reel_canvas copies[] = {canvas_of(&expected_copy), canvas_of(&actual_copy)};
+        pixel_rows rows[] = {pixels_of_canvas(&copies[0]), pixels_of_canvas(&copies[1])};
+        self->reference_is_resized = copies[1].width != canvas.width || copies[1].height != canvas.height;
+        compare_pixels(self, present, REEL_SUBJECT_PICTURE, &rows[0], &rows[1]);
+        self->reference_is_resized = false;
+    }
+    picture_free(&expected_copy);
+    picture_free(&actual_copy);
+    return status;
+}
+
 static reel_status compare_reference(reel_checker *self, const reel_record *record, reel_error *error) {
     const reel_value *reference = &record->args[0];
+    bool is_copy = self->reference_is_copy;
+    self->reference_is_copy = false;
     if (self->desc.own_pictures || reference->type != REEL_TYPE_IMAGE) {
         return REEL_OK;
     }
@@ -278,7 +308,7 @@ static reel_status compare_reference(reel_checker *self, const reel_record *reco
                          record->frame, image->width, image->height);
     }
     reel_canvas expected = {image->width, image->height, false, reel_image_pixels(image)};
-    return reel_checker_compare_picture(self, record, &expected, error);
+    return (is_copy ? compare_copy : reel_checker_compare_picture)(self, record, &expected, error);
 }
 
 /* Events */
@@ -314,6 +344,9 @@ static reel_status follow_event(reel_checker *self, const reel_record *record, r
         return REEL_OK;
     case REEL_OP_createContext:
         note_renderer(self, &record->args[3]);
+        return REEL_OK;
+    case REEL_OP_canvasCopy:
+        self->reference_is_copy = true;
         return REEL_OK;
     case REEL_OP_present:
         return compare_reference(self, record, error);

@@ -100,12 +100,6 @@ static bool is_set(const importer *self, uint32_t name) {
     return *spector_state_get(&self->state, name) == 1;
 }
 
-static void premultiply(uint8_t *rgba, size_t size) {
-    for (size_t at = 0; at < size; at++) {
-        rgba[at] = at % 4 == 3 ? rgba[at] : (uint8_t)((rgba[at] * rgba[at | 3] + 127) / 255);
-    }
-}
-
 /* Converts RGBA pixels as a browser does for an upload of bytes. False for a format that it does not know. */
 static bool convert_pixels(importer *self, const picture *image, bool reverse_rows, uint32_t format,
                            reel_value *value) {
@@ -161,7 +155,7 @@ static bool read_image(importer *self, const import_command *command, uint32_t l
         return false;
     }
     if (is_set(self, GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL)) {
-        premultiply(image.pixels, picture_size(&image));
+        spector_premultiply(image.pixels, picture_size(&image));
     }
     bool is_read = convert_pixels(self, &image, !is_set(self, GL_UNPACK_FLIP_Y_WEBGL),
                                   import_integer(command, last - 2), value);
@@ -183,7 +177,7 @@ static void keep_image_data(importer *self, import_texture *texture, const node 
             rgba[i] = items[i] >= 0 && items[i] <= UINT8_MAX ? (uint8_t)items[i] : 0;
         }
         if (is_set(self, GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL)) {
-            premultiply(rgba, data->length);
+            spector_premultiply(rgba, data->length);
         }
     }
     free(items);

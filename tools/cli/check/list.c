@@ -1,6 +1,7 @@
 #include "check/list.h"
 
 #include "base/file.h"
+#include "spector/capture.h"
 
 #include <glreel/trace.h>
 
@@ -72,7 +73,8 @@ static bool add_folder(finder *self, const char *folder) {
     for (size_t i = 0; status == REEL_OK && i < files.count; i++) {
         const char *path = files.paths[i];
         /* By name too, so that a damaged trace is reported rather than passed over. */
-        if (stem_length(path) < strlen(path) || reel_is_trace(path)) {
+        if (stem_length(path) < strlen(path) || reel_is_trace(path) ||
+            spector_capture_sniff(path) == SPECTOR_LIKE_A_CAPTURE) {
             add_trace(self, path, path + prefix);
         }
     }

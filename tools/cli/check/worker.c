@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "check/golden.h"
 #include "check/report.h"
+#include "missing.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
@@ -197,6 +198,19 @@ static check_verdict replay(worker *self) {
     return CHECK_PASSED;
 }
 
+static void describe_missing(const worker *self, uint64_t calls) {
+    bytes message = {0};
+    reel_summary summary;
+    if (reel_reader_summary(self->input.reader, false, &summary, NULL) == REEL_OK) {
+        missing_describe(&message, reel_reader_summary_json(self->input.reader));
+    }
+    if (message.size == 0) {
+        bytes_printf(&message, "the trace lacks the data of %" PRIu64 " call%s", calls, text_plural(calls));
+    }
+    COPY_TEXT(self->result->message, bytes_text(&message));
+    bytes_free(&message);
+}
+
 static check_verdict judge(worker *self, check_verdict replayed) {
     check_result *result = self->result;
     share_counts(self);
@@ -210,8 +224,7 @@ static check_verdict judge(worker *self, check_verdict replayed) {
     }
     uint64_t missing = result->counts.missing;
     if (replayed == CHECK_PASSED && missing > 0) {
-        snprintf(result->message, sizeof result->message, "the trace lacks the data of %" PRIu64 " call%s",
-                 missing, text_plural(missing));
+        describe_missing(self, missing);
     }
     if (result->difference_count > 0) {
         return CHECK_FAILED;
