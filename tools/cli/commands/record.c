@@ -1,8 +1,9 @@
 #include "record/live.h"
 #include "record/recording.h"
+#include "record/spector.h"
 #include "replay_options.h"
 
-static int record(const record_settings *settings, live_checks *live) {
+static int record(const cli_args *args, const record_settings *settings, live_checks *live) {
     recording session;
     reel_error error;
     int status = EXIT_OK;
@@ -13,6 +14,7 @@ static int record(const record_settings *settings, live_checks *live) {
             live_checks_step(live, &session.traces);
         }
         status = live_checks_finish(live, &session.traces, recording_finish(&session));
+        status = record_spector_finish(args, &session.traces, status);
     } else {
         status = cli_fail(&error);
     }
@@ -23,15 +25,17 @@ static int record(const record_settings *settings, live_checks *live) {
 static int run(const cli_args *args) {
     record_settings settings;
     live_checks live;
-    bool is_good = record_settings_parse(args, &settings) && live_checks_init(&live, args);
-    int status = is_good ? record(&settings, &live) : EXIT_BAD_INPUT;
+    bool is_good =
+        record_settings_parse(args, &settings) && live_checks_init(&live, args) && record_spector_check(args);
+    int status = is_good ? record(args, &settings, &live) : EXIT_BAD_INPUT;
     record_settings_free(&settings);
     return status;
 }
 
 static const cli_option options[] = {
     {"--output", "-o", "FILE", "The trace to write; later page loads go to FILE-2, FILE-3 and so on"},
-    {"--force", NULL, NULL, "Replace existing traces"},
+    {"--spector", NULL, "FILE", "Also write the last whole frame as a Spector.js capture"},
+    {"--force", NULL, NULL, "Replace existing files"},
     {"--frames", NULL, "N", "Stop when a page has drawn N frames"},
     {"--seconds", NULL, "N", "Stop N seconds after the first WebGL context is made"},
     {"--timeout", NULL, "N", "Stop after N seconds without a WebGL call (--headless: 30; 0: never)"},

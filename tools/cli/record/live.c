@@ -21,6 +21,10 @@ enum {
 static const char *const passed_options[] = {"--tolerance", "--out",  "--device",
                                              "--egl",       "--gles", "--precision"};
 
+enum {
+    FIRST_DRIVER_OPTION = 2 /* Of those. */
+};
+
 static volatile sig_atomic_t is_interrupted;
 
 static void on_interruption(int number) {
@@ -31,7 +35,8 @@ static void on_interruption(int number) {
 bool live_checks_init(live_checks *self, const cli_args *args) {
     *self = (live_checks){.args = cli_flag(args, "--live") ? args : NULL};
     for (size_t i = 0; !self->args && i < COUNT_OF(passed_options); i++) {
-        if (cli_value(args, passed_options[i])) {
+        bool is_for_export = i >= FIRST_DRIVER_OPTION && cli_value(args, "--spector");
+        if (cli_value(args, passed_options[i]) && !is_for_export) {
             cli_usage_error(args, "%s needs --live", passed_options[i]);
             return false;
         }

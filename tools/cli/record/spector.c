@@ -1,0 +1,47 @@
+#include "record/spector.h"
+
+#include "exporting.h"
+#include "replay_options.h"
+
+#include <signal.h>
+#include <string.h>
+
+bool record_spector_check(const cli_args *args) {
+    trace_set capture = {.output = cli_value(args, "--spector"), .force = cli_flag(args, "--force")};
+    if (!capture.output) {
+        return true;
+    }
+    if (strcmp(capture.output, cli_value(args, "--output")) == 0) {
+        cli_usage_error(args, "--spector and -o name the same file");
+        return false;
+    }
+    reel_error error;
+    if (trace_set_check_output(&capture, &error) != REEL_OK) {
+        cli_message("--spector: %s", error.message);
+        return false;
+    }
+    return true;
+}
+
+int record_spector_finish(const cli_args *args, const trace_set *traces, int recording_status) {
+    exporting_request request = {
+        .overwrite = cli_flag(args, "--force"),
+        .report = EXPORTING_AS_MESSAGES,
+        .settings.output = cli_value(args, "--spector"),
+    };
+    if (!request.settings.output || !replay_options_read(args, &request.settings.driver)) {
+        return recording_status;
+    }
+    for (const recorded_trace *trace = traces->first; trace; trace = trace->next) {
+        request.trace = recorded_trace_counts(trace).frames > 0 ? trace->path.data : request.trace;
+    }
+    if (!request.trace) {
+        cli_message("%s is not written, because no whole frame was recorded", request.settings.output);
+        return recording_status == EXIT_OK ? EXIT_BAD_INPUT : recording_status;
+    }
+    /* The traces are safe now, so Ctrl-C may end the program. */
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    int status = exporting_run(&request);
+    return status == EXIT_BAD_INPUT || recording_status == EXIT_OK ? status : recording_status;
+}
