@@ -144,9 +144,10 @@ static void write_parameter(spector_writer *writer, const spector_parameter *par
     for (uint32_t i = 0; i < parameter->count; i++) {
         if (parameter->form == SPECTOR_BOOL) {
             json_bool(json, key, values[i] != 0);
+        } else if (parameter->gl_name == GL_UNPACK_COLORSPACE_CONVERSION_WEBGL && values[i] == GL_NONE) {
+            json_string(json, key, "0"); /* As Spector spells it. */
         } else if (parameter->form == SPECTOR_NAME) {
-            writer_constant(writer, key, (uint32_t)values[i],
-                            parameter->group == SPECTOR_ALIGNMENT ? REEL_GROUP_BUFFER : REEL_GROUP_BLEND);
+            writer_constant(writer, key, (uint32_t)values[i], REEL_GROUP_BLEND);
         } else if (parameter->form == SPECTOR_MASK) {
             writer->scratch.size = 0;
             writer_append_mask(&writer->scratch, (int64_t)values[i]);

@@ -58,6 +58,7 @@ static reel_status begin_capture(exporter *self, const webgl_context *context, r
                                    self->frame->other_contexts};
     observer_count_memory(&self->observer, self->ending.memory_before);
     observer_read_state(&self->observer);
+    observer_show_discarded_canvas(&self->observer);
     spector_writer_desc desc = {
         .stream = self->spool.stream ? self->spool.stream : self->file.stream,
         .extensions = context->available_extensions,

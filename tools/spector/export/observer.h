@@ -39,6 +39,7 @@ void observer_count_memory(const observer *self, uint64_t totals[SPECTOR_MEMORY_
 /* pictures.c. A data URL is NULL where there is no picture. */
 
 const char *observer_canvas_picture(observer *self);
+void observer_show_discarded_canvas(observer *self); /* Corrects the snapshot of a frame's start. */
 const char *observer_attachment_picture(observer *self, uint32_t index);
 const char *observer_texture_picture(observer *self, webgl_texture *texture, uint32_t face);
 void observer_forget_texture(observer *self, uint32_t id);

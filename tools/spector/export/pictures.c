@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint32_t own_framebuffer = UINT32_MAX;
-
 #define RUN(self, name, ...)                                                                                 \
     run(self, (reel_record){.function = reel_function_by_opcode(REEL_OP_##name), __VA_ARGS__})
 
@@ -43,6 +41,26 @@ const char *observer_canvas_picture(observer *self) {
     return canvas.width && canvas.height ? encode(self, &image, true, &self->target_pictures[0]) : NULL;
 }
 
+/* A trace leaves the browser's clearing out when the page's own comes next. */
+void observer_show_discarded_canvas(observer *self) {
+    const webgl_context *context = self->replayer->session->context;
+    const cJSON *attributes = cJSON_GetObjectItemCaseSensitive(context->info, "attributes");
+    spector_target *target = &self->snapshot.target;
+    if (target->framebuffer.kind || !target->colors[0].picture ||
+        cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(attributes, "preserveDrawingBuffer"))) {
+        return;
+    }
+    const webgl_drawing_buffer *buffer = &context->drawing_buffer;
+    picture blank;
+    if (picture_create(&blank, (int)buffer->width, (int)buffer->height, &self->failure) == REEL_OK) {
+        for (size_t at = 3; !buffer->alpha && at < picture_size(&blank); at += 4) {
+            blank.pixels[at] = UINT8_MAX;
+        }
+        target->colors[0].picture = encode(self, &blank, true, &self->target_pictures[0]);
+    }
+    picture_free(&blank);
+}
+
 static void clamp_to_bytes(void *pixels, size_t count) {
     for (size_t i = 0; i < count; i++) {
         float value;
@@ -70,6 +88,15 @@ static bool read_attached(observer *self, const webgl_image *image) {
     return true;
 }
 
+/* The highest id of all is the shim's mark for another context's object. */
+static uint32_t unused_id(const webgl_session *session) {
+    uint32_t id = UINT32_MAX - 1;
+    while (map_get(&session->objects, id)) {
+        id--;
+    }
+    return id;
+}
+
 static const char *read_image(observer *self, const webgl_attachment *attachment, bool smooth, bytes *url) {
     webgl_context *context = self->replayer->session->context;
     const webgl_image *image = webgl_attachment_image(attachment);
@@ -81,8 +108,9 @@ static const char *read_image(observer *self, const webgl_attachment *attachment
     reel_value point = value_integer(GL_COLOR_ATTACHMENT0);
     reel_value object = value_object(attachment->object->id);
     reel_value bound = value_object(webgl_id(context->framebuffer));
-    RUN(self, createFramebuffer, .result = value_object(own_framebuffer));
-    RUN(self, bindFramebuffer, .args = {target, value_object(own_framebuffer)});
+    reel_value own = value_object(unused_id(context->session));
+    RUN(self, createFramebuffer, .result = own);
+    RUN(self, bindFramebuffer, .args = {target, own});
     if (attachment->object->kind == REEL_KIND_TEXTURE) {
         RUN(self, framebufferTexture2D,
             .args = {target, point, value_integer(attachment->texture_target), object,
@@ -92,8 +120,7 @@ static const char *read_image(observer *self, const webgl_attachment *attachment
     }
     bool is_read = read_attached(self, image);
     RUN(self, bindFramebuffer, .args = {target, bound});
-    RUN(self, deleteFramebuffer, .args = {value_object(own_framebuffer)});
-    RUN(self, release, .args = {value_object(own_framebuffer)});
+    RUN(self, deleteFramebuffer, .args = {own});
     picture pixels = {(int)image->width, (int)image->height, (uint8_t *)self->pixels.data};
     return is_read ? encode(self, &pixels, smooth, url) : NULL;
 }
