@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libwebsockets.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@
 enum {
     MAX_PAGES = 64,
     RECEIVE_BUFFER_SIZE = 256 << 10,
+    ACKNOWLEDGE_BYTES = 4 << 20, /* A quarter of what the shim sends ahead. */
     TICK_MICROSECONDS = 100000,
 };
 
@@ -58,6 +60,10 @@ static void unlink_page(reel_proxy *proxy, const page_socket *socket) {
     }
 }
 
+static bool has_much_to_acknowledge(const page_socket *socket) {
+    return socket->page.received - socket->acknowledged >= ACKNOWLEDGE_BYTES;
+}
+
 static void receive(reel_proxy *proxy, page_socket *socket, const void *data, size_t size) {
     struct lws *connection = socket->connection;
     message_piece piece = {
@@ -69,9 +75,22 @@ static void receive(reel_proxy *proxy, page_socket *socket, const void *data, si
     piece.last = piece.announced == 0 && lws_is_final_fragment(connection);
     proxy->received += piece.binary ? size : 0;
     page_load_receive(&socket->page, &piece);
-    if (piece.last || socket->page.ended) {
+    if (has_much_to_acknowledge(socket) || socket->page.ended) {
         lws_callback_on_writable(connection);
     }
+}
+
+/*
+ * Writing to a page that has gone resets its connection, and libwebsockets closes one whose write fails
+ * without reading the rest. So reading comes first, unless the page may be waiting for an answer.
+ */
+static bool must_read_first(const page_socket *socket) {
+    struct pollfd input = {.fd = lws_get_socket_fd(socket->connection), .events = POLLIN | POLLRDHUP};
+    if (socket->page.ended || poll(&input, 1, 0) <= 0) {
+        return false;
+    }
+    bool has_gone = input.revents != POLLIN;
+    return has_gone || !(socket->needs_stop || has_much_to_acknowledge(socket));
 }
 
 /* libwebsockets allows one write for each callback, and itself keeps what the socket does not take. */
@@ -79,6 +98,10 @@ static int send_next(page_socket *socket) {
     unsigned char buffer[LWS_PRE + 64];
     char *text = (char *)buffer + LWS_PRE;
     int length = 0;
+    if (must_read_first(socket)) {
+        lws_callback_on_writable(socket->connection);
+        return 0;
+    }
     if (socket->acknowledged < socket->page.received) {
         socket->acknowledged = socket->page.received;
         length = snprintf(text, 64, "{\"type\":\"ack\",\"bytes\":%" PRIu64 "}", socket->acknowledged);
@@ -168,7 +191,7 @@ static void on_timer(lws_sorted_usec_list_t *timer) {
     reel_proxy *proxy = (reel_proxy *)timer;
     for (page_socket *socket = proxy->pages; socket; socket = socket->next) {
         page_load_tick(&socket->page);
-        if (socket->page.ended) {
+        if (socket->page.ended || socket->acknowledged < socket->page.received) {
             lws_callback_on_writable(socket->connection);
         }
     }
@@ -196,6 +219,9 @@ static void read_letters(reel_proxy *proxy) {
 }
 
 static reel_status start_loop(reel_proxy *proxy, reel_error *error) {
+    /* By default libwebsockets pings every five minutes, and drops a page that takes ten seconds to answer.
+     */
+    static const lws_retry_bo_t never_hang_up = {0};
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
@@ -203,6 +229,7 @@ static reel_status start_loop(reel_proxy *proxy, reel_error *error) {
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
         .pt_serv_buf_size = RECEIVE_BUFFER_SIZE,
         .fd_limit_per_thread = 2 * MAX_PAGES + CLIENTS_MAX_LETTERS,
+        .retry_and_idle_policy = &never_hang_up,
         .gid = -1,
         .uid = -1,
         .user = proxy,

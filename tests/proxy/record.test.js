@@ -40,6 +40,32 @@ test('records may span messages and fragments of any size', async (t) => {
   await assertTrace(recorder.trace, 5);
 });
 
+test('a message may end with an empty fragment', async (t) => {
+  const recorder = await startRecord(t);
+  const page = await playPage(recorder, 1);
+  for (const message of [note(Buffer.alloc(3 << 20, 'a')), note(Buffer.alloc(3 << 20, 'b')), '{"type":"end"}']) {
+    page.socket.send(message, { fin: false });
+    page.socket.send('');
+  }
+  assert.equal(await page.closed, 1000);
+  await assertTrace(recorder.trace, 1);
+});
+
+test('all is kept of a page that has gone before the proxy comes to read it', async (t) => {
+  const recorder = await startRecord(t);
+  const page = await playPage(recorder, 1);
+  recorder.child.kill('SIGSTOP');
+  for (let message = 0; message < 20; message++) {
+    page.send(frames(1000));
+  }
+  await new Promise((written) => page.socket.send('{"type":"end"}', written));
+  page.socket.terminate();
+  await page.closed;
+  recorder.child.kill('SIGCONT');
+  await recorder.says(/wrote|incomplete/);
+  await assertTrace(recorder.trace, 20_001);
+});
+
 test('the options reach the shim', async (t) => {
   const settingsOf = async (args, target = '/glreel.js') => {
     const recorder = await startRecord(t, args);
