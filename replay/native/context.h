@@ -87,6 +87,12 @@ void native_unlink(webgl_context *context, webgl_executable *executable);
 void native_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count);
 void native_draw(webgl_context *context, const webgl_draw *draw);
 
+/* For drawing with a variant of a program. Transform feedback captures the gl_Position of this one. */
+void native_link_capturing(webgl_context *context, webgl_executable *executable);
+void native_send_uniforms(webgl_context *context, webgl_executable *executable);
+void native_prepare_draw(webgl_context *context, const webgl_executable *executable, const webgl_draw *draw);
+void native_send_draw(const gl_functions *gl, const webgl_draw *draw);
+
 /* paint.c */
 void native_paint(webgl_context *context, const reel_image *image);
 

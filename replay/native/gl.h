@@ -27,7 +27,9 @@
     X(Uniform1iv) X(Uniform2fv) X(Uniform2iv) X(Uniform3fv) X(Uniform3iv) X(Uniform4fv) X(Uniform4iv) \
     X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
     X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport) \
-    X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D)
+    X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D) \
+    X(BeginQuery) X(BeginTransformFeedback) X(BindBufferBase) X(EndQuery) X(EndTransformFeedback) X(GenQueries) \
+    X(DeleteQueries) X(GetQueryObjectuiv) X(MapBufferRange) X(TransformFeedbackVaryings) X(UnmapBuffer)
 // clang-format on
 
 typedef struct gl_functions {

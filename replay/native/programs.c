@@ -66,7 +66,7 @@ static void attach_translation(webgl_context *context, GLuint program, const web
     bytes_free(&source);
 }
 
-static GLuint build_program(webgl_context *context, const webgl_executable *executable) {
+static GLuint build_program(webgl_context *context, const webgl_executable *executable, bool captures) {
     const gl_functions *gl = gl_of(context);
     const native_driver *driver = driver_of(context);
     reel_precision precision = native_of(context)->replayer->precision;
@@ -91,6 +91,9 @@ static GLuint build_program(webgl_context *context, const webgl_executable *exec
                                                   driver->limits.attributes, "MAX_VERTEX_ATTRIBS")) {
             gl->BindAttribLocation(program, (GLuint)location, attribute->native_name);
         }
+    }
+    if (captures) {
+        gl->TransformFeedbackVaryings(program, 1, (const GLchar *[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
     }
     gl->LinkProgram(program);
     GLint linked = 0;
@@ -173,7 +176,7 @@ void native_unlink(webgl_context *context, webgl_executable *executable) {
     executable->native = NULL;
 }
 
-static void resend_uniforms(webgl_context *context, webgl_executable *executable) {
+void native_send_uniforms(webgl_context *context, webgl_executable *executable) {
     for (size_t i = 0; i < executable->glsl->uniform_count; i++) {
         webgl_location whole = {.executable = executable, .uniform = &executable->uniforms[i]};
         if (whole.uniform->glsl->is_active) {
@@ -182,7 +185,7 @@ static void resend_uniforms(webgl_context *context, webgl_executable *executable
     }
 }
 
-void native_link(webgl_context *context, webgl_executable *executable) {
+static void link_program(webgl_context *context, webgl_executable *executable, bool captures) {
     bool is_relink = executable->native != NULL;
     native_unlink(context, executable);
     native_program *program =
@@ -198,7 +201,7 @@ void native_link(webgl_context *context, webgl_executable *executable) {
     if (program->substitute) {
         return;
     }
-    program->name = build_program(context, executable);
+    program->name = build_program(context, executable, captures);
     for (size_t i = 0; i < executable->slot_count; i++) {
         program->locations[i] = UNKNOWN_LOCATION;
     }
@@ -206,8 +209,16 @@ void native_link(webgl_context *context, webgl_executable *executable) {
         program->draw_id_location = gl_of(context)->GetUniformLocation(program->name, GLSL_NATIVE_DRAW_ID);
     }
     if (is_relink) {
-        resend_uniforms(context, executable);
+        native_send_uniforms(context, executable);
     }
+}
+
+void native_link(webgl_context *context, webgl_executable *executable) {
+    link_program(context, executable, false);
+}
+
+void native_link_capturing(webgl_context *context, webgl_executable *executable) {
+    link_program(context, executable, true);
 }
 
 /* GL samples a unit with no texture as opaque black, which is what WebGL asks of an incomplete one. */
@@ -231,7 +242,7 @@ static void bind_textures(webgl_context *context, const webgl_executable *execut
     }
 }
 
-static void send_draw(const gl_functions *gl, const webgl_draw *draw) {
+void native_send_draw(const gl_functions *gl, const webgl_draw *draw) {
     GLsizei count = (GLsizei)draw->count;
     if (draw->index_type && draw->is_instanced) {
         gl->DrawElementsInstanced(draw->mode, count, draw->index_type, gl_offset(draw->first),
@@ -245,20 +256,26 @@ static void send_draw(const gl_functions *gl, const webgl_draw *draw) {
     }
 }
 
-void native_draw(webgl_context *context, const webgl_draw *draw) {
+void native_prepare_draw(webgl_context *context, const webgl_executable *executable, const webgl_draw *draw) {
     native_context *native = native_of(context);
-    const program_override *override = native->replayer->override;
-    const webgl_executable *executable = context->program->executable;
     const native_program *program = executable->native;
     use_program(native, program->name);
     bind_textures(context, executable);
     if (executable->glsl->uses_draw_id && !program->substitute) {
         native->gl.Uniform1iv(program->draw_id_location, 1, (GLint[]){(GLint)draw->draw_id});
     }
+}
+
+void native_draw(webgl_context *context, const webgl_draw *draw) {
+    native_context *native = native_of(context);
+    const program_override *override = native->replayer->override;
+    const webgl_executable *executable = context->program->executable;
+    const native_program *program = executable->native;
+    native_prepare_draw(context, executable, draw);
     if (override) {
         override->begin_draw(override->user, program->substitute, context, draw);
     }
-    send_draw(&native->gl, draw);
+    native_send_draw(&native->gl, draw);
     if (override) {
         override->end_draw(override->user, program->substitute);
     }
