@@ -143,7 +143,7 @@ typedef struct analysis_summary {
     analysis_figures figures;
     const analysis_program *programs; /* The slowest first. */
     size_t program_count;
-    int64_t findings[FINDING_KIND_COUNT]; /* In all measured frames; or ANALYSIS_UNAVAILABLE. */
+    int64_t findings[FINDING_KIND_COUNT]; /* Draws named in measured frames; or ANALYSIS_UNAVAILABLE. */
 } analysis_summary;
 
 typedef struct analysis analysis;
@@ -163,6 +163,12 @@ void analysis_destroy(analysis *analysis);
  */
 reel_status analysis_execute(analysis *analysis, const reel_record *record, analysis_level level,
                              const analysis_frame **ended, reel_error *error);
+
+/*
+ * For a trace that is counted in one run and measured in another: gives `counted` the renderer, figures and
+ * findings of the other's summary, before it is finished itself. The other's replayer must outlive it.
+ */
+void analysis_take_measurements(analysis *counted, const analysis_summary *measured);
 
 /*
  * Call it once, last. Calls after the last frame's end are in the summary, and `unended` has them as a frame

@@ -1,0 +1,56 @@
+/* Runs calls through the analysis one by one, and draws rectangles whose pixels can be counted by hand. */
+#ifndef ANALYSIS_TESTS_SCENE_H
+#define ANALYSIS_TESTS_SCENE_H
+
+#include "analysis/analysis.h"
+#include "support/records.h"
+
+#include <criterion/criterion.h>
+
+enum {
+    SIDE = 32,
+    PIXELS = SIDE * SIDE
+};
+
+typedef struct scene_state {
+    reel_replayer *replayer;
+    analysis *analysis;
+    analysis_level level;
+    uint32_t context;
+    uint32_t last_id;
+    uint64_t calls;
+    uint64_t frames;
+    uint32_t rectangles;         /* In this context. */
+    uint32_t color;              /* The location in the last program. */
+    const analysis_frame *frame; /* The last that ended. */
+} scene_state;
+
+extern scene_state scene;
+
+#define CALL(...) scene_add(RECORD(__VA_ARGS__))
+#define CREATE(...) scene_create(RECORD(__VA_ARGS__))
+
+/* Each leaves a canvas with depth and stencil, a bound vertex buffer, and a program that paints `color`. */
+void scene_open(void);
+void scene_open_on(const reel_replayer_desc *desc, bool is_antialiased);
+void scene_add_context(bool is_antialiased);
+void scene_close(void);
+
+/* These give the number of the call, and the id of what it made. */
+uint64_t scene_add(reel_record *record);
+uint32_t scene_create(reel_record *record);
+
+/* `statements` end the fragment shader's main. The program is left in use. */
+uint32_t scene_program(const char *statements);
+
+/* Each corner is x and y in pixels, and z from -1 to 1. */
+void scene_upload(const float (*corners)[3], size_t count);
+#define UPLOAD(...) scene_upload((const float[][3]){__VA_ARGS__}, COUNT_OF(((const float[][3]){__VA_ARGS__})))
+
+/* A counter-clockwise strip, from new vertices and in a new colour. */
+uint64_t scene_rectangle(float x, float y, float width, float height, float z);
+uint64_t scene_cover(float z);
+
+const analysis_frame *scene_end_frame(void);
+
+#endif

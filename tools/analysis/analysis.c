@@ -1,0 +1,305 @@
+#include "analysis/analysis.h"
+
+#include "analysis/counts.h"
+#include "analysis/survey.h"
+
+#include <stdlib.h>
+
+struct analysis {
+    reel_replayer *replayer;
+    void (*destroy_context)(webgl_context *context); /* The back end's own. */
+    map rigs;                                        /* By context. */
+    map programs;                                    /* analysis_program items, by id. */
+    bytes sorted_programs;
+    analysis_summary summary;
+
+    const reel_record *record; /* That is running. */
+    analysis_level level;
+    bool has_open_frame;
+    analysis_frame frame;
+    frame_survey survey;
+    analysis_counts setup; /* Since the last draw call that reached the back end. */
+};
+
+static bool has_driver(const analysis *state) {
+    return state->replayer->driver.renderer.data != NULL;
+}
+
+reel_status analysis_create_replayer(const reel_replayer_desc *desc, reel_replayer **replayer,
+                                     reel_error *error) {
+    reel_replayer_desc desktop = *desc;
+    desktop.desktop_gl = true;
+    /* A library of GLES functions cannot serve a desktop context. */
+    if (!desc->gles_library && reel_replayer_create(&desktop, replayer, NULL) == REEL_OK) {
+        const native_driver *driver = &(*replayer)->driver;
+        if (desc->no_gl || driver_has_extension(driver, "GL_ARB_ES3_compatibility")) {
+            return REEL_OK;
+        }
+        reel_replayer_destroy(*replayer);
+    }
+    return reel_replayer_create(desc, replayer, error);
+}
+
+/* These two give NULL after webgl_fail. */
+static analysis_program *current_program(analysis *state, webgl_context *context) {
+    uint32_t id = webgl_id(context->program);
+    analysis_program *program = map_get(&state->programs, id);
+    if (program) {
+        return program;
+    }
+    program = calloc(1, sizeof *program);
+    if (!program || !map_put(&state->programs, id, program)) {
+        free(program);
+        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    program->id = id;
+    return program;
+}
+
+static rig *current_rig(analysis *state, webgl_context *context) {
+    rig *gear = map_get(&state->rigs, context->id);
+    if (gear) {
+        return gear;
+    }
+    gear = rig_create(context);
+    if (gear && map_put(&state->rigs, context->id, gear)) {
+        return gear;
+    }
+    if (gear) {
+        rig_destroy(gear);
+    }
+    webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+    return NULL;
+}
+
+static void measure_draw(analysis *state, webgl_context *context, const webgl_draw *draw) {
+    analysis_program *program = current_program(state, context);
+    rig *gear = has_driver(state) ? current_rig(state, context) : NULL;
+    if (context->session->failure.status != REEL_OK) {
+        return;
+    }
+    const analysis_draw *entry = survey_draw(&state->survey, context, gear, state->record, draw);
+    if (entry && program) {
+        program->measured_draws++;
+        figures_add(&program->figures, &entry->figures);
+    }
+}
+
+static void intercept_draw(void *user, webgl_context *context, const webgl_draw *draw) {
+    analysis *state = user;
+    if (state->level != ANALYSIS_SKIP) {
+        counts_add_draw(&state->setup, draw);
+    }
+    if (state->level == ANALYSIS_MEASURE) {
+        measure_draw(state, context, draw);
+    } else {
+        context->session->backend->draw(context, draw);
+    }
+}
+
+static void destroy_context(webgl_context *context) {
+    analysis *state = context->session->intercept_user;
+    rig *gear = map_remove(&state->rigs, context->id);
+    if (gear) {
+        rig_destroy(gear);
+    }
+    state->destroy_context(context);
+}
+
+reel_status analysis_create(reel_replayer *replayer, analysis **created, reel_error *error) {
+    analysis *state = calloc(1, sizeof *state);
+    *created = state;
+    if (!state) {
+        return error_out_of_memory(error);
+    }
+    state->replayer = replayer;
+    state->destroy_context = replayer->backend.destroy_context;
+    state->summary.renderer = reel_replayer_renderer(replayer);
+    state->summary.clock = has_driver(state) ? rig_clock(&replayer->driver) : NULL;
+    replayer->backend.destroy_context = destroy_context;
+    replayer->session->intercept_draw = intercept_draw;
+    replayer->session->intercept_user = state;
+    return REEL_OK;
+}
+
+void analysis_destroy(analysis *state) {
+    if (!state) {
+        return;
+    }
+    webgl_session *session = state->replayer->session;
+    uint32_t current = session->context ? session->context->id : 0;
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&state->rigs, &cursor));) {
+        webgl_use_context(session, (uint32_t)entry->key);
+        rig_destroy(entry->value);
+    }
+    webgl_use_context(session, current);
+    session->intercept_draw = NULL;
+    state->replayer->backend.destroy_context = state->destroy_context;
+    cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&state->programs, &cursor));) {
+        free(entry->value);
+    }
+    map_free(&state->rigs);
+    map_free(&state->programs);
+    bytes_free(&state->sorted_programs);
+    survey_free(&state->survey);
+    free(state);
+}
+
+static void sum_findings(analysis *state) {
+    int64_t *sums = state->summary.findings;
+    for (size_t i = 0; i < state->frame.finding_count; i++) {
+        const analysis_finding *finding = &state->frame.findings[i];
+        sums[finding->kind] = figure_sum(sums[finding->kind], (int64_t)finding->call_count);
+    }
+    for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        if (state->survey.findings.lists[kind].is_unavailable) {
+            sums[kind] = ANALYSIS_UNAVAILABLE;
+        }
+    }
+}
+
+static reel_status close_frame(analysis *state, bool counts_as_frame, reel_error *error) {
+    analysis_frame *frame = &state->frame;
+    analysis_summary *summary = &state->summary;
+    state->has_open_frame = false;
+    counts_add(&frame->counts, &state->setup);
+    counts_add(&summary->counts, &frame->counts);
+    summary->frames += counts_as_frame;
+    if (!frame->is_measured) {
+        return REEL_OK;
+    }
+    if (!survey_finish(&state->survey, frame)) {
+        return error_out_of_memory(error);
+    }
+    summary->measured_frames += counts_as_frame;
+    figures_add(&summary->figures, &frame->figures);
+    sum_findings(state);
+    return REEL_OK;
+}
+
+static bool open_frame_draws(const analysis *state) {
+    return state->frame.counts.draws + state->setup.draws > 0;
+}
+
+static void open_frame(analysis *state, uint64_t number) {
+    survey_free(&state->survey);
+    state->frame = (analysis_frame){.frame = number, .is_measured = state->level == ANALYSIS_MEASURE};
+    state->setup = (analysis_counts){0};
+    state->has_open_frame = true;
+}
+
+/* Charges the calls since the last draw to this one, or to its first part. */
+static void charge_setup(analysis *state, size_t first_part) {
+    analysis_program *program = current_program(state, state->replayer->session->context);
+    if (program) {
+        counts_add(&program->counts, &state->setup);
+    }
+    if (first_part < BYTES_COUNT(&state->survey.draws, analysis_draw)) {
+        BYTES_ITEMS(&state->survey.draws, analysis_draw)[first_part].setup = state->setup;
+    }
+    counts_add(&state->frame.counts, &state->setup);
+    state->setup = (analysis_counts){0};
+}
+
+static reel_status run_counted(analysis *state, const reel_record *record, reel_error *error) {
+    webgl_session *session = state->replayer->session;
+    uint32_t flags = record->function->flags;
+    size_t earlier_draws = BYTES_COUNT(&state->survey.draws, analysis_draw);
+    if (state->frame.is_measured) {
+        survey_before_record(&state->survey, record);
+    }
+    reel_status status = webgl_execute(session, record, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    if (state->frame.is_measured) {
+        survey_after_record(&state->survey, session->context, record, &session->effect);
+    }
+    if (!(flags & REEL_FLAG_EVENT)) {
+        counts_add_call(&state->setup, record, &session->effect);
+    }
+    if (flags & REEL_FLAG_DRAW && session->effect.drew) {
+        charge_setup(state, earlier_draws);
+    }
+    return REEL_OK;
+}
+
+reel_status analysis_execute(analysis *state, const reel_record *record, analysis_level level,
+                             const analysis_frame **ended, reel_error *error) {
+    *ended = NULL;
+    /* A caller that leaves records out may leave out the end of a frame. */
+    if (state->has_open_frame && record->frame != state->frame.frame) {
+        reel_status status = close_frame(state, open_frame_draws(state), error);
+        if (status != REEL_OK) {
+            return status;
+        }
+    }
+    state->record = record;
+    state->level = level;
+    if (level == ANALYSIS_SKIP) {
+        return webgl_execute(state->replayer->session, record, error);
+    }
+    if (!state->has_open_frame) {
+        open_frame(state, record->frame);
+    }
+    reel_status status = run_counted(state, record, error);
+    if (status == REEL_OK && record->function->opcode == REEL_OP_endFrame) {
+        status = close_frame(state, true, error);
+        *ended = status == REEL_OK ? &state->frame : NULL;
+    }
+    return status;
+}
+
+void analysis_take_measurements(analysis *counted, const analysis_summary *measured) {
+    analysis_summary merged = *measured;
+    merged.frames = counted->summary.frames;
+    merged.counts = counted->summary.counts;
+    counted->summary = merged;
+    for (size_t i = 0; i < measured->program_count; i++) {
+        analysis_program *program = map_get(&counted->programs, measured->programs[i].id);
+        if (program) {
+            program->measured_draws = measured->programs[i].measured_draws;
+            program->figures = measured->programs[i].figures;
+        }
+    }
+}
+
+static int slowest_first(const void *a, const void *b) {
+    const analysis_program *first = a;
+    const analysis_program *second = b;
+    int64_t first_time = first->figures.values[FIGURE_NANOSECONDS];
+    int64_t second_time = second->figures.values[FIGURE_NANOSECONDS];
+    if (first_time != second_time) {
+        return first_time > second_time ? -1 : 1;
+    }
+    return first->id < second->id ? -1 : 1;
+}
+
+reel_status analysis_finish(analysis *state, const analysis_frame **unended, analysis_summary *summary,
+                            reel_error *error) {
+    *unended = NULL;
+    if (state->has_open_frame) {
+        bool draws = open_frame_draws(state);
+        reel_status status = close_frame(state, draws, error);
+        if (status != REEL_OK) {
+            return status;
+        }
+        *unended = draws ? &state->frame : NULL;
+    }
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&state->programs, &cursor));) {
+        if (!bytes_append(&state->sorted_programs, entry->value, sizeof(analysis_program))) {
+            return error_out_of_memory(error);
+        }
+    }
+    *summary = state->summary;
+    summary->programs = BYTES_ITEMS(&state->sorted_programs, analysis_program);
+    summary->program_count = state->programs.count;
+    if (summary->program_count) {
+        qsort(state->sorted_programs.data, summary->program_count, sizeof(analysis_program), slowest_first);
+    }
+    return REEL_OK;
+}

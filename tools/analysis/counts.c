@@ -1,0 +1,130 @@
+#include "analysis/counts.h"
+
+#include "webgl/buffers.h"
+
+#include <stdlib.h>
+
+static uint64_t capped_sum(uint64_t sum, uint64_t part) {
+    return part > INT64_MAX - sum ? INT64_MAX : sum + part;
+}
+
+static uint64_t payload_size(const reel_record *record) {
+    const reel_value *data = &record->args[record->function->parameter_count - 1];
+    if (record->function->opcode == REEL_OP_bufferData) {
+        data = &record->args[1];
+    }
+    if (data->type == REEL_TYPE_IMAGE) {
+        return data->size - sizeof(reel_image);
+    }
+    return data->type == REEL_TYPE_MISSING || data->type >= REEL_TYPE_STRING ? data->size : 0;
+}
+
+static uint64_t uniform_size(const reel_record *record) {
+    uint32_t last = record->function->parameter_count - 1;
+    bool is_list = record->function->parameters[last].kind >= REEL_KIND_ANY;
+    return is_list ? record->args[last].size : last * sizeof(webgl_scalar);
+}
+
+void counts_add_call(analysis_counts *counts, const reel_record *record, const reel_effect *effect) {
+    uint32_t flags = record->function->flags;
+    reel_opcode opcode = record->function->opcode;
+    counts->calls++;
+    counts->draws += (flags & REEL_FLAG_DRAW) != 0;
+    counts->clears += (flags & REEL_FLAG_CLEAR) != 0;
+    counts->redundant_calls += effect->redundant;
+    if (effect->error) {
+        return;
+    }
+    if (flags & REEL_FLAG_UNIFORM) {
+        counts->uniform_bytes += record->args[0].integer ? uniform_size(record) : 0;
+    } else if (opcode == REEL_OP_bufferData || opcode == REEL_OP_bufferSubData) {
+        counts->buffer_bytes += payload_size(record);
+    } else if (flags & REEL_FLAG_UPLOAD) {
+        counts->texture_bytes += payload_size(record);
+    }
+}
+
+void counts_add_draw(analysis_counts *counts, const webgl_draw *draw) {
+    counts->vertices = capped_sum(counts->vertices, count_vertices(draw));
+    counts->primitives = capped_sum(counts->primitives, count_primitives(draw));
+}
+
+void counts_add(analysis_counts *sum, const analysis_counts *part) {
+    sum->calls += part->calls;
+    sum->draws += part->draws;
+    sum->clears += part->clears;
+    sum->redundant_calls += part->redundant_calls;
+    sum->buffer_bytes += part->buffer_bytes;
+    sum->texture_bytes += part->texture_bytes;
+    sum->uniform_bytes += part->uniform_bytes;
+    sum->vertices = capped_sum(sum->vertices, part->vertices);
+    sum->primitives = capped_sum(sum->primitives, part->primitives);
+}
+
+uint64_t count_vertices(const webgl_draw *draw) {
+    return (uint64_t)draw->count * draw->instances;
+}
+
+uint32_t corners_of(uint32_t mode) {
+    if (mode == GL_POINTS) {
+        return 1;
+    }
+    return mode < GL_TRIANGLES ? 2 : 3;
+}
+
+uint64_t count_primitives(const webgl_draw *draw) {
+    uint32_t corners = corners_of(draw->mode);
+    uint64_t each = draw->count;
+    if (draw->count < corners) {
+        each = 0;
+    } else if (draw->mode == GL_LINES || draw->mode == GL_TRIANGLES) {
+        each /= corners;
+    } else if (draw->mode != GL_LINE_LOOP) {
+        each -= corners - 1;
+    }
+    return each * draw->instances;
+}
+
+static uint32_t index_at(const uint8_t *indices, uint32_t type, size_t position) {
+    switch (type) {
+    case GL_UNSIGNED_BYTE:
+        return indices[position];
+    case GL_UNSIGNED_SHORT:
+        return ((const uint16_t *)(const void *)indices)[position];
+    default:
+        return ((const uint32_t *)(const void *)indices)[position];
+    }
+}
+
+int64_t count_unique_vertices(const webgl_context *context, const webgl_draw *draw) {
+    if (!draw->index_type) {
+        return (int64_t)count_vertices(draw);
+    }
+    webgl_buffer *buffer = context->vertex_array->element_buffer;
+    uint32_t highest = buffer_highest_index(buffer, draw->index_type, draw->first, draw->count);
+    uint8_t *seen = calloc(highest / 8 + 1, 1);
+    if (!seen) {
+        return ANALYSIS_UNAVAILABLE;
+    }
+    int64_t unique = 0;
+    for (size_t i = 0; i < draw->count; i++) {
+        uint32_t index = index_at(buffer->indices + draw->first, draw->index_type, i);
+        unique += !(seen[index / 8] >> (index % 8) & 1);
+        seen[index / 8] |= (uint8_t)(1U << (index % 8));
+    }
+    free(seen);
+    return unique * draw->instances;
+}
+
+int64_t figure_sum(int64_t sum, int64_t part) {
+    if (sum == ANALYSIS_UNAVAILABLE || part == ANALYSIS_UNAVAILABLE) {
+        return ANALYSIS_UNAVAILABLE;
+    }
+    return (int64_t)capped_sum((uint64_t)sum, (uint64_t)part);
+}
+
+void figures_add(analysis_figures *sum, const analysis_figures *part) {
+    for (size_t i = 0; i < FIGURE_COUNT; i++) {
+        sum->values[i] = figure_sum(sum->values[i], part->values[i]);
+    }
+}

@@ -1,0 +1,25 @@
+/* The figures that need no driver. */
+#ifndef ANALYSIS_COUNTS_H
+#define ANALYSIS_COUNTS_H
+
+#include "analysis/analysis.h"
+#include "webgl/backend.h"
+
+/* Adds a call that has just run. */
+void counts_add_call(analysis_counts *counts, const reel_record *record, const reel_effect *effect);
+void counts_add_draw(analysis_counts *counts, const webgl_draw *draw);
+void counts_add(analysis_counts *sum, const analysis_counts *part);
+
+/* With all instances. */
+uint64_t count_vertices(const webgl_draw *draw);
+uint64_t count_primitives(const webgl_draw *draw);
+int64_t count_unique_vertices(const webgl_context *context, const webgl_draw *draw);
+
+/* 1, 2 or 3. */
+uint32_t corners_of(uint32_t mode);
+
+/* A sum that stays unavailable once a part is, and stops at INT64_MAX. */
+int64_t figure_sum(int64_t sum, int64_t part);
+void figures_add(analysis_figures *sum, const analysis_figures *part);
+
+#endif

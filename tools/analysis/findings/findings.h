@@ -1,0 +1,28 @@
+/* The findings of one frame: for each kind, the draws that it names. */
+#ifndef ANALYSIS_FINDINGS_FINDINGS_H
+#define ANALYSIS_FINDINGS_FINDINGS_H
+
+#include "analysis/analysis.h"
+
+typedef struct finding_list {
+    bytes calls;
+    bytes earlier_calls;
+    int64_t amount;
+    bool is_unavailable; /* The driver could not examine some draw. */
+} finding_list;
+
+/* A zeroed one is empty. */
+typedef struct finding_set {
+    finding_list lists[FINDING_KIND_COUNT];
+    analysis_finding raised[FINDING_KIND_COUNT];
+} finding_set;
+
+void findings_add(finding_set *set, analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,
+                  int64_t amount);
+
+/* Gives the findings to a frame whose figures are summed. False when out of memory. */
+bool findings_raise(finding_set *set, analysis_frame *frame);
+
+void findings_free(finding_set *set);
+
+#endif
