@@ -15,13 +15,25 @@ static void run(observer *self, reel_record record) {
     }
 }
 
-static const char *encode(observer *self, const picture *image, bool smooth, bytes *url) {
-    spector_size size = {image->width, image->height};
+/* Colours are mixed by their alpha, or clear pixels would leave a fringe. This changes `image`. */
+static reel_status make_thumbnail(picture *thumbnail, picture *image, bool smooth, reel_error *error) {
+    spector_size size = spector_thumbnail_size((spector_size){image->width, image->height});
+    bool is_weighed = smooth && !spector_picture_is_opaque(image);
+    if (is_weighed) {
+        spector_premultiply(image->pixels, picture_size(image));
+    }
+    reel_status status = spector_picture_resize(thumbnail, image, size, smooth, error);
+    if (status == REEL_OK && is_weighed) {
+        picture_unpremultiply(thumbnail);
+    }
+    return status;
+}
+
+static const char *encode(observer *self, picture *image, bool smooth, bytes *url) {
     picture resized = {0};
     reel_status status = self->failure.status;
     if (status == REEL_OK && self->pictures == EXPORT_THUMBNAILS) {
-        status =
-            spector_picture_resize(&resized, image, spector_thumbnail_size(size), smooth, &self->failure);
+        status = make_thumbnail(&resized, image, smooth, &self->failure);
     }
     url->size = 0;
     if (status == REEL_OK) {
