@@ -1,5 +1,6 @@
 // A scene so small that a capture from page load holds all of it: indexed quads with a canvas, an ImageData
-// and a data URL as textures, drawn into a render target and then to the canvas.
+// and a data URL as textures, drawn into a render target and then to the canvas. With `plain` in the
+// query, it has no texture that only a full capture keeps.
 import { createBuffer, createProgram, createTexture, noise } from './programs.js';
 
 const VERTEX = `#define SHADER_NAME <img/src=x/onerror=window.hijacked=1>
@@ -22,7 +23,7 @@ function paint(width, height) {
   return canvas;
 }
 
-export async function create(canvas, { onContext }) {
+export async function create(canvas, { onContext, query }) {
   const image = new Image();
   image.src = paint(20, 12).toDataURL();
   await image.decode();
@@ -37,7 +38,7 @@ export async function create(canvas, { onContext }) {
 
   gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, true);
   const sources = {
-    first: paint(400, 300),
+    first: query.has('plain') ? image : paint(400, 300),
     second: new ImageData(new Uint8ClampedArray(noise(96)), 6),
     third: image,
   };

@@ -1,6 +1,6 @@
 // Draws three frames of a scene, and has Spector.js capture the last, if it is loaded. The query has: scene,
 // mode (normal, quick, full, late, load or load-normal) and whatever the scene reads.
-// `window.result` resolves to `{ picture, seconds }`, and `window.capture` is Spector's.
+// `window.result` resolves to `{ picture }`, and `window.capture` is Spector's.
 import { nextFrame, readPicture } from './support/pictures.js';
 /* global SPECTOR */
 
@@ -30,13 +30,12 @@ async function run(query) {
     await nextFrame();
     draw(frame / 30);
   }
+  await window.beforeCapture?.();
   await nextFrame();
   if (!fromLoad) {
     spector?.captureCanvas(canvas, 0, mode === 'quick', mode === 'full');
   }
-  let start;
   const picture = await new Promise((resolve) => requestAnimationFrame(() => {
-    start = performance.now();
     draw((FRAMES - 1) / 30);
     if (fromLoad) {
       spector.stopCapture();
@@ -45,9 +44,8 @@ async function run(query) {
     queueMicrotask(() => resolve(spector && readPicture(gl)));
   }));
   window.capture = await captured;
-  const seconds = (performance.now() - start) / 1000;
   await nextFrame();
-  return { picture, seconds };
+  return { picture };
 }
 
 window.result = run(new URLSearchParams(location.search));

@@ -75,13 +75,19 @@ export function decodePicture(url) {
   return PNG.sync.read(Buffer.from(url.slice(url.indexOf(',') + 1), 'base64'));
 }
 
-/** The mean difference of the channels, from 0 to 255, after a 2D canvas has premultiplied them. */
-export function meanDifference(first, second) {
+/**
+ * The mean difference of the channels, from 0 to 255, after a 2D canvas has premultiplied them. Squares of
+ * `side` pixels are compared by their averages.
+ */
+export function meanDifference(first, second, side = 1) {
   assert.deepEqual([first.width, first.height], [second.width, second.height]);
   const weighed = ({ data }, at) => (at % 4 === 3 ? data[at] : (data[at] * data[at | 3]) / 255);
-  let sum = 0;
-  for (let at = 0; at < first.data.length; at++) {
-    sum += Math.abs(weighed(first, at) - weighed(second, at));
+  const { width, height } = first;
+  const differences = new Float64Array(width * height * 4);
+  for (let at = 0; at < differences.length; at++) {
+    const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
+    const corner = (y - (y % side)) * width + x - (x % side);
+    differences[corner * 4 + (at % 4)] += weighed(first, at) - weighed(second, at);
   }
-  return sum / first.data.length;
+  return differences.reduce((sum, each) => sum + Math.abs(each), 0) / differences.length;
 }
