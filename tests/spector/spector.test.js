@@ -84,7 +84,7 @@ for (const scene of SCENES) {
       assert.equal(seen.lines.length, theirs.commands.length);
       assert.equal(seen.redundant, theirs.commands.filter(({ status }) => status === 30).length);
       assert.ok(seen.pictures >= drawsOf(theirs).length - 2);
-      assert.ok(['Draw Call', 'Blend State'].every((group) => seen.groups.includes(group)), seen.groups.join());
+      assert.ok(seen.groups.includes('Draw Call') && seen.groups.includes('Blend State'), seen.groups.join());
     });
 
     test('comes back from its export with the same pixels', () => assertWholeImport(exported, picture));
@@ -139,8 +139,7 @@ describe('a stock capture', () => {
     const text = JSON.stringify(whole.capture, sorted, '\t').replaceAll('\n', '\r\n');
     writeFileSync(odd, `\ufeff${text}`, 'utf16le');
     const [usual, unusual] = [await importCapture(saveCapture(whole.capture)), await importCapture(odd)];
-    const calls = async ({ trace }) => (await run(0, 'dump', trace, '--full')).replace(/createContext.*/, '');
-    assert.equal(await calls(unusual), await calls(usual));
+    assert.deepEqual(readFileSync(unusual.trace), readFileSync(usual.trace));
   });
 
   test('of one frame shows its stand-ins, and never passes a check', async () => {

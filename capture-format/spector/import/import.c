@@ -40,11 +40,27 @@ static void copy_scalar(json_writer *json, const char *key, node *value) {
     }
 }
 
-/* Copies the members that are scalars or pairs, with strings only on request. */
+static int by_key(const void *first, const void *second) {
+    const node *a = *(node *const *)first;
+    const node *b = *(node *const *)second;
+    int order = memcmp(a->key, b->key, a->key_length < b->key_length ? a->key_length : b->key_length);
+    return order ? order : a->key_length - b->key_length;
+}
+
+/*
+ * Copies the members that are scalars or pairs, with strings only on request. They are sorted, so that the
+ * order of a capture's keys does not show in its trace.
+ */
 static void copy_members(json_writer *json, node *object, bool with_strings) {
+    node_pointer members[MAX_INFO_MEMBERS];
     size_t count = 0;
     for (node *member = node_is(object, NODE_OBJECT) ? object->first : NULL;
-         member && count++ < MAX_INFO_MEMBERS; member = member->next) {
+         member && count < MAX_INFO_MEMBERS; member = member->next) {
+        members[count++] = member;
+    }
+    qsort(members, count, sizeof(node_pointer), by_key);
+    for (size_t i = 0; i < count; i++) {
+        node *member = members[i];
         char key[JSON_MAX_KEY_SIZE];
         snprintf(key, sizeof key, "%.*s", (int)member->key_length, member->key);
         if (member->type == NODE_ARRAY && member->length == 2) {

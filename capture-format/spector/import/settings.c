@@ -62,7 +62,7 @@ static double read_value(const spector_parameter *parameter, node *value) {
     if (text && parameter->form == SPECTOR_MASK) {
         return (uint32_t)strtoll(text, NULL, strchr(text, '(') ? 10 : 2);
     }
-    if (text) {
+    if (text && isnan(node_number(value))) {
         uint32_t constant = spector_constant(value, UINT32_MAX);
         return constant == UINT32_MAX ? (double)NAN : (double)constant;
     }
