@@ -18,6 +18,9 @@ static inline bool trim_is_chosen(const trim_desc *desc, const reel_record *reco
 /* Runs the trace without GL, and logs what each record does. Free the log after a failure too. */
 reel_status trim_survey(const trim_desc *desc, survey *found, reel_error *error);
 
+/* Surveys and selects, and notes what it found in `result`. Free the selection after a failure too. */
+reel_status trim_select(const trim_desc *desc, selection *chosen, trim_result *result, reel_error *error);
+
 /* `index` is that of the record in the trace. A record that trimming adds has UINT64_MAX. */
 typedef reel_status trim_receiver(void *user, uint64_t index, const reel_record *record, reel_error *error);
 

@@ -54,34 +54,40 @@ static reel_status write_record(void *user, uint64_t index, const reel_record *r
     return out->sink->record(out->sink->user, &renumbered, error);
 }
 
-reel_status trim_trace(const trim_desc *desc, const reel_sink *sink, trim_result *result, reel_error *error) {
-    trim_result counts = {0};
-    selection chosen = {0};
+reel_status trim_select(const trim_desc *desc, selection *chosen, trim_result *result, reel_error *error) {
+    *chosen = (selection){0};
     survey found;
     reel_status status = trim_survey(desc, &found, error);
     if (status == REEL_OK) {
-        status = selection_make(&chosen, &found.log, NULL, error);
+        status = selection_make(chosen, &found.log, NULL, error);
     }
-    if (status == REEL_OK && chosen.setup_draws > 0) {
-        status = select_fewer_draws(desc, &found.log, &chosen, &counts, error);
+    if (status == REEL_OK && chosen->setup_draws > 0) {
+        status = select_fewer_draws(desc, &found.log, chosen, result, error);
     }
+    if (found.damage.status == REEL_ERROR_INCOMPLETE) {
+        result->damage = found.damage;
+    }
+    result->setup_draws = chosen->setup_draws;
+    result->redundant_calls = found.redundant_calls;
+    access_log_free(&found.log);
+    return status;
+}
+
+reel_status trim_trace(const trim_desc *desc, const reel_sink *sink, trim_result *result, reel_error *error) {
+    trim_result counts = {0};
+    selection chosen;
+    reel_status status = trim_select(desc, &chosen, &counts, error);
     if (status == REEL_OK) {
         status = trim_emit(desc, &chosen, "writing", write_record, &(output){desc, sink, &counts}, error);
     }
-    bool is_cut = found.damage.status == REEL_ERROR_INCOMPLETE;
-    if (is_cut) {
-        counts.damage = found.damage;
-    }
+    bool is_cut = counts.damage.status == REEL_ERROR_INCOMPLETE;
     if (status == REEL_OK && sink->close) {
         status = sink->close(sink->user, is_cut ? "the trace that it was trimmed from is incomplete" : NULL,
                              error);
     }
-    counts.setup_draws = chosen.setup_draws;
-    counts.redundant_calls = found.redundant_calls;
     if (result) {
         *result = counts;
     }
     selection_free(&chosen);
-    access_log_free(&found.log);
     return status;
 }
