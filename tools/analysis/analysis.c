@@ -253,20 +253,6 @@ reel_status analysis_execute(analysis *state, const reel_record *record, analysi
     return status;
 }
 
-void analysis_take_measurements(analysis *counted, const analysis_summary *measured) {
-    analysis_summary merged = *measured;
-    merged.frames = counted->summary.frames;
-    merged.counts = counted->summary.counts;
-    counted->summary = merged;
-    for (size_t i = 0; i < measured->program_count; i++) {
-        analysis_program *program = map_get(&counted->programs, measured->programs[i].id);
-        if (program) {
-            program->measured_draws = measured->programs[i].measured_draws;
-            program->figures = measured->programs[i].figures;
-        }
-    }
-}
-
 static int slowest_first(const void *a, const void *b) {
     const analysis_program *first = a;
     const analysis_program *second = b;
@@ -276,6 +262,21 @@ static int slowest_first(const void *a, const void *b) {
         return first_time > second_time ? -1 : 1;
     }
     return first->id < second->id ? -1 : 1;
+}
+
+/* The list has room for them all. */
+static void list_programs(analysis *state, analysis_summary *summary) {
+    analysis_program *sorted = BYTES_ITEMS(&state->sorted_programs, analysis_program);
+    size_t count = 0;
+    size_t cursor = 0;
+    for (const map_entry *entry; (entry = map_next(&state->programs, &cursor));) {
+        sorted[count++] = *(const analysis_program *)entry->value;
+    }
+    if (count) {
+        qsort(sorted, count, sizeof *sorted, slowest_first);
+    }
+    summary->programs = sorted;
+    summary->program_count = count;
 }
 
 reel_status analysis_finish(analysis *state, const analysis_frame **unended, analysis_summary *summary,
@@ -289,17 +290,25 @@ reel_status analysis_finish(analysis *state, const analysis_frame **unended, ana
         }
         *unended = draws ? &state->frame : NULL;
     }
-    size_t cursor = 0;
-    for (const map_entry *entry; (entry = map_next(&state->programs, &cursor));) {
-        if (!bytes_append(&state->sorted_programs, entry->value, sizeof(analysis_program))) {
-            return error_out_of_memory(error);
-        }
+    if (!bytes_reserve(&state->sorted_programs, state->programs.count * sizeof(analysis_program))) {
+        return error_out_of_memory(error);
     }
     *summary = state->summary;
-    summary->programs = BYTES_ITEMS(&state->sorted_programs, analysis_program);
-    summary->program_count = state->programs.count;
-    if (summary->program_count) {
-        qsort(state->sorted_programs.data, summary->program_count, sizeof(analysis_program), slowest_first);
-    }
+    list_programs(state, summary);
     return REEL_OK;
+}
+
+void analysis_take_measurements(analysis *counted, const analysis_summary *measured,
+                                analysis_summary *summary) {
+    for (size_t i = 0; i < measured->program_count; i++) {
+        analysis_program *program = map_get(&counted->programs, measured->programs[i].id);
+        if (program) {
+            program->measured_draws = measured->programs[i].measured_draws;
+            program->figures = measured->programs[i].figures;
+        }
+    }
+    *summary = *measured;
+    summary->frames = counted->summary.frames;
+    summary->counts = counted->summary.counts;
+    list_programs(counted, summary);
 }

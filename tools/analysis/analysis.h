@@ -165,17 +165,18 @@ reel_status analysis_execute(analysis *analysis, const reel_record *record, anal
                              const analysis_frame **ended, reel_error *error);
 
 /*
- * For a trace that is counted in one run and measured in another: gives `counted` the renderer, figures and
- * findings of the other's summary, before it is finished itself. The other's replayer must outlive it.
- */
-void analysis_take_measurements(analysis *counted, const analysis_summary *measured);
-
-/*
  * Call it once, last. Calls after the last frame's end are in the summary, and `unended` has them as a frame
  * if any is a draw; else it is NULL. Both live as long as the analysis.
  */
 reel_status analysis_finish(analysis *analysis, const analysis_frame **unended, analysis_summary *summary,
                             reel_error *error);
+
+/*
+ * For a trace that is counted in one run and measured in another. Takes two finished summaries, and gives
+ * that of `counted` the renderer, figures and findings of the other, whose replayer must outlive it.
+ */
+void analysis_take_measurements(analysis *counted, const analysis_summary *measured,
+                                analysis_summary *summary);
 
 /* A target's layers in the colours of analysis_heat_colors. Only for one that has layers. */
 reel_status analysis_heat_map(const analysis_target *target, picture *heat_map, reel_error *error);
@@ -197,5 +198,6 @@ void analysis_write_frame(json_writer *json, const char *key, const analysis_fra
 
 /* Members of the object that is open. */
 void analysis_write_summary(json_writer *json, const analysis_summary *summary);
+void analysis_write_counts(json_writer *json, const analysis_counts *counts);
 
 #endif

@@ -65,7 +65,7 @@ static void write_figures(json_writer *json, const analysis_figures *figures, bo
     json_end_object(json);
 }
 
-static void write_counts(json_writer *json, const analysis_counts *counts) {
+void analysis_write_counts(json_writer *json, const analysis_counts *counts) {
     const struct {
         const char *key;
         uint64_t count;
@@ -107,7 +107,7 @@ static void write_draw(json_writer *json, const analysis_draw *draw) {
     json_string(json, "mode", reel_enum_name(draw->mode, REEL_GROUP_PRIMITIVE));
     json_integer(json, "instances", draw->instances);
     json_begin_object(json, "setup");
-    write_counts(json, &draw->setup);
+    analysis_write_counts(json, &draw->setup);
     json_end_object(json);
     write_figures(json, &draw->figures, true);
     json_end_object(json);
@@ -166,7 +166,7 @@ static void write_measurements(json_writer *json, const analysis_frame *frame) {
 void analysis_write_frame(json_writer *json, const char *key, const analysis_frame *frame) {
     json_begin_object(json, key);
     json_integer(json, "frame", (int64_t)frame->frame);
-    write_counts(json, &frame->counts);
+    analysis_write_counts(json, &frame->counts);
     json_bool(json, "measured", frame->is_measured);
     if (frame->is_measured) {
         write_measurements(json, frame);
@@ -179,7 +179,7 @@ void analysis_write_summary(json_writer *json, const analysis_summary *summary) 
     json_string(json, "clock", summary->clock);
     json_integer(json, "frames", (int64_t)summary->frames);
     json_integer(json, "measured_frames", (int64_t)summary->measured_frames);
-    write_counts(json, &summary->counts);
+    analysis_write_counts(json, &summary->counts);
     write_figures(json, &summary->figures, summary->measured_frames > 0);
     json_begin_object(json, "findings");
     for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
@@ -192,7 +192,7 @@ void analysis_write_summary(json_writer *json, const analysis_summary *summary) 
         const analysis_program *program = &summary->programs[i];
         json_begin_object(json, NULL);
         json_integer(json, "id", program->id);
-        write_counts(json, &program->counts);
+        analysis_write_counts(json, &program->counts);
         json_integer(json, "measured_draws", (int64_t)program->measured_draws);
         write_figures(json, &program->figures, program->measured_draws > 0);
         json_end_object(json);

@@ -97,9 +97,9 @@ static void find_early_depth(frame_survey *survey, const trial *test, const anal
     bool is_late = test->writes_depth || (test->discards && settings->depth_mask);
     if (is_late && test->tests_depth && settings->depth_func != GL_ALWAYS && values[FIGURE_PASSED_SCISSOR]) {
         bool is_known = values[FIGURE_PASSED_STENCIL] >= 0 && values[FIGURE_PASSED_DEPTH] >= 0;
-        findings_add(&survey->findings, FINDING_EARLY_DEPTH, entry->call, 0,
-                     is_known ? values[FIGURE_PASSED_STENCIL] - values[FIGURE_PASSED_DEPTH]
-                              : ANALYSIS_UNAVAILABLE);
+        finding_set_add(&survey->findings, FINDING_EARLY_DEPTH, entry->call, 0,
+                        is_known ? values[FIGURE_PASSED_STENCIL] - values[FIGURE_PASSED_DEPTH]
+                                 : ANALYSIS_UNAVAILABLE);
     }
 }
 
@@ -224,7 +224,7 @@ bool survey_finish(frame_survey *survey, analysis_frame *frame) {
     for (size_t i = 0; i < frame->target_count; i++) {
         layers_summarize(&image_at(survey, i)->layers, &targets[i]);
     }
-    return findings_raise(&survey->findings, frame);
+    return finding_set_raise(&survey->findings, frame);
 }
 
 void survey_free(frame_survey *survey) {
@@ -237,6 +237,6 @@ void survey_free(frame_survey *survey) {
     bytes_free(&survey->draws);
     bytes_free(&survey->targets);
     bytes_free(&survey->images);
-    findings_free(&survey->findings);
+    finding_set_free(&survey->findings);
     *survey = (frame_survey){0};
 }

@@ -85,7 +85,7 @@ void batches_add_draw(batch_finder *finder, const webgl_context *context, const 
                          vertex_hash(context, draw)};
     if (next.material == finder->material &&
         (next.uniforms == finder->uniforms || next.vertices == finder->vertices)) {
-        findings_add(findings, FINDING_BATCHABLE, entry->call, finder->call, 1);
+        finding_set_add(findings, FINDING_BATCHABLE, entry->call, finder->call, 1);
     }
     *finder = next;
 }

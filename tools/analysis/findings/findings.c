@@ -24,8 +24,8 @@ static const char *const messages[FINDING_KIND_COUNT] = {
         "vertices. Merge the first kind into one draw, and instance the second.",
 };
 
-void findings_add(finding_set *set, analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,
-                  int64_t amount) {
+void finding_set_add(finding_set *set, analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,
+                     int64_t amount) {
     finding_list *list = &set->lists[kind];
     size_t count = BYTES_COUNT(&list->calls, uint64_t);
     list->amount = figure_sum(list->amount, amount);
@@ -36,7 +36,7 @@ void findings_add(finding_set *set, analysis_finding_kind kind, uint64_t call, u
     }
 }
 
-bool findings_raise(finding_set *set, analysis_frame *frame) {
+bool finding_set_raise(finding_set *set, analysis_frame *frame) {
     frame->findings = set->raised;
     for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         const finding_list *list = &set->lists[kind];
@@ -60,7 +60,7 @@ bool findings_raise(finding_set *set, analysis_frame *frame) {
     return true;
 }
 
-void findings_free(finding_set *set) {
+void finding_set_free(finding_set *set) {
     for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
         bytes_free(&set->lists[kind].calls);
         bytes_free(&set->lists[kind].earlier_calls);

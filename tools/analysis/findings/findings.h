@@ -17,12 +17,12 @@ typedef struct finding_set {
     analysis_finding raised[FINDING_KIND_COUNT];
 } finding_set;
 
-void findings_add(finding_set *set, analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,
-                  int64_t amount);
+void finding_set_add(finding_set *set, analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,
+                     int64_t amount);
 
 /* Gives the findings to a frame whose figures are summed. False when out of memory. */
-bool findings_raise(finding_set *set, analysis_frame *frame);
+bool finding_set_raise(finding_set *set, analysis_frame *frame);
 
-void findings_free(finding_set *set);
+void finding_set_free(finding_set *set);
 
 #endif

@@ -171,8 +171,8 @@ static void compare_surface(comparison *with, webgl_rectangle area, const uint32
 static void report(const comparison *with, analysis_finding_kind kind, const tally *count, int64_t against,
                    finding_set *findings) {
     if (count->pixels >= FEWEST_PIXELS && count->pixels > against) {
-        findings_add(findings, kind, with->current.call, draw_of(with->order, count->draw)->call,
-                     count->pixels);
+        finding_set_add(findings, kind, with->current.call, draw_of(with->order, count->draw)->call,
+                        count->pixels);
     }
 }
 
