@@ -37,6 +37,17 @@ static gl_format float_format(const native_driver *driver, const webgl_format *f
     return (gl_format){format->format, format->format, format->type};
 }
 
+/* Browsers keep all 32 bits where the driver can, and shadow maps show it. ES 3 has them only unsized. */
+static GLenum depth_format(const native_driver *driver, const webgl_format *format) {
+    if (format->type == GL_UNSIGNED_SHORT) {
+        return GL_DEPTH_COMPONENT16;
+    }
+    if (driver->is_desktop) {
+        return GL_DEPTH_COMPONENT32_OES;
+    }
+    return driver_has_extension(driver, "GL_OES_depth_texture") ? GL_DEPTH_COMPONENT : GL_DEPTH_COMPONENT24;
+}
+
 static gl_format native_format(const native_driver *driver, const webgl_format *format) {
     if (webgl_format_is_float(format)) {
         return float_format(driver, format);
@@ -49,8 +60,7 @@ static gl_format native_format(const native_driver *driver, const webgl_format *
     case GL_DEPTH_STENCIL:
         return (gl_format){GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, format->type};
     case GL_DEPTH_COMPONENT:
-        return (gl_format){format->type == GL_UNSIGNED_SHORT ? GL_DEPTH_COMPONENT16 : GL_DEPTH_COMPONENT24,
-                           format->format, format->type};
+        return (gl_format){depth_format(driver, format), format->format, format->type};
     case GL_COMPRESSED_RGB_ETC1_WEBGL:
         /* ETC2 reads ETC1 data, and every ES 3 driver has it. */
         return (gl_format){GL_COMPRESSED_RGB8_ETC2, 0, 0};

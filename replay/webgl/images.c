@@ -288,12 +288,12 @@ static void copy_pixels(const upload *request, int32_t x, int32_t y) {
 static void copy_image(webgl_call *call) {
     uint32_t format = arg_uint(call, 2);
     upload request;
-    if (!begin(&request, call, true, arg_area(call, true, 5)) ||
-        !require_enum(call, is_known(call->context, format, 0), "not an internal format")) {
+    if (!begin(&request, call, true, arg_area(call, true, 5))) {
         return;
     }
     request.format = webgl_find_format(WEBGL_FOR_TEXTURES, format, GL_UNSIGNED_BYTE);
-    if (require_state(call, request.format != NULL, "depth cannot be copied") &&
+    if (require_enum(call, request.format && webgl_has(call->context, request.format->extension),
+                     "not an internal format that can be copied to") &&
         check_size(&request, arg_int(call, 7)) && check_copy_source(&request)) {
         commit(&request, NULL, 1);
         if (call->context->session->failure.status == REEL_OK) {
