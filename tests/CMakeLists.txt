@@ -35,6 +35,8 @@ foreach(source IN LISTS benchmarks)
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE bench_support)
 endforeach()
+pkg_check_modules(GLES REQUIRED IMPORTED_TARGET egl glesv2)
+target_link_libraries(bench_native PRIVATE PkgConfig::GLES)
 
 if(GLREEL_FUZZ)
   file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)

@@ -55,6 +55,16 @@ test('replay writes the chosen frames, and a picture after each draw', async () 
   assert.deepEqual(readPng(path.join(folder, `frame-000001-call-${records.at(-1).call}.png`)), frame);
 });
 
+test('replay --benchmark loops frames in place when they allow it, and else from the start', async () => {
+  const last = await glreelJson('replay', TRACE, '--benchmark', '--frames', '1-2', '--loops', '4');
+  assert.deepEqual([last.loops, last.timed_frames, last.restarts], [4, 8, false]);
+  const { min, p50, p90, p99, max } = last.frame_ms;
+  assert.ok(min > 0 && min <= p50 && p50 <= p90 && p90 <= p99 && p99 <= max);
+  const all = await glreelJson('replay', TRACE, '--benchmark', '--loops', '2');
+  assert.deepEqual([all.loops, all.timed_frames, all.restarts], [2, 6, true]);
+  await assertRefused(['replay', TRACE, '--loops', '2'], /--loops needs --benchmark/);
+});
+
 test('a truncated trace replays as far as it goes, and every command exits 3', async () => {
   const cut = scratchFile('cut.reel', readFileSync(TRACE).subarray(0, -70));
   for (const command of ['info', 'dump', 'replay']) {

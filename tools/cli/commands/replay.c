@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "replay/benchmark.h"
 #include "replay/pictures.h"
 #include "replay_options.h"
 #include "trace_input.h"
@@ -129,6 +130,13 @@ static int run(const cli_args *args) {
     if (play.pictures_of_draws && !play.pictures.path) {
         return cli_usage_error(args, "--draws needs --png DIR");
     }
+    bool is_benchmark = cli_flag(args, "--benchmark");
+    if (is_benchmark && (play.pictures.path || cli_flag(args, "--shaders"))) {
+        return cli_usage_error(args, "--benchmark goes with neither --png nor --shaders");
+    }
+    if (!is_benchmark && cli_flag(args, "--loops")) {
+        return cli_usage_error(args, "--loops needs --benchmark");
+    }
     reel_replayer_desc desc;
     if (!replay_options_read(args, &desc) || !arb_replay_read(&play.arb, args, &desc) ||
         !trace_input_open(&play.input, args->inputs[0], false)) {
@@ -137,7 +145,8 @@ static int run(const cli_args *args) {
     const char *frames = cli_value(args, "--frames");
     int status = EXIT_BAD_INPUT;
     if (!frames || trace_input_frames(&play.input, frames, &play.frames)) {
-        status = play_and_report(args, &play, &desc);
+        status = is_benchmark ? benchmark_run(args, &play.input, &play.frames, &desc)
+                              : play_and_report(args, &play, &desc);
     }
     reel_replayer_destroy(play.replayer);
     arb_override_free(&play.arb.override);
@@ -156,14 +165,18 @@ const cli_command cli_command_replay = {
         "canvases draw in one frame, the largest is frame-000012.png and the others add -context-ID.",
     .examples = "glreel replay game.reel\n"
                 "glreel replay game.reel --png frames --frames 10-20,last\n"
-                "glreel replay game.reel --png steps --frames 45 --draws",
+                "glreel replay game.reel --png steps --frames 45 --draws\n"
+                "glreel replay game.reel --benchmark --frames 100-199",
     .options =
         (const cli_option[]){
             {"--png", NULL, "DIR", "Write each frame as DIR/frame-000012.png."},
             {"--frames", NULL, "SET",
-             "Write only these frames, like 3, 10-20,45 or last, and stop after them."},
+             "Write or time only these frames, like 3, 10-20,45 or last, and stop after them."},
             {"--draws", NULL, NULL,
              "Also write the colour target after each draw and clear, as frame-000012-call-N.png."},
+            {"--benchmark", NULL, NULL,
+             "Loop the frames from memory, and report percentiles of their times."},
+            {"--loops", NULL, "N", "With --benchmark, time N loops (default: as many as fit in 3 seconds)."},
             {"--shaders", NULL, "LANGUAGE",
              "glsl (the default), or arb to draw with ARB assembly on desktop GL."},
             {"--approximate", NULL, NULL, "With --shaders arb, substitute for what ARB lacks."},
