@@ -19,9 +19,10 @@ const EXPECTED = {
   regl: [2, 3, '80.0'],
 };
 
+// Over three channels, so that a constant alpha does not flatter the figure.
 function psnr(a, b) {
   const squares = a.data.reduce((sum, byte, index) => sum + (byte - b.data[index]) ** 2, 0);
-  return 10 * Math.log10((255 ** 2 * a.data.length) / squares);
+  return 10 * Math.log10((255 ** 2 * a.width * a.height * 3) / squares);
 }
 
 async function replayOnArb(trace, ...options) {
@@ -42,6 +43,7 @@ for (const scene of SCENES) {
     assert.ok(countColours(expected.at(-1)) > 100);
     assert.ok(lowest >= 40, `${lowest} dB`);
     assert.deepEqual([programs.length - onGlsl.length, programs.length, share], EXPECTED[scene]);
+    assert.deepEqual(programs.filter((program) => program.draws === 0), []);
     onGlsl.forEach(({ reason }) => assert.match(reason, /^fragment shader, line \d+: .* no derivatives$/));
 
     const { summary } = await glreelJson('arb', trace);

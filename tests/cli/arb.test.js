@@ -141,7 +141,7 @@ test('bad input gets its place and cause', async () => {
   assert.match((await arb(2, file('lit.frag'), '-o', file('lit.frag'))).stderr, /names the input/);
   assert.equal(readFileSync(file('lit.frag'), 'utf8'), SOURCES['lit.frag']);
   const wrong = [['-po', 'alu'], ['-po', 'alu=-1'], ['-po', 'x=1'], ['--limits', 'x'], ['-profile', 'fp40']];
-  for (const options of wrong) {
+  for (const options of [...wrong, ['-D', '1x'], ['-D', 'GL_ES=0']]) {
     assert.match((await arb(2, file('lit.frag'), ...options)).stderr, new RegExp(`${options[0]} takes`));
   }
 });

@@ -35,7 +35,10 @@ static bool is_better(const assembly *a, const assembly *b) {
     if (excess(a) != excess(b)) {
         return excess(a) < excess(b);
     }
-    return a->counts.of[ARB_INSTRUCTIONS] < b->counts.of[ARB_INSTRUCTIONS];
+    if (asm_count(a) != asm_count(b)) {
+        return asm_count(a) < asm_count(b);
+    }
+    return a->counts.of[ARB_TEMPORARIES] < b->counts.of[ARB_TEMPORARIES];
 }
 
 /* Keeps the better of the two in `best`, frees the other, and says whether that was the candidate. */

@@ -5,6 +5,9 @@
 
 #define CLOSE 2e-5f
 
+static const char PASS_THROUGH[] =
+    "attribute vec4 position, a; varying vec4 v; void main() { gl_Position = position; v = a; }";
+
 static void open_softpipe(void) {
     rig_open("softpipe");
 }
@@ -162,8 +165,8 @@ Test(builtins, comparisons_and_conversions) {
         "a * 2.0 * b * 4.0 * c * -0.5",
         "a * b + b * c + c * a + u",
         "-(a * b + c)",
-        "a.x * b.x + b.y * a.y + a.z * b.z, a.x - 2.0 * a.y - (a.z - a.w), a.x * b.x - a.y * b.y + a.z * "
-        "b.z, c.x",
+        "a.x * b.x + b.y * a.y + a.z * b.z, a.x - 2.0 * a.y - (a.z - a.w), c.xy",
+        "a.x * b.x - a.y * b.y + a.z * b.z, c.xyz",
         "a.xxyz * b + a.yzwx * b.yzwx + a.wwxy * b.zwxy",
         "a.x, -a.y, 0.0, 1.0",
         "a * vec4(1.0, -1.0, 2.0, 0.0) + vec4(0.0, 1.0, 0.0, 5.0)",
@@ -199,14 +202,41 @@ Test(builtins, fetches) {
     }
 }
 
+/* Without mipmaps the level makes no difference, so the substitute has to match. */
+Test(builtins, fetches_that_choose_a_level_are_refused_or_substituted) {
+    static const char *const CASES[] = {
+        "texture2DLodEXT(flat2d, v.xy, v.z)",
+        "texture2DProjLodEXT(flat2d, v.xyz + 4.0, v.w)",
+        "texture2DProjLodEXT(flat2d, v + 4.0, 1.0)",
+        "textureCubeLodEXT(cube, v.xyz, 2.0)",
+        "texture2DGradEXT(flat2d, v.xy, v.zw, v.wz)",
+        "texture2DProjGradEXT(flat2d, v.xyz + 4.0, v.zw, v.wz)",
+        "texture2DProjGradEXT(flat2d, v + 4.0, v.zw, v.wz)",
+        "textureCubeGradEXT(cube, v.xyz, v.yzw, v.wzy)",
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        bytes fragment = {0};
+        bytes_printf(&fragment,
+                     "#extension GL_EXT_shader_texture_lod : require\n"
+                     "precision highp float; varying vec4 v; uniform sampler2D flat2d;\n"
+                     "uniform samplerCube cube; void main() { gl_FragColor = %s; }",
+                     CASES[i]);
+        rig_case test = {PASS_THROUGH, bytes_text(&fragment), .as_quad = true, .tolerance = CLOSE};
+        rig_result refused = rig_compare(&test);
+        cr_expect(!refused.compiled && refused.features == 1u << ARB_EXPLICIT_LOD, "%s", CASES[i]);
+        test.options.approximate = true;
+        rig_expect_match(&test);
+        bytes_free(&fragment);
+    }
+}
+
 Test(builtins, the_comparison_notices_a_difference) {
-    rig_case test = {
-        .vertex =
-            "attribute vec4 position, a; varying vec4 v; void main() { gl_Position = position; v = a; }",
-        .fragment = "#extension GL_OES_standard_derivatives : enable\n"
-                    "precision highp float; varying vec4 v; void main() { gl_FragColor = dFdx(v); }",
-        .as_quad = true,
-        .tolerance = CLOSE,
-        .options.approximate = true};
+    rig_case test = {.vertex = PASS_THROUGH,
+                     .fragment =
+                         "#extension GL_OES_standard_derivatives : enable\n"
+                         "precision highp float; varying vec4 v; void main() { gl_FragColor = dFdx(v); }",
+                     .as_quad = true,
+                     .tolerance = CLOSE,
+                     .options.approximate = true};
     cr_assert_eq(rig_compare(&test).different_pixels, RIG_PIXELS);
 }

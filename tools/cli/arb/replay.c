@@ -1,5 +1,6 @@
 #include "arb/replay.h"
 
+#include "arb/report.h"
 #include "base/text.h"
 #include "native/replayer.h"
 
@@ -37,11 +38,10 @@ void arb_replay_print(const arb_replay *arb) {
     for (size_t i = 0; i < override->program_count; i++) {
         on_arb += !override->programs[i]->reason;
     }
-    /* Rounded down, so that 100% means all of them. */
-    uint64_t per_mille = override->draws ? override->arb_draws * 1000 / override->draws : 0;
     cli_result("On ARB: %zu of %zu program%s, and %" PRIu64 " of %" PRIu64 " draw%s (%.1f%%).", on_arb,
                override->program_count, text_plural(override->program_count), override->arb_draws,
-               override->draws, text_plural(override->draws), (double)per_mille / 10);
+               override->draws, text_plural(override->draws),
+               arb_draw_percentage(override->arb_draws, override->draws));
     for (size_t i = 0; i < override->program_count; i++) {
         const arb_replayed_program *program = override->programs[i];
         uint64_t on_glsl = program->draws - program->arb_draws;

@@ -5,6 +5,9 @@
 #include "arb/request.h"
 #include "base/json_writer.h"
 
+/* For printing with one decimal: only all of the draws are 100.0, and only none are 0.0. */
+double arb_draw_percentage(uint64_t some, uint64_t all);
+
 /* As a compiler does, on standard error: errors, obstacles and exceeded limits, each with its place. */
 void arb_print_diagnostics(const arb_request *request, const arb_entry *entry);
 

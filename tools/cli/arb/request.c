@@ -142,6 +142,23 @@ static int read_profile(arb_request *request, const cli_args *args) {
     return EXIT_OK;
 }
 
+/* Tried on an empty shader first, so that a mistake in one is not blamed on the user's file. */
+static int read_define(arb_request *request, const cli_args *args, const char *define) {
+    static const char EMPTY[] = "#undef void\n#undef main\nvoid main() {}";
+    glsl_options options = {GLSL_VERTEX, .defines = &define, .define_count = 1};
+    glsl_shader *trial = glsl_compile(EMPTY, strlen(EMPTY), &options);
+    int status = EXIT_OK;
+    if (!trial || !bytes_append(&request->defines, &define, sizeof define)) {
+        cli_message("out of memory");
+        status = EXIT_BAD_INPUT;
+    } else if (!trial->valid) {
+        status = cli_usage_error(args, "-D takes NAME or NAME=TEXT, not \"%s\": %s", define,
+                                 trial->error->message);
+    }
+    glsl_shader_free(trial);
+    return status;
+}
+
 int arb_request_read(arb_request *request, const cli_args *args) {
     *request = (arb_request){0};
     int64_t max_unroll = ARB_DEFAULT_MAX_UNROLL;
@@ -151,8 +168,7 @@ int arb_request_read(arb_request *request, const cli_args *args) {
     request->survey.compiler = (arb_options){cli_flag(args, "--approximate"), (uint32_t)max_unroll};
     size_t cursor = 0;
     for (const char *define; (define = cli_next_value(args, "--define", &cursor));) {
-        if (!bytes_append(&request->defines, &define, sizeof define)) {
-            cli_message("out of memory");
+        if (read_define(request, args, define) != EXIT_OK) {
             return EXIT_BAD_INPUT;
         }
     }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -124,10 +125,17 @@ static void print_entry(const arb_request *request, const arb_entry *entry, size
     }
 }
 
+double arb_draw_percentage(uint64_t some, uint64_t all) {
+    if (some == 0 || some == all) {
+        return some ? 100 : 0;
+    }
+    return fmin(fmax(100.0 * (double)some / (double)all, 0.1), 99.9);
+}
+
 static void print_tally(const arb_survey *survey, const char *label, arb_tally tally) {
     if (survey->draws) {
         cli_result("%-40s %6zu  %5.1f%% of draws", label, tally.entries,
-                   100.0 * (double)tally.draws / (double)survey->draws);
+                   arb_draw_percentage(tally.draws, survey->draws));
     } else {
         cli_result("%-40s %6zu", label, tally.entries);
     }
