@@ -43,7 +43,7 @@ static bool is_better(const assembly *a, const assembly *b) {
 
 /* Keeps the better of the two in `best`, frees the other, and says whether that was the candidate. */
 static bool keep_better(assembly *best, assembly *candidate) {
-    bool is_kept = is_better(candidate, best);
+    bool is_kept = !best->layout || is_better(candidate, best);
     asm_free(is_kept ? best : candidate);
     if (is_kept) {
         *best = *candidate;
@@ -56,22 +56,34 @@ static bool is_short_of_registers(const assembly *program) {
     return arb_exceeded(&program->counts, &limits) & (1u << ARB_TEMPORARIES | 1u << ARB_PARAMETERS);
 }
 
+/* Neither order of instructions always needs fewer temporaries. `best` may be empty. */
+static bool try_both_orders(const arb_layout *layout, const ir_graph *graph, machine_strategy strategy,
+                            assembly *best) {
+    for (int by_demand = 0; by_demand < 2; by_demand++) {
+        assembly candidate;
+        strategy.orders_by_demand = by_demand;
+        if (!asm_build(&candidate, layout, graph, strategy)) {
+            asm_free(&candidate);
+            return false;
+        }
+        keep_better(best, &candidate);
+    }
+    return true;
+}
+
 static bool assemble(const arb_layout *layout, ir_graph *graph, assembly *best) {
     static const machine_strategy STRATEGIES[] = {{0, true}, {0, false}, {8, true}, {8, false}, {4, false}};
     *best = (assembly){0};
-    if (!run_passes(graph) || !asm_build(best, layout, graph, STRATEGIES[0])) {
+    if (!run_passes(graph) || !try_both_orders(layout, graph, STRATEGIES[0], best)) {
         return false;
     }
     for (size_t i = 1; i < COUNT_OF(STRATEGIES) && is_short_of_registers(best); i++) {
         if (STRATEGIES[i].fetches_per_block && best->counts.of[ARB_TEXTURE_INSTRUCTIONS] < 2) {
             break;
         }
-        assembly candidate;
-        if (!asm_build(&candidate, layout, graph, STRATEGIES[i])) {
-            asm_free(&candidate);
+        if (!try_both_orders(layout, graph, STRATEGIES[i], best)) {
             return false;
         }
-        keep_better(best, &candidate);
     }
     return true;
 }

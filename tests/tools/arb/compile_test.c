@@ -198,6 +198,12 @@ Test(counts, many_fetches_are_spread_over_the_indirections_that_are_promised) {
     arb_shader_free(result);
 }
 
+Test(counts, values_are_computed_when_they_are_needed) {
+    expect_count("vec4 early[8]; for (int i = 0; i < 8; i++) early[i] = fract(a * float(i + 2));"
+                 "for (int i = 0; i < 8; i++) gl_FragColor = max(gl_FragColor, early[i]);",
+                 ARB_TEMPORARIES, 2);
+}
+
 Test(counts, scalars_share_registers_and_constants) {
     static const char SCALARS[] =
         "gl_FragColor = vec4(sin(a.x) * 2.0 + cos(a.y) * -2.0 + exp2(a.z) * 3.0 + log2(a.w) * 5.0);";

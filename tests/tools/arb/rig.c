@@ -242,11 +242,15 @@ static bool has_two_colors(const scene *at) {
 }
 
 static void draw_glsl(const scene *at, picture *out) {
+    /* Mesa's desktop contexts lack this extension. */
+    bool needs_lod =
+        glsl_native_extensions(at->shaders[GLSL_FRAGMENT], GLSL_TARGET_100) & GLSL_EXT_SHADER_TEXTURE_LOD;
+    glsl_translate_options options = {needs_lod ? GLSL_TARGET_300_ES : GLSL_TARGET_100,
+                                      .promote_to_highp = true};
     GLuint program = gl->CreateProgram();
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
         bytes source = {0};
-        cr_assert(
-            glsl_translate(at->shaders[stage], &(glsl_translate_options){.promote_to_highp = true}, &source));
+        cr_assert(glsl_translate(at->shaders[stage], &options, &source));
         GLuint shader = gl->CreateShader(stage == GLSL_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
         gl->ShaderSource(shader, 1, (const char *[]){bytes_text(&source)}, NULL);
         gl->CompileShader(shader);

@@ -12,7 +12,7 @@ bool machine_vectorize(machine *code, const ir_graph *graph, machine_strategy st
         return false;
     }
     machine_merge_neighbours(code, strategy.merge_strangers);
-    return true;
+    return !strategy.orders_by_demand || machine_order_by_demand(code);
 }
 
 void machine_free(machine *code) {

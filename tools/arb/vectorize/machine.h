@@ -62,6 +62,7 @@ typedef struct machine {
 typedef struct machine_strategy {
     uint32_t fetches_per_block; /* 0 for the fewest indirections. A limit saves temporaries. */
     bool merge_strangers;       /* Merges operations that have nothing to do with each other, too. */
+    bool orders_by_demand;      /* Otherwise instructions keep the order of the source. */
 } machine_strategy;
 
 /* False when out of memory. The machine needs machine_free either way. */
