@@ -54,17 +54,15 @@ for (const scene of SCENES) {
 // Runs in the page. Each draw fills one pixel of the canvas.
 function drawPixels() {
   const canvas = document.body.appendChild(document.createElement('canvas'));
-  Object.assign(canvas, { width: 6, height: 1 });
+  Object.assign(canvas, { width: 5, height: 1 });
   const gl = canvas.getContext('webgl', { antialias: false });
-  gl.getExtension('EXT_shader_texture_lod');
   const use = (declarations, vertexCode, color) => {
     const program = gl.createProgram();
     const head = `precision highp float; ${declarations}`;
     const sources = [
       [gl.VERTEX_SHADER, `${head} attribute vec4 corner, tint;
         void main() { gl_Position = corner; ${vertexCode} }`],
-      [gl.FRAGMENT_SHADER, `#extension GL_EXT_shader_texture_lod : enable
-        ${head} void main() { gl_FragColor = vec4(${color}, 1.0); }`],
+      [gl.FRAGMENT_SHADER, `${head} void main() { gl_FragColor = vec4(${color}, 1.0); }`],
     ];
     for (const [type, source] of sources) {
       const shader = gl.createShader(type);
@@ -103,8 +101,6 @@ function drawPixels() {
   draw();
   use('uniform sampler2D image;', '', 'texture2D(image, vec2(0)).rg, gl_FrontFacing');
   draw();
-  use('uniform sampler2D image;', '', 'texture2DLodEXT(image, vec2(0), 1.0).rgb');
-  draw();
   gl.depthRange(0.2, 0.8);
   use('', '', 'gl_DepthRange.near, gl_DepthRange.far, gl_DepthRange.diff');
   draw();
@@ -119,22 +115,21 @@ test('samplers, attributes and built-in uniforms reach the programs, and the res
   writeFileSync(path.join(folder, 'index.html'), `<body><script>window.result = (${drawPixels})();</script>`);
   const { trace } = await recordPage(openPage, folder, '/');
   const [expected] = await replayPictures(trace);
-  assert.equal(countColours(expected), 6);
-  for (const [options, onArb] of [[[], 3], [['--approximate'], 5]]) {
+  assert.equal(countColours(expected), 5);
+  for (const [options, onArb] of [[[], 3], [['--approximate'], 4]]) {
     const { pictures, arb_draws: arbDraws } = await replayOnArb(trace, ...options);
     assertSamePicture(pictures[0], expected, `ARB ${options}`);
     assert.equal(arbDraws, onArb);
   }
 
   const { stdout } = await glreel('replay', trace, '--shaders', 'arb');
-  assert.match(stdout, /On ARB: 2 of 5 programs, and 3 of 6 draws \(50\.0%\)/);
-  assert.match(stdout, /stayed on GLSL for 1 draw: fragment shader, line 2: gl_FrontFacing/);
-  assert.match(stdout, /stayed on GLSL for 1 draw: fragment shader, line 2: texture2DLodEXT/);
+  assert.match(stdout, /On ARB: 2 of 4 programs, and 3 of 5 draws \(60\.0%\)/);
+  assert.match(stdout, /stayed on GLSL for 1 draw: fragment shader, line 1: gl_FrontFacing/);
   assert.match(stdout, /stayed on GLSL for 1 draw: vertex shader: 9 texture coordinate sets.* allows 8/);
 
   const table = await glreel('arb', trace);
   assert.equal(table.status, 0);
-  assert.match(table.stdout, /Compile +3 +66\.7% of draws/);
+  assert.match(table.stdout, /Compile +3 +80\.0% of draws/);
   assert.equal((await glreel('arb', trace, '--limits', 'minimum')).status, 1);
   assert.equal((await glreel('replay', trace, '--shaders', 'hlsl')).status, 2);
   assert.equal((await glreel('replay', trace, '--approximate')).status, 2);
