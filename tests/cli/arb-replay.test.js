@@ -35,7 +35,8 @@ for (const scene of SCENES) {
   test(`the ${scene} scene replays on ARB within 40 dB of GLSL`, async (t) => {
     const { trace } = await recordPage(openPage, site, `/?scene=${scene}&frames=2`);
     const expected = await replayPictures(trace, '--precision', 'highp');
-    const { programs, draws, arb_draws: arbDraws, pictures } = await replayOnArb(trace, '--precision', 'highp');
+    const onArb = await replayOnArb(trace, '--precision', 'highp');
+    const { programs, draws, arb_draws: arbDraws, pictures } = onArb;
     const onGlsl = programs.filter(({ shaders }) => shaders === 'glsl');
     const share = ((100 * arbDraws) / draws).toFixed(1);
     const lowest = Math.min(...expected.map((picture, frame) => psnr(picture, pictures[frame])));
