@@ -38,7 +38,10 @@ test('dump names enums, and filters by frame, call and function', async () => {
   assert.match(stdout, /^ +2 +\d+ {2}clear\(COLOR_BUFFER_BIT \| DEPTH_BUFFER_BIT\)$/m);
   assert.doesNotMatch(stdout, /^ +[01] /m);
   const { records } = await glreelJson('dump', TRACE, '--calls', '5,7-8');
-  assert.deepEqual(records.map((record) => record.call), [5, 7, 8]);
+  assert.deepEqual(
+    records.map((record) => record.call),
+    [5, 7, 8],
+  );
   await assertRefused(['dump', TRACE, '--frames', '3'], /no frame 3; the trace has frames 0-2/);
   await assertRefused(['dump', TRACE, '--frames', '2-1'], /is not a set of frames/);
   await assertRefused(['dump', TRACE, '--function', 'drawTeapot'], /no WebGL 1 function matches/);
@@ -48,7 +51,10 @@ test('replay writes the chosen frames, and a picture after each draw', async () 
   const folder = path.join(work, 'frames');
   await glreelJson('replay', TRACE, '--png', folder, '--frames', '1', '--draws');
   const names = readdirSync(folder);
-  assert.ok(names.every((name) => /^frame-000001(-call-\d+)?\.png$/.test(name)), String(names));
+  assert.ok(
+    names.every((name) => /^frame-000001(-call-\d+)?\.png$/.test(name)),
+    String(names),
+  );
   const { records } = await glreelJson('dump', TRACE, '--frames', '1', '--function', 'draw*');
   const frame = readPng(path.join(folder, 'frame-000001.png'));
   assert.ok(countColours(frame) > 50);
@@ -77,7 +83,10 @@ test('a truncated trace replays as far as it goes, and every command exits 3', a
 });
 
 test('bad input gets a message that says what to do', async () => {
-  await assertRefused(['replay', scratchFile('text.reel', 'hello')], /text\.reel: not a glreel trace.*glreel record/);
+  await assertRefused(
+    ['replay', scratchFile('text.reel', 'hello')],
+    /text\.reel: not a glreel trace.*glreel record/,
+  );
   await assertRefused(['info', path.join(work, 'absent.reel')], /absent\.reel: cannot open/);
   await assertRefused(['replay', TRACE, '--egl', path.join(work, 'libEGL.so')], /cannot load EGL.*install/);
   await assertRefused(['replay', TRACE, '--device', '99'], /no EGL device "99"; this driver has/);
@@ -89,7 +98,9 @@ test('bad input gets a message that says what to do', async () => {
 });
 
 test('every command has help with examples', async () => {
-  const commands = [...(await glreel('--help')).stdout.matchAll(/^ {2}([a-z]+) {2,}[A-Z]/gm)].map((match) => match[1]);
+  const commands = [...(await glreel('--help')).stdout.matchAll(/^ {2}([a-z]+) {2,}[A-Z]/gm)].map(
+    (match) => match[1],
+  );
   assert.ok(commands.includes('record') && commands.includes('check'));
   for (const command of commands) {
     const { status, stdout } = await glreel(command, '--help');

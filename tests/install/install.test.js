@@ -35,12 +35,24 @@ before(() => {
 
 test('both libraries export exactly what the headers declare', () => {
   const folder = path.dirname(installed('trace.h'));
-  const headers = readdirSync(folder).map((name) => readFileSync(path.join(folder, name), 'utf8')).join('');
+  const headers = readdirSync(folder)
+    .map((name) => readFileSync(path.join(folder, name), 'utf8'))
+    .join('');
   const declared = [...headers.matchAll(/^REEL_API [^(]*?(reel_\w+)\(/gm)].map((match) => match[1]).sort();
   assert.ok(declared.includes('reel_replayer_execute'));
-  for (const [library, table] of [['libglreel.so', '--dynamic'], ['libglreel.a', '--extern-only']]) {
+  for (const [library, table] of [
+    ['libglreel.so', '--dynamic'],
+    ['libglreel.a', '--extern-only'],
+  ]) {
     const symbols = run('nm', [table, '--defined-only', '--format=just-symbols', installed(library)]);
-    assert.deepEqual(symbols.split('\n').filter((name) => /^\w+$/.test(name)).sort(), declared, library);
+    assert.deepEqual(
+      symbols
+        .split('\n')
+        .filter((name) => /^\w+$/.test(name))
+        .sort(),
+      declared,
+      library,
+    );
   }
 });
 
@@ -58,7 +70,13 @@ test('the replay example works through CMake and through pkg-config', () => {
   const env = { ...process.env, PKG_CONFIG_PATH: path.dirname(installed('glreel.pc')) };
   const flags = run('pkg-config', ['--cflags', '--libs', 'glreel'], { env }).trim().split(' ');
   const source = path.join(ROOT, 'tools/examples/replay_trace.c');
-  run('cc', [source, '-o', 'by-pkg-config', ...flags, `-Wl,-rpath,${path.dirname(installed('libglreel.so'))}`]);
+  run('cc', [
+    source,
+    '-o',
+    'by-pkg-config',
+    ...flags,
+    `-Wl,-rpath,${path.dirname(installed('libglreel.so'))}`,
+  ]);
   const output = run(path.join(examples, 'replay_trace'), [SAMPLE]);
   assert.match(output, /^frame 2: \d+ \d+ \d+ 255$/m);
   assert.equal(run('./by-pkg-config', [SAMPLE]), output);
@@ -88,10 +106,23 @@ test('the man page and the completion know the commands and their options', () =
 
 test('the program in the .deb records and checks a page', () => {
   run('cpack', ['--config', path.join(BUILD, 'CPackConfig.cmake'), '-B', 'packages']);
-  const deb = path.join('packages', readdirSync(path.join(work, 'packages')).find((name) => name.endsWith('.deb')));
+  const deb = path.join(
+    'packages',
+    readdirSync(path.join(work, 'packages')).find((name) => name.endsWith('.deb')),
+  );
   assert.match(run('dpkg-deb', ['--field', deb, 'Depends']), /libegl1.*libwebsockets/);
   run('dpkg-deb', ['--extract', deb, 'root']);
-  run('root/usr/bin/glreel', ['record', site, '-o', 'demo.reel', '--headless', '--port', '0', '--frames', '2']);
+  run('root/usr/bin/glreel', [
+    'record',
+    site,
+    '-o',
+    'demo.reel',
+    '--headless',
+    '--port',
+    '0',
+    '--frames',
+    '2',
+  ]);
   assert.match(run('root/usr/bin/glreel', ['check', 'demo.reel']), /^PASS/);
 });
 
@@ -100,14 +131,23 @@ test('npm pack gives both scripts, with types that a TypeScript project accepts'
   cpSync(path.join(ROOT, 'js-shim'), path.join(source, 'js-shim'), { recursive: true });
   cpSync(path.join(ROOT, 'docs/LICENSE'), path.join(source, 'docs/LICENSE'));
   const env = { ...process.env, GLREEL_BUILD: BUILD };
-  const packed = run('npm', ['pack', '--silent', '--ignore-scripts=false', path.join(source, 'js-shim')], { env });
+  const packed = run('npm', ['pack', '--silent', '--ignore-scripts=false', path.join(source, 'js-shim')], {
+    env,
+  });
   run('mkdir', ['-p', 'node_modules/glreel']);
   run('tar', ['-xf', packed.trim(), '-C', 'node_modules/glreel', '--strip-components=1']);
   for (const name of ['glreel.js', 'glreel-companion.js']) {
     const built = readFileSync(path.join(BUILD, 'js-shim', name));
     assert.deepEqual(readFileSync(path.join(work, 'node_modules/glreel/dist', name)), built);
   }
-  const use = 'import "glreel"; import "glreel/companion"; GLREEL_SETTINGS = { frames: 1 }; glreelCompanion({});';
+  const use =
+    'import "glreel"; import "glreel/companion"; GLREEL_SETTINGS = { frames: 1 }; glreelCompanion({});';
   writeFileSync(path.join(work, 'use.mts'), use);
-  run(path.join(ROOT, 'tests/node_modules/.bin/tsc'), ['--noEmit', '--strict', '--module', 'nodenext', 'use.mts']);
+  run(path.join(ROOT, 'tests/node_modules/.bin/tsc'), [
+    '--noEmit',
+    '--strict',
+    '--module',
+    'nodenext',
+    'use.mts',
+  ]);
 });

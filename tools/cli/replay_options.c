@@ -1,5 +1,6 @@
 #include "replay_options.h"
 
+#include <malloc.h>
 #include <string.h>
 
 bool replay_options_read(const cli_args *args, reel_replayer_desc *desc) {
@@ -22,4 +23,11 @@ bool replay_options_read(const cli_args *args, reel_replayer_desc *desc) {
     }
     cli_usage_error(args, "--precision takes recorded, declared or highp, not \"%s\"", precision);
     return false;
+}
+
+void replay_tune_allocator(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
 }

@@ -18,4 +18,8 @@
 /* Says what is wrong itself, and returns false. */
 bool replay_options_read(const cli_args *args, reel_replayer_desc *desc);
 
+/* Keeps freed memory in the process. Drivers free megabytes after each frame, and would fault them in again.
+ */
+void replay_tune_allocator(void);
+
 #endif

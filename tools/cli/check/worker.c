@@ -6,6 +6,7 @@
 #include "check/golden.h"
 #include "check/report.h"
 #include "missing.h"
+#include "replay_options.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
@@ -263,6 +264,7 @@ static check_verdict run(worker *self) {
     }
     reel_error error;
     result->stage = CHECK_OPENING_DRIVER;
+    replay_tune_allocator();
     if (reel_replayer_create(&settings->replayer, &self->replayer, &error) != REEL_OK) {
         return stop(self, CHECK_NO_DRIVER, &error);
     }

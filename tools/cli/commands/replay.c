@@ -142,6 +142,7 @@ static int run(const cli_args *args) {
         !trace_input_open(&play.input, args->inputs[0], false)) {
         return EXIT_BAD_INPUT;
     }
+    replay_tune_allocator();
     const char *frames = cli_value(args, "--frames");
     int status = EXIT_BAD_INPUT;
     if (!frames || trace_input_frames(&play.input, frames, &play.frames)) {

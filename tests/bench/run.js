@@ -1,0 +1,54 @@
+// Runs the benchmarks beside their peers, and prints a table. Exits with 1 if a target is missed.
+// Usage: node tests/bench/run.js [PART...]
+import { measurePage } from './page/measure.js';
+import { callMix, info, ingest, length, scene } from './traces.js';
+
+async function page() {
+  const { call_mix: mix, scene: engine } = await measurePage();
+  return [
+    {
+      name: "The page's time per call, over bare",
+      value: mix.glreel.over_bare,
+      most: 1.5,
+      peer: ['Spector.js', mix.spector.over_bare],
+    },
+    {
+      name: 'three.js scene: frame rate while recorded, over bare',
+      value: engine.glreel.over_bare,
+      least: 0.9,
+    },
+  ];
+}
+
+const PARTS = { page, mix: callMix, scene, ingest, info, length };
+
+const format = (number) => String(Number(number.toPrecision(3)));
+
+/** Prints a row, and says whether it meets its target. */
+function report({ name, value, least = 0, most = Infinity, peer }) {
+  const isMet = value >= least && value <= most;
+  const lower = least > 0 ? `at least ${format(least)}` : '';
+  const upper = most < Infinity ? `at most ${format(most)}` : '';
+  const cells = [
+    name,
+    format(value),
+    lower + upper + (isMet ? '' : ': MISSED'),
+    peer ? `${peer[0]} ${format(peer[1])}` : '',
+  ];
+  console.log(`| ${cells.join(' | ')} |`);
+  return isMet;
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!chosen.every((name) => Object.hasOwn(PARTS, name))) {
+  console.error(`usage: bench [${Object.keys(PARTS).join('|')}]...`);
+  process.exit(2);
+}
+console.log('| Figure | glreel | Target | Beside it |\n|---|---:|---|---|');
+for (const name of chosen) {
+  for (const row of await PARTS[name]()) {
+    if (!report(row)) {
+      process.exitCode = 1;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// Measures whole programs.
+import { spawnSync } from 'node:child_process';
+
+/**
+ * Runs a command to its end. Gives its `output`, its `cpu` (user and system time, all threads) and `wall` in
+ * seconds, and its peak memory in `megabytes`. Node cannot ask for a child's usage; bash and GNU time can.
+ */
+export function measure(command, { env, cwd, statuses = [0] } = {}) {
+  const script = 'TIMEFORMAT="%3U %3S %3R"; time command time -q -f "\\n%M" "$@"';
+  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command.map(String)], {
+    cwd,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    env: { ...process.env, LC_ALL: 'C', ...env },
+  });
+  if (!statuses.includes(status)) {
+    throw new Error(`${command.slice(0, 3).join(' ')} exited with ${status}:\n${stderr}`);
+  }
+  const [kibibytes, user, system, wall] = stderr.trim().split(/\s+/).slice(-4).map(Number);
+  return { output: stdout, cpu: user + system, wall, megabytes: (kibibytes * 1024) / 1e6 };
+}
+
+export function median(numbers) {
+  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+}
+
+/** Runs the named functions in turns, and gives the median of each one's numbers. */
+export function interleave(rounds, contestants) {
+  const names = Object.keys(contestants);
+  const runs = Array.from({ length: rounds }, () => names.map((name) => contestants[name]()));
+  return Object.fromEntries(names.map((name, index) => [name, median(runs.map((run) => run[index]))]));
+}

@@ -1,0 +1,139 @@
+// The benchmarks of storing, reading and replaying traces. Each gives rows for run.js.
+import { rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { launchChromium } from '../browser/support/chromium.js';
+import { BUILD, GLREEL, scratchFolder } from '../browser/support/program.js';
+import { recordPage } from '../browser/support/recording.js';
+import { sceneSite } from '../browser/support/site.js';
+import { interleave, measure } from './support/process.js';
+
+const ROUNDS = 7;
+const FRAMES = 100;
+const LONG_FRAMES = 5001; // 100 million calls.
+const SCENE_FRAMES = 300;
+const HEADLESS = { env: { EGL_PLATFORM: 'surfaceless', WAFFLE_PLATFORM: 'surfaceless_egl' } };
+// What glreel asks of malloc for itself.
+const SAME_MALLOC = { env: { MALLOC_TRIM_THRESHOLD_: 256 << 20, MALLOC_MMAP_THRESHOLD_: 32 << 20 } };
+
+const work = scratchFolder();
+const program = (name) => path.join(BUILD, `bench_${name}`);
+const json = (...command) => JSON.parse(measure(command).output);
+
+export function callMix() {
+  const ours = path.join(work, 'mix.reel');
+  const theirs = path.join(work, 'mix.trace');
+  const native = [program('native'), FRAMES];
+  const { calls, bytes_per_call: bytesPerCall } = json(program('trace'), ours, FRAMES);
+  measure(['apitrace', 'trace', '--api', 'egl', '-o', theirs, ...native], HEADLESS);
+  const cpu = interleave(ROUNDS, {
+    native: () => measure(native).cpu,
+    tuned: () => measure(native, SAME_MALLOC).cpu,
+    glreel: () => measure([GLREEL, 'replay', ours]).cpu,
+    eglretrace: () => measure(['eglretrace', '--headless', '-b', theirs], HEADLESS).cpu,
+  });
+  const speed = interleave(3, {
+    glreel: () => json(program('trace'), ours, 0).decoded_calls_per_second,
+    apitrace: () => calls / measure(['apitrace', 'info', theirs]).cpu,
+  });
+  return [
+    {
+      name: 'Stored bytes per call',
+      value: bytesPerCall,
+      most: 4,
+      peer: ['apitrace', statSync(theirs).size / calls],
+    },
+    {
+      name: 'Replay CPU time, over the native program',
+      value: cpu.glreel / cpu.native,
+      most: 1.15,
+      peer: ['eglretrace', cpu.eglretrace / cpu.native],
+    },
+    { name: "The same, with glreel's malloc settings in both", value: cpu.glreel / cpu.tuned, most: 1.15 },
+    { name: 'Decoding speed, over `apitrace info`', value: speed.glreel / speed.apitrace, least: 20 },
+    {
+      name: 'Millions of calls decoded a second',
+      value: speed.glreel / 1e6,
+      peer: ['apitrace', speed.apitrace / 1e6],
+    },
+  ];
+}
+
+async function recordScene() {
+  const browser = await launchChromium();
+  const openPage = async (address) => {
+    const page = Object.assign(await browser.newPage(), { failures: [] });
+    await page.goto(address);
+    return page;
+  };
+  try {
+    const address = `?scene=three&frames=${SCENE_FRAMES}&width=240&height=135`;
+    return (await recordPage(openPage, sceneSite(), address, { options: ['--reference-every', 0] })).trace;
+  } finally {
+    await browser.close();
+  }
+}
+
+/** apitrace gets the scene by recording glreel's replay of it. */
+export async function scene() {
+  const ours = await recordScene();
+  const theirs = path.join(work, 'scene.trace');
+  measure(['apitrace', 'trace', '--api', 'egl', '-o', theirs, GLREEL, 'replay', ours], HEADLESS);
+  const { frame_ms: times } = json(GLREEL, 'replay', ours, '--benchmark', '--frames', '10-', '--json');
+  const { calls } = json(GLREEL, 'info', ours, '--json');
+  return [
+    {
+      name: 'three.js scene: stored bytes per call',
+      value: statSync(ours).size / calls,
+      peer: ['apitrace', statSync(theirs).size / calls],
+    },
+    { name: 'three.js scene: median frame of `replay --benchmark`, ms', value: times.p50 },
+  ];
+}
+
+export function ingest() {
+  const trace = path.join(work, 'ingest.reel');
+  const runs = Array.from({ length: 5 }, () => json(program('ingest'), trace, 500));
+  const run = runs.sort((a, b) => a.megabytes_per_cpu_second - b.megabytes_per_cpu_second)[2];
+  return [
+    {
+      name: 'Proxy ingest on one core, MB/s',
+      value: run.megabytes_per_cpu_second,
+      least: 250,
+      peer: ['zstd -3 alone', run.zstd_megabytes_per_cpu_second],
+    },
+  ];
+}
+
+export function length() {
+  const [short, long] = [Math.round(LONG_FRAMES / 10), LONG_FRAMES].map((frames) => {
+    const trace = path.join(work, 'length.reel');
+    const recording = json(program('ingest'), trace, frames);
+    const replay = measure([GLREEL, 'replay', trace]);
+    rmSync(trace);
+    return { recording, replay };
+  });
+  return [
+    { name: 'Millions of calls in the long run', value: long.recording.calls / 1e6 },
+    {
+      name: "Its proxy's peak memory, MB",
+      value: long.recording.peak_megabytes,
+      most: 100,
+      peer: ['at a tenth', short.recording.peak_megabytes],
+    },
+    {
+      name: "Its replay's peak memory, MB",
+      value: long.replay.megabytes,
+      most: short.replay.megabytes * 1.1,
+      peer: ['at a tenth', short.replay.megabytes],
+    },
+    { name: "Its replay's CPU time, over a tenth's", value: long.replay.cpu / short.replay.cpu, most: 11 },
+  ];
+}
+
+export function info() {
+  const trace = path.join(work, 'large.reel');
+  measure([program('large'), trace, 1000]);
+  const { seconds } = interleave(ROUNDS, { seconds: () => measure([GLREEL, 'info', trace]).wall });
+  rmSync(trace);
+  return [{ name: '`info` on a 1 GB trace, ms', value: seconds * 1000, most: 100 }];
+}
