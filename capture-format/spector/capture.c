@@ -71,7 +71,9 @@ static reel_status scan(spector_capture *capture, reel_error *error) {
         capture->size = json_cursor_offset(&cursor);
     } else if (cursor.failure.status == REEL_OK) {
         bool is_empty = json_cursor_peek(&cursor) == EOF;
-        status = refuse(is_empty ? "the file is empty" : "it does not begin with '{'", error);
+        status = refuse(is_empty ? "the file is empty"
+                                 : "it does not begin with '{' (if it is compressed, unpack it)",
+                        error);
     }
     return spector_capture_leave(&cursor, status, error);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char url_prefix[] = "data:image/png;base64,";
+static const char url_prefix[] = SPECTOR_URL_PREFIX;
 
 enum {
     URL_PREFIX_LENGTH = sizeof url_prefix - 1,
@@ -60,15 +60,6 @@ reel_status spector_picture_decode(picture *image, const char *url, reel_error *
     return status;
 }
 
-reel_status spector_picture_encode(bytes *url, const picture *image, reel_error *error) {
-    bytes png = {0};
-    reel_status status = picture_encode_png(image, &png, error);
-    bytes_puts(url, url_prefix);
-    base64_encode(url, png.data, png.size);
-    bytes_free(&png);
-    return status == REEL_OK && url->failed ? error_out_of_memory(error) : status;
-}
-
 bool spector_picture_is_opaque(const picture *image) {
     for (size_t at = 3; at < picture_size(image); at += 4) {
         if (image->pixels[at] != UINT8_MAX) {
@@ -91,9 +82,9 @@ typedef struct tap {
     uint32_t second_weight;
 } tap;
 
-static tap find_tap(int index, int from, int to, bool smooth) {
+static tap find_tap(int index, int from, int to, spector_filter filter) {
     int64_t centre = (2 * (int64_t)index + 1) * from * WEIGHT_ONE / (2 * (int64_t)to);
-    if (!smooth) {
+    if (filter == SPECTOR_NEAREST) {
         return (tap){(int)(centre / WEIGHT_ONE), (int)(centre / WEIGHT_ONE), 0};
     }
     int64_t place = centre > WEIGHT_ONE / 2 ? centre - WEIGHT_ONE / 2 : 0;
@@ -110,38 +101,61 @@ static inline uint32_t mix(uint32_t first, uint32_t second, uint32_t weight) {
     return (even >> 8 & mask) | (odd & ~mask);
 }
 
-static inline uint32_t sample_row(const picture *image, int y, tap column) {
-    const uint8_t *row = image->pixels + (size_t)y * (size_t)image->width * 4;
-    uint32_t first;
-    uint32_t second;
-    memcpy(&first, row + (size_t)column.first * 4, sizeof first);
-    memcpy(&second, row + (size_t)column.second * 4, sizeof second);
-    return mix(first, second, column.second_weight);
+static inline uint32_t read_pixel(const picture *image, int x, int y, spector_filter filter) {
+    uint8_t rgba[4];
+    memcpy(rgba, image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * 4, sizeof rgba);
+    if (filter == SPECTOR_BILINEAR_BY_ALPHA && rgba[3] != UINT8_MAX) {
+        spector_premultiply(rgba, sizeof rgba);
+    }
+    uint32_t pixel;
+    memcpy(&pixel, rgba, sizeof pixel);
+    return pixel;
 }
 
-reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size, bool smooth,
-                                   reel_error *error) {
-    reel_status status = picture_create(resized, size.width, size.height, error);
-    if (status != REEL_OK) {
-        return status;
-    }
+static inline uint32_t sample_row(const picture *image, int y, tap column, spector_filter filter) {
+    return mix(read_pixel(image, column.first, y, filter), read_pixel(image, column.second, y, filter),
+               column.second_weight);
+}
+
+spector_rows spector_source_rows(const picture *image, spector_size size, spector_rows rows,
+                                 spector_filter filter) {
+    int first = find_tap(rows.first, image->height, size.height, filter).first;
+    int last = find_tap(rows.first + rows.count - 1, image->height, size.height, filter).second;
+    return (spector_rows){first, last - first + 1};
+}
+
+bool spector_resize_rows(uint8_t *out, const picture *image, spector_size size, spector_rows rows,
+                         spector_filter filter) {
     tap *columns = malloc((size_t)size.width * sizeof *columns);
     if (!columns) {
-        picture_free(resized);
-        return error_out_of_memory(error);
+        return false;
     }
     for (int x = 0; x < size.width; x++) {
-        columns[x] = find_tap(x, image->width, size.width, smooth);
+        columns[x] = find_tap(x, image->width, size.width, filter);
     }
-    uint8_t *out = resized->pixels;
-    for (int y = 0; y < size.height; y++) {
-        tap row = find_tap(y, image->height, size.height, smooth);
+    picture resized = {size.width, rows.count, out};
+    for (int y = rows.first; y < rows.first + rows.count; y++) {
+        tap row = find_tap(y, image->height, size.height, filter);
         for (int x = 0; x < size.width; x++, out += 4) {
-            uint32_t pixel = mix(sample_row(image, row.first, columns[x]),
-                                 sample_row(image, row.second, columns[x]), row.second_weight);
+            uint32_t pixel = mix(sample_row(image, row.first, columns[x], filter),
+                                 sample_row(image, row.second, columns[x], filter), row.second_weight);
             memcpy(out, &pixel, sizeof pixel);
         }
     }
+    if (filter == SPECTOR_BILINEAR_BY_ALPHA) {
+        picture_unpremultiply(&resized);
+    }
     free(columns);
-    return REEL_OK;
+    return true;
+}
+
+reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size,
+                                   spector_filter filter, reel_error *error) {
+    reel_status status = picture_create(resized, size.width, size.height, error);
+    if (status == REEL_OK &&
+        !spector_resize_rows(resized->pixels, image, size, (spector_rows){0, size.height}, filter)) {
+        picture_free(resized);
+        return error_out_of_memory(error);
+    }
+    return status;
 }

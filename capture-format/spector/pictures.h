@@ -4,6 +4,8 @@
 
 #include "base/picture.h"
 
+#define SPECTOR_URL_PREFIX "data:image/png;base64,"
+
 enum {
     SPECTOR_THUMBNAIL_SIDE = 256,
     SPECTOR_MAX_PICTURE_PIXELS = 1 << 26,
@@ -27,16 +29,31 @@ spector_size spector_picture_size(const char *url);
 /* Leaves `image` empty when the URL has no size. */
 reel_status spector_picture_decode(picture *image, const char *url, reel_error *error);
 
-/* Appends the data URL. */
-reel_status spector_picture_encode(bytes *url, const picture *image, reel_error *error);
-
 /* Only then has it come through a 2D canvas unchanged. */
 bool spector_picture_is_opaque(const picture *image);
 
 void spector_premultiply(uint8_t *rgba, size_t size);
 
-/* Bilinear when `smooth`, else by the nearest pixel. */
-reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size, bool smooth,
-                                   reel_error *error);
+typedef enum spector_filter {
+    SPECTOR_NEAREST,
+    SPECTOR_BILINEAR,
+    SPECTOR_BILINEAR_BY_ALPHA, /* For straight alpha, where clear pixels would leave a fringe. */
+} spector_filter;
+
+typedef struct spector_rows {
+    int first;
+    int count;
+} spector_rows;
+
+reel_status spector_picture_resize(picture *resized, const picture *image, spector_size size,
+                                   spector_filter filter, reel_error *error);
+
+/* Writes some rows of the resized picture. False when memory runs out. */
+bool spector_resize_rows(uint8_t *out, const picture *image, spector_size size, spector_rows rows,
+                         spector_filter filter);
+
+/* The rows of `image` that those are made from. */
+spector_rows spector_source_rows(const picture *image, spector_size size, spector_rows rows,
+                                 spector_filter filter);
 
 #endif

@@ -27,7 +27,7 @@ reel_status canvas_copy_prepare(const reel_canvas *expected, const reel_canvas *
     if (status == REEL_OK && actual_copy->pixels &&
         spector_same_size(thumbnail, (spector_size){expected_copy->width, expected_copy->height})) {
         picture whole = *actual_copy;
-        status = spector_picture_resize(actual_copy, &whole, thumbnail, true, error);
+        status = spector_picture_resize(actual_copy, &whole, thumbnail, SPECTOR_BILINEAR, error);
         picture_free(&whole);
     }
     return status;

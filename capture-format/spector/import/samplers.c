@@ -70,7 +70,8 @@ static bool read_face(importer *self, const sampler *wanted, const char *name, p
     picture large = *image;
     reel_error error;
     bool is_exact =
-        import_check(self, spector_picture_resize(image, &large, wanted->size, false, &error), &error) &&
+        import_check(self, spector_picture_resize(image, &large, wanted->size, SPECTOR_NEAREST, &error),
+                     &error) &&
         spector_picture_is_opaque(&large) && is_enlarged_copy(&large, image);
     picture_free(&large);
     return is_exact;

@@ -1,5 +1,5 @@
 #include "spector/base64.h"
-#include "spector/pictures.h"
+#include "spector/export/encoder.h"
 #include "support/scratch.h"
 
 #include <criterion/criterion.h>
@@ -29,30 +29,61 @@ Test(spector_pictures, have_the_sizes_that_spector_gives) {
 Test(spector_pictures, are_resized_between_pixel_centres) {
     uint8_t pixels[] = {0, 40, 255, 255, 200, 40, 55, 255};
     picture wide;
-    cr_assert_eq(spector_picture_resize(&wide, &(picture){2, 1, pixels}, (spector_size){4, 1}, true, NULL),
-                 REEL_OK);
+    cr_assert_eq(
+        spector_picture_resize(&wide, &(picture){2, 1, pixels}, (spector_size){4, 1}, SPECTOR_BILINEAR, NULL),
+        REEL_OK);
     const uint8_t expected[] = {0, 40, 255, 255, 50, 40, 205, 255, 150, 40, 105, 255, 200, 40, 55, 255};
     cr_expect_arr_eq(wide.pixels, expected, sizeof expected);
     picture_free(&wide);
 }
 
-Test(spector_pictures, come_back_from_their_url) {
+Test(spector_pictures, take_no_colour_from_clear_pixels) {
+    uint8_t pixels[] = {0, 255, 0, 0, 255, 0, 0, 255};
+    picture mixed;
+    cr_assert_eq(spector_picture_resize(&mixed, &(picture){2, 1, pixels}, (spector_size){1, 1},
+                                        SPECTOR_BILINEAR_BY_ALPHA, NULL),
+                 REEL_OK);
+    const uint8_t expected[] = {255, 0, 0, 128};
+    cr_expect_arr_eq(mixed.pixels, expected, sizeof expected);
+    picture_free(&mixed);
+}
+
+static void expect_round_trip(spector_encoder *encoder, const picture *image, spector_size size,
+                              spector_filter filter) {
+    bytes url = {0};
+    picture decoded;
+    picture expected;
+    cr_assert_eq(spector_encode(encoder, image, size, filter, &url, NULL), REEL_OK);
+    cr_assert_eq(spector_picture_decode(&decoded, bytes_text(&url), NULL), REEL_OK);
+    cr_assert_eq(spector_picture_resize(&expected, image, size, filter, NULL), REEL_OK);
+    cr_assert(decoded.width == size.width && decoded.height == size.height);
+    cr_assert_arr_eq(decoded.pixels, expected.pixels, picture_size(&expected));
+    picture_free(&decoded);
+    picture_free(&expected);
+    bytes_free(&url);
+}
+
+static spector_size random_size(uint64_t *seed) {
+    int width = 1 + test_random(seed) % 70;
+    return (spector_size){width, 1 + test_random(seed) % 70};
+}
+
+Test(spector_pictures, come_back_from_their_url_whatever_was_encoded_before) {
     uint64_t seed = 5;
-    for (int round = 0; round < 40; round++) {
+    spector_encoder encoder = {0};
+    for (int round = 0; round < 60; round++) {
         picture image;
-        cr_assert_eq(picture_create(&image, 1 + test_random(&seed) % 70, 1 + test_random(&seed) % 70, NULL),
-                     REEL_OK);
+        spector_size whole = random_size(&seed);
+        spector_size shown = round % 5 ? random_size(&seed) : whole;
+        cr_assert_eq(picture_create(&image, whole.width, whole.height, NULL), REEL_OK);
         for (size_t at = 0; at < picture_size(&image); at++) {
             image.pixels[at] = round % 2 ? (uint8_t)test_random(&seed) : (uint8_t)(at / 40);
         }
-        bytes url = {0};
-        picture decoded;
-        cr_assert_eq(spector_picture_encode(&url, &image, NULL), REEL_OK);
-        cr_assert_eq(spector_picture_decode(&decoded, bytes_text(&url), NULL), REEL_OK);
-        cr_assert(decoded.width == image.width && decoded.height == image.height);
-        cr_assert_arr_eq(decoded.pixels, image.pixels, picture_size(&image));
+        for (int change = 0; change < 12; change++) {
+            expect_round_trip(&encoder, &image, shown, (spector_filter)(change / 4));
+            image.pixels[test_random(&seed) % picture_size(&image)] ^= 0x80;
+        }
         picture_free(&image);
-        picture_free(&decoded);
-        bytes_free(&url);
     }
+    spector_encoder_free(&encoder);
 }

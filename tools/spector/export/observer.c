@@ -6,7 +6,9 @@ void observer_free(observer *self) {
     observer_forget_textures(self);
     for (size_t i = 0; i < COUNT_OF(self->target_pictures); i++) {
         bytes_free(&self->target_pictures[i]);
+        spector_encoder_free(&self->target_encoders[i]);
     }
+    spector_encoder_free(&self->texture_encoder);
     bytes_free(&self->pixels);
     map_free(&self->numbers);
     map_free(&self->counts);

@@ -5,8 +5,8 @@
 #include "base/arena.h"
 #include "export/export.h"
 #include "native/replayer.h"
+#include "spector/export/encoder.h"
 #include "spector/export/writer.h"
-#include "spector/pictures.h"
 
 /* Set the first two members, and zero the rest. */
 typedef struct observer {
@@ -22,6 +22,8 @@ typedef struct observer {
 
     map texture_pictures; /* By id and face. */
     bytes target_pictures[SPECTOR_MAX_COLOR_ATTACHMENTS];
+    spector_encoder texture_encoder;
+    spector_encoder target_encoders[SPECTOR_MAX_COLOR_ATTACHMENTS];
     bytes pixels;
 } observer;
 

@@ -15,32 +15,20 @@ static void run(observer *self, reel_record record) {
     }
 }
 
-/* Colours are mixed by their alpha, or clear pixels would leave a fringe. This changes `image`. */
-static reel_status make_thumbnail(picture *thumbnail, picture *image, bool smooth, reel_error *error) {
-    spector_size size = spector_thumbnail_size((spector_size){image->width, image->height});
-    bool is_weighed = smooth && !spector_picture_is_opaque(image);
-    if (is_weighed) {
-        spector_premultiply(image->pixels, picture_size(image));
+static const char *encode(observer *self, spector_encoder *encoder, const picture *image, bool smooth,
+                          bytes *url) {
+    spector_size size = {image->width, image->height};
+    bool is_thumbnail = self->pictures == EXPORT_THUMBNAILS;
+    if (self->failure.status == REEL_OK) {
+        spector_encode(encoder, image, is_thumbnail ? spector_thumbnail_size(size) : size,
+                       is_thumbnail && smooth ? SPECTOR_BILINEAR_BY_ALPHA : SPECTOR_NEAREST, url,
+                       &self->failure);
     }
-    reel_status status = spector_picture_resize(thumbnail, image, size, smooth, error);
-    if (status == REEL_OK && is_weighed) {
-        picture_unpremultiply(thumbnail);
-    }
-    return status;
+    return self->failure.status == REEL_OK ? bytes_text(url) : NULL;
 }
 
-static const char *encode(observer *self, picture *image, bool smooth, bytes *url) {
-    picture resized = {0};
-    reel_status status = self->failure.status;
-    if (status == REEL_OK && self->pictures == EXPORT_THUMBNAILS) {
-        status = make_thumbnail(&resized, image, smooth, &self->failure);
-    }
-    url->size = 0;
-    if (status == REEL_OK) {
-        status = spector_picture_encode(url, resized.pixels ? &resized : image, &self->failure);
-    }
-    picture_free(&resized);
-    return status == REEL_OK ? bytes_text(url) : NULL;
+static const char *encode_target(observer *self, const picture *image, uint32_t index) {
+    return encode(self, &self->target_encoders[index], image, true, &self->target_pictures[index]);
 }
 
 const char *observer_canvas_picture(observer *self) {
@@ -50,7 +38,7 @@ const char *observer_canvas_picture(observer *self) {
                                                          &canvas, &self->failure);
     }
     picture image = {(int)canvas.width, (int)canvas.height, (uint8_t *)canvas.pixels};
-    return canvas.width && canvas.height ? encode(self, &image, true, &self->target_pictures[0]) : NULL;
+    return canvas.width && canvas.height ? encode_target(self, &image, 0) : NULL;
 }
 
 /* A trace leaves the browser's clearing out when the page's own comes next. */
@@ -68,7 +56,7 @@ void observer_show_discarded_canvas(observer *self) {
         for (size_t at = 3; !buffer->alpha && at < picture_size(&blank); at += 4) {
             blank.pixels[at] = UINT8_MAX;
         }
-        target->colors[0].picture = encode(self, &blank, true, &self->target_pictures[0]);
+        target->colors[0].picture = encode_target(self, &blank, 0);
     }
     picture_free(&blank);
 }
@@ -109,12 +97,13 @@ static uint32_t unused_id(const webgl_session *session) {
     return id;
 }
 
-static const char *read_image(observer *self, const webgl_attachment *attachment, bool smooth, bytes *url) {
+/* `pixels` is valid until the next read. */
+static bool read_image(observer *self, const webgl_attachment *attachment, picture *pixels) {
     webgl_context *context = self->replayer->session->context;
     const webgl_image *image = webgl_attachment_image(attachment);
     if (self->pictures == EXPORT_NO_PICTURES || !image || !image->format ||
         !webgl_format_is_color(image->format) || attachment->object->is_deleted) {
-        return NULL;
+        return false;
     }
     reel_value target = value_integer(GL_FRAMEBUFFER);
     reel_value point = value_integer(GL_COLOR_ATTACHMENT0);
@@ -133,13 +122,15 @@ static const char *read_image(observer *self, const webgl_attachment *attachment
     bool is_read = read_attached(self, image);
     RUN(self, bindFramebuffer, .args = {target, bound});
     RUN(self, deleteFramebuffer, .args = {own});
-    picture pixels = {(int)image->width, (int)image->height, (uint8_t *)self->pixels.data};
-    return is_read ? encode(self, &pixels, smooth, url) : NULL;
+    *pixels = (picture){(int)image->width, (int)image->height, (uint8_t *)self->pixels.data};
+    return is_read;
 }
 
 const char *observer_attachment_picture(observer *self, uint32_t index) {
     const webgl_framebuffer *framebuffer = self->replayer->session->context->framebuffer;
-    return read_image(self, &framebuffer->attachments[index], true, &self->target_pictures[index]);
+    picture pixels;
+    return read_image(self, &framebuffer->attachments[index], &pixels) ? encode_target(self, &pixels, index)
+                                                                       : NULL;
 }
 
 static uint64_t face_key(uint32_t id, uint32_t face) {
@@ -158,8 +149,10 @@ const char *observer_texture_picture(observer *self, webgl_texture *texture, uin
         }
         uint32_t target =
             texture->target == GL_TEXTURE_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP_POSITIVE_X + face;
-        read_image(self, &(webgl_attachment){&texture->object, target}, texture->mag_filter != GL_NEAREST,
-                   url);
+        picture pixels;
+        if (read_image(self, &(webgl_attachment){&texture->object, target}, &pixels)) {
+            encode(self, &self->texture_encoder, &pixels, texture->mag_filter != GL_NEAREST, url);
+        }
     }
     return url->size ? bytes_text(url) : NULL;
 }
