@@ -87,7 +87,10 @@ static void create_context(void *user, webgl_context *context) {
 }
 
 static void use_context(webgl_context *context) {
-    driver_use_context(driver_of(context), native_of(context)->egl_context);
+    if (!driver_use_context(driver_of(context), native_of(context)->egl_context)) {
+        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
+                   "EGL cannot switch to context %u; the GPU may have been reset", context->id);
+    }
 }
 
 static void destroy_context(webgl_context *context) {

@@ -192,9 +192,9 @@ void *driver_create_context(native_driver *driver, reel_error *error) {
     return NULL;
 }
 
-void driver_use_context(native_driver *driver, void *context) {
+bool driver_use_context(native_driver *driver, void *context) {
     driver->egl->BindAPI(client_api(driver));
-    driver->egl->MakeCurrent(driver->egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    return driver->egl->MakeCurrent(driver->egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
 void driver_destroy_context(native_driver *driver, void *context) {
@@ -206,7 +206,8 @@ static reel_status load_functions(native_driver *driver, reel_error *error) {
 #define X(name)                                                                                              \
     driver->gl.name = (__typeof__(driver->gl.name))driver_find_function(driver, "gl" #name);                 \
     if (!driver->gl.name) {                                                                                  \
-        return error_set(error, REEL_ERROR_UNSUPPORTED, "the driver has no gl" #name);                       \
+        return error_set(error, REEL_ERROR_UNSUPPORTED,                                                      \
+                         "the driver has no gl" #name "; name its GLES library too");                        \
     }
     GL_FUNCTIONS(X)
 #undef X

@@ -42,7 +42,9 @@ driver_function *driver_find_function(const native_driver *driver, const char *n
 
 /* A new context, which is made current. NULL on failure. */
 void *driver_create_context(native_driver *driver, reel_error *error);
-void driver_use_context(native_driver *driver, void *context);
+
+/* After a failure, EGL leaves the earlier context current. */
+bool driver_use_context(native_driver *driver, void *context);
 void driver_destroy_context(native_driver *driver, void *context);
 
 #endif

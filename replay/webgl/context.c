@@ -158,7 +158,7 @@ static void get_extension(webgl_call *call) {
         return;
     }
     /* Without the recording's list of extensions, only its answers say what it had. */
-    if (!cJSON_HasObjectItem(context->info, "extensions") && !call->record->result.integer) {
+    if (!cJSON_GetObjectItemCaseSensitive(context->info, "extensions") && !call->record->result.integer) {
         answer_chosen(call, value_bool(false));
         return;
     }
