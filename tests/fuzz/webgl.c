@@ -11,6 +11,7 @@
 #include <string.h>
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 
 enum {
     STORAGE_LEFT = 4 << 20, /* Larger buffers and images would only be slow. */
