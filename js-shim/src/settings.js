@@ -30,6 +30,12 @@ function fromAttributes() {
   }));
 }
 
+/** A quarter of the device's memory, from 512 MiB to 2 GiB. Not every browser tells how much it has. */
+function defaultMemoryLimit() {
+  const gibibytes = Reflect.get(navigator, 'deviceMemory') ?? 0;
+  return Math.min(Math.max(gibibytes / 4, 0.5), 2) * 2 ** 30;
+}
+
 /** @type {Settings} */
 export const settings = {
   socket: 'ws://127.0.0.1:8642/glreel-socket',
@@ -37,7 +43,7 @@ export const settings = {
   checkErrors: false,
   webgl2: false,
   workerLoader: false,
-  memoryLimit: 512 * 2 ** 20,
+  memoryLimit: defaultMemoryLimit(),
   ...fromAttributes(),
   ...GLREEL_SETTINGS,
 };

@@ -8,8 +8,10 @@ import { WebSocketServer } from 'ws';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { SHIM, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { serveFolder } from '../browser/support/site.js';
+import { words } from '../proxy/support.js';
 
 const MEBIBYTE = 2 ** 20;
+const END_FRAME = 6;
 
 const site = scratchFolder();
 copyFileSync(SHIM, path.join(site, 'glreel.js'));
@@ -21,11 +23,12 @@ after(() => server.close());
 async function startProxy(t, { acknowledges = true } = {}) {
   const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await once(sockets, 'listening');
-  const proxy = { port: sockets.address().port, bytes: 0, texts: [] };
+  const proxy = { port: sockets.address().port, bytes: 0, binaries: [], texts: [] };
   sockets.on('connection', (socket) => {
     proxy.socket = socket.on('message', (data, isBinary) => {
       if (isBinary) {
         proxy.bytes += data.length;
+        proxy.binaries.push(data);
       } else {
         proxy.texts.push(JSON.parse(data));
       }
@@ -39,6 +42,10 @@ async function startProxy(t, { acknowledges = true } = {}) {
     while (!condition()) {
       await once(sockets, 'received', { signal: AbortSignal.timeout(30_000) });
     }
+  };
+  proxy.wakeUp = () => {
+    acknowledges = true;
+    proxy.socket.send(JSON.stringify({ type: 'ack', bytes: proxy.bytes }));
   };
   proxy.close = () => {
     sockets.clients.forEach((socket) => socket.terminate());
@@ -116,6 +123,58 @@ test('a proxy that stalls gets what fitted in the memory limit, and then the rea
   await proxy.until(() => proxy.texts.length);
   assert.deepEqual(proxy.texts, [{ type: 'lost', reason: 'the proxy is too slow' }]);
   assert.ok(proxy.bytes > 2 * MEBIBYTE && proxy.bytes < 3 * MEBIBYTE, `${proxy.bytes} bytes`);
+});
+
+test('blank stretches wait for a stalled proxy without counting, and arrive as they were', async (t) => {
+  const proxy = await startProxy(t, { acknowledges: false });
+  const page = await openWithShim(t, proxy, { attributes: `data-memory-limit="${32 * MEBIBYTE}"` });
+  const size = 20 * MEBIBYTE;
+  const fillers = [0, 0xff000000, 0x01020304];
+  await page.evaluate(([bytes, values]) => values.forEach((word) => {
+    const data = new Uint32Array(bytes / 4).fill(word);
+    data[1_000_000] = 7;
+    window.gl.bufferData(0, data, 0);
+  }), [size, fillers]);
+  await proxy.until(() => proxy.bytes >= 16 * MEBIBYTE);
+  await page.waitForTimeout(500);
+  proxy.wakeUp();
+  proxy.socket.send(JSON.stringify({ type: 'stop' }));
+  await proxy.until(() => proxy.texts.length);
+
+  assert.deepEqual(proxy.texts, [{ type: 'end' }]);
+  const stream = Buffer.concat(proxy.binaries);
+  for (const word of fillers) {
+    const expected = words(word, 7);
+    const data = Buffer.alloc(size, expected.subarray(0, 4));
+    data.writeUInt32LE(7, 4_000_000);
+    const start = stream.indexOf(expected, 1_000_000) + 4 - 4_000_000;
+    assert.ok(data.equals(stream.subarray(start, start + size)), `the upload of ${word}`);
+  }
+});
+
+test('reference pictures are left out while the proxy is behind', async (t) => {
+  const proxy = await startProxy(t, { acknowledges: false });
+  const attributes = `data-memory-limit="${8 * MEBIBYTE}" data-reference-every="1"`;
+  const page = await openWithShim(t, proxy, { attributes });
+  const pictureBytes = 300 * 150 * 4;
+  const drawFrame = async () => {
+    const before = proxy.bytes;
+    await page.evaluate(() => window.gl.clear(window.gl.COLOR_BUFFER_BIT));
+    await proxy.until(() => proxy.bytes > before && proxy.binaries.at(-1).at(-12) === END_FRAME);
+    return proxy.bytes - before > pictureBytes ? 'picture' : 'none';
+  };
+  const drawUntil = async (wanted) => {
+    for (let frame = 0; (await drawFrame()) !== wanted; frame++) {
+      assert.ok(frame < 20, `no frame has ${wanted}`);
+    }
+  };
+  assert.equal(await drawFrame(), 'picture');
+  await drawUntil('none');
+  assert.ok(proxy.bytes > MEBIBYTE);
+  assert.equal(await drawFrame(), 'none');
+  proxy.wakeUp();
+  await drawUntil('picture');
+  assert.deepEqual(proxy.texts.map(({ type }) => type), ['warning']);
 });
 
 test('records leave although no frame ends, and `end` follows when the proxy asks', async (t) => {

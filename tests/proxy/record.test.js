@@ -43,7 +43,8 @@ test('records may span messages and fragments of any size', async (t) => {
 test('a message may end with an empty fragment', async (t) => {
   const recorder = await startRecord(t);
   const page = await playPage(recorder, 1);
-  for (const message of [note(Buffer.alloc(3 << 20, 'a')), note(Buffer.alloc(3 << 20, 'b')), '{"type":"end"}']) {
+  const large = note(Buffer.alloc(3 << 20, 'a'));
+  for (const message of [large, large, '{"type":"end"}']) {
     page.socket.send(message, { fin: false });
     page.socket.send('');
   }

@@ -6,7 +6,7 @@
 import * as write from 'generated/writers.js';
 import { now, soon } from '../clock.js';
 import { inWorker, settings } from '../settings.js';
-import { hangUp, onStopRequest, recording } from '../stream/link.js';
+import { hangUp, onStopRequest, post, proxyIsBehind, recording } from '../stream/link.js';
 import { flush, flushIfLate, flushLater, onFlushTimer } from '../stream/stage.js';
 import { active, current, enter, resetActive } from './current.js';
 
@@ -33,6 +33,7 @@ let frameTicks = 0;
 let startTime = now();
 let stopping = false;
 let insideResizeObserver = false;
+let warnedOfSkipping = false;
 
 /** @param {number} time When the recording began, by `now`. */
 export function setStartTime(time) {
@@ -70,12 +71,24 @@ function wantsReference(context, isLastFrame) {
   return false;
 }
 
+function warnOfSkipping() {
+  if (!warnedOfSkipping) {
+    warnedOfSkipping = true;
+    const text = 'the page makes data faster than it is stored, so some reference pictures are left out';
+    post({ type: 'say', message: { type: 'warning', text } });
+  }
+}
+
 /**
  * @param {Context} context It is current.
  * @param {boolean} isLastFrame
  */
 function takeReference(context, isLastFrame) {
   if (!wantsReference(context, isLastFrame)) {
+    return null;
+  }
+  if (proxyIsBehind && !isLastFrame) {
+    warnOfSkipping();
     return null;
   }
   const { buffer, width, height } = context;

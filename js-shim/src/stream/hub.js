@@ -15,6 +15,9 @@ export const HUB_NAME = 'glreel-socket';
 /** How long to wait for the page's workers to finish. One that was terminated never answers. */
 const WORKER_GRACE_MILLISECONDS = 500;
 
+/** The share of the memory limit at which the proxy counts as behind. */
+const BEHIND_SHARE = 1 / 8;
+
 class Hub {
   #page;
   #options;
@@ -25,6 +28,7 @@ class Hub {
   #pageInfo = {};
   #context = 0;
   #frames = 0;
+  #behind = false;
   #closed = false;
 
   /**
@@ -34,13 +38,26 @@ class Hub {
   constructor(page, options) {
     this.#page = page;
     this.#options = options;
-    this.#socket = new QueuedSocket(
-      options.socket,
-      () => this.#producers.forEach((port) => port.postMessage({ type: 'stop' })),
-      (warning) => this.#close(null, warning),
-    );
+    this.#socket = new QueuedSocket(options.socket, {
+      onStop: () => this.#tellProducers('stop'),
+      onProgress: () => this.#watchBacklog(),
+      onClose: (warning) => this.#close(null, warning),
+    });
     this.#producers.add(page);
     this.#listen(page);
+  }
+
+  /** @param {'stop' | 'behind' | 'caught-up'} type */
+  #tellProducers(type) {
+    this.#producers.forEach((port) => port.postMessage({ type }));
+  }
+
+  #watchBacklog() {
+    const behind = this.#socket.backlog > this.#options.memoryLimit * BEHIND_SHARE;
+    if (behind !== this.#behind) {
+      this.#behind = behind;
+      this.#tellProducers(behind ? 'behind' : 'caught-up');
+    }
   }
 
   /** @param {Port} port */
@@ -94,7 +111,7 @@ class Hub {
    * @param {import('./link.js').Chunk} chunk
    */
   #forward(port, { buffer, size, before, after, endsFrame }) {
-    if (this.#socket.backlog > this.#options.memoryLimit) {
+    if (this.#socket.memory > this.#options.memoryLimit) {
       this.#giveUp('the proxy is too slow');
       return;
     }
@@ -110,6 +127,7 @@ class Hub {
       port.postMessage(buffer, [buffer]);
     }
     this.#context = after;
+    this.#watchBacklog();
     if (endsFrame && ++this.#frames === this.#options.frames) {
       this.#end();
     }

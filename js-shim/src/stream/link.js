@@ -20,7 +20,8 @@ import { settings } from '../settings.js';
  *   | { type: 'join', port: MessagePort }
  *   | { type: 'lost', reason: string }
  *   | { type: 'done' | 'leave' }} ToHub
- * @typedef {{ type: 'ready' | 'stop' | 'halt', warning?: string } | ArrayBuffer} FromHub
+ * @typedef {{ type: 'ready' | 'stop' | 'behind' | 'caught-up' | 'halt', warning?: string }
+ *   | ArrayBuffer} FromHub
  */
 
 /** The sizes of chunks whose buffers are used again. */
@@ -28,6 +29,8 @@ export const REUSED_BYTES = { least: 2 ** 15, most: 2 ** 20 };
 const MAX_SPARES = 4;
 
 export let recording = true;
+/** So much waits for the proxy that what can be left out should be. */
+export let proxyIsBehind = false;
 
 /** @type {Port | null} */
 let hub = null;
@@ -103,8 +106,10 @@ export function connect(port) {
       waitingBytes = 0;
     } else if (type === 'stop') {
       onStop();
-    } else {
+    } else if (type === 'halt') {
       recording = false;
+    } else {
+      proxyIsBehind = type === 'behind';
     }
     if (warning) {
       console.warn(`glreel: ${warning}. The page goes on, unrecorded.`);

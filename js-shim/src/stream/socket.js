@@ -4,22 +4,56 @@
 const MESSAGE_BYTES = 2 ** 20;
 const WINDOW_BYTES = 16 * 2 ** 20;
 
+/** @typedef {Uint8Array | string | number} Message A number stands for a whole message of that one word. */
+
+/** @param {Uint8Array} piece */
+function isBlank(piece) {
+  const words = new Int32Array(piece.buffer, piece.byteOffset, piece.length / 4);
+  for (let index = 1; index < words.length; index++) {
+    if (words[index] !== words[0]) {
+      return false;
+    }
+  }
+  return piece.length === MESSAGE_BYTES;
+}
+
+/**
+ * The largest uploads and pictures are often blank, and then need no memory while they wait.
+ * @param {Uint8Array[]} pieces Views of one buffer.
+ * @returns {(Uint8Array | number)[]}
+ */
+function squeeze(pieces) {
+  const blanks = pieces.map(isBlank);
+  if (!blanks.includes(true)) {
+    return pieces;
+  }
+  // A view would keep the whole buffer alive.
+  return pieces.map((piece, index) => {
+    return blanks[index] ? new Int32Array(piece.buffer, piece.byteOffset)[0] : piece.slice();
+  });
+}
+
 export class QueuedSocket {
-  /** @type {(Uint8Array | string)[]} */
+  /** @type {Message[]} */
   #queue = [];
   #accepted = 0;
   #sent = 0;
   #acknowledged = 0;
+  #squeezed = 0;
   #window = WINDOW_BYTES;
   /** @type {WebSocket | null} */
   #socket = null;
+  /** @type {Int32Array | undefined} */
+  #blank;
 
   /**
    * @param {string} address
-   * @param {() => void} onStop The proxy asks to finish.
-   * @param {(warning: string) => void} onClose
+   * @param {object} events
+   * @param {() => void} events.onStop The proxy asks to finish.
+   * @param {() => void} events.onProgress The proxy has taken more.
+   * @param {(warning: string) => void} events.onClose
    */
-  constructor(address, onStop, onClose) {
+  constructor(address, { onStop, onProgress, onClose }) {
     let warning = `cannot reach the proxy at ${address.split('?')[0]}`;
     const closed = () => {
       this.#queue = [];
@@ -41,6 +75,7 @@ export class QueuedSocket {
       if (message.type === 'ack') {
         this.#acknowledged = message.bytes;
         this.#drain();
+        onProgress();
       } else if (message.type === 'stop') {
         onStop();
       }
@@ -52,6 +87,11 @@ export class QueuedSocket {
     return this.#accepted - this.#acknowledged;
   }
 
+  /** The bytes of memory that the backlog holds. */
+  get memory() {
+    return this.backlog - this.#squeezed;
+  }
+
   /**
    * @param {ArrayBuffer} buffer
    * @param {number} [size]
@@ -59,10 +99,15 @@ export class QueuedSocket {
    */
   sendBytes(buffer, size) {
     const bytes = new Uint8Array(buffer, 0, size);
+    const pieces = [];
     for (let start = 0; start < bytes.length; start += MESSAGE_BYTES) {
-      this.#queue.push(bytes.subarray(start, start + MESSAGE_BYTES));
+      pieces.push(bytes.subarray(start, start + MESSAGE_BYTES));
     }
     this.#accepted += bytes.length;
+    for (const message of this.backlog > WINDOW_BYTES ? squeeze(pieces) : pieces) {
+      this.#queue.push(message);
+      this.#squeezed += typeof message === 'number' ? MESSAGE_BYTES : 0;
+    }
     this.#drain();
     return !this.#queue.length;
   }
@@ -73,21 +118,29 @@ export class QueuedSocket {
     this.#drain();
   }
 
-  /** Hands everything to the browser, for when this thread is about to end. */
+  /** Hands the browser all that is in memory anyway, for when this thread is about to end. */
   hurry() {
-    this.#window = Infinity;
+    this.#window = WINDOW_BYTES + this.memory;
     this.#drain();
+  }
+
+  #takeNext() {
+    const next = /** @type {Message} */ (this.#queue.shift());
+    if (typeof next !== 'number') {
+      return next;
+    }
+    this.#squeezed -= MESSAGE_BYTES;
+    this.#blank ??= new Int32Array(MESSAGE_BYTES / 4);
+    return this.#blank.fill(next);
   }
 
   #drain() {
     const socket = this.#socket;
-    while (socket?.readyState === WebSocket.OPEN && this.#sent - this.#acknowledged < this.#window) {
-      const next = this.#queue.shift();
-      if (!next) {
-        break;
-      }
+    const hasRoom = () => this.#sent - this.#acknowledged < this.#window;
+    while (socket?.readyState === WebSocket.OPEN && this.#queue.length && hasRoom()) {
+      const next = this.#takeNext();
       socket.send(next);
-      this.#sent += typeof next === 'string' ? 0 : next.length;
+      this.#sent += typeof next === 'string' ? 0 : next.byteLength;
     }
   }
 }
