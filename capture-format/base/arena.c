@@ -1,12 +1,14 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    FIRST_BLOCK_SIZE = 1024, /* Blocks double from this, so that a small arena stays small. */
-    BLOCK_SIZE = 32 * 1024
+    FIRST_BLOCK_SIZE = 256, /* Blocks grow from this, so that a small arena stays small. */
+    BLOCK_SIZE = 32 * 1024,
+    CLEARING_STEP = 2048 /* A block is cleared as it is used, so its unused end is never touched. */
 };
 
 struct arena_block {
@@ -25,27 +27,42 @@ static char *add_block(arena *pool, size_t size) {
     block->previous = pool->blocks;
     pool->blocks = block;
     pool->total += size;
-    return memset(block->bytes, 0, size);
+    return block->bytes;
 }
 
-void *arena_alloc_in_new_block(arena *pool, size_t size) {
+static bool start_block(arena *pool, size_t least_size) {
+    size_t size = FIRST_BLOCK_SIZE;
+    while (size < BLOCK_SIZE && (size < 4 * pool->total || size < least_size)) {
+        size *= 2;
+    }
+    char *block = add_block(pool, size);
+    if (block) {
+        pool->next = block;
+        pool->available = 0;
+        pool->uncleared = size;
+    }
+    return block != NULL;
+}
+
+void *arena_alloc_slowly(arena *pool, size_t size) {
     if (size > SIZE_MAX / 2) {
         return NULL;
     }
     size = arena_aligned_size(size);
     if (size > BLOCK_SIZE / 4) {
-        return add_block(pool, size);
+        char *block = add_block(pool, size);
+        return block ? memset(block, 0, size) : NULL;
     }
-    size_t block_size = FIRST_BLOCK_SIZE;
-    while (block_size < BLOCK_SIZE && (block_size < pool->total || block_size < size)) {
-        block_size *= 2;
+    if (size > pool->available + pool->uncleared && !start_block(pool, size)) {
+        return NULL;
     }
-    char *block = add_block(pool, block_size);
-    if (block) {
-        pool->next = block + size;
-        pool->available = block_size - size;
-    }
-    return block;
+    size_t cleared = size + CLEARING_STEP < pool->uncleared ? size + CLEARING_STEP : pool->uncleared;
+    char *memory = pool->next;
+    memset(memory + pool->available, 0, cleared);
+    pool->uncleared -= cleared;
+    pool->available += cleared - size;
+    pool->next += size;
+    return memory;
 }
 
 void *arena_array(arena *pool, size_t count, size_t item_size) {

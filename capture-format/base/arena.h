@@ -8,13 +8,14 @@
 typedef struct arena {
     struct arena_block *blocks;
     char *next;
-    size_t available;
-    size_t total; /* Bytes taken from the system. */
-    size_t limit; /* Allocation fails once `total` would pass this; 0 for no limit. */
+    size_t available; /* Cleared bytes from `next` on. */
+    size_t uncleared; /* The rest of that block. */
+    size_t total;     /* Bytes taken from the system. */
+    size_t limit;     /* Allocation fails once `total` would pass this; 0 for no limit. */
 } arena;
 
 /* These two serve arena_alloc, which is inline because compiling a shader calls it for every node. */
-void *arena_alloc_in_new_block(arena *pool, size_t size);
+void *arena_alloc_slowly(arena *pool, size_t size);
 
 static inline size_t arena_aligned_size(size_t size) {
     size_t alignment = alignof(max_align_t);
@@ -24,7 +25,7 @@ static inline size_t arena_aligned_size(size_t size) {
 /* These return zeroed memory aligned for any type, or NULL past the limit or out of memory. */
 static inline void *arena_alloc(arena *pool, size_t size) {
     if (size > pool->available || pool->available == 0) {
-        return arena_alloc_in_new_block(pool, size);
+        return arena_alloc_slowly(pool, size);
     }
     /* What is available is a multiple of the alignment, so the rounded size fits too. */
     size = arena_aligned_size(size);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,26 +13,34 @@ enum {
 };
 
 reel_status file_read(const char *path, size_t limit, bytes *contents, reel_error *error) {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) {
+    return file_read_sized(path, 0, limit, contents, error);
+}
+
+reel_status file_read_sized(const char *path, size_t expected, size_t limit, bytes *contents,
+                            reel_error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
         return error_from_errno(error, "%s: cannot open", path);
     }
     reel_status status = REEL_OK;
     size_t start = contents->size;
-    while (status == REEL_OK && !feof(stream)) {
-        if (!bytes_reserve(contents, READ_STEP)) {
+    for (bool is_at_end = false; status == REEL_OK && !is_at_end;) {
+        if (!bytes_reserve(contents, expected && contents->size == start ? expected + 1 : READ_STEP)) {
             status = error_out_of_memory(error);
             break;
         }
-        contents->size += fread(contents->data + contents->size, 1, READ_STEP, stream);
-        if (ferror(stream)) {
+        size_t room = contents->capacity - contents->size - 1;
+        ssize_t count = read(descriptor, contents->data + contents->size, room);
+        contents->size += count > 0 ? (size_t)count : 0;
+        is_at_end = count == 0 || (count > 0 && contents->size - start == expected);
+        if (count < 0 && errno != EINTR) {
             status = error_from_errno(error, "%s: cannot read", path);
         } else if (contents->size - start > limit) {
             status =
                 error_set(error, REEL_ERROR_LIMIT, "%s: larger than the limit of %zu bytes", path, limit);
         }
     }
-    fclose(stream);
+    close(descriptor);
     return status;
 }
 
@@ -132,17 +141,19 @@ static int compare_names(const struct dirent **left, const struct dirent **right
     return strcmp((*left)->d_name, (*right)->d_name);
 }
 
-static reel_status list_entry(const char *folder, const char *name, path_list *list, reel_error *error) {
+static reel_status list_entry(const char *folder, const struct dirent *entry, path_list *list,
+                              reel_error *error) {
     char *path;
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    if (asprintf(&path, "%s%s%s", folder, separator, name) < 0) {
+    if (asprintf(&path, "%s%s%s", folder, separator, entry->d_name) < 0) {
         return error_out_of_memory(error);
     }
     struct stat info;
     reel_status status = REEL_OK;
-    if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
+    bool is_plain_file = entry->d_type == DT_REG;
+    if (!is_plain_file && lstat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
         status = folder_list(path, list, error);
-    } else if (stat(path, &info) == 0 && S_ISREG(info.st_mode)) {
+    } else if (is_plain_file || (stat(path, &info) == 0 && S_ISREG(info.st_mode))) {
         char **paths = reallocarray(list->paths, list->count + 1, sizeof *paths);
         if (paths) {
             list->paths = paths;
@@ -164,7 +175,7 @@ reel_status folder_list(const char *folder, path_list *list, reel_error *error) 
     reel_status status = REEL_OK;
     for (int i = 0; i < count; i++) {
         if (status == REEL_OK) {
-            status = list_entry(folder, entries[i]->d_name, list, error);
+            status = list_entry(folder, entries[i], list, error);
         }
         free(entries[i]);
     }

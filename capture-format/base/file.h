@@ -8,6 +8,10 @@
 /* Appends the whole file to `contents`, or refuses one of more than `limit` bytes. */
 reel_status file_read(const char *path, size_t limit, bytes *contents, reel_error *error);
 
+/* Faster for a file whose size the caller has just seen. One that has changed is still read whole. */
+reel_status file_read_sized(const char *path, size_t expected, size_t limit, bytes *contents,
+                            reel_error *error);
+
 /* A file that appears under its name only when it is whole. Devices and pipes are written directly. */
 typedef struct output_file {
     FILE *stream;

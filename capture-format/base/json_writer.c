@@ -18,16 +18,17 @@ static void flush(json_writer *json) {
 }
 
 static void begin_line(json_writer *json, int depth) {
-    bytes_puts(&json->text, "\n");
-    for (int i = 0; i < depth; i++) {
-        bytes_puts(&json->text, "  ");
+    size_t indent = 2 * (size_t)depth;
+    char *line = bytes_extend(&json->text, 1 + indent);
+    if (line) {
+        *line = '\n';
+        memset(line + 1, ' ', indent);
     }
 }
 
-static void append_separator(json_writer *json, char separator, bool spaced) {
-    bytes_append(&json->text, &separator, 1);
-    if (spaced) {
-        bytes_puts(&json->text, " ");
+static inline void append_separator(json_writer *json, char separator, bool spaced) {
+    if (bytes_append(&json->text, (char[]){separator, ' '}, 2)) {
+        json->text.size -= !spaced;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -49,7 +50,9 @@ static inline void append_escaped(bytes *out, const char *text, size_t length, e
 }
 
 static bool is_plain_in_json(unsigned char unit) {
-    return unit > '<' ? unit < 0x80 && unit != '\\' : unit >= ' ' && unit != '"' && unit != '<';
+    static const bool plain[UCHAR_MAX + 1] = {
+        [' ' ... '!'] = true, ['#' ... ';'] = true, ['=' ... '['] = true, [']' ... 0x7F] = true};
+    return plain[unit];
 }
 
 static const char *escape_json(const unsigned char *character, size_t length, char scratch[8]) {
@@ -107,16 +110,21 @@ static const char *escape_printable(const unsigned char *character, size_t lengt
 
 void text_append_json(bytes *out, const char *text, size_t length) {
     /* Keys and most values are plain ASCII to their end. */
+    char *copy = bytes_extend(out, length + 2);
+    if (!copy) {
+        return;
+    }
+    *copy++ = '"';
     size_t plain = 0;
-    while (plain < length && is_plain_in_json((unsigned char)text[plain])) {
-        plain++;
+    for (; plain < length && is_plain_in_json((unsigned char)text[plain]); plain++) {
+        copy[plain] = text[plain];
     }
-    bytes_puts(out, "\"");
-    bytes_append(out, text, plain);
+    copy[plain] = '"';
     if (plain < length) {
+        out->size -= length - plain + 1;
         append_escaped(out, text + plain, length - plain, escape_json);
+        bytes_puts(out, "\"");
     }
-    bytes_puts(out, "\"");
 }
 
 void text_append_markup(bytes *out, const char *text, size_t length) {

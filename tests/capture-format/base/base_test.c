@@ -18,6 +18,33 @@ Test(arena, stops_at_its_limit) {
     arena_free(&pool);
 }
 
+Test(arena, hands_out_zeros_also_from_memory_that_was_used) {
+    uint64_t seed = 3;
+    for (int round = 0; round < 3; round++) {
+        arena pool = {0};
+        for (int i = 0; i < 2000; i++) {
+            size_t size = test_random(&seed) % (i % 16 ? 100 : 10000) + 1;
+            char *memory = arena_alloc(&pool, size);
+            if (memory[0] || memcmp(memory, memory + 1, size - 1) != 0) {
+                cr_assert_fail("allocation %d of round %d is not zeroed", i, round);
+            }
+            memset(memory, 0xFF, size);
+        }
+        arena_free(&pool);
+    }
+}
+
+Test(file, is_read_whole_whatever_size_was_expected) {
+    const char *path = scratch_path("sized");
+    cr_assert_eq(file_write(path, "12345", 5, NULL), REEL_OK);
+    for (size_t expected = 0; expected < 8; expected++) {
+        bytes contents = {0};
+        cr_assert_eq(file_read_sized(path, expected, 5, &contents, NULL), REEL_OK);
+        cr_assert_str_eq(bytes_text(&contents), "12345");
+        bytes_free(&contents);
+    }
+}
+
 Test(map, agrees_with_an_array) {
     static char values[500];
     bool present[COUNT_OF(values)] = {0};
