@@ -60,10 +60,7 @@ static void compile(glsl_context *context, const char *source, size_t length) {
         glsl_fail(context, context->position, "the source is larger than the limit of %d MiB",
                   GLSL_MAX_SOURCE_SIZE >> 20);
     }
-    char *copy = glsl_alloc(context, length + 1);
-    if (length) {
-        memcpy(copy, source, length);
-    }
+    char *copy = glsl_padded_copy(context, source, length);
     length = strlen(copy); /* The browser stops at a zero byte too. */
     if (context->options->from_file && strncmp(copy, byte_order_mark, strlen(byte_order_mark)) == 0) {
         copy += strlen(byte_order_mark);
@@ -71,6 +68,7 @@ static void compile(glsl_context *context, const char *source, size_t length) {
     }
     context->shader->source = copy;
     context->shader->source_length = length;
+    glsl_start_names(context);
     glsl_parse_shader(context, copy, length);
 }
 

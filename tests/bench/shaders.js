@@ -1,36 +1,41 @@
 // Compares the CPU time of `glreel shaders` with that of one glslangValidator process over the same files.
-// Usage: node tests/bench/shaders.js [FOLDER], for a folder of .vert and .frag files; without one, it uses
-// the gl-transitions package. Prints JSON.
+// Usage: node tests/bench/shaders.js [INPUT...], for the valid shaders in traces, files or folders;
+// without one, for the gl-transitions package. Prints JSON.
 import { spawnSync } from 'node:child_process';
-import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { GLREEL, ROOT, scratchFolder } from '../browser/support/program.js';
+import { GLREEL, scratchFolder } from '../browser/support/program.js';
+import { transitionShaders } from '../glsl/sources.js';
 
 const RUNS = 5;
 const TARGET_RATIO = 10;
-const COPIES = 8;
+const LEAST_FILES = 4000; // So that starting a process is not what is measured.
 
-// Enough copies that starting a process is not what is measured. A comment keeps glreel from merging them.
-function writeTransitions() {
-  const folder = scratchFolder();
-  const list = path.join(ROOT, 'tests/node_modules/gl-transitions/gl-transitions.json');
-  for (const { name, glsl } of JSON.parse(readFileSync(list, 'utf8'))) {
-    for (let copy = 0; copy < COPIES; copy++) {
-      const lines = [
-        '#version 100',
-        'precision highp float;',
-        'varying vec2 position;',
-        'uniform sampler2D from, to;',
-        'uniform float progress, ratio;',
-        'vec4 getFromColor(vec2 at) { return texture2D(from, at); }',
-        'vec4 getToColor(vec2 at) { return texture2D(to, at); }',
-        glsl,
-        `void main() { gl_FragColor = transition(position); } // copy ${copy}`,
-      ];
-      writeFileSync(path.join(folder, `${name}-${copy}.frag`), `${lines.join('\n')}\n`);
-    }
+function classify(args, folder) {
+  const options = { cwd: folder, maxBuffer: Infinity };
+  const { stdout, stderr } = spawnSync(GLREEL, ['shaders', '--json', ...args], options);
+  if (stdout.length === 0) {
+    throw new Error(stderr.toString());
   }
-  return folder;
+  return JSON.parse(stdout);
+}
+
+/** An invalid shader would flatter glreel, which stops at the first error. */
+function validShaders(inputs) {
+  const folder = scratchFolder();
+  const { shaders } = classify([...inputs, '-o', folder]);
+  const paths = shaders.filter(({ valid }) => valid).map(({ file }) => path.join(folder, file));
+  return paths.map((file) => ({ suffix: path.extname(file), source: readFileSync(file, 'utf8') }));
+}
+
+/** Returns the files' names. A comment keeps glreel from merging the copies. */
+function writeCopies(shaders, folder) {
+  const count = Math.ceil(LEAST_FILES / shaders.length) * shaders.length;
+  return Array.from({ length: count }, (_, index) => {
+    const { suffix, source } = shaders[index % shaders.length];
+    writeFileSync(path.join(folder, index + suffix), `${source}\n// ${index}\n`);
+    return index + suffix;
+  });
 }
 
 /** User and system time together. Node cannot ask for a child's, but bash can. */
@@ -49,32 +54,32 @@ function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 }
 
-const folder = process.argv[2] ?? writeTransitions();
-const files = readdirSync(folder)
-  .filter((name) => /\.(vert|frag)$/.test(name))
-  .map((name) => `./${name}`);
-const classify = [GLREEL, 'shaders', '--json', ...files];
-const { stdout, stderr } = spawnSync(GLREEL, classify.slice(1), { cwd: folder, maxBuffer: Infinity });
-if (stdout.length === 0) {
-  throw new Error(stderr.toString());
+const inputs = process.argv.slice(2);
+const shaders = inputs.length
+  ? validShaders(inputs)
+  : transitionShaders('highp').map((source) => ({ suffix: '.frag', source }));
+if (shaders.length === 0) {
+  throw new Error(`no valid shader in ${inputs.join(', ')}`);
 }
-const { game } = JSON.parse(stdout);
+const folder = scratchFolder();
+const files = writeCopies(shaders, folder);
+const { game } = classify(files, folder);
 
 const runs = Array.from({ length: RUNS }, () => ({
-  ours: cpuSeconds(folder, classify),
+  ours: cpuSeconds(folder, [GLREEL, 'shaders', '--json', ...files]),
   theirs: cpuSeconds(folder, ['glslangValidator', ...files]),
 }));
 const ours = median(runs.map((run) => run.ours));
 const theirs = median(runs.map((run) => run.theirs));
-const ratio = theirs / ours;
 console.log(
   JSON.stringify({
+    shaders: shaders.length,
+    mean_bytes: Math.round(shaders.reduce((sum, { source }) => sum + source.length, 0) / shaders.length),
     files: files.length,
-    bytes: files.reduce((sum, name) => sum + statSync(path.join(folder, name)).size, 0),
     classified: game.classified,
     glreel_shaders_per_second: Math.round(files.length / ours),
     glslang_shaders_per_second: Math.round(files.length / theirs),
-    ratio: Number(ratio.toFixed(1)),
+    ratio: Number(median(runs.map((run) => run.theirs / run.ours)).toFixed(1)),
     target_ratio: TARGET_RATIO,
   }),
 );

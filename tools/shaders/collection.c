@@ -1,6 +1,7 @@
 #include "shaders/collection.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -76,9 +77,9 @@ static collected_shader *create_shader(arena *memory, const shader_desc *desc, u
     if (!shader) {
         return NULL;
     }
-    bytes name = {0};
-    bytes_printf(&name, "%012" PRIx64 ".%s", hash >> NAME_HASH_SHIFT,
-                 desc->stage == GLSL_VERTEX ? "vert" : "frag");
+    char name[sizeof "0123456789ab.vert"];
+    snprintf(name, sizeof name, "%012" PRIx64 ".%s", hash >> NAME_HASH_SHIFT,
+             desc->stage == GLSL_VERTEX ? "vert" : "frag");
     *shader = (collected_shader){
         .stage = desc->stage,
         .source = arena_string(memory, desc->source, desc->source_length),
@@ -87,9 +88,8 @@ static collected_shader *create_shader(arena *memory, const shader_desc *desc, u
         .extensions = desc->extensions,
         .limits = desc->limits,
         .from_file = desc->from_file,
-        .file_name = name.failed ? NULL : arena_string(memory, name.data, name.size),
+        .file_name = arena_string(memory, name, strlen(name)),
     };
-    bytes_free(&name);
     bool is_recoded = desc->original_length != desc->source_length ||
                       memcmp(desc->original, desc->source, desc->source_length) != 0;
     shader->original =

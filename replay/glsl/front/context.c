@@ -35,15 +35,17 @@ void glsl_warn(glsl_context *context, glsl_position position, const char *format
         (glsl_diagnostic){.position = position, .message = message};
 }
 
-void *glsl_list_extend(glsl_context *context, glsl_list *list, size_t item_size) {
-    if (list->count == list->capacity) {
-        uint32_t capacity = list->capacity ? list->capacity * 2 : 4;
-        void *items = glsl_alloc(context, capacity * item_size);
-        if (list->count) {
-            memcpy(items, list->items, list->count * item_size);
-        }
-        list->items = items;
-        list->capacity = capacity;
+char *glsl_padded_copy(glsl_context *context, const char *text, size_t length) {
+    char *copy = glsl_alloc(context, length + GLSL_TEXT_PADDING);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+void glsl_list_grow(glsl_context *context, glsl_list *list, size_t item_size) {
+    uint32_t capacity = list->capacity ? list->capacity * 2 : 4;
+    void *items = glsl_alloc(context, capacity * item_size);
+    if (list->count) {
+        memcpy(items, list->items, list->count * item_size);
     }
-    return (char *)list->items + list->count++ * item_size;
+    list->items = items;
+    list->capacity = capacity;
 }

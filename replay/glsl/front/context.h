@@ -15,7 +15,8 @@
 enum {
     GLSL_MAX_WARNINGS = 32,
     GLSL_MAX_MESSAGE = 400,
-    GLSL_MAX_NESTING = 512 /* Of brackets and prefix operators, which bounds the parsers' recursion. */
+    GLSL_TEXT_PADDING = 16, /* Names are read so many bytes at a time, which may pass the end of the text. */
+    GLSL_MAX_NESTING = 512  /* Of brackets and prefix operators, which bounds the parsers' recursion. */
 };
 
 typedef enum glsl_keyword {
@@ -47,7 +48,7 @@ typedef enum glsl_keyword {
 
 /* A word that the language defines. */
 typedef struct glsl_word {
-    const char *text;
+    char text[2 * GLSL_TEXT_PADDING];
     glsl_keyword keyword;
     uint8_t value;
     uint8_t rows;
@@ -56,16 +57,16 @@ typedef struct glsl_word {
 
 /* One for each distinct identifier, so that names compare as pointers and need no further look-up. */
 typedef struct glsl_name {
-    const char *text;
     uint32_t length;
     uint32_t hash;
     uint32_t number;                    /* Counting the names from 0. */
+    uint32_t parameter;                 /* While a #define is read: 1 + its number among the parameters. */
     const glsl_word *word;              /* Never NULL; KEYWORD_NONE for an ordinary identifier. */
     struct glsl_macro *macro;           /* Its present definition. */
     struct glsl_symbol *symbol;         /* Its innermost declaration. */
-    uint32_t parameter;                 /* While a #define is read: 1 + its number among the parameters. */
     const struct glsl_builtin *builtin; /* The built-in function of this name, once it has been called. */
     struct glsl_name *next_in_bucket;
+    char text[]; /* Followed by zeros, up to GLSL_TEXT_PADDING bytes at least. */
 } glsl_name;
 
 /* A growable array in the arena. A zeroed one is empty. */
@@ -112,9 +113,25 @@ static inline void *glsl_alloc(glsl_context *context, size_t size) {
     return memory;
 }
 
-/* Adds an item at the end and returns it. Earlier items may move. */
-void *glsl_list_extend(glsl_context *context, glsl_list *list, size_t item_size);
+void glsl_list_grow(glsl_context *context, glsl_list *list, size_t item_size);
 
-glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length);
+/* Adds an item at the end and returns it. Earlier items may move. */
+static inline void *glsl_list_extend(glsl_context *context, glsl_list *list, size_t item_size) {
+    if (list->count == list->capacity) {
+        glsl_list_grow(context, list, item_size);
+    }
+    return (char *)list->items + list->count++ * item_size;
+}
+
+/* A copy that is followed by GLSL_TEXT_PADDING zeros. */
+char *glsl_padded_copy(glsl_context *context, const char *text, size_t length);
+
+/* Comes before any name is read. */
+void glsl_start_names(glsl_context *context);
+
+/* The name that starts at `text`, which is part of a padded copy. */
+glsl_name *glsl_read_name(glsl_context *context, const char *text);
+
+glsl_name *glsl_intern(glsl_context *context, const char *text);
 
 #endif

@@ -108,8 +108,8 @@ uint32_t glsl_packed_vectors(glsl_variable_list variables) {
         }
     }
     sort_by_height(&packer);
-    uint32_t low = 0;
     uint32_t high = packer.cells < MOST_ROWS_COUNTED ? (uint32_t)packer.cells : MOST_ROWS_COUNTED;
+    uint32_t low = high / COLUMNS;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
         if (fits(&packer, middle)) {

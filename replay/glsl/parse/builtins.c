@@ -102,9 +102,10 @@ static const builtin_form *form_in(const glsl_builtin *builtin, glsl_stage stage
 }
 
 static const glsl_builtin *find_builtin(glsl_name *name, glsl_stage stage) {
+    /* No built-in has fewer than three letters, and four bytes compare as one word. */
     for (size_t i = 0; i < GLSL_FN_COUNT && !name->builtin; i++) {
         const char *text = form_in(&builtins[i], stage)->name;
-        if (text && text[0] == name->text[0] && strcmp(text, name->text) == 0) {
+        if (text && memcmp(text, name->text, 4) == 0 && strcmp(text, name->text) == 0) {
             name->builtin = &builtins[i];
         }
     }
@@ -163,7 +164,10 @@ bool glsl_match_builtin(glsl_parser *parser, glsl_name *name, const glsl_type *t
         size = types[i].rows > size ? types[i].rows : size;
     }
     for (const char *signature = form->signatures; *signature;) {
-        size_t length = strcspn(signature, " ");
+        size_t length = 1;
+        while (signature[length] > ' ') {
+            length++;
+        }
         if (length == count + 1 && fits_signature(signature + 1, types, count, size)) {
             *match = (glsl_builtin_match){.function = (glsl_builtin_function)(builtin - builtins),
                                           .result = letter_type(signature[0], size),

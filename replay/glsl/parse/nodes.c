@@ -99,31 +99,6 @@ static void select_components(glsl_parser *parser, glsl_expression *node, const 
     node->type.rows = (uint8_t)name->length;
 }
 
-glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expression_kind kind, glsl_position position,
-                               const glsl_expression *const *operands, uint32_t operand_count) {
-    glsl_expression *node = glsl_alloc(parser->context, sizeof *node + operand_count * sizeof(void *));
-    const glsl_expression **copies = (const glsl_expression **)(node + 1);
-    node->kind = kind;
-    node->position = position;
-    node->operands = copies;
-    node->operand_count = operand_count;
-    node->depth = 1;
-    node->is_constant = true;
-    for (uint32_t i = 0; i < operand_count; i++) {
-        copies[i] = operands[i];
-        node->is_constant &= operands[i]->is_constant;
-        node->has_side_effects |= operands[i]->has_side_effects;
-        if (operands[i]->depth >= node->depth) {
-            node->depth = operands[i]->depth + 1;
-        }
-    }
-    if (node->depth > GLSL_MAX_EXPRESSION_DEPTH) {
-        PARSE_FAIL(parser, position, "the expression is deeper than the limit of %d; split it",
-                   GLSL_MAX_EXPRESSION_DEPTH);
-    }
-    return node;
-}
-
 const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *node) {
     node->value = glsl_fold(parser->context, node);
     if (node->value) {

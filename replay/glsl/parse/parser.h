@@ -103,7 +103,6 @@ static inline bool glsl_takes_precision(glsl_type type) {
 void glsl_advance(glsl_parser *parser);
 const glsl_token *glsl_peek(glsl_parser *parser);
 void glsl_expect(glsl_parser *parser, char punctuation);
-glsl_token glsl_expect_identifier(glsl_parser *parser);
 
 /* Fails at the present token. `wanted` is like "an expression". */
 noreturn void glsl_fail_unexpected(glsl_parser *parser, const char *wanted);
@@ -122,6 +121,14 @@ static inline bool glsl_accept(glsl_parser *parser, uint8_t kind) {
 
 static inline bool glsl_accept_keyword(glsl_parser *parser, glsl_keyword keyword) {
     return glsl_keyword_of(&parser->token) == keyword && glsl_accept(parser, TOKEN_NAME);
+}
+
+static inline glsl_token glsl_expect_identifier(glsl_parser *parser) {
+    glsl_token token = parser->token;
+    if (!glsl_accept_keyword(parser, KEYWORD_NONE)) {
+        glsl_fail_unexpected(parser, "a name");
+    }
+    return token;
 }
 
 /* For messages: like "vec3" or "Light[4]". */
@@ -177,8 +184,31 @@ const glsl_expression *glsl_parse_conditional(glsl_parser *parser);
 /* nodes.c */
 
 /* Copies the operands, and derives the depth, the side effects and whether it is constant from them. */
-glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expression_kind kind, glsl_position position,
-                               const glsl_expression *const *operands, uint32_t operand_count);
+static inline glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expression_kind kind,
+                                             glsl_position position, const glsl_expression *const *operands,
+                                             uint32_t operand_count) {
+    glsl_expression *node = glsl_alloc(parser->context, sizeof *node + operand_count * sizeof(void *));
+    const glsl_expression **copies = (const glsl_expression **)(node + 1);
+    node->kind = kind;
+    node->position = position;
+    node->operands = copies;
+    node->operand_count = operand_count;
+    node->depth = 1;
+    node->is_constant = true;
+    for (uint32_t i = 0; i < operand_count; i++) {
+        copies[i] = operands[i];
+        node->is_constant &= operands[i]->is_constant;
+        node->has_side_effects |= operands[i]->has_side_effects;
+        if (operands[i]->depth >= node->depth) {
+            node->depth = operands[i]->depth + 1;
+        }
+    }
+    if (node->depth > GLSL_MAX_EXPRESSION_DEPTH) {
+        PARSE_FAIL(parser, position, "the expression is deeper than the limit of %d; split it",
+                   GLSL_MAX_EXPRESSION_DEPTH);
+    }
+    return node;
+}
 
 /* Gives the typed node its value if its operands have theirs. */
 const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *node);

@@ -62,8 +62,9 @@ static const struct builtin_variable {
                                   GLSL_EXT_BLEND_FUNC_EXTENDED},
 };
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+/* A name's padding is longer than any prefix. */
+static bool starts_with(const glsl_name *name, const char *prefix) {
+    return memcmp(name->text, prefix, strlen(prefix)) == 0;
 }
 
 static glsl_variable *make_builtin_variable(glsl_parser *parser, glsl_builtin_variable builtin,
@@ -111,7 +112,8 @@ void glsl_leave_scope(glsl_parser *parser, glsl_scope outer) {
 
 void glsl_check_not_reserved(glsl_parser *parser, const glsl_token *name) {
     const char *text = name->name->text;
-    if (starts_with(text, "gl_") || starts_with(text, "webgl_") || starts_with(text, "_webgl_")) {
+    if (starts_with(name->name, "gl_") || starts_with(name->name, "webgl_") ||
+        starts_with(name->name, "_webgl_")) {
         PARSE_FAIL(parser, name->position, "'%s' starts with gl_, webgl_ or _webgl_, which are reserved",
                    text);
     }
@@ -162,7 +164,7 @@ glsl_variable *glsl_find_variable(glsl_parser *parser, const glsl_token *name) {
 }
 
 int glsl_builtin_constant(glsl_parser *parser, const glsl_token *name) {
-    if (name->name->symbol || !starts_with(name->name->text, "gl_Max")) {
+    if (name->name->symbol || !starts_with(name->name, "gl_Max")) {
         return -1;
     }
     const glsl_limits *limits = &parser->shader->limits;

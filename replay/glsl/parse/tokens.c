@@ -13,14 +13,14 @@ void glsl_advance(glsl_parser *parser) {
         parser->token = parser->following;
         parser->has_following = false;
     } else {
-        glsl_expand_next(&parser->preprocessor.expander, &parser->token);
+        glsl_preprocessor_next(&parser->preprocessor, &parser->token);
     }
     parser->context->position = parser->token.position;
 }
 
 const glsl_token *glsl_peek(glsl_parser *parser) {
     if (!parser->has_following) {
-        glsl_expand_next(&parser->preprocessor.expander, &parser->following);
+        glsl_preprocessor_next(&parser->preprocessor, &parser->following);
         parser->has_following = true;
     }
     return &parser->following;
@@ -31,14 +31,6 @@ void glsl_expect(glsl_parser *parser, char punctuation) {
         char wanted[] = {'\'', punctuation, '\'', '\0'};
         glsl_fail_unexpected(parser, wanted);
     }
-}
-
-glsl_token glsl_expect_identifier(glsl_parser *parser) {
-    glsl_token token = parser->token;
-    if (!glsl_accept_keyword(parser, KEYWORD_NONE)) {
-        glsl_fail_unexpected(parser, "a name");
-    }
-    return token;
 }
 
 void glsl_fail_unexpected(glsl_parser *parser, const char *wanted) {

@@ -1,5 +1,6 @@
 #include "glsl/preprocess/lexer.h"
 
+#include <limits.h>
 #include <string.h>
 
 static bool is_digit(char c) {
@@ -7,14 +8,7 @@ static bool is_digit(char c) {
 }
 
 static bool is_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-
-static bool is_in_name(char c) {
-    /* A bit for each ASCII digit, letter and underscore: one test, where ranges take several. */
-    static const uint64_t members[4] = {0x03FF000000000000, 0x07FFFFFE87FFFFFE};
-    unsigned code = (unsigned char)c;
-    return (members[code / 64] >> (code % 64)) & 1;
+    return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '_');
 }
 
 static bool is_outside_language(char c) {
@@ -24,7 +18,7 @@ static bool is_outside_language(char c) {
 /* Makes the lexer read a copy without line continuations, and notes where they were. */
 static void join_continued_lines(glsl_lexer *lexer) {
     glsl_list splices = {0};
-    char *joined = glsl_alloc(lexer->context, (size_t)(lexer->end - lexer->cursor) + 1);
+    char *joined = glsl_alloc(lexer->context, (size_t)(lexer->end - lexer->cursor) + GLSL_TEXT_PADDING);
     char *out = joined;
     for (const char *c = lexer->cursor; c < lexer->end;) {
         size_t newline = *c == '\\' ? glsl_newline_length(c + 1) : 0;
@@ -174,9 +168,8 @@ void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
         .text = start, .position = position_at(lexer, start), .follows_space = start != lexer->cursor};
     if (is_letter(*c)) {
         token->kind = TOKEN_NAME;
-        while (is_in_name(*c)) {
-            c++;
-        }
+        token->name = glsl_read_name(lexer->context, c);
+        c += token->name->length;
     } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {
         token->kind = TOKEN_NUMBER;
         c = skip_number(c);
@@ -194,9 +187,73 @@ void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
                   GLSL_MAX_TOKEN_LENGTH);
     }
     token->length = (uint16_t)(c - start);
-    if (token->kind == TOKEN_NAME) {
-        token->name = glsl_intern(lexer->context, start, token->length);
-    }
     lexer->cursor = c;
     lexer->at_line_start = token->kind == TOKEN_NEWLINE;
+}
+
+/* Whether `c` is common punctuation that does not join the next character. It takes no branch. */
+static bool stands_alone(const char *c) {
+    enum {
+        COMMON = 1 << 0,
+        JOINS_EQUALS = 1 << 1,
+        JOINS_ITSELF = 1 << 2,
+        JOINS_DIGIT = 1 << 3
+    };
+    static const uint8_t habits[UCHAR_MAX + 1] = {
+        ['('] = COMMON,
+        [')'] = COMMON,
+        ['['] = COMMON,
+        [']'] = COMMON,
+        ['{'] = COMMON,
+        ['}'] = COMMON,
+        [','] = COMMON,
+        [';'] = COMMON,
+        ['='] = COMMON | JOINS_EQUALS,
+        ['*'] = COMMON | JOINS_EQUALS,
+        ['+'] = COMMON | JOINS_EQUALS | JOINS_ITSELF,
+        ['-'] = COMMON | JOINS_EQUALS | JOINS_ITSELF,
+        ['.'] = COMMON | JOINS_DIGIT,
+    };
+    unsigned offered =
+        (c[1] == '=') * JOINS_EQUALS | (c[1] == c[0]) * JOINS_ITSELF | is_digit(c[1]) * JOINS_DIGIT;
+    return (habits[(unsigned char)*c] & (offered | COMMON)) == COMMON;
+}
+
+bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
+    if (lexer->splice_count) {
+        return false;
+    }
+    const char *c = lexer->cursor;
+    c += *c == ' '; /* The usual single space costs no branch. */
+    while (*c == '\n' || *c == ' ' || *c == '\t') {
+        if (*c++ == '\n') {
+            lexer->line++;
+            lexer->line_start = lexer->cursor = c;
+            lexer->at_line_start = true;
+        }
+    }
+    glsl_name *name = NULL;
+    size_t length = 1;
+    uint8_t kind = (uint8_t)*c;
+    if (is_letter(*c)) {
+        name = glsl_read_name(lexer->context, c);
+        length = name->length;
+        kind = TOKEN_NAME;
+    } else if (is_digit(*c)) {
+        length = (size_t)(skip_number(c) - c);
+        kind = TOKEN_NUMBER;
+    } else if (!stands_alone(c)) {
+        return false;
+    }
+    if (length > GLSL_MAX_TOKEN_LENGTH || (name && name->macro)) {
+        return false;
+    }
+    *token = (glsl_token){.text = c,
+                          .name = name,
+                          .position = {lexer->line, (uint32_t)(c - lexer->line_start) + 1},
+                          .length = (uint16_t)length,
+                          .kind = kind};
+    lexer->cursor = c + length;
+    lexer->at_line_start = false;
+    return true;
 }

@@ -36,7 +36,7 @@ typedef struct glsl_token {
     glsl_position position;
     uint16_t length;
     uint8_t kind;
-    bool follows_space;
+    bool follows_space; /* Reliable only in a directive. */
     bool never_expands; /* It named a macro during that macro's own expansion. */
     uint16_t parameter; /* In a macro's body: 1 + the number of the parameter that it names. */
 } glsl_token;
@@ -55,10 +55,16 @@ typedef struct glsl_lexer {
     uint32_t splice_count;
 } glsl_lexer;
 
-/* `text` is zero-terminated and outlives the tokens. */
+/* `text` is followed by GLSL_TEXT_PADDING zeros, and outlives the tokens. */
 void glsl_lexer_start(glsl_lexer *lexer, glsl_context *context, const char *text, size_t length);
 
 void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token);
+
+/*
+ * The short way for most tokens of code: passes line ends, and reads a number, a name that is no macro, or
+ * common punctuation. For anything else it returns false, and glsl_lexer_next must read the token.
+ */
+bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token);
 
 /* Moves to the end of the line, unless a directive, a comment or an overlong token might be on the way. */
 void glsl_lexer_skip_code(glsl_lexer *lexer);
@@ -71,9 +77,10 @@ static inline size_t glsl_newline_length(const char *text) {
     return text[0] == '\n';
 }
 
+/* Small enough for one register. */
 typedef struct glsl_number {
-    glsl_base base; /* GLSL_INT, GLSL_FLOAT, or GLSL_VOID for a malformed number. */
     glsl_scalar value;
+    uint8_t base;   /* GLSL_INT, GLSL_FLOAT, or GLSL_VOID for a malformed number. */
     bool overflows; /* Past 32 bits, or past the largest float. */
 } glsl_number;
 

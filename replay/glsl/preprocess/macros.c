@@ -230,11 +230,7 @@ __attribute__((noinline)) static void expand(glsl_expander *expander, glsl_token
 }
 
 void glsl_expand_next(glsl_expander *expander, glsl_token *token) {
-    if (expander->input == INPUT_SOURCE && !expander->innermost && !expander->has_put_back) {
-        glsl_next_source_token(expander->preprocessor, token);
-    } else {
-        next_unexpanded(expander, token);
-    }
+    next_unexpanded(expander, token);
     if (token->name && token->name->macro) {
         expand(expander, token);
     }

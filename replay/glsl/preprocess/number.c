@@ -59,10 +59,10 @@ static glsl_number read_float(const char *c, const char *end) {
     for (; c < end && *c != 'e' && *c != 'E'; c++) {
         if (*c == '.' && !after_point) {
             after_point = true;
-        } else if (digit_value(*c) > 9) {
+        } else if (*c < '0' || *c > '9') {
             return malformed;
         } else if (digits <= (UINT32_MAX - 9) / 10) {
-            digits = digits * 10 + digit_value(*c);
+            digits = digits * 10 + (unsigned)(*c - '0');
             scale -= after_point;
         } else {
             scale += !after_point;
@@ -89,7 +89,7 @@ glsl_number glsl_read_number(const glsl_token *token) {
         return read_integer(text + 2, end, 16);
     }
     for (const char *c = text; c < end; c++) {
-        if (digit_value(*c) > 9) {
+        if (*c < '0' || *c > '9') {
             return read_float(text, end);
         }
     }

@@ -65,8 +65,17 @@ typedef struct glsl_preprocessor {
 void glsl_preprocessor_start(glsl_preprocessor *preprocessor, glsl_context *context, const char *text,
                              size_t length);
 
-/* The next token after macro expansion. The parser reads from the preprocessor's own expander. */
+/* The next token after macro expansion. */
 void glsl_expand_next(glsl_expander *expander, glsl_token *token);
+
+/* The next token for the parser. */
+static inline void glsl_preprocessor_next(glsl_preprocessor *preprocessor, glsl_token *token) {
+    glsl_expander *expander = &preprocessor->expander;
+    bool is_in_plain_code = preprocessor->past_first_code && !expander->innermost && !expander->has_put_back;
+    if (!is_in_plain_code || !glsl_lexer_next_common(&preprocessor->lexer, token)) {
+        glsl_expand_next(expander, token);
+    }
+}
 
 /* The next token that is not in a directive or skipped by one. Never a newline. */
 void glsl_next_source_token(glsl_preprocessor *preprocessor, glsl_token *token);

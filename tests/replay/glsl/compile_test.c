@@ -31,6 +31,35 @@ Test(compile, positions_are_physical) {
     expect_error_at("#define SUM(a, b) a + b\nvoid main() { SUM(1,\n  1.0); }", 2, 15);
 }
 
+Test(compile, names_of_every_length_differ_by_their_last_character) {
+    bytes source = {0};
+    for (int length = 2; length <= GLSL_MAX_TOKEN_LENGTH; length++) {
+        bytes_printf(&source, "uniform bool n%0*d, n%0*d;\n", length - 1, 0, length - 1, 1);
+    }
+    bytes_puts(&source,
+               "bool floats, floa, sampler2DRectShadow_, sampler2DRectSha, azAZ09_;\nvoid main() {}");
+    glsl_shader *shader = compile_text(GLSL_VERTEX, bytes_text(&source));
+    cr_assert(shader->valid, "%s", shader->valid ? "" : shader->error->message);
+    for (size_t i = 0; i < shader->uniforms.count; i++) {
+        cr_expect_eq(strlen(shader->uniforms.items[i]->name), 2 + i / 2);
+    }
+    glsl_shader_free(shader);
+    bytes_free(&source);
+}
+
+Test(compile, a_name_ends_at_any_other_character) {
+    for (const char *other = "/:@[`{^\x7F\xE1\xDF"; *other; other++) {
+        for (int length = 2; length <= 34; length++) {
+            bytes source = {0};
+            bytes_printf(&source, "void main() { n%0*d%cx; }", length - 1, 0, *other);
+            glsl_shader *shader = compile_text(GLSL_VERTEX, bytes_text(&source));
+            cr_expect_not_null(strstr(shader->error->message, "0' is not declared"), "%s", source.data);
+            glsl_shader_free(shader);
+            bytes_free(&source);
+        }
+    }
+}
+
 static void expect_rendering(const char *source, const char *expected) {
     glsl_shader *shader = compile_text(GLSL_VERTEX, source);
     bytes text = {0};

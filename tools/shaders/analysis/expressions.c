@@ -20,6 +20,12 @@ typedef struct choice {
     bool has_result;
 } choice;
 
+/* By variation: the cells of any value that is only read. */
+static const cell inputs[SHADER_DIVERGENT + 1][MAX_CELLS] = {
+    [SHADER_UNIFORM][0 ... MAX_CELLS - 1] = {.variation = SHADER_UNIFORM},
+    [SHADER_DIVERGENT][0 ... MAX_CELLS - 1] = {.variation = SHADER_DIVERGENT},
+};
+
 static cell *copy_cells(flow *run, const cell *cells, uint32_t count) {
     cell *copy = flow_cells(run, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -53,7 +59,7 @@ static const cell *const *evaluate_operands(flow *run, const glsl_expression *ex
 
 static const cell *evaluate_constant(flow *run, const glsl_expression *expression) {
     if (is_summarised(expression->type)) {
-        return run->inputs[SHADER_STATIC];
+        return inputs[SHADER_STATIC];
     }
     uint32_t count = cell_count(expression->type);
     cell *result = flow_cells(run, count);
@@ -69,10 +75,10 @@ static const cell *evaluate_variable(flow *run, const glsl_expression *expressio
         note_variable(run->found, expression);
     }
     if (variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM) {
-        return run->inputs[SHADER_UNIFORM];
+        return inputs[SHADER_UNIFORM];
     }
     if (flow_is_input(run, variable)) {
-        return run->inputs[SHADER_DIVERGENT];
+        return inputs[SHADER_DIVERGENT];
     }
     return run->variables + run->slots[variable->index];
 }
@@ -135,49 +141,56 @@ static const cell *evaluate_swizzle(flow *run, const glsl_expression *expression
     return result;
 }
 
-static place place_of_variable(flow *run, const glsl_expression *expression) {
+static void place_variable(flow *run, const glsl_expression *expression, place *whole) {
     if (run->is_reached) {
         note_variable(run->found, expression);
     }
-    place whole = {
-        .ways = 1, .count = cell_count(expression->type), .is_summarised = is_summarised(expression->type)};
-    whole.slots = flow_bytes(run, whole.count * sizeof *whole.slots);
-    for (uint32_t i = 0; i < whole.count; i++) {
-        whole.slots[i] = run->slots[expression->variable->index] + i;
+    uint32_t count = cell_count(expression->type);
+    uint32_t first = run->slots[expression->variable->index];
+    uint32_t *slots = flow_bytes(run, count * sizeof *slots);
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i] = first + i;
     }
-    return whole;
+    *whole =
+        (place){.slots = slots, .ways = 1, .count = count, .is_summarised = is_summarised(expression->type)};
 }
 
-static place find_place(flow *run, const glsl_expression *expression) {
-    if (expression->kind == GLSL_VARIABLE) {
-        return place_of_variable(run, expression);
-    }
-    flow_descend(run);
-    place whole = find_place(run, expression->operands[0]);
-    place part = whole;
-    part.count = cell_count(expression->type);
+/* Narrows the place of the expression's operand to that of the expression. */
+static void narrow_place(flow *run, const glsl_expression *expression, place *part) {
+    const uint32_t *whole_slots = part->slots;
+    uint32_t whole_count = part->count;
+    part->count = cell_count(expression->type);
     uint32_t offset = expression->kind == GLSL_FIELD ? field_offset(run, expression) : 0;
-    bool picks_part = !whole.is_summarised;
+    bool picks_part = !part->is_summarised;
     if (expression->kind == GLSL_INDEX) {
         cell index = evaluate_index(run, expression, true);
-        part.selector = cell_join(part.selector, index);
-        offset = (uint32_t)index.constant.i * part.count;
+        part->selector = cell_join(part->selector, index);
+        offset = (uint32_t)index.constant.i * part->count;
         if (picks_part && !index.is_known) {
-            part.ways *= whole.count / part.count;
+            part->ways *= whole_count / part->count;
             picks_part = false;
         }
     }
     if (picks_part) {
-        part.slots = flow_bytes(run, part.ways * part.count * sizeof *part.slots);
-        for (uint32_t way = 0; way < part.ways; way++) {
-            for (uint32_t i = 0; i < part.count; i++) {
+        part->slots = flow_bytes(run, part->ways * part->count * sizeof *part->slots);
+        for (uint32_t way = 0; way < part->ways; way++) {
+            for (uint32_t i = 0; i < part->count; i++) {
                 uint32_t picked = expression->kind == GLSL_SWIZZLE ? expression->swizzle[i] : offset + i;
-                part.slots[way * part.count + i] = whole.slots[way * whole.count + picked];
+                part->slots[way * part->count + i] = whole_slots[way * whole_count + picked];
             }
         }
     }
+}
+
+static void find_place(flow *run, const glsl_expression *expression, place *found) {
+    if (expression->kind == GLSL_VARIABLE) {
+        place_variable(run, expression, found);
+        return;
+    }
+    flow_descend(run);
+    find_place(run, expression->operands[0], found);
+    narrow_place(run, expression, found);
     flow_ascend(run);
-    return part;
 }
 
 static cell *load(flow *run, const place *from) {
@@ -213,7 +226,8 @@ static void store(flow *run, const place *to, const cell *values) {
 
 static const cell *evaluate_assignment(flow *run, const glsl_expression *expression) {
     const glsl_expression *const *operands = expression->operands;
-    place target = find_place(run, operands[0]);
+    place target;
+    find_place(run, operands[0], &target);
     const cell *value = evaluate_operand(run, expression, 1);
     if (expression->op != GLSL_NO_OPERATOR) {
         cell *result = flow_cells(run, target.count);
@@ -235,7 +249,8 @@ static const cell *evaluate_unary(flow *run, const glsl_expression *expression) 
         }
         return result;
     }
-    place target = find_place(run, expression->operands[0]);
+    place target;
+    find_place(run, expression->operands[0], &target);
     const cell *before = load(run, &target);
     for (uint32_t i = 0; i < count; i++) {
         result[i] = cell_step(before[i], expression->type.base, op);
@@ -305,12 +320,12 @@ static const cell *evaluate_call(flow *run, const glsl_expression *call) {
         if (function->parameters[i]->storage == GLSL_PARAMETER_IN) {
             values[i] = evaluate_operand(run, call, i);
         } else {
-            targets[i] = find_place(run, call->operands[i]);
+            find_place(run, call->operands[i], &targets[i]);
             values[i] = load(run, &targets[i]);
         }
     }
     if (!run->is_reached || !function->body) {
-        return run->inputs[SHADER_STATIC];
+        return inputs[SHADER_STATIC];
     }
     note_call(run->found, call);
 

@@ -59,8 +59,6 @@ typedef struct flow {
     uint32_t unrolled; /* Copies of the current point that the unrolled loops around it make. */
     uint32_t depth;
     size_t steps;
-    cell inputs[SHADER_DIVERGENT + 1]
-               [MAX_CELLS]; /* By variation: the cells of any value that is only read. */
     jmp_buf abandon;
 } flow;
 
@@ -70,17 +68,46 @@ static inline bool flow_is_input(const flow *run, const glsl_variable *variable)
            (variable->storage == GLSL_VARYING && run->found->shader->stage == GLSL_FRAGMENT);
 }
 
-/* state.c */
+_Noreturn void flow_abandon(flow *run);
 
-void flow_spend(flow *run, size_t steps);
-uint32_t flow_new_version(flow *run);
+static inline void flow_spend(flow *run, size_t steps) {
+    run->steps += steps;
+    if (run->steps > SHADER_MAX_FLOW_STEPS) {
+        flow_abandon(run);
+    }
+}
 
-/* Brackets each recursive step. */
-void flow_descend(flow *run);
-void flow_ascend(flow *run);
+static inline uint32_t flow_new_version(flow *run) {
+    if (++run->last_version >> VERSION_BITS) {
+        flow_abandon(run);
+    }
+    return run->last_version;
+}
+
+/* With flow_ascend, brackets each recursive step. */
+static inline void flow_descend(flow *run) {
+    flow_spend(run, 1);
+    if (++run->depth > MAX_FLOW_DEPTH) {
+        flow_abandon(run);
+    }
+}
+
+static inline void flow_ascend(flow *run) {
+    run->depth--;
+}
 
 /* Uninitialised scratch memory. */
-cell *flow_cells(flow *run, size_t count);
+static inline cell *flow_cells(flow *run, size_t count) {
+    if (count > MAX_SCRATCH_CELLS - run->scratch_used) {
+        flow_abandon(run);
+    }
+    flow_spend(run, count / CELLS_PER_STEP);
+    run->scratch_used += count;
+    return run->scratch + run->scratch_used - count;
+}
+
+/* state.c */
+
 void *flow_bytes(flow *run, size_t size);
 
 /* Adds cells that hold nothing yet to the variables, and gives the first one's slot. */

@@ -4,7 +4,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-static _Noreturn void abandon(flow *run) {
+_Noreturn void flow_abandon(flow *run) {
     longjmp(run->abandon, 1);
 }
 
@@ -46,40 +46,6 @@ static void visit_both_sides(flow *run, cell condition, side_visitor *visit, voi
     flow_merge_from(run, &first_side, condition);
 }
 
-void flow_spend(flow *run, size_t steps) {
-    run->steps += steps;
-    if (run->steps > SHADER_MAX_FLOW_STEPS) {
-        abandon(run);
-    }
-}
-
-uint32_t flow_new_version(flow *run) {
-    if (++run->last_version >> VERSION_BITS) {
-        abandon(run);
-    }
-    return run->last_version;
-}
-
-void flow_descend(flow *run) {
-    flow_spend(run, 1);
-    if (++run->depth > MAX_FLOW_DEPTH) {
-        abandon(run);
-    }
-}
-
-void flow_ascend(flow *run) {
-    run->depth--;
-}
-
-cell *flow_cells(flow *run, size_t count) {
-    if (count > MAX_SCRATCH_CELLS - run->scratch_used) {
-        abandon(run);
-    }
-    flow_spend(run, count / CELLS_PER_STEP);
-    run->scratch_used += count;
-    return run->scratch + run->scratch_used - count;
-}
-
 void *flow_bytes(flow *run, size_t size) {
     size_t alignment = alignof(void *);
     char *memory = (char *)flow_cells(run, (size + alignment) / sizeof(cell) + 1);
@@ -90,7 +56,7 @@ uint32_t flow_push_variable(flow *run, glsl_type type) {
     uint32_t slot = run->variable_cells;
     uint32_t count = cell_count(type);
     if (count > MAX_VARIABLE_CELLS - slot) {
-        abandon(run);
+        flow_abandon(run);
     }
     flow_spend(run, count / CELLS_PER_STEP);
     run->variable_cells += count;

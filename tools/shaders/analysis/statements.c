@@ -243,10 +243,6 @@ bool flow_follow(findings *found) {
         run->scratch = cells + MAX_VARIABLE_CELLS;
         run->is_reached = true;
         run->unrolled = 1;
-        for (size_t i = 0; i < MAX_CELLS; i++) {
-            run->inputs[SHADER_UNIFORM][i].variation = SHADER_UNIFORM;
-            run->inputs[SHADER_DIVERGENT][i].variation = SHADER_DIVERGENT;
-        }
         is_followed = run_within_limits(run);
     } else {
         found->out_of_memory = true;

@@ -49,15 +49,20 @@ static reel_status add_by_content(shader_collection *collection, const char *pat
     return shader_collection_add_file(collection, path, contents, in_folder, options, error);
 }
 
-static reel_status add_path(shader_collection *collection, const char *path, bool in_folder,
+/* All zeros for a file that cannot be reached, so that reading it names the cause. */
+static struct stat look_at(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 ? info : (struct stat){0};
+}
+
+static reel_status add_path(shader_collection *collection, const char *path, struct stat info, bool in_folder,
                             const shader_input_options *options, reel_error *error) {
     collection->read_files++;
-    struct stat info;
-    bool is_regular = stat(path, &info) == 0 && S_ISREG(info.st_mode);
+    bool is_regular = S_ISREG(info.st_mode);
     bytes contents = {0};
     reel_status status = REEL_OK;
     if (is_regular && info.st_size <= SMALL_FILE_SIZE) {
-        status = file_read(path, GLSL_MAX_SOURCE_SIZE, &contents, error);
+        status = file_read_sized(path, (size_t)info.st_size, GLSL_MAX_SOURCE_SIZE, &contents, error);
     }
     if (status == REEL_OK) {
         status = add_by_content(collection, path, &contents, is_regular, in_folder, options, error);
@@ -77,7 +82,8 @@ static reel_status add_folder(shader_collection *collection, const char *path,
     gravest.status = folder_list(path, &files, &gravest);
     for (size_t i = 0; i < files.count; i++) {
         reel_error problem;
-        problem.status = add_path(collection, files.paths[i], true, options, &problem);
+        problem.status =
+            add_path(collection, files.paths[i], look_at(files.paths[i]), true, options, &problem);
         if (gravity(problem.status) > gravity(gravest.status)) {
             reel_error lesser = gravest;
             gravest = problem;
@@ -98,6 +104,7 @@ reel_status shader_collection_add_input(shader_collection *collection, const cha
                                         const shader_input_options *options, reel_error *error) {
     static const shader_input_options defaults = {0};
     options = options ? options : &defaults;
-    return path_is_folder(path) ? add_folder(collection, path, options, error)
-                                : add_path(collection, path, false, options, error);
+    struct stat info = look_at(path);
+    return S_ISDIR(info.st_mode) ? add_folder(collection, path, options, error)
+                                 : add_path(collection, path, info, false, options, error);
 }
