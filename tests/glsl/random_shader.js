@@ -5,8 +5,8 @@ const TYPES = [...FLOATS, 'mat2', 'int', 'bool'];
 const PRECISIONS = ['', '', 'lowp ', 'mediump ', 'highp '];
 const ONE_OPERAND = `radians degrees sin cos tan asin acos atan exp log exp2 log2 sqrt inversesqrt abs
   sign floor ceil fract normalize`.split(/\s+/);
-const TWO_OPERANDS = ['atan', 'pow', 'mod', 'min', 'max', 'step', 'reflect'];
-const THREE_OPERANDS = ['clamp', 'mix', 'smoothstep', 'faceforward'];
+const TWO_OPERANDS = ['atan', 'pow', 'min', 'max', 'step', 'reflect'];
+const THREE_OPERANDS = ['clamp', 'mix', 'faceforward'];
 
 class Generator {
   constructor(seed, mistakeRate) {
@@ -75,7 +75,9 @@ class Generator {
     return [
       ...shared,
       arithmetic,
-      () => `(${of(type)} ${this.pick(['*', '/'])} ${of('float')})`,
+      () => `(${of(type)} ${this.pick(['*', '/'])} ${this.divisor(of('float'))})`,
+      () => `mod(${of(type)}, ${this.divisor(of(type))})`,
+      () => `smoothstep(${type}(0), ${this.divisor(of(type))}, ${of(type)})`,
       () => `(${of(vector)}, ${of(type)})`,
       () => `${of('vec4')}.${Array.from({ length: size }, () => this.pick('xyzw')).join('')}`,
       () => `refract(${of(type)}, ${of(type)}, ${of('float')})`,
@@ -93,6 +95,11 @@ class Generator {
         vec4: [() => (this.onlyConstants ? of('vec4') : `texture2D(image, ${of('vec2')})`)],
       }[type],
     ];
+  }
+
+  /** On llvmpipe, dividing by a constant zero gives whatever a register held, which differs between runs. */
+  divisor(value) {
+    return this.onlyConstants ? value : `(abs(${value}) + 0.3)`;
   }
 
   indexed(of) {

@@ -1,5 +1,5 @@
 // Draws with each fragment shader in shaders.json and reads the picture back.
-// `window.result` resolves to the number of different byte values in each picture.
+// `window.result` resolves to whether each picture has a value between 0 and 255, as NaN never gives.
 
 const VERTEX_SHADER = `attribute vec2 corner;
 varying vec2 uv;
@@ -42,7 +42,7 @@ function draw(fragmentSource) {
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   const pixels = new Uint8Array(16 * 16 * 4);
   gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-  return new Set(pixels).size;
+  return pixels.some((value) => value > 0 && value < 255);
 }
 
 async function run() {
@@ -55,9 +55,9 @@ async function run() {
   const texels = Uint8Array.from({ length: 8 * 8 * 4 }, (_, index) => index * index * 37 + index);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
-  const shades = sources.map(draw);
+  const results = sources.map(draw);
   await new Promise(requestAnimationFrame);
-  return shades;
+  return results;
 }
 
 window.result = run();

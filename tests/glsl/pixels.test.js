@@ -1,0 +1,30 @@
+// Translated shaders give Chromium's bytes on the same llvmpipe, which computes mediump in 16 bits.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { sharedChromium } from '../browser/support/chromium.js';
+import { assertCheckPasses, recordPage } from '../browser/support/recording.js';
+import { buildSite } from '../browser/support/site.js';
+import { randomShader } from './random_shader.js';
+import { transitionShaders } from './sources.js';
+
+// The driver compiles each shader twice, so by default only a sample is drawn.
+const DRAWS_ALL = Boolean(process.env.GLREEL_ALL_SHADERS);
+
+const openPage = sharedChromium();
+
+async function assertSamePixels(sources) {
+  const site = buildSite({ '.': 'tests/glsl/page' });
+  writeFileSync(path.join(site, 'shaders.json'), JSON.stringify(sources));
+  const { trace, result } = await recordPage(openPage, site, '/');
+  const telling = result.filter(Boolean).length;
+  assert.ok(telling > sources.length / 2, `only ${telling} pictures could show a difference`);
+  await assertCheckPasses(trace);
+}
+
+test('random shaders of mixed precision', () =>
+  assertSamePixels(Array.from({ length: DRAWS_ALL ? 500 : 24 }, (_, index) => randomShader(index + 1))));
+
+test('gl-transitions in mediump', () =>
+  assertSamePixels(transitionShaders('mediump').filter((_, index) => DRAWS_ALL || index % 12 === 0)));
