@@ -217,7 +217,7 @@ static void show_progress(const job *jobs, size_t job_count, const check_trace *
 }
 
 bool check_pool_run(check_list *list, const check_settings *settings,
-                    void (*finished)(const check_settings *settings, const check_trace *trace)) {
+                    void (*finished)(const check_settings *settings, check_trace *trace)) {
     job *jobs = calloc(settings->jobs, sizeof *jobs);
     struct pollfd *watched = calloc(settings->jobs, sizeof *watched);
     bool is_good = jobs && watched;
@@ -238,7 +238,7 @@ bool check_pool_run(check_list *list, const check_settings *settings,
             }
         }
         for (; is_good && reported < list->count && list->traces[reported].is_done; reported++) {
-            const check_trace *trace = &list->traces[reported];
+            check_trace *trace = &list->traces[reported];
             is_good = trace->result.verdict != CHECK_NO_DRIVER;
             if (is_good) {
                 finished(settings, trace);

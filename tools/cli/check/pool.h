@@ -9,6 +9,6 @@
  * checked at all, says why and gives false.
  */
 bool check_pool_run(check_list *list, const check_settings *settings,
-                    void (*finished)(const check_settings *settings, const check_trace *trace));
+                    void (*finished)(const check_settings *settings, check_trace *trace));
 
 #endif

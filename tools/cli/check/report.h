@@ -1,7 +1,8 @@
-/* The results of `check` as text, JSON and JUnit XML. */
+/* The results of `check` as text, JSON, JUnit XML and HTML. */
 #ifndef CHECK_REPORT_H
 #define CHECK_REPORT_H
 
+#include "base/json_writer.h"
 #include "check/list.h"
 
 #include <stdio.h>
@@ -31,7 +32,14 @@ void check_print_log(const check_trace *trace);
 void check_print_trace(const check_trace *trace);
 void check_print_totals(const check_list *list);
 
+void check_write_trace_json(json_writer *json, const char *key, const check_trace *trace);
 void check_print_json(const check_list *list);
 void check_write_junit(const check_list *list, FILE *stream);
+
+/* Replaces the contents of `path`, and gives them. */
+const char *check_page_path(bytes *path, const check_trace *trace);
+
+/* Writes the page of a trace that has differences. A failure is only told: the verdict stands. */
+void check_write_page(check_trace *trace);
 
 #endif

@@ -1,7 +1,5 @@
 #include "check/report.h"
 
-#include "base/json_writer.h"
-
 #include <math.h>
 
 static const char *const subject_names[CHECK_SUBJECTS] = {"error", "result", "pixel_read", "picture"};
@@ -80,11 +78,11 @@ static void write_counts(json_writer *json, const check_result *result) {
     write_count(json, "goldens_written", result->goldens_written);
 }
 
-static void write_trace(json_writer *json, const check_trace *trace) {
+void check_write_trace_json(json_writer *json, const char *key, const check_trace *trace) {
     const check_result *result = &trace->result;
     bytes outcome = {0};
     check_describe_outcome(&outcome, trace);
-    json_begin_object(json, NULL);
+    json_begin_object(json, key);
     json_string(json, "path", trace->path);
     json_string(json, "name", trace->name);
     json_string(json, "verdict", check_verdict_name(result->verdict));
@@ -106,7 +104,10 @@ static void write_trace(json_writer *json, const check_trace *trace) {
         write_difference(json, trace, &result->differences[i]);
     }
     json_end_array(json);
+    bytes page = {0};
+    json_string(json, "report", trace->has_page ? check_page_path(&page, trace) : NULL);
     json_end_object(json);
+    bytes_free(&page);
     bytes_free(&outcome);
 }
 
@@ -115,7 +116,7 @@ void check_print_json(const check_list *list) {
     json_begin_object(&json, NULL);
     json_begin_array(&json, "traces");
     for (size_t i = 0; i < list->count; i++) {
-        write_trace(&json, &list->traces[i]);
+        check_write_trace_json(&json, NULL, &list->traces[i]);
     }
     json_end_array(&json);
     check_totals totals = check_count_totals(list);

@@ -154,6 +154,10 @@ void check_describe_details(bytes *out, const check_trace *trace) {
     if (all > result->difference_count) {
         bytes_printf(out, "and %" PRIu64 " more\n", all - result->difference_count);
     }
+    if (trace->has_page) {
+        bytes_printf(&line, "to look at them, open %s", check_page_path(&path, trace));
+        add_line(out, &line);
+    }
     if (result->verdict == CHECK_FAILED && *result->message) {
         bytes_printf(&line, "also, %s", result->message);
         add_line(out, &line);

@@ -6,6 +6,8 @@
 
 #include <glreel/check.h>
 
+#define CHECK_PAGE_NAME "report.html"
+
 enum {
     CHECK_SUBJECTS = REEL_SUBJECT_PICTURE + 1,
     CHECK_KEPT_PER_SUBJECT = 5,
@@ -80,6 +82,7 @@ typedef struct check_trace {
     char *pictures; /* The folder for the pictures of its differences. */
     bool is_known_failure;
     bool is_done;
+    bool has_page; /* CHECK_PAGE_NAME was written among the pictures. */
     double seconds;
     bytes log; /* The end of what its process printed. */
     check_result result;

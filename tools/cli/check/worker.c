@@ -283,6 +283,7 @@ static check_verdict run(worker *self) {
     }
     /* Pictures from an earlier run would pass for this one's. */
     check_remove_files(self->trace->pictures, "frame-[0-9]*-@(expected|actual|difference).png");
+    check_remove_files(self->trace->pictures, CHECK_PAGE_NAME);
     result->stage = CHECK_REPLAYING;
     return judge(self, replay(self));
 }

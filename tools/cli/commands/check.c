@@ -3,8 +3,9 @@
 #include "check/report.h"
 #include "replay_options.h"
 
-static void on_finished(const check_settings *settings, const check_trace *trace) {
+static void on_finished(const check_settings *settings, check_trace *trace) {
     check_print_log(trace);
+    check_write_page(trace);
     /* An error goes to standard error only. */
     if (!settings->json || trace->result.verdict == CHECK_ERROR) {
         check_print_trace(trace);
@@ -82,7 +83,7 @@ static const cli_option options[] = {
     {"--tolerance", NULL, "T",
      "How far pixels may differ: exact, a PSNR like 30dB, levels like 2, or levels and the share of pixels "
      "beyond them like 2,0.5%. Default: exact on the recording's renderer and for goldens, else 30dB."},
-    {"--out", NULL, "DIR", "Where the pictures of a difference go (default: glreel-check)."},
+    {"--out", NULL, "DIR", "Where the pictures and the page of a difference go (default: glreel-check)."},
     {"--golden", NULL, "DIR", "Compare pictures with DIR/RENDERER/TRACE/*.png instead of the browser's."},
     {"--update", NULL, NULL, "Write the goldens."},
     {"--frames", NULL, "SET",
@@ -106,7 +107,7 @@ const cli_command cli_command_check = {
     .description =
         "Replays each trace in a process of its own, and compares every error, result, readPixels and\n"
         "reference picture with the browser's. A failure names the first frame and call that differ, and\n"
-        "writes expected, actual and difference pictures.\n"
+        "writes expected, actual and difference pictures, and a page that shows them.\n"
         "\n"
         "Exits with 1 if a trace fails, else 2 if one cannot be read, else 3 if one is incomplete or has\n"
         "nothing to compare.",

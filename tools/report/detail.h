@@ -1,0 +1,44 @@
+/*
+ * One frame in detail: its calls, and for each draw and clear (a step) a picture and the state.
+ *
+ *     detail_begin;  for each record: detail_before, run it, detail_after;  detail_end;  detail_free
+ */
+#ifndef REPORT_DETAIL_H
+#define REPORT_DETAIL_H
+
+#include "analysis/analysis.h"
+#include "report/camera.h"
+#include "report/overview.h"
+#include "report/shader_part.h"
+
+typedef struct frame_detail {
+    uint64_t frame;
+    const shader_part *shaders;
+    camera camera;
+    size_t document_size; /* When the frame began. */
+    uint64_t stride;      /* Every so many steps have a picture. */
+
+    json_writer calls;
+    uint64_t call_count;
+    bytes call_text;
+    bytes steps;
+    bytes states;       /* A line of JSON for each step. */
+    bool is_step_open;  /* The last step has no picture yet, and its target is still bound. */
+    uint32_t base;      /* The target's picture before the step that is about to run, or 0. */
+} frame_detail;
+
+void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline, const shader_part *shaders,
+                  reel_replayer *replayer, report_document *document);
+
+void detail_before(frame_detail *self, const reel_record *record);
+
+/* Replaces the session's effect. */
+void detail_after(frame_detail *self, const reel_record *record);
+
+/* Adds the blocks "frame-N" and "states-N". */
+reel_status detail_end(frame_detail *self, const analysis_frame *measured, reel_error *error);
+
+/* Harmless for a zeroed one. */
+void detail_free(frame_detail *self);
+
+#endif

@@ -1,0 +1,39 @@
+/* The frames that a report replays: some in detail, and more for a thumbnail. */
+#ifndef REPORT_FILMSTRIP_H
+#define REPORT_FILMSTRIP_H
+
+#include "report/overview.h"
+
+enum {
+    FILMSTRIP_SPREAD_FRAMES = 24, /* Evenly through the trace. */
+    FILMSTRIP_MAX_FRAMES = FILMSTRIP_SPREAD_FRAMES + REPORT_MAX_DETAILED_FRAMES,
+};
+
+typedef struct filmstrip_frame {
+    uint64_t frame;
+    bool is_detailed;
+    const char *reason; /* Why it was detailed without being asked for, or NULL. */
+
+    /* Replaying fills these in. */
+    uint32_t thumbnail; /* A picture's number; 0 when no canvas was drawn. */
+    uint64_t findings;
+} filmstrip_frame;
+
+typedef struct filmstrip {
+    filmstrip_frame frames[FILMSTRIP_MAX_FRAMES]; /* In order. */
+    number_range ranges[FILMSTRIP_MAX_FRAMES];
+    number_set set;
+    size_t count;
+    uint64_t opening_frame; /* The detailed one that the page shows first. */
+} filmstrip;
+
+/* `detailed` has at most REPORT_MAX_DETAILED_FRAMES members, or is NULL for a few telling frames. */
+void filmstrip_choose(filmstrip *strip, const overview *trace, const number_set *detailed);
+
+/* NULL for a frame that is not in it. */
+filmstrip_frame *filmstrip_find(filmstrip *strip, uint64_t frame);
+
+/* The members "filmstrip" and "opening_frame" of an open object. */
+void filmstrip_write_json(const filmstrip *strip, const overview *trace, json_writer *json);
+
+#endif

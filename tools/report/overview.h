@@ -1,0 +1,52 @@
+/* What one pass without GL tells of a whole trace: its timeline, its errors and its bindings. */
+#ifndef REPORT_OVERVIEW_H
+#define REPORT_OVERVIEW_H
+
+#include "inspect/bindings/bindings.h"
+#include "report/report.h"
+
+typedef enum frame_metric {
+    METRIC_MICROSECONDS, /* Since the frame before, in the browser. */
+    METRIC_CALLS,
+    METRIC_DRAWS,
+    METRIC_PRIMITIVES,
+    METRIC_UPLOADED,
+    METRIC_ERRORS,
+    METRIC_COUNT,
+} frame_metric;
+
+typedef struct frame_outline {
+    uint64_t metrics[METRIC_COUNT];
+    uint64_t first_call;
+    uint64_t steps;       /* Draws and clears. */
+    uint64_t step_pixels; /* The areas of their targets, summed. */
+} frame_outline;
+
+/* A zeroed one is empty. */
+typedef struct overview {
+    bytes frames; /* frame_outline items. Calls after the last frame's end are one more, if any draws. */
+    bytes errors; /* The kinds of GL error, each with its first call. */
+    bindings_analysis *bindings;
+    bindings_result binding_result;
+    reel_error damage;
+} overview;
+
+/* Free it after a failure too. */
+reel_status overview_build(overview *self, const report_desc *desc, reel_error *error);
+void overview_free(overview *self);
+
+static inline uint64_t overview_frame_count(const overview *self) {
+    return BYTES_COUNT(&self->frames, frame_outline);
+}
+
+static inline const frame_outline *overview_frame(const overview *self, uint64_t frame) {
+    return &BYTES_ITEMS(&self->frames, frame_outline)[frame];
+}
+
+/* The members "timeline", "errors" and "bindings" of an open object. */
+void overview_write_json(const overview *self, json_writer *json);
+
+/* One object, with a member for each metric. */
+void frame_outline_write_json(const frame_outline *outline, json_writer *json, const char *key);
+
+#endif

@@ -1,0 +1,294 @@
+// The blocks of data that glreel writes into a report.
+
+type Metric = 'microseconds' | 'calls' | 'draws' | 'primitives' | 'uploaded' | 'errors';
+type Names = Record<string, { title: string; unit: string }>;
+type Figures = Record<string, number | null>;
+
+interface StripFrame {
+  frame: number;
+  detailed: boolean;
+  reason: string | null;
+  thumbnail: number;
+  findings: number;
+  first_call: number;
+  metrics: Record<Metric, number>;
+}
+
+interface TraceSummary {
+  frames: number;
+  calls: number;
+  draws: number;
+  seconds: number;
+  incomplete_reason: string | null;
+  page?: { title?: unknown };
+  contexts?: { renderer?: unknown }[];
+}
+
+interface ErrorKind {
+  function: string;
+  error: string;
+  reason: string | null;
+  frame: number;
+  call: number;
+  count: number;
+}
+
+interface WastefulFunction {
+  name: string;
+  calls: number;
+  redundant_calls: number;
+  unused_calls: number;
+  first_redundant: number | null;
+  first_unused: number | null;
+}
+
+type BindingCount = 'calls' | 'state_calls' | 'redundant_calls' | 'unused_calls' | 'compared_calls' |
+  'repeated_calls' | 'identical_calls' | 'pipeline_states' | 'pipeline_switches' | 'sampler_states' |
+  'copies_cached' | 'copies_uncached';
+
+interface Bindings extends Record<BindingCount, number> {
+  capped: boolean;
+  stages: Record<string, Record<string, number>>;
+  heap: { cached: number; uncached: number; limit: number };
+  functions: WastefulFunction[];
+}
+
+/** "report-0" */
+interface TraceReport {
+  name: string;
+  lacks: string | null;
+  renderer: string | null;
+  clock: string | null;
+  shader_count: number;
+  trace: TraceSummary | null;
+  timeline: { frames: number; span: number; columns: Record<Metric, { frame: number; value: number }[]> };
+  opening_frame: number;
+  filmstrip: StripFrame[];
+  errors: ErrorKind[];
+  bindings: Bindings;
+  figure_names: Names;
+  finding_names: Names;
+  heat_colors: number[][];
+}
+
+interface Call {
+  text: string;
+  kind: string;
+  uniform?: string | null;
+  error?: string;
+  reason?: string | null;
+  redundant?: boolean;
+  missing?: boolean;
+}
+
+/** A draw or a clear. Pictures are 0, and indices -1, where there is none. */
+interface Step {
+  call: number;
+  target: number;
+  base: number;
+  picture: number;
+  program: number;
+}
+
+interface Target {
+  kind: string;
+  id: number;
+  width: number;
+  height: number;
+  depth: boolean;
+}
+
+interface MeasuredDraw {
+  call: number;
+  program: number;
+  target: number;
+  figures: Figures;
+}
+
+interface MeasuredTarget {
+  context: number;
+  framebuffer: number;
+  width: number;
+  height: number;
+  draws: number;
+  overdraw: number | null;
+  max_layers: number | null;
+  histogram: number[] | null;
+}
+
+interface Finding {
+  title: string;
+  unit: string;
+  message: string;
+  calls: number[];
+  earlier_calls: number[] | null;
+  amount: number | null;
+}
+
+/** "frame-N" */
+interface FrameBlock {
+  calls: Call[];
+  steps: Step[];
+  targets: Target[];
+  heat_maps: number[];
+  analysis: { figures: Figures; measured_draws: MeasuredDraw[]; targets: MeasuredTarget[]; findings: Finding[] };
+}
+
+interface TextureState {
+  id: number;
+  min_filter: string;
+  mag_filter: string;
+  wrap_s: string;
+  wrap_t: string;
+  complete: boolean;
+  missing: boolean;
+  images: { level: number; width: number; height: number; format: string; type: string; picture?: number }[];
+}
+
+interface UniformState {
+  name: string;
+  type: string;
+  size: number;
+  value: (number | boolean | string)[];
+}
+
+interface AttributeState {
+  index: number;
+  enabled: boolean;
+  buffer: number | null;
+  size: number;
+  type: string;
+  normalized: boolean;
+  stride: number;
+  offset: number;
+  divisor: number;
+}
+
+/** A line of "states-N": what `glreel state --bound` prints. */
+interface State {
+  lost?: boolean;
+  framebuffer_status: string;
+  parameters: Record<string, unknown>;
+  texture_units: { unit: number; texture_2d: number | null; texture_cube: number | null }[];
+  attribute_values: number[][];
+  programs: { id: number; attributes: { name: string; location: number }[]; uniforms: UniformState[] }[];
+  vertex_arrays: { element_buffer: number | null; attributes: AttributeState[] }[];
+  buffers: { id: number; bytes: number }[];
+  textures: TextureState[];
+  framebuffers: { attachments: { point: string; texture?: number; renderbuffer?: number }[] }[];
+}
+
+interface Needs {
+  require: string[];
+  target: string | null;
+  pragmas: string[];
+  features: Record<string, boolean | number>;
+  draws: number;
+}
+
+interface Evidence {
+  name: string;
+  line: number;
+  what: string;
+  message?: string;
+}
+
+interface Branch {
+  line: number;
+  construct: string;
+  kind: string;
+  fetches: number;
+  iterations?: number | null;
+  only_discards: boolean;
+  generated: boolean;
+}
+
+interface Shader extends Needs {
+  file: string;
+  title: string | null;
+  stage: string;
+  valid: boolean | null;
+  approximate: boolean;
+  error: { line: number; message: string } | null;
+  require_lines: Evidence[];
+  feature_lines: Evidence[];
+  warnings: Evidence[];
+  branches: Branch[];
+}
+
+interface Program extends Needs {
+  shaders: number[];
+  error: string | null;
+}
+
+interface ArbStage {
+  shader: number;
+  assembly: string | null;
+  resources: { label: string; used: number; limit: number }[];
+  obstacles: { line: number; message: string }[];
+}
+
+interface ArbEntry {
+  program: number;
+  status: string;
+  stages: ArbStage[];
+}
+
+/** "shaders-0" */
+interface ShaderBlock {
+  shaders: Shader[];
+  programs: Program[];
+  game: Needs;
+  arb: ArbEntry[];
+  sources: string[];
+}
+
+interface Difference {
+  kind: string;
+  frame: number;
+  call: number;
+  call_text: string | null;
+  message: string;
+  pixels?: { total: number; differing: number; largest: number; psnr: number | null; x: number; y: number };
+}
+
+/** "check-0": an entry of `glreel check --json`, and the pictures of each difference. */
+interface CheckBlock {
+  trace: {
+    path: string;
+    verdict: string;
+    message: string;
+    renderer: string | null;
+    recorded_renderer: string | null;
+    tolerance: string;
+    compared: Record<string, number>;
+    differing: Record<string, number>;
+    differences: Difference[];
+  };
+  pictures: Record<string, number>[];
+}
+
+// What the modules pass to each other.
+
+/** RGBA, the bottom row first. */
+interface Pixels {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+/** Where the reader is. The address's fragment holds it. */
+interface Place {
+  view: string;
+  frame: number;
+  call?: number;
+  program?: number;
+}
+
+/** What keys do, by `KeyboardEvent.key`. */
+type Keys = Record<string, () => void>;
+
+interface View {
+  element: HTMLElement;
+  keys?: Keys;
+}

@@ -1,0 +1,15 @@
+import { hasBlock, readJson } from './blocks.js';
+import { startCheckPage } from './check-page.js';
+import { h, notice } from './dom.js';
+import { startTracePage } from './trace-page.js';
+
+try {
+  if (hasBlock('check-0')) {
+    startCheckPage(await readJson('check-0'));
+  } else {
+    await startTracePage(await readJson('report-0'));
+  }
+} catch (error) {
+  document.body.prepend(notice('This report cannot be shown', h('p', String(error))));
+  throw error;
+}

@@ -1,0 +1,100 @@
+// How often each pixel of each target is drawn.
+import { fill, h, meter, notice, section, set, swatch, table, tile } from '../dom.js';
+import { count, percent, plural, rough, share, UNAVAILABLE } from '../format.js';
+import { loadPicture, thumbnail } from '../patches.js';
+import { List } from '../widgets/list.js';
+import { colorAt, Viewer, viewerControls } from '../widgets/viewer.js';
+import { programName } from './shaders.js';
+
+const HEAVIEST_DRAWS = 12;
+
+/** @param {MeasuredTarget} target */
+const nameOf = (target) => (target.framebuffer ? `framebuffer#${target.framebuffer}` : 'Canvas');
+
+/** @param {MeasuredTarget} target */
+const overdrawOf = (target) => (target.overdraw === null ? UNAVAILABLE : `${rough(target.overdraw)}×`);
+
+/** @param {number} level @param {number[][]} colors */
+function layersText(level, colors) {
+  return level === colors.length - 1 ? `${level} or more` : String(level);
+}
+
+/** @param {MeasuredTarget} target @param {number[][]} colors */
+function legend({ histogram, width, height }, colors) {
+  return histogram?.map((pixels, level) => h('div.level', swatch(colors[level]),
+    h('span', layersText(level, colors)), meter(share(pixels, width * height)), h('b', percent(pixels, width * height))));
+}
+
+/**
+ * @param {import('../reader.js').Reader} reader
+ * @param {import('../frame.js').Frame} frame
+ * @returns {Promise<View>}
+ */
+export async function overdrawView(reader, frame) {
+  const { targets, measured_draws: draws } = frame.analysis;
+  if (targets.length === 0) {
+    return { element: notice('This frame draws nothing') };
+  }
+  const shaders = await reader.shaders();
+  const colors = reader.report.heat_colors;
+  const title = h('div.title');
+  const readout = h('span.readout');
+  const inspector = set(h('aside.pane.scrolls.inspector'), { tabindex: 0 });
+  const viewer = new Viewer('Layers at each pixel', {
+    pointed(point) {
+      const color = point && colorAt(viewer.pixels, point);
+      const level = colors.findIndex((each) => each.every((value, channel) => value === color?.[channel]));
+      fill(readout, point && level >= 0 && [`${point.x}, ${point.y}: `, h('b', `${layersText(level, colors)} deep`)]);
+    },
+  });
+
+  /** @param {number} index */
+  function heaviestDraws(index) {
+    const heaviest = draws.filter((draw) => draw.target === index && draw.figures.passed_depth)
+      .sort((a, b) => Number(b.figures.passed_depth) - Number(a.figures.passed_depth)).slice(0, HEAVIEST_DRAWS);
+    return heaviest.length > 0 && section('Draws with the most fragments', table(['Call', 'Program', 'Fragments'],
+      heaviest.map(({ call, figures }) => {
+        const step = frame.steps[frame.stepAt(call)];
+        const program = step?.call === call && programName(shaders, step.program);
+        return [reader.callLink(call, 'draws'), program, count(figures.passed_depth)];
+      })));
+  }
+
+  /** @param {number} index */
+  async function show(index) {
+    const target = targets[index];
+    fill(title, h('b', nameOf(target)), ' · fragments that pass every test, at each pixel');
+    fill(inspector,
+      h('section.tiles', tile('Overdraw', overdrawOf(target), 'over the pixels drawn'),
+        tile('Deepest', count(target.max_layers), 'layers')),
+      section('Pixels by layers', legend(target, colors) ?? h('p.hint', 'The driver cannot count them.')),
+      heaviestDraws(index));
+    const pixels = frame.heatMaps[index] ? await loadPicture(frame.heatMaps[index]) : undefined;
+    if (list.selected === index) {
+      viewer.show(pixels);
+    }
+  }
+
+  /** @type {List<number>} */
+  const list = new List({
+    label: 'Targets',
+    rowHeight: 64,
+    selected: show,
+    render(index) {
+      const target = targets[index];
+      return h('div.target', thumbnail(frame.heatMaps[index]),
+        h('div', h('b', nameOf(target)), h('small', `${target.width} × ${target.height}`),
+          h('small', `${plural(target.draws, 'draw')} · ${overdrawOf(target)}`)));
+    },
+  });
+  /** @param {MeasuredTarget} target */
+  const work = (target) => target.draws * target.width * target.height;
+  const busiest = targets.reduce((best, target, index) => (work(target) >= work(targets[best]) ? index : best), 0);
+  list.setItems([...targets.keys()], busiest);
+  const controls = viewerControls(viewer);
+  const element = h('div.panes.three',
+    h('aside.pane', list.element),
+    h('div.pane', h('header.bar', title, readout, controls.element), viewer.element),
+    inspector);
+  return { element, keys: { ...list.keys, ...controls.keys } };
+}

@@ -1,0 +1,154 @@
+// The trace's programs: their sources, what they require, and how they fit ARB assembly.
+import { badge, button, choice, fill, gauge, h, notice, section, set } from '../dom.js';
+import { count, plural, share, words } from '../format.js';
+import { List } from '../widgets/list.js';
+import { createSource } from '../widgets/source.js';
+
+/** @type {Record<string, [string, string]>} */
+const ARB_STATUSES = {
+  fits: ['fits ARB', 'good'],
+  compiled: ['past ARB minimums', 'warn'],
+  blocked: ['blocks ARB', 'bad'],
+  invalid: ['invalid', 'bad'],
+};
+
+/**
+ * A program, or a shader that is in none.
+ * @typedef {{ program: number, name: string, shaders: number[], needs: Needs, arb?: ArbEntry }} Entry
+ */
+
+/** @param {Shader} shader */
+const shaderName = (shader) => shader.title || shader.file.slice(0, 8);
+
+/** @param {ShaderBlock} block @param {number} index */
+export function programName(block, index) {
+  const shaders = block.programs[index]?.shaders.map((shader) => block.shaders[shader]);
+  return shaders ? shaders.find((shader) => shader.title)?.title ?? `program ${index + 1}` : '';
+}
+
+/** @param {ShaderBlock} block @returns {Entry[]} */
+function entriesOf(block) {
+  const arbOfProgram = new Map(block.arb.map((entry) => [entry.program, entry]));
+  const arbAlone = new Map(block.arb.filter((entry) => entry.program < 0)
+    .map((entry) => [entry.stages[0]?.shader, entry]));
+  const programs = block.programs.map((needs, program) => ({
+    program, name: programName(block, program), shaders: needs.shaders, needs,
+    arb: arbOfProgram.get(program) ?? arbAlone.get(needs.shaders[0]),
+  }));
+  const linked = new Set(block.programs.flatMap((program) => program.shaders));
+  const alone = [...block.shaders.entries()].filter(([index]) => !linked.has(index)).map(([index, shader]) => ({
+    program: -1, name: `${shaderName(shader)}, not linked`, shaders: [index], needs: shader, arb: arbAlone.get(index),
+  }));
+  return [...programs, ...alone].sort((a, b) => b.needs.draws - a.needs.draws);
+}
+
+/** @param {ShaderBlock} block @param {Entry} entry */
+function statusBadge(block, { shaders, arb }) {
+  if (shaders.some((index) => block.shaders[index].valid === null)) {
+    return badge('not GLSL ES 1.00');
+  }
+  return badge(...ARB_STATUSES[arb?.status ?? 'invalid']);
+}
+
+/** @param {Shader} shader */
+function needsSections({ pragmas, features, approximate, branches }) {
+  const entries = Object.entries(features);
+  const used = entries.filter(([, value]) => value === true);
+  const own = branches.filter((branch) => !branch.generated);
+  return entries.length === 0 ? [] : [
+    section('Requirements',
+      h('code.command', pragmas.join('\n')),
+      h('p.links', used.map(([name]) => badge(words(name)))),
+      approximate && h('p.hint', 'The shader is too large to follow, so this errs on the high side.'),
+      h('dl.counts', entries.filter(([, value]) => typeof value === 'number').map(([name, value]) =>
+        h('div', h('dt', words(name)), h('dd', count(Number(value))))))),
+    own.length > 0 && section('Branches', [['static', 'good'], ['uniform', 'info'], ['divergent', 'warn']].map(([kind, tone]) => {
+      const amount = own.filter((branch) => branch.kind === kind).length;
+      return gauge(kind, count(amount), share(amount, own.length), tone);
+    })),
+  ];
+}
+
+/** @param {ArbStage | undefined} arb */
+function arbSection(arb) {
+  return arb && section('ARB fit, against the minimums',
+    arb.resources.map(({ label, used, limit }) =>
+      gauge(label, `${count(used)} / ${count(limit)}`, share(used, limit), used > limit ? 'bad' : 'good')),
+    arb.assembly === null
+      ? h('p.hint', `It does not compile: see the ${plural(arb.obstacles.length, 'place')} marked ARB.`)
+      : h('details', h('summary', 'Assembly'), h('pre', arb.assembly)));
+}
+
+/** @param {import('../reader.js').Reader} reader @returns {Promise<View>} */
+export async function shadersView(reader) {
+  const block = await reader.shaders();
+  const entries = entriesOf(block);
+  if (entries.length === 0) {
+    return { element: notice('This trace has no shaders') };
+  }
+  const middle = h('div.pane');
+  const inspector = set(h('aside.pane.scrolls.inspector'), { tabindex: 0 });
+  const bar = h('header.bar');
+  let stage = 'fragment';
+  /** @type {HTMLElement[]} */
+  let stageButtons = [];
+  const nextMark = button('button.toggle', () => source.showNextMark(), 'Next mark', h('kbd', 'n'));
+  /** @type {ReturnType<typeof createSource>} */
+  let source;
+
+  /** @param {Entry} entry @param {number} index */
+  function showShader(entry, index) {
+    const shader = block.shaders[index];
+    const arb = entry.arb?.stages.find((each) => each.shader === index);
+    const linkError = block.programs[entry.program]?.error;
+    source?.element.remove();
+    source = createSource(block.sources[index], shader, arb);
+    middle.append(source.element);
+    nextMark.hidden = source.marked.length === 0;
+    fill(inspector,
+      section(shader.file, h('p', `A ${shader.stage} shader in ${plural(shader.draws, 'draw')}.`),
+        linkError && h('p.callout.bad', h('b', 'The program does not link'), linkError)),
+      needsSections(shader),
+      arbSection(arb));
+  }
+
+  /** @param {Entry} entry */
+  function showEntry(entry) {
+    const stages = entry.shaders.map((index) => block.shaders[index].stage);
+    const first = Math.max(stages.indexOf(stage), 0);
+    const chooser = choice(stages, first, (index) => {
+      stage = stages[index];
+      showShader(entry, entry.shaders[index]);
+    });
+    stageButtons = chooser.buttons;
+    reader.note({ program: entry.program < 0 ? undefined : entry.program });
+    fill(bar, h('div.title', h('b', entry.name)), nextMark, chooser.element);
+    showShader(entry, entry.shaders[first]);
+  }
+
+  /** @param {string} name */
+  const showStage = (name) => () => stageButtons.find((each) => each.textContent === name)?.click();
+
+  /** @type {List<Entry>} */
+  const list = new List({
+    label: 'Programs',
+    rowHeight: 48,
+    selected: showEntry,
+    render: (entry) => h('div.program',
+      h('div', h('b', entry.name), h('small', plural(entry.needs.draws, 'draw'),
+        entry.needs.target && ` · target ${entry.needs.target}`)),
+      statusBadge(block, entry)),
+  });
+  middle.append(bar);
+  list.setItems(entries, entries.findIndex((entry) => entry.program === reader.place.program));
+  const { target, require } = block.game;
+  const element = h('div.panes.three',
+    h('aside.pane',
+      h('header.bar', h('div.title', h('b', plural(block.programs.length, 'program')), target && ` need target ${target}`)),
+      list.element,
+      require.length > 0 && h('footer.bar.links', require.map((name) => badge(name, 'accent')))),
+    middle,
+    inspector);
+  const keys = { ...list.keys, v: showStage('vertex'), f: showStage('fragment'), n: () => source.showNextMark() };
+  return { element, keys };
+}

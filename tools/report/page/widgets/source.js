@@ -1,0 +1,68 @@
+// A shader's source, with what was found about each line beside it.
+import { badge, h, set } from '../dom.js';
+import { count, plural, words } from '../format.js';
+import { sourceLines } from './code.js';
+
+const MAX_CHARACTERS = 500_000;
+const MAX_LINES = 10_000;
+
+/** @type {Record<string, string>} */
+const BRANCH_TONES = { static: 'good', uniform: 'info', divergent: 'warn' };
+
+/** @typedef {{ line: number, text: string, tone: string, isLong?: boolean }} Mark A long one goes below. */
+
+/** @param {Branch} branch */
+function describeBranch({ kind, construct, fetches, iterations, only_discards: onlyDiscards }) {
+  return [
+    `${kind} ${construct === 'for' ? 'loop' : construct === 'if' ? 'if' : '?:'}`,
+    typeof iterations === 'number' && plural(iterations, 'iteration'),
+    onlyDiscards && 'only discards',
+    fetches > 0 && `guards ${plural(fetches, 'fetch', 'fetches')}`,
+  ].filter(Boolean).join(', ');
+}
+
+/** @param {Shader} shader @param {ArbStage | undefined} arb @returns {Mark[]} */
+function marksOf(shader, arb) {
+  return [
+    ...(shader.error ? [{ line: shader.error.line, text: shader.error.message, tone: 'bad', isLong: true }] : []),
+    ...shader.require_lines.map(({ line, name }) => ({ line, text: `requires ${name}`, tone: 'accent' })),
+    ...shader.feature_lines.map(({ line, name }) => ({ line, text: words(name), tone: 'plain' })),
+    ...shader.branches.filter((branch) => !branch.generated).map((branch) =>
+      ({ line: branch.line, text: describeBranch(branch), tone: BRANCH_TONES[branch.kind] })),
+    ...shader.warnings.map(({ line, message = '' }) => ({ line, text: message, tone: 'warn', isLong: true })),
+    ...(arb?.obstacles ?? []).map(({ line, message }) => ({ line, text: `ARB: ${message}`, tone: 'bad', isLong: true })),
+  ];
+}
+
+/** @param {string} source @param {Shader} shader @param {ArbStage | undefined} arb */
+export function createSource(source, shader, arb) {
+  const all = sourceLines(source.slice(0, MAX_CHARACTERS));
+  const lines = all.slice(0, MAX_LINES);
+  const isCut = all.length > MAX_LINES || source.length > MAX_CHARACTERS;
+  /** @type {Map<number, Map<string, Mark>>} */
+  const marks = new Map();
+  for (const mark of marksOf(shader, arb)) {
+    const line = Math.min(Math.max(mark.line, 1), all.length + Number(isCut));
+    marks.set(line, (marks.get(line) ?? new Map()).set(mark.text, mark));
+  }
+  const rows = lines.map((contents, index) => {
+    const own = [...(marks.get(index + 1)?.values() ?? [])];
+    const row = h(own.length > 0 ? `div.line.marked.${own[own.length - 1].tone}` : 'div.line',
+      h('code', contents),
+      own.map(({ text, tone, isLong }) => (isLong ? h(`p.callout.${tone}`, text) : badge(text, tone))));
+    return set(row, { 'data-line': index + 1 });
+  });
+  const marked = rows.filter((row) => row.classList.contains('marked'));
+  let current = -1;
+
+  function showNextMark() {
+    marked[current]?.classList.remove('current');
+    current = (current + 1) % marked.length;
+    marked[current]?.classList.add('current');
+    marked[current]?.scrollIntoView({ block: 'center' });
+  }
+
+  const element = h('div.source.scrolls', rows,
+    isCut && h('p.hint', `Only the first ${count(lines.length)} lines are shown. "glreel shaders -o" extracts all.`));
+  return { element: set(element, { tabindex: 0, role: 'region', 'aria-label': 'Source' }), showNextMark, marked };
+}
