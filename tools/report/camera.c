@@ -67,6 +67,9 @@ int camera_target(camera *self) {
         known->attachment = bound.attachment;
         return (int)number - 1;
     }
+    if (known) {
+ picture_free(&known->last);
+}
     number = BYTES_COUNT(&self->targets, target) + 1;
     if (!bytes_append(&self->targets, &bound, sizeof bound) ||
         !map_put(&self->target_numbers, key, (void *)number)) {
@@ -99,9 +102,9 @@ static picture read_image(camera *self, const webgl_object *object, uint32_t fac
                           int longest) {
     readback read = {0};
     reel_error error;
-    reel_status status =
-        object ? readback_image(self->replayer, object, face, level, &read, &error)
-               : camera_read_canvas(self->replayer, self->replayer->session->context->id, &read.image, &error);
+    reel_status status = object ? readback_image(self->replayer, object, face, level, &read, &error)
+                                : camera_read_canvas(self->replayer, self->replayer->session->context->id,
+                                                     &read.image, &error);
     self->pixels += (uint64_t)read.image.width * (uint64_t)read.image.height;
     if (status == REEL_OK) {
         status = picture_shrink(&read.image, longest, &error);
@@ -157,11 +160,12 @@ void camera_notice(camera *self, const reel_record *record) {
     if (!context || context->is_lost) {
         return;
     }
-    bool is_buffer_upload = record->args[0].integer == GL_ARRAY_BUFFER ||
-                            record->args[0].integer == GL_ELEMENT_ARRAY_BUFFER;
+    bool is_buffer_upload =
+        record->args[0].integer == GL_ARRAY_BUFFER || record->args[0].integer == GL_ELEMENT_ARRAY_BUFFER;
     if (flags & REEL_FLAG_UPLOAD && !is_buffer_upload) {
         const webgl_texture_unit *unit = &context->units[context->active_unit];
-        forget_previews(self, record->args[0].integer == GL_TEXTURE_2D ? unit->texture_2d : unit->texture_cube);
+        forget_previews(self,
+                        record->args[0].integer == GL_TEXTURE_2D ? unit->texture_2d : unit->texture_cube);
     }
     if (flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR) && context->framebuffer) {
         for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
@@ -175,7 +179,8 @@ void camera_write_targets(const camera *self, json_writer *json, const char *key
     for (size_t i = 0; i < BYTES_COUNT(&self->targets, target); i++) {
         const target *each = target_at(self, (int)i);
         json_begin_object(json, NULL);
-        json_string(json, "kind", each->kind == REEL_KIND_CONTEXT ? "canvas" : api_object_kind_name(each->kind));
+        json_string(json, "kind",
+                    each->kind == REEL_KIND_CONTEXT ? "canvas" : api_object_kind_name(each->kind));
         json_integer(json, "id", each->object);
         json_integer(json, "width", each->image.width);
         json_integer(json, "height", each->image.height);

@@ -13,11 +13,19 @@ enum {
     PICTURE_BYTE_BUDGET = 8 << 20,
 };
 
+typedef enum importance {
+    ANY_STEP = 1,
+    PREVIEW = 2,
+    END_OF_PASS = 2,
+    END_OF_FRAME = 3,
+} importance;
+
 typedef struct step {
     uint64_t call;
     int target;
     uint32_t base;
     uint32_t picture;
+    uint32_t program_id;
     const collected_program *program;
 } step;
 
@@ -33,8 +41,8 @@ static uint64_t divide_up(uint64_t amount, uint64_t divisor) {
     return (amount + divisor - 1) / divisor;
 }
 
-void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline, const shader_part *shaders,
-                  reel_replayer *replayer, report_document *document) {
+void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline,
+                  const shader_part *shaders, reel_replayer *replayer, report_document *document) {
     uint64_t for_count = divide_up(outline->steps + !outline->steps, MAX_PICTURED_STEPS);
     uint64_t for_pixels = divide_up(outline->step_pixels, PIXEL_BUDGET);
     *self = (frame_detail){
@@ -47,10 +55,11 @@ void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outli
     json_begin_array(&self->calls, NULL);
 }
 
-/* The stride keeps the steps within one budget of pixels. The second is for previews and the ends of passes. */
-static bool is_within_budget(const frame_detail *self, uint64_t byte_budgets) {
+/* As a frame's pictures pass one budget after another, only the more important ones are still taken. */
+static bool can_afford(const frame_detail *self, importance wanted) {
     size_t spent = self->camera.document->blocks.size - self->document_size;
-    return spent < byte_budgets * PICTURE_BYTE_BUDGET && self->camera.pixels < 2 * (uint64_t)PIXEL_BUDGET;
+    /* The stride alone keeps the steps to about one budget of pixels, so the limits start at two. */
+    return spent < (uint64_t)wanted * PICTURE_BYTE_BUDGET && self->camera.pixels < (wanted + 1ull) * PIXEL_BUDGET;
 }
 
 static bool may_leave_target(reel_opcode opcode) {
@@ -82,13 +91,13 @@ static void shoot_last_step(frame_detail *self) {
 /* A step's picture is taken only before the record after it, since an import's stand-in may paint over it. */
 static bool is_picture_due(const frame_detail *self, reel_opcode next) {
     if (next == REEL_OP_present || next == REEL_OP_endFrame) {
-        return true;
+        return can_afford(self, END_OF_FRAME);
     }
     if (may_leave_target(next)) {
-        return is_within_budget(self, 2);
+        return can_afford(self, END_OF_PASS);
     }
     bool follows_step = next == REEL_OP_standIn || next == REEL_OP_errors;
-    return !follows_step && step_count(self) % self->stride == 0 && is_within_budget(self, 1);
+    return !follows_step && step_count(self) % self->stride == 0 && can_afford(self, ANY_STEP);
 }
 
 void detail_before(frame_detail *self, const reel_record *record) {
@@ -96,7 +105,8 @@ void detail_before(frame_detail *self, const reel_record *record) {
         shoot_last_step(self);
     }
     self->base = 0;
-    if (record->function->flags & REEL_FLAG_DRAW && self->call_count < MAX_CALLS && is_within_budget(self, 1)) {
+    if (record->function->flags & REEL_FLAG_DRAW && self->call_count < MAX_CALLS &&
+        can_afford(self, ANY_STEP)) {
         int target = camera_target(&self->camera);
         if (target != CAMERA_NO_TARGET && !camera_has_seen(&self->camera, target)) {
             self->base = camera_shoot(&self->camera, target);
@@ -161,7 +171,7 @@ static void write_preview(void *user, json_writer *json, const webgl_object *obj
     frame_detail *self = user;
     const webgl_framebuffer *framebuffer = self->camera.replayer->session->context->framebuffer;
     if (object && object->kind == REEL_KIND_TEXTURE && level == 0 && !is_attached(framebuffer, object)) {
-        self->camera.may_preview = is_within_budget(self, 2);
+        self->camera.may_preview = can_afford(self, PREVIEW);
         json_integer(json, "picture", camera_preview(&self->camera, object, face));
     }
 }
@@ -179,12 +189,13 @@ static void add_state(frame_detail *self) {
 
 static void add_step(frame_detail *self, const reel_record *record) {
     const webgl_context *context = self->camera.replayer->session->context;
-    bool is_draw = record->function->flags & REEL_FLAG_DRAW;
+    const webgl_program *program = context && record->function->flags & REEL_FLAG_DRAW ? context->program : NULL;
     step added = {
         .call = record->call,
         .target = camera_target(&self->camera),
         .base = self->base,
-        .program = is_draw ? shader_part_current_program(self->shaders, context) : NULL,
+        .program_id = webgl_id(program),
+.program = shader_part_find(self->shaders, program),
     };
     self->is_step_open = bytes_append(&self->steps, &added, sizeof added) && added.target != CAMERA_NO_TARGET;
     if (self->states.size < MAX_STATE_BYTES) {
@@ -216,6 +227,7 @@ static void write_steps(const frame_detail *self, json_writer *json) {
         json_integer(json, "target", each->target);
         json_integer(json, "base", each->base);
         json_integer(json, "picture", each->picture);
+        json_integer(json, "program_id", each->program_id);
         json_integer(json, "program", each->program ? (int64_t)each->program->index : -1);
         json_end_object(json);
     }

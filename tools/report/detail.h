@@ -22,13 +22,13 @@ typedef struct frame_detail {
     uint64_t call_count;
     bytes call_text;
     bytes steps;
-    bytes states;       /* A line of JSON for each step. */
-    bool is_step_open;  /* The last step has no picture yet, and its target is still bound. */
-    uint32_t base;      /* The target's picture before the step that is about to run, or 0. */
+    bytes states;      /* A line of JSON for each step. */
+    bool is_step_open; /* The last step has no picture yet, and its target is still bound. */
+    uint32_t base;     /* The target's picture before the step that is about to run, or 0. */
 } frame_detail;
 
-void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline, const shader_part *shaders,
-                  reel_replayer *replayer, report_document *document);
+void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline,
+                  const shader_part *shaders, reel_replayer *replayer, report_document *document);
 
 void detail_before(frame_detail *self, const reel_record *record);
 

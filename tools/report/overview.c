@@ -25,6 +25,7 @@ typedef struct error_kind {
 typedef struct pass {
     overview *overview;
     const report_desc *desc;
+    shader_part *shaders;
     reel_replayer *replayer;
     analysis *analysis;
     frame_outline frame;
@@ -85,8 +86,12 @@ static reel_status add_record(pass *self, const reel_record *record, reel_error 
         self->frame.steps++;
         self->frame.step_pixels += target_area(session->context);
     }
+    if (record->function->opcode == REEL_OP_linkProgram) {
+        shader_part_add_link(self->shaders, webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_PROGRAM));
+    }
     if (ended) {
-        int64_t now = record->args[0].integer > self->frame_start ? record->args[0].integer : self->frame_start;
+        int64_t now =
+            record->args[0].integer > self->frame_start ? record->args[0].integer : self->frame_start;
         self->frame.metrics[METRIC_MICROSECONDS] = (uint64_t)(now - self->frame_start);
         self->frame_start = now;
         end_frame(self, &ended->counts);
@@ -120,9 +125,9 @@ static reel_status add_records(pass *self, reel_reader *reader, reel_error *erro
     return status;
 }
 
-reel_status overview_build(overview *self, const report_desc *desc, reel_error *error) {
+reel_status overview_build(overview *self, const report_desc *desc, shader_part *shaders, reel_error *error) {
     *self = (overview){.bindings = bindings_create()};
-    pass walk = {.overview = self, .desc = desc};
+    pass walk = {.overview = self, .desc = desc, .shaders = shaders};
     reel_reader *reader = NULL;
     reel_status status = self->bindings ? REEL_OK : error_out_of_memory(error);
     if (status == REEL_OK) {

@@ -4,6 +4,7 @@
 
 #include "inspect/bindings/bindings.h"
 #include "report/report.h"
+#include "report/shader_part.h"
 
 typedef enum frame_metric {
     METRIC_MICROSECONDS, /* Since the frame before, in the browser. */
@@ -31,8 +32,8 @@ typedef struct overview {
     reel_error damage;
 } overview;
 
-/* Free it after a failure too. */
-reel_status overview_build(overview *self, const report_desc *desc, reel_error *error);
+/* Tells `shaders` of each link. Free the overview after a failure too. */
+reel_status overview_build(overview *self, const report_desc *desc, shader_part *shaders, reel_error *error);
 void overview_free(overview *self);
 
 static inline uint64_t overview_frame_count(const overview *self) {

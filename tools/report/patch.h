@@ -1,6 +1,7 @@
 /*
- * Pictures in a report. Each is a patch: the pixels that differ from an earlier picture. That keeps a frame of
- * many draws small, and gives the page exact values and what each draw changed. page/patches.js reads them.
+ * Pictures in a report. Each is a patch: the pixels that differ from an earlier picture. That keeps a frame
+ * of many draws small, and gives the page exact values and what each draw changed. page/patches.js reads
+ * them.
  *
  *     6 words    the picture's width and height; the box's left, bottom, width and height
  *     mask       a byte for each pixel of the box, bottom row first: 1 if it changes

@@ -1,6 +1,6 @@
 /*
- * A pass without GL counts every frame. Then the driver replays only the filmstrip's frames and the calls that
- * trimming finds they depend on, so the cost of drawing does not grow with the trace.
+ * A pass without GL counts every frame. Then the driver replays only the filmstrip's frames and the calls
+ * that trimming finds they depend on, so the cost of drawing does not grow with the trace.
  */
 #include "report/report.h"
 
@@ -42,11 +42,15 @@ static void enter_frame(builder *self, uint64_t frame) {
     }
 }
 
-static reel_status take_thumbnail(builder *self, uint32_t context, reel_error *error) {
+static reel_status take_thumbnail(builder *self, reel_error *error) {
+    const webgl_context *context = self->replayer->session->context;
+    uint64_t area = context ? (uint64_t)context->drawing_buffer.width * context->drawing_buffer.height : 0;
+    if (area <= self->shown_area) {
+        return REEL_OK;
+    }
     picture image;
-    reel_status status = camera_read_canvas(self->replayer, context, &image, error);
-    uint64_t area = (uint64_t)image.width * (uint64_t)image.height;
-    if (status == REEL_OK && area > self->shown_area) {
+    reel_status status = camera_read_canvas(self->replayer, context->id, &image, error);
+    if (status == REEL_OK && image.pixels) {
         self->shown_area = area;
         status = picture_shrink(&image, THUMBNAIL_SIDE, error);
         self->shown->thumbnail = status == REEL_OK ? patch_add(&self->document, NULL, &image) : 0;
@@ -75,8 +79,8 @@ static reel_status replay_record(void *user, uint64_t index, const reel_record *
         detail_before(&self->detail, record);
     }
     const analysis_frame *ended;
-    reel_status status =
-        analysis_execute(self->analysis, record, is_detailed ? ANALYSIS_MEASURE : ANALYSIS_SKIP, &ended, error);
+    reel_status status = analysis_execute(self->analysis, record,
+                                          is_detailed ? ANALYSIS_MEASURE : ANALYSIS_SKIP, &ended, error);
     if (status != REEL_OK) {
         error_prefix(error, "%s", self->desc->name);
         return status;
@@ -86,7 +90,7 @@ static reel_status replay_record(void *user, uint64_t index, const reel_record *
         detail_after(&self->detail, record);
     }
     if (self->shown && record->function->opcode == REEL_OP_present) {
-        return take_thumbnail(self, record->context, error);
+        return take_thumbnail(self, error);
     }
     return ended ? end_detail(self, ended, error) : REEL_OK;
 }
@@ -181,16 +185,20 @@ static reel_status add_index(builder *self, reel_error *error) {
 reel_status report_write(const report_desc *desc, report_result *result, reel_error *error) {
     *result = (report_result){0};
     if (desc->frames && number_set_size(desc->frames) > REPORT_MAX_DETAILED_FRAMES) {
-        return error_set(error, REEL_ERROR_LIMIT, "a report details at most %d frames, not %" PRIu64 "; choose fewer",
+        return error_set(error, REEL_ERROR_LIMIT,
+                         "a report details at most %d frames, not %" PRIu64 "; choose fewer",
                          REPORT_MAX_DETAILED_FRAMES, number_set_size(desc->frames));
     }
     builder self = {.desc = desc, .result = result};
-    reel_status status = overview_build(&self.overview, desc, error);
+    reel_status status = shader_part_gather(&self.shaders, desc->path, error);
+    if (status == REEL_OK) {
+        status = overview_build(&self.overview, desc, &self.shaders, error);
+    }
     if (status == REEL_OK) {
         result->frames = overview_frame_count(&self.overview);
         result->damage = self.overview.damage;
         filmstrip_choose(&self.strip, &self.overview, desc->frames);
-        status = shader_part_build(&self.shaders, desc->path, &self.document, error);
+        status = shader_part_write(&self.shaders, &self.document, error);
     }
     if (status == REEL_OK && self.strip.count > 0) {
         status = replay_filmstrip(&self, error);

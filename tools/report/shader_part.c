@@ -3,6 +3,7 @@
 #include "arb/survey.h"
 #include "shaders/inventory.h"
 
+#include <stdlib.h>
 #include <xxhash.h>
 
 static uint64_t hash_sources(const char *vertex, size_t vertex_length, const char *fragment,
@@ -29,8 +30,8 @@ static bool index_programs(shader_part *part) {
     return true;
 }
 
-const collected_program *shader_part_current_program(const shader_part *part, const webgl_context *context) {
-    const webgl_executable *executable = context && context->program ? context->program->executable : NULL;
+const collected_program *shader_part_find(const shader_part *part, const webgl_program *program) {
+    const webgl_executable *executable = program ? program->executable : NULL;
     if (!executable) {
         return NULL;
     }
@@ -38,6 +39,13 @@ const collected_program *shader_part_current_program(const shader_part *part, co
     const glsl_shader *fragment = executable->stages[GLSL_FRAGMENT]->glsl;
     return map_get(&part->programs, hash_sources(vertex->source, vertex->source_length, fragment->source,
                                                  fragment->source_length));
+}
+
+void shader_part_add_link(shader_part *part, const webgl_program *program) {
+    const collected_program *collected = shader_part_find(part, program);
+    if (collected && !part->ids[collected->index]) {
+        part->ids[collected->index] = webgl_id(program);
+    }
 }
 
 static void write_resources(json_writer *json, const arb_shader *result) {
@@ -90,8 +98,8 @@ static void write_arb(json_writer *json, const arb_survey *survey) {
     json_end_array(json);
 }
 
-static reel_status add_block(const shader_collection *collection, report_document *document,
-                             reel_error *error) {
+reel_status shader_part_write(const shader_part *part, report_document *document, reel_error *error) {
+    const shader_collection *collection = &part->collection;
     shader_inventory inventory;
     reel_status status = shader_inventory_build(&inventory, collection, error);
     if (status != REEL_OK) {
@@ -109,6 +117,11 @@ static reel_status add_block(const shader_collection *collection, report_documen
             json_text(&json, NULL, collection->shaders[i]->source, collection->shaders[i]->source_length);
         }
         json_end_array(&json);
+        json_begin_array(&json, "ids");
+        for (size_t i = 0; i < collection->program_count; i++) {
+            json_integer(&json, NULL, part->ids[i]);
+        }
+        json_end_array(&json);
         json_end_object(&json);
         document_add_json(document, "shaders", 0, &json);
     }
@@ -117,8 +130,7 @@ static reel_status add_block(const shader_collection *collection, report_documen
     return status;
 }
 
-reel_status shader_part_build(shader_part *part, const char *path, report_document *document,
-                              reel_error *error) {
+reel_status shader_part_gather(shader_part *part, const char *path, reel_error *error) {
     reel_status status = shader_collection_add_input(&part->collection, path, NULL, error);
     if (status != REEL_OK && status != REEL_ERROR_INCOMPLETE) {
         return status;
@@ -127,10 +139,12 @@ reel_status shader_part_build(shader_part *part, const char *path, report_docume
     for (size_t i = 0; i < part->collection.shader_count; i++) {
         part->collection.shaders[i]->origin.path = NULL;
     }
-    return index_programs(part) ? add_block(&part->collection, document, error) : error_out_of_memory(error);
+    part->ids = calloc(part->collection.program_count + 1, sizeof *part->ids);
+    return part->ids && index_programs(part) ? REEL_OK : error_out_of_memory(error);
 }
 
 void shader_part_free(shader_part *part) {
+    free(part->ids);
     map_free(&part->programs);
     shader_collection_free(&part->collection);
 }

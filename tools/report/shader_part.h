@@ -10,14 +10,20 @@
 typedef struct shader_part {
     shader_collection collection;
     map programs; /* The collection's, by a hash of both sources. */
+    uint32_t *ids; /* For each of them, the first program object that linked it; or 0. */
 } shader_part;
 
-/* Gathers a trace's shaders and adds the block "shaders-0". Free the part after a failure too. */
-reel_status shader_part_build(shader_part *part, const char *path, report_document *document,
-                              reel_error *error);
+/* Free the part after a failure too. */
+reel_status shader_part_gather(shader_part *part, const char *path, reel_error *error);
 void shader_part_free(shader_part *part);
 
-/* The program that a draw would run now, or NULL. */
-const collected_program *shader_part_current_program(const shader_part *part, const webgl_context *context);
+/* The collection's entry for a program object, which may be NULL; or NULL. */
+const collected_program *shader_part_find(const shader_part *part, const webgl_program *program);
+
+/* Call it after each linkProgram, so that the page can call programs what the calls do. */
+void shader_part_add_link(shader_part *part, const webgl_program *program);
+
+/* Adds the block "shaders-0". */
+reel_status shader_part_write(const shader_part *part, report_document *document, reel_error *error);
 
 #endif

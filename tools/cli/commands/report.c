@@ -46,7 +46,8 @@ static reel_status try_output(const char *input, const char *path, reel_error *e
         return REEL_OK;
     }
     if (trace_input_is_same_file(input, path) || reel_is_trace(path)) {
-        return error_set(error, REEL_ERROR_ARGUMENT, "%s is a recording; write the report to another file", path);
+        return error_set(error, REEL_ERROR_ARGUMENT, "%s is a recording; write the report to another file",
+                         path);
     }
     output_file file;
     reel_status status = output_file_open(&file, path, error);
@@ -118,7 +119,8 @@ const cli_command cli_command_report = {
         (const cli_option[]){
             {"--output", "-o", "FILE", "The page to write."},
             {"--frames", NULL, "SET",
-             "The frames to detail, at most 64 (default: the first, middle, last and slowest, the one with the "
+             "The frames to detail, at most 64 (default: the first, middle, last and slowest, the one with "
+             "the "
              "most draws, and the first with a GL error)."},
             {"--json", NULL, NULL, "Print what was written as JSON."},
             REPLAY_OPTIONS,

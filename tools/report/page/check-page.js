@@ -1,5 +1,5 @@
 // The page of a failed check: each difference, and for pixels the expected, actual and difference pictures.
-import { badge, choice, fill, h, notice, tile } from './dom.js';
+import { badge, choice, definitions, fill, h, notice, tile } from './dom.js';
 import { count, detailCommand, percent, rough, words } from './format.js';
 import { loadPicture } from './patches.js';
 import { startShell } from './shell.js';
@@ -17,18 +17,24 @@ const HELP = [
   ['p', 'Move the picked pixel with the arrows'],
 ];
 
-/** Three viewers that point, pick, zoom and scroll together. @param {Difference} difference @param {Record<string, number>} numbers */
+/**
+ * Three viewers that point, pick, zoom and scroll together.
+ * @param {Difference} difference
+ * @param {Record<string, number>} numbers
+ */
 function comparison({ pixels }, numbers) {
   const names = PICTURES.filter((name) => numbers[name]);
   const readouts = names.map(() => h('span.readout'));
   /** @type {Viewer[]} */
   const viewers = names.map((name) => new Viewer(`The ${name} picture`, {
     pointed: (point) => viewers.forEach((viewer, index) => fill(readouts[index], point &&
-      (names[index] === 'difference' ? `at ${point.x}, ${point.y}` : describeColor(colorAt(viewer.pixels, point))))),
+      (names[index] === 'difference'
+        ? `at ${point.x}, ${point.y}`
+        : describeColor(colorAt(viewer.pixels, point))))),
     picked: (point) => viewers.forEach((viewer) => viewer.mark(point)),
   }));
   const figures = viewers.map((viewer, index) =>
-    h(`figure.pane.${names[index]}`, h('figcaption.bar', h('b', names[index]), readouts[index]), viewer.element));
+    h('figure.pane', h('figcaption.bar', h('b', names[index]), readouts[index]), viewer.element));
   viewers.forEach(async (viewer, index) => {
     viewer.element.addEventListener('scroll', () => viewers.forEach(({ element }) =>
       element.scrollTo(viewer.element.scrollLeft, viewer.element.scrollTop)));
@@ -55,14 +61,14 @@ function pixelTiles({ total, differing, largest, psnr, x, y }) {
 
 /** @param {CheckBlock['trace']} trace */
 function totals({ compared, differing, tolerance, renderer, recorded_renderer: recorded }) {
-  const rows = [
-    ...Object.keys(compared).map((key) => [words(key), `${count(differing[key])} of ${count(compared[key])} differ`]),
-    ['tolerance', tolerance],
-    ['replayed on', renderer],
-    ['recorded on', recorded],
-  ];
-  return h('section.totals', h('dl.counts', rows.map(([label, value]) => value && h('div', h('dt', label), h('dd', value)))));
+  return h('section.totals',
+    definitions(Object.entries(compared).map(([key, all]) =>
+      [words(key), `${count(differing[key])} of ${count(all)} differ`])),
+    definitions([['tolerance', tolerance], ['replayed on', renderer], ['recorded on', recorded]]));
 }
+
+/** @param {Record<string, number>} numbers */
+const hasPictures = (numbers) => Object.keys(numbers).length > 0;
 
 /** @param {CheckBlock} block */
 export function startCheckPage({ trace, pictures }) {
@@ -74,13 +80,15 @@ export function startCheckPage({ trace, pictures }) {
   function show(index) {
     const difference = trace.differences[index];
     const { kind, frame, call, call_text: text, message, pixels } = difference;
-    const compared = Object.keys(pictures[index]).length > 0 ? comparison(difference, pictures[index]) : undefined;
+    const compared = hasPictures(pictures[index]) ? comparison(difference, pictures[index]) : undefined;
+    const place = `Frame ${frame}, ${kind === 'picture' ? 'after ' : ''}call ${call}`;
     pictureKeys = compared?.keys ?? {};
     fill(shown,
-      h('header.bar', h('div.title', h('b', `Frame ${frame}, ${kind === 'picture' ? 'after ' : ''}call ${call}`), ' ',
+      h('header.bar', h('div.title', h('b', place), ' ',
         text && callCode({ text, kind })), compared?.controls),
       h('p.callout.bad.message', message),
-      compared?.element ?? notice(pixels ? 'Only the first difference of a kind keeps its pictures' : `The ${words(kind)} differs`),
+      compared?.element ??
+        notice(pixels ? 'Only the first difference of a kind keeps its pictures' : `The ${kind} differs`),
       pixels && pixelTiles(pixels),
       h('footer.bar', 'To step through the frame:', h('code', detailCommand(trace.path, frame))));
   }
@@ -92,11 +100,12 @@ export function startCheckPage({ trace, pictures }) {
     selected: show,
     render(index) {
       const { kind, frame, call, call_text: text } = trace.differences[index];
-      return h('div.program', h('div', h('b', `Frame ${frame}, call ${call}`), h('small', text ?? 'the drawing buffer')),
+      return h('div.difference',
+        h('div', h('b', `Frame ${frame}, call ${call}`), h('small', text ?? 'the drawing buffer')),
         badge(words(kind), 'bad'));
     },
   });
-  list.setItems([...trace.differences.keys()], pictures.findIndex((each) => Object.keys(each).length > 0));
+  list.setItems([...trace.differences.keys()], pictures.findIndex(hasPictures));
   const facts = [badge(trace.verdict, 'bad'), trace.message];
   document.body.prepend(h('div.page',
     startShell({ title: trace.path, facts, help: HELP, keys: () => ({ ...list.keys, ...pictureKeys }) }),

@@ -88,6 +88,7 @@ interface Step {
   base: number;
   picture: number;
   program: number;
+  program_id: number;
 }
 
 interface Target {
@@ -100,7 +101,6 @@ interface Target {
 
 interface MeasuredDraw {
   call: number;
-  program: number;
   target: number;
   figures: Figures;
 }
@@ -241,6 +241,7 @@ interface ShaderBlock {
   game: Needs;
   arb: ArbEntry[];
   sources: string[];
+  ids: number[];
 }
 
 interface Difference {

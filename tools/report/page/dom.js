@@ -117,6 +117,19 @@ export function section(title, ...children) {
   return h('section', h('h3', title), ...children);
 }
 
+/** @param {string} tone @param {string} title @param {Child} text */
+export function callout(tone, title, text) {
+  return h(`p.callout.${tone}`, h('b', title), text);
+}
+
+/**
+ * Labels with their values. Those without one are left out.
+ * @param {[string, Child][]} rows
+ */
+export function definitions(rows) {
+  return h('dl.counts', rows.map(([label, value]) => value && h('div', h('dt', label), h('dd', value))));
+}
+
 /** @param {string[]} headings @param {Child[][]} rows */
 export function table(headings, rows) {
   return h('table',
@@ -124,7 +137,11 @@ export function table(headings, rows) {
     h('tbody', rows.map((cells) => h('tr', cells.map((cell) => h('td', cell))))));
 }
 
-/** What stands in place of something that is not there. @param {string} title @param {...Child} children */
+/**
+ * What stands in place of something that is not there.
+ * @param {string} title
+ * @param {...Child} children
+ */
 export function notice(title, ...children) {
   return h('div.notice', h('h2', title), ...children);
 }
@@ -132,7 +149,8 @@ export function notice(title, ...children) {
 /** @param {string} title @param {...(Child | Child[])} children */
 export function showDialog(title, ...children) {
   const dialog = set(document.createElement('dialog'), { 'aria-label': title });
-  fill(dialog, h('header', h('h2', title), button('button.toggle', () => dialog.close(), 'Close')), ...children);
+  const close = button('button.toggle', () => dialog.close(), 'Close');
+  fill(dialog, h('header', h('h2', title), close), ...children);
   dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();

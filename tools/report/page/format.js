@@ -33,7 +33,8 @@ export function share(part, whole) {
 
 /** @param {number} part @param {number} whole */
 export function percent(part, whole) {
-  return `${rough(100 * share(part, whole))}%`;
+  const amount = 100 * share(part, whole);
+  return amount > 0 && amount < 0.1 ? '<0.1%' : `${Number(amount.toFixed(1))}%`;
 }
 
 /** @param {number} number @param {string[]} units Each a thousand of the one before. */
@@ -52,12 +53,18 @@ export function duration(nanoseconds) {
   return nanoseconds == null ? UNAVAILABLE : scaled(nanoseconds, ['ns', 'µs', 'ms', 's']);
 }
 
-/** "pixel_reads" as "pixel reads". @param {string} key */
+/**
+ * "pixel_reads" as "pixel reads".
+ * @param {string} key
+ */
 export function words(key) {
   return key.replaceAll('_', ' ');
 }
 
-/** A word of a command that people may paste into a shell. @param {string} text */
+/**
+ * A word of a command that people may paste into a shell.
+ * @param {string} text
+ */
 export function shellWord(text) {
   const path = text.startsWith('-') ? `./${text}` : text;
   return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;

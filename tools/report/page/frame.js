@@ -23,6 +23,8 @@ export class Frame {
   #patches = new Map();
   /** @type {{ target: number, applied: number, pixels?: Pixels }} */
   #painted = { target: -1, applied: 0 };
+  /** @type {Promise<unknown>} */
+  #painting = Promise.resolve();
   /** @type {Promise<string[]> | undefined} */
   #states;
 
@@ -58,10 +60,21 @@ export class Frame {
     return this.calls[number - this.outline.first_call];
   }
 
-  /** The step that a call leads to, or else the last. @param {number} call */
+  /**
+   * The step that a call leads to, or else the last.
+   * @param {number} call
+   */
   stepAt(call) {
     const index = this.steps.findIndex((step) => step.call >= call);
     return index < 0 ? this.steps.length - 1 : index;
+  }
+
+  /**
+   * The step that is this call, unless the report left it out.
+   * @param {number} call
+   */
+  stepOf(call) {
+    return this.steps.find((step) => step.call === call);
   }
 
   /** @param {number} call */
@@ -69,7 +82,10 @@ export class Frame {
     return this.#findings.get(call) ?? [];
   }
 
-  /** A call's figures, summed over its parts. @param {number} call */
+  /**
+   * A call's figures, summed over its parts.
+   * @param {number} call
+   */
   figuresOf(call) {
     const parts = this.#draws.get(call)?.map((draw) => draw.figures);
     return parts?.reduce((sum, part) => Object.fromEntries(Object.entries(sum).map(([key, value]) => {
@@ -86,11 +102,18 @@ export class Frame {
   }
 
   /**
-   * A step's target as it was at the last picture up to that step, which is `step` in the result. The pixels
-   * are reused, so wait for one call before making the next.
+   * A step's target as it was at the last picture up to that step, which is `step` in the result. The next
+   * call reuses the pixels.
    * @param {number} step
    */
-  async pictureOf(step) {
+  pictureOf(step) {
+    const picture = this.#painting.then(() => this.#paint(step));
+    this.#painting = picture.catch(() => {});
+    return picture;
+  }
+
+  /** @param {number} step */
+  async #paint(step) {
     const { target } = this.steps[step];
     const patches = (this.#patches.get(target) ?? []).filter((each) => each.step <= step);
     if (this.#painted.target !== target || this.#painted.applied > patches.length) {
@@ -111,7 +134,11 @@ export class Frame {
     return { pixels: painted.pixels, step: last.step, changes, covers, isFirst: patches.length === 1 };
   }
 
-  /** The steps after which a pixel of a target has a new colour. @param {number} target @param {number} pixel */
+  /**
+   * The steps after which a pixel of a target has a new colour.
+   * @param {number} target
+   * @param {number} pixel
+   */
   async historyOf(target, pixel) {
     const history = [];
     for (const { step, picture } of this.#patches.get(target) ?? []) {

@@ -86,7 +86,11 @@ export function forEachRun({ runs, colors }, visit) {
   }
 }
 
-/** Changes a picture in place, or makes one. @param {Patch} patch @param {Pixels} [pixels] */
+/**
+ * Changes a picture in place, or makes one.
+ * @param {Patch} patch
+ * @param {Pixels} [pixels]
+ */
 export function applyPatch(patch, pixels) {
   const { width, height } = patch;
   const data = pixels?.data ?? new Uint8Array(4 * width * height);
@@ -94,7 +98,11 @@ export function applyPatch(patch, pixels) {
   return { width, height, data };
 }
 
-/** The colour that a patch gives a pixel, if it changes it. @param {Patch} patch @param {number} pixel */
+/**
+ * The colour that a patch gives a pixel, if it changes it.
+ * @param {Patch} patch
+ * @param {number} pixel
+ */
 export function colorIn({ runs, colors }, pixel) {
   for (let at = 0; runs[at] <= pixel; at += 2) {
     const place = runs[at + 1] + pixel - runs[at];
@@ -131,7 +139,11 @@ export function paint(canvas, { width, height, data }, channels = 'color') {
   canvas.getContext('2d')?.putImageData(image, 0, 0);
 }
 
-/** A canvas that soon shows a picture. @param {number} number @param {'color' | 'both'} [channels] */
+/**
+ * A canvas that soon shows a picture.
+ * @param {number} number
+ * @param {'color' | 'both'} [channels]
+ */
 export function thumbnail(number, channels) {
   const canvas = document.createElement('canvas');
   canvas.className = 'thumbnail';

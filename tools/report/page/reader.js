@@ -48,7 +48,10 @@ export class Reader {
     return this.detailed.find((each) => each.frame === frame);
   }
 
-  /** Moves, so that the browser's Back returns. @param {Partial<Place>} change */
+  /**
+   * Moves, so that the browser's Back returns.
+   * @param {Partial<Place>} change
+   */
   go(change) {
     clearTimeout(this.#addressTimer);
     history.replaceState(null, '', fragmentOf(this.place));
@@ -58,7 +61,10 @@ export class Reader {
     this.moved();
   }
 
-  /** Notes a move that the view has made itself. @param {Partial<Place>} change */
+  /**
+   * Notes a move that the view has made itself.
+   * @param {Partial<Place>} change
+   */
   note(change) {
     Object.assign(this.place, change);
     clearTimeout(this.#addressTimer);
@@ -66,7 +72,10 @@ export class Reader {
       ADDRESS_DELAY_MILLISECONDS);
   }
 
-  /** Opens a detailed frame, or says how to get another. @param {number} frame */
+  /**
+   * Opens a detailed frame, or says how to get another.
+   * @param {number} frame
+   */
   openFrame(frame) {
     if (this.outlineOf(frame)) {
       this.go({ frame });
@@ -83,7 +92,10 @@ export class Reader {
       h('code.command', detailCommand(this.report.name, frame)));
   }
 
-  /** A call's number: a link when its frame is detailed. @param {number} call */
+  /**
+   * A call's number: a link when its frame is detailed.
+   * @param {number} call
+   */
   callLink(call, view = 'calls') {
     const outline = this.detailed.find((each) => call >= each.first_call &&
       call < each.first_call + each.metrics.calls);

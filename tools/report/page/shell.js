@@ -3,7 +3,8 @@ import { button, h, showDialog } from './dom.js';
 
 function switchTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  const prefersDark = matchMedia('(prefers-color-scheme: dark)').matches;
+  const isDark = dataset.theme ? dataset.theme === 'dark' : prefersDark;
   dataset.theme = isDark ? 'light' : 'dark';
 }
 

@@ -45,7 +45,7 @@ const HELP = [
   ['p', 'Pick a pixel. The arrows move it, and Escape drops it'],
   ['/', 'Filter the calls'],
   ['v f', 'The vertex or the fragment shader'],
-  ['n', 'The next marked line of a shader'],
+  ['n', 'The next draw with a finding or an error; the next marked line of a shader'],
 ];
 
 /** @param {TraceReport} report */
@@ -94,10 +94,14 @@ export async function startTracePage(report) {
     const current = Math.max(names.indexOf(reader.place.view), 0);
     const outline = reader.outlineOf(reader.place.frame);
     /** @type {Record<string, number | undefined>} */
-    const counts = { findings: (outline?.findings ?? 0) + report.errors.length, shaders: report.shader_count };
+    const counts = {
+      findings: (outline?.findings ?? 0) + report.errors.length,
+      shaders: report.shader_count,
+    };
     tabs.forEach((tab, index) => {
       const amount = counts[names[index]];
-      fill(set(tab, { 'aria-current': index === current }), VIEWS[index][0], !!amount && h('small', count(amount)));
+      set(tab, { 'aria-current': index === current });
+      fill(tab, VIEWS[index][0], !!amount && h('small', count(amount)));
     });
     fill(frameFacts, outline && describeFrame(outline));
     timeline.update();
@@ -107,12 +111,16 @@ export async function startTracePage(report) {
     if (turn === showing) {
       view = created;
       fill(set(main, { 'aria-busy': false }), created.element);
+      const list = created.element.querySelector('.list');
+      const focused = list instanceof HTMLElement ? list : set(created.element, { tabindex: -1 });
+      focused.focus({ preventScroll: true });
     }
   }
 
   /** @param {number} distance */
   function moveFrame(distance) {
-    const next = reader.detailed[reader.detailed.findIndex((each) => each.frame === reader.place.frame) + distance];
+    const current = reader.detailed.findIndex((each) => each.frame === reader.place.frame);
+    const next = reader.detailed[current + distance];
     if (next) {
       reader.go({ frame: next.frame });
     }

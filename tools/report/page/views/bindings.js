@@ -4,7 +4,8 @@ import { count, percent, rough, share } from '../format.js';
 
 /** @param {import('../reader.js').Reader} reader */
 function wasteCard(reader) {
-  const wasteful = reader.report.bindings.functions.filter((each) => each.redundant_calls + each.unused_calls > 0);
+  const { functions } = reader.report.bindings;
+  const wasteful = functions.filter((each) => each.redundant_calls + each.unused_calls > 0);
   const rows = wasteful.map((each) => [
     h('code', each.name),
     meter(share(each.redundant_calls + each.unused_calls, each.calls), 'warn'),
@@ -14,7 +15,7 @@ function wasteCard(reader) {
     reader.callLink(each.first_redundant ?? each.first_unused ?? 0),
   ]);
   return h('article.card.waste', h('header', h('h2', 'State calls that could go')),
-    h('p', 'A redundant call sets what is already set. A never-used one is replaced before anything reads it.'),
+    h('p', 'A redundant call sets what is already set. A never-used one is replaced before any use.'),
     rows.length > 0
       ? table(['Function', 'Share wasted', 'Calls', 'Redundant', 'Never used', 'Example'], rows)
       : h('p.hint', 'There are none.'));
@@ -27,7 +28,7 @@ function tablesCard({ stages, heap, copies_cached: cached, copies_uncached: unca
     share(entries, heap.limit), entries > heap.limit ? 'bad' : 'good');
   const most = Math.max(cached, uncached);
   return h('article.card', h('header', h('h2', 'As descriptor tables')),
-    h('p', 'What these texture bindings would cost in Direct3D 12, with each distinct table kept or written anew.'),
+    h('p', 'What the texture bindings would cost in Direct3D 12, with tables cached or written anew.'),
     table(['Stage', 'Tables', 'Static', 'Per draw'], Object.entries(stages).map(([stage, each]) =>
       [stage, count(each.tables), count(each.static_tables), count(each.per_draw_tables)])),
     h('h3', 'Descriptors copied in a frame'),
@@ -46,7 +47,7 @@ export function bindingsView(reader) {
   const element = h('div.cards.scrolls',
     h('div.card.tiles',
       tile('Redundant', percent(bindings.redundant_calls, stateCalls), `of ${count(stateCalls)} state calls`),
-      tile('Never used', percent(bindings.unused_calls, stateCalls), `${count(bindings.unused_calls)} in all`),
+      tile('Never used', percent(bindings.unused_calls, stateCalls), `of ${count(stateCalls)} state calls`),
       compared > 0 && tile('Repeat the frame before', percent(bindings.repeated_calls, compared),
         `${percent(bindings.identical_calls, compared)} with the same values`),
       tile('Pipeline states', count(bindings.pipeline_states),

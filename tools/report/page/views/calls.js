@@ -1,5 +1,5 @@
 // A frame's calls, with a filter.
-import { badge, button, choice, fill, gauge, h, section, set } from '../dom.js';
+import { badge, button, callout, choice, fill, gauge, h, section, set } from '../dom.js';
 import { count, share, shellWord } from '../format.js';
 import { callCode } from '../widgets/code.js';
 import { List } from '../widgets/list.js';
@@ -37,7 +37,11 @@ function functionCounts(calls, chosen) {
     button('button.plain', () => chosen(name), gauge(name, count(amount), share(amount, sorted[0][1]))));
 }
 
-/** @param {import('../reader.js').Reader} reader @param {import('../frame.js').Frame} frame @returns {View} */
+/**
+ * @param {import('../reader.js').Reader} reader
+ * @param {import('../frame.js').Frame} frame
+ * @returns {View}
+ */
 export function callsView(reader, frame) {
   const { first_call: first, metrics } = frame.outline;
   const rows = frame.calls.map((call, index) => ({ call, number: first + index }));
@@ -57,7 +61,7 @@ export function callsView(reader, frame) {
       reader.note({ call: number });
       fill(detail, section(`Call ${number}`,
         h('p.whole-call', callCode(call)),
-        call.error && h('p.callout.bad', h('b', call.error), call.reason),
+        call.error && callout('bad', call.error, call.reason),
         call.redundant && h('p.hint', 'It sets what is already set.'),
         frame.steps.length > 0 && h('p', 'Its draw or clear: ',
           reader.callLink(frame.steps[frame.stepAt(number)].call, 'draws'))));

@@ -1,31 +1,28 @@
 // Stepping through a frame's draws and clears, with the picture and the state at each.
-import { badge, button, fill, h, meter, notice, section, set, toggle } from '../dom.js';
+import { badge, button, callout, definitions, fill, h, meter, notice, section, set, toggle } from '../dom.js';
 import { compact, count, duration, plural, share, shellWord } from '../format.js';
+import { stepProgramName, targetName } from '../names.js';
 import { forEachRun } from '../patches.js';
 import { callCode } from '../widgets/code.js';
 import { List } from '../widgets/list.js';
 import { pipeline } from '../widgets/pipeline.js';
 import { stateSections } from '../widgets/state.js';
 import { colorAt, describeColor, Viewer, viewerControls } from '../widgets/viewer.js';
-import { programName } from './shaders.js';
 
 const MAX_HISTORY = 50;
+/** @type {Record<string, string | undefined>} */
+const PRIMITIVES = { POINT: 'point', LINE: 'line', TRIANGLE: 'triangle' };
 
 /** @typedef {{ step: number, isHeading?: boolean }} Row A heading starts each run of steps on one target. */
 
 /** These outlast a view, so that they stay as set from frame to frame. */
 const settings = { showsChanges: false, showsAlpha: false };
 
-/** @param {Target | undefined} target */
-function targetName(target) {
-  if (!target) {
-    return 'No target';
-  }
-  const name = target.kind === 'canvas' ? 'Canvas' : `${target.kind}#${target.id}`;
-  return `${name}${target.depth ? ' (depth)' : ''} · ${target.width} × ${target.height}`;
-}
-
-/** A copy in which only a patch's pixels keep their colour. @param {Pixels} pixels @param {import('../patches.js').Patch} changes */
+/**
+ * A copy in which only a patch's pixels keep their colour.
+ * @param {Pixels} pixels
+ * @param {import('../patches.js').Patch} changes
+ */
 function spotlight(pixels, changes) {
   const data = new Uint8Array(pixels.data.length);
   for (let at = 0; at < data.length; at += 4) {
@@ -38,7 +35,7 @@ function spotlight(pixels, changes) {
 
 class DrawsView {
   #step = 0;
-  #isUpdating = false;
+  #isStale = false;
   #title = h('div.title');
   #caption = h('span.caption');
   #readout = h('span.readout');
@@ -61,7 +58,8 @@ class DrawsView {
     this.reader = reader;
     this.frame = frame;
     this.shaders = shaders;
-    this.slowest = frame.steps.reduce((most, { call }) => Math.max(most, frame.figuresOf(call)?.nanoseconds ?? 0), 0);
+    const times = frame.steps.map(({ call }) => frame.figuresOf(call)?.nanoseconds ?? 0);
+    this.slowest = times.reduce((most, time) => Math.max(most, time));
     /** @type {Row[]} */
     this.rows = frame.steps.flatMap(({ target }, step) =>
       (target === frame.steps[step - 1]?.target ? [{ step }] : [{ step, isHeading: true }, { step }]));
@@ -93,6 +91,7 @@ class DrawsView {
       c: () => changes.click(),
       a: () => alpha.click(),
       s: () => this.#openShaders(),
+      n: () => this.#selectNextMarked(),
     };
     this.list.setItems(this.rows, this.#rowOf(frame.stepAt(reader.place.call ?? Infinity)));
   }
@@ -113,6 +112,13 @@ class DrawsView {
     this.#update();
   }
 
+  #selectNextMarked() {
+    const { frame } = this;
+    const marked = frame.steps.flatMap(({ call }, step) =>
+      (frame.call(call)?.error || frame.findingsOf(call).length > 0 ? [step] : []));
+    this.#select(marked.find((step) => step > this.#step) ?? marked[0] ?? this.#step);
+  }
+
   #openShaders() {
     const { program } = this.frame.steps[this.#step];
     if (program >= 0) {
@@ -122,41 +128,49 @@ class DrawsView {
 
   /** @param {Row} row */
   #renderRow({ step, isHeading }) {
-    const { call, target, program } = this.frame.steps[step];
+    const { frame } = this;
+    const { call, target } = frame.steps[step];
     if (isHeading) {
-      return h('div.heading', targetName(this.frame.targets[target]));
+      return h('div.heading', targetName(frame.targets[target]));
     }
-    const { text = '', error } = this.frame.call(call) ?? {};
-    const figures = this.frame.figuresOf(call);
+    const { text = '', error } = frame.call(call) ?? {};
+    const { assembled, nanoseconds } = frame.figuresOf(call) ?? {};
     const [name, args] = text.split(/[()]/);
-    const note = figures
-      ? [programName(this.shaders, program), figures.assembled !== null && `${compact(figures.assembled)} prims`]
-      : [error ?? args.replaceAll('_BUFFER_BIT', '')];
+    const primitive = PRIMITIVES[/^[A-Z]+?(?=S?[_,])/.exec(args)?.[0] ?? ''] ?? 'primitive';
+    const amount = assembled != null && `${compact(assembled)} ${primitive}${assembled === 1 ? '' : 's'}`;
+    const program = stepProgramName(this.shaders, frame.steps[step]);
+    const note = error ?? [amount, program].filter(Boolean).join(' · ');
+    const dot = error ? h('i.dot.bad') : frame.findingsOf(call).length > 0 && h('i.dot');
     return h('div.step',
       h('span.number', String(call)),
-      h('div', h('b', name, error && h('i.dot.bad'), this.frame.findingsOf(call).length > 0 && h('i.dot')),
-        h('small', note.filter(Boolean).join(' · '))),
-      figures?.nanoseconds != null &&
-        h('div.cost', h('small', duration(figures.nanoseconds)), meter(share(figures.nanoseconds, this.slowest))));
+      h('div', h('b', name.replace(/(ANGLE|WEBGL)$/, ''), dot),
+        h('small', note || args.replaceAll('_BUFFER_BIT', ''))),
+      nanoseconds != null &&
+        h('div.cost', h('small', duration(nanoseconds)), meter(share(nanoseconds, this.slowest))));
   }
 
   /** @param {number} step */
   #show(step) {
     const { frame, reader } = this;
-    const { call: number, program } = frame.steps[step];
+    const { call: number, program, target } = frame.steps[step];
     const call = /** @type {Call} */ (frame.call(number));
     const figures = frame.figuresOf(number);
+    const programName = stepProgramName(this.shaders, frame.steps[step]);
+    const facts = {
+      Target: targetName(frame.targets[target]),
+      Program: programName && button('button.link', () => this.#openShaders(), programName),
+      Time: figures?.nanoseconds != null && `${duration(figures.nanoseconds)} (${reader.report.clock} clock)`,
+    };
     this.#step = step;
     this.#scrubber.value = String(step);
-    reader.note({ call: number });
+    reader.note({ call: number, program: program < 0 ? undefined : program });
     fill(this.#title, callCode(call)).title = call.text;
     fill(this.#pipeline, pipeline(figures ?? this.#nothing(), reader.report.figure_names));
     fill(this.#summary, section(`Call ${number}`,
-      program >= 0 && h('p', 'Program ',
-        button('button.link', () => this.#openShaders(), programName(this.shaders, program))),
-      call.error && h('p.callout.bad', h('b', call.error), call.reason),
-      call.missing && h('p.callout.warn', h('b', 'Missing data'), 'The trace lacks some of what this call needs.'),
-      frame.findingsOf(number).map(({ title, message }) => h('p.callout.warn', h('b', title), message))));
+      definitions(Object.entries(facts)),
+      call.error && callout('bad', call.error, call.reason),
+      call.missing && callout('warn', 'Missing data', 'The trace lacks some of what this call needs.'),
+      frame.findingsOf(number).map(({ title, message }) => callout('warn', title, message))));
     this.#update();
   }
 
@@ -167,19 +181,19 @@ class DrawsView {
 
   /** Holding a key down asks for steps faster than they load, so only the latest is shown. */
   async #update() {
-    if (this.#isUpdating) {
+    this.#isStale = true;
+    if (this.element.ariaBusy === 'true') {
       return;
     }
-    this.#isUpdating = true;
-    set(this.element, { 'aria-busy': true });
-    for (let step = -1; step !== this.#step;) {
-      step = this.#step;
+    this.element.ariaBusy = 'true';
+    while (this.#isStale) {
+      this.#isStale = false;
+      const step = this.#step;
       await this.#showPicture(step);
       await this.#showState(step);
       await this.#showHistory();
     }
-    set(this.element, { 'aria-busy': false });
-    this.#isUpdating = false;
+    this.element.ariaBusy = 'false';
   }
 
   /** @param {number} step */
@@ -188,14 +202,15 @@ class DrawsView {
     const picture = await frame.pictureOf(step);
     const target = frame.targets[frame.steps[step].target];
     const isOwn = picture?.step === step;
-    const shown = isOwn && settings.showsChanges ? spotlight(picture.pixels, picture.changes) : picture?.pixels;
+    const showsChanges = isOwn && settings.showsChanges;
+    const shown = showsChanges ? spotlight(picture.pixels, picture.changes) : picture?.pixels;
     this.#viewer.show(picture?.pixels, settings.showsAlpha ? 'alpha' : 'color', shown);
     const parts = [`${count(step + 1)} of ${count(frame.steps.length)}`];
     if (!picture) {
       parts.push('no picture');
     } else if (!isOwn) {
       const earlier = frame.steps[picture.step];
-      parts.push(earlier ? `the picture is from after call ${earlier.call}` : 'the picture is from before the pass');
+      parts.push(`the picture is from ${earlier ? `after call ${earlier.call}` : 'before the pass'}`);
     } else if (picture.covers > 0 && !target.depth && !picture.isFirst) {
       const changed = `${plural(picture.changes.colors.length / 4, 'pixel')} changed`;
       parts.push(picture.covers > 1 ? `${changed} in ${count(picture.covers)} steps` : changed);
@@ -230,10 +245,13 @@ class DrawsView {
     if (picked === this.#viewer.picked) {
       fill(this.#history, section(`History of pixel ${picked.x}, ${picked.y}`,
         history.length === 0 && h('p.hint', 'Nothing in this frame changes it.'),
-        history.length > MAX_HISTORY && h('p.hint', `The last ${MAX_HISTORY} of ${count(history.length)} changes.`),
+        history.length > MAX_HISTORY &&
+          h('p.hint', `The last ${MAX_HISTORY} of ${count(history.length)} changes.`),
         h('ol.history', history.slice(-MAX_HISTORY).map(({ step, color }) => h('li',
           button('button.link', () => this.#select(step), String(steps[step].call)),
-          step === this.#step && badge('this step', 'accent'),
+          step === this.#step
+            ? badge('this step', 'accent')
+            : h('small', stepProgramName(this.shaders, steps[step]) || 'clear'),
           describeColor(color))))));
     }
   }

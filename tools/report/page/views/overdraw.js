@@ -1,10 +1,10 @@
 // How often each pixel of each target is drawn.
 import { fill, h, meter, notice, section, set, swatch, table, tile } from '../dom.js';
 import { count, percent, plural, rough, share, UNAVAILABLE } from '../format.js';
+import { stepProgramName } from '../names.js';
 import { loadPicture, thumbnail } from '../patches.js';
 import { List } from '../widgets/list.js';
 import { colorAt, Viewer, viewerControls } from '../widgets/viewer.js';
-import { programName } from './shaders.js';
 
 const HEAVIEST_DRAWS = 12;
 
@@ -21,8 +21,11 @@ function layersText(level, colors) {
 
 /** @param {MeasuredTarget} target @param {number[][]} colors */
 function legend({ histogram, width, height }, colors) {
-  return histogram?.map((pixels, level) => h('div.level', swatch(colors[level]),
-    h('span', layersText(level, colors)), meter(share(pixels, width * height)), h('b', percent(pixels, width * height))));
+  return histogram?.map((pixels, level) => h('div.level',
+    swatch(colors[level]),
+    h('span', layersText(level, colors)),
+    meter(share(pixels, width * height)),
+    h('b', percent(pixels, width * height))));
 }
 
 /**
@@ -44,20 +47,23 @@ export async function overdrawView(reader, frame) {
     pointed(point) {
       const color = point && colorAt(viewer.pixels, point);
       const level = colors.findIndex((each) => each.every((value, channel) => value === color?.[channel]));
-      fill(readout, point && level >= 0 && [`${point.x}, ${point.y}: `, h('b', `${layersText(level, colors)} deep`)]);
+      fill(readout, point && level >= 0 &&
+        [`${point.x}, ${point.y}: `, h('b', `${layersText(level, colors)} deep`)]);
     },
   });
 
   /** @param {number} index */
   function heaviestDraws(index) {
-    const heaviest = draws.filter((draw) => draw.target === index && draw.figures.passed_depth)
-      .sort((a, b) => Number(b.figures.passed_depth) - Number(a.figures.passed_depth)).slice(0, HEAVIEST_DRAWS);
-    return heaviest.length > 0 && section('Draws with the most fragments', table(['Call', 'Program', 'Fragments'],
-      heaviest.map(({ call, figures }) => {
-        const step = frame.steps[frame.stepAt(call)];
-        const program = step?.call === call && programName(shaders, step.program);
-        return [reader.callLink(call, 'draws'), program, count(figures.passed_depth)];
-      })));
+    const rows = draws.filter((draw) => draw.target === index && draw.figures.passed_depth)
+      .sort((a, b) => Number(b.figures.passed_depth) - Number(a.figures.passed_depth))
+      .slice(0, HEAVIEST_DRAWS)
+      .map(({ call, figures }) => [
+        reader.callLink(call, 'draws'),
+        stepProgramName(shaders, frame.stepOf(call)),
+        count(figures.passed_depth),
+      ]);
+    return rows.length > 0 &&
+      section('Draws with the most fragments', table(['Call', 'Program', 'Fragments'], rows));
   }
 
   /** @param {number} index */
@@ -87,9 +93,9 @@ export async function overdrawView(reader, frame) {
           h('small', `${plural(target.draws, 'draw')} · ${overdrawOf(target)}`)));
     },
   });
-  /** @param {MeasuredTarget} target */
-  const work = (target) => target.draws * target.width * target.height;
-  const busiest = targets.reduce((best, target, index) => (work(target) >= work(targets[best]) ? index : best), 0);
+  const fragments = targets.map(({ histogram, overdraw, width, height }) =>
+    (width * height - (histogram?.[0] ?? 0)) * (overdraw ?? 1));
+  const busiest = fragments.reduce((best, each, index) => (each >= fragments[best] ? index : best), 0);
   list.setItems([...targets.keys()], busiest);
   const controls = viewerControls(viewer);
   const element = h('div.panes.three',

@@ -1,8 +1,9 @@
 // The trace's programs: their sources, what they require, and how they fit ARB assembly.
-import { badge, button, choice, fill, gauge, h, notice, section, set } from '../dom.js';
+import { badge, button, callout, choice, definitions, fill, gauge, h, notice, section, set } from '../dom.js';
 import { count, plural, share, words } from '../format.js';
+import { programName } from '../names.js';
 import { List } from '../widgets/list.js';
-import { createSource } from '../widgets/source.js';
+import { BRANCH_TONES, createSource } from '../widgets/source.js';
 
 /** @type {Record<string, [string, string]>} */
 const ARB_STATUSES = {
@@ -17,15 +18,6 @@ const ARB_STATUSES = {
  * @typedef {{ program: number, name: string, shaders: number[], needs: Needs, arb?: ArbEntry }} Entry
  */
 
-/** @param {Shader} shader */
-const shaderName = (shader) => shader.title || shader.file.slice(0, 8);
-
-/** @param {ShaderBlock} block @param {number} index */
-export function programName(block, index) {
-  const shaders = block.programs[index]?.shaders.map((shader) => block.shaders[shader]);
-  return shaders ? shaders.find((shader) => shader.title)?.title ?? `program ${index + 1}` : '';
-}
-
 /** @param {ShaderBlock} block @returns {Entry[]} */
 function entriesOf(block) {
   const arbOfProgram = new Map(block.arb.map((entry) => [entry.program, entry]));
@@ -36,10 +28,13 @@ function entriesOf(block) {
     arb: arbOfProgram.get(program) ?? arbAlone.get(needs.shaders[0]),
   }));
   const linked = new Set(block.programs.flatMap((program) => program.shaders));
-  const alone = [...block.shaders.entries()].filter(([index]) => !linked.has(index)).map(([index, shader]) => ({
-    program: -1, name: `${shaderName(shader)}, not linked`, shaders: [index], needs: shader, arb: arbAlone.get(index),
+  const unlinked = [...block.shaders.entries()].filter(([index]) => !linked.has(index));
+  const alone = unlinked.map(([index, shader]) => ({
+    program: -1, name: shader.title || shader.file, shaders: [index], needs: shader, arb: arbAlone.get(index),
   }));
-  return [...programs, ...alone].sort((a, b) => b.needs.draws - a.needs.draws);
+  /** @param {Entry} entry */
+  const length = (entry) => entry.shaders.reduce((sum, index) => sum + block.sources[index].length, 0);
+  return [...programs, ...alone].sort((a, b) => b.needs.draws - a.needs.draws || length(b) - length(a));
 }
 
 /** @param {ShaderBlock} block @param {Entry} entry */
@@ -60,9 +55,8 @@ function needsSections({ pragmas, features, approximate, branches }) {
       h('code.command', pragmas.join('\n')),
       h('p.links', used.map(([name]) => badge(words(name)))),
       approximate && h('p.hint', 'The shader is too large to follow, so this errs on the high side.'),
-      h('dl.counts', entries.filter(([, value]) => typeof value === 'number').map(([name, value]) =>
-        h('div', h('dt', words(name)), h('dd', count(Number(value))))))),
-    own.length > 0 && section('Branches', [['static', 'good'], ['uniform', 'info'], ['divergent', 'warn']].map(([kind, tone]) => {
+      definitions(entries.map(([name, value]) => [words(name), typeof value === 'number' && count(value)]))),
+    own.length > 0 && section('Branches', Object.entries(BRANCH_TONES).map(([kind, tone]) => {
       const amount = own.filter((branch) => branch.kind === kind).length;
       return gauge(kind, count(amount), share(amount, own.length), tone);
     })),
@@ -77,6 +71,16 @@ function arbSection(arb) {
     arb.assembly === null
       ? h('p.hint', `It does not compile: see the ${plural(arb.obstacles.length, 'place')} marked ARB.`)
       : h('details', h('summary', 'Assembly'), h('pre', arb.assembly)));
+}
+
+/** @param {ShaderBlock} block @param {HTMLElement} list */
+function programsPane({ game, programs }, list) {
+  const total = h('b', plural(programs.length, 'program'));
+  return h('aside.pane',
+    h('header.bar', h('div.title', total, game.target && ` · target ${game.target}`)),
+    list,
+    game.require.length > 0 &&
+      h('footer.bar.links', 'Requires', game.require.map((name) => badge(name, 'accent'))));
 }
 
 /** @param {import('../reader.js').Reader} reader @returns {Promise<View>} */
@@ -106,8 +110,9 @@ export async function shadersView(reader) {
     middle.append(source.element);
     nextMark.hidden = source.marked.length === 0;
     fill(inspector,
-      section(shader.file, h('p', `A ${shader.stage} shader in ${plural(shader.draws, 'draw')}.`),
-        linkError && h('p.callout.bad', h('b', 'The program does not link'), linkError)),
+      section(`${shader.stage} shader`,
+        h('p', h('code', shader.file), `, in ${plural(shader.draws, 'draw')}`),
+        linkError && callout('bad', 'The program does not link', linkError)),
       needsSections(shader),
       arbSection(arb));
   }
@@ -141,14 +146,10 @@ export async function shadersView(reader) {
   });
   middle.append(bar);
   list.setItems(entries, entries.findIndex((entry) => entry.program === reader.place.program));
-  const { target, require } = block.game;
   const element = h('div.panes.three',
-    h('aside.pane',
-      h('header.bar', h('div.title', h('b', plural(block.programs.length, 'program')), target && ` need target ${target}`)),
-      list.element,
-      require.length > 0 && h('footer.bar.links', require.map((name) => badge(name, 'accent')))),
+    programsPane(block, list.element),
     middle,
     inspector);
-  const keys = { ...list.keys, v: showStage('vertex'), f: showStage('fragment'), n: () => source.showNextMark() };
+  const keys = { ...list.keys, v: showStage('vertex'), f: showStage('fragment'), n: () => nextMark.click() };
   return { element, keys };
 }

@@ -20,7 +20,11 @@ const SOURCE_TOKENS = new RegExp([
   /(?<number>(?:\b\d+\.?|\B\.\d)\w*|\b(?:true|false)\b)/,
 ].map((pattern) => pattern.source).join('|'), 'gm');
 
-/** Pieces of text, each with its kind or none. @param {string} text @param {RegExp} pattern */
+/**
+ * Pieces of text, each with its kind or none.
+ * @param {string} text
+ * @param {RegExp} pattern
+ */
 function* tokens(text, pattern) {
   let end = 0;
   for (const match of text.matchAll(pattern)) {
@@ -34,14 +38,20 @@ function* tokens(text, pattern) {
 /** @param {string} text @param {string | undefined} kind */
 const colored = (text, kind) => (kind && text ? h(`span.token-${kind}`, text) : text);
 
-/** A call as `glreel dump` prints it, with a uniform's name in place of its location. @param {Call} call */
+/**
+ * A call as `glreel dump` prints it, with a uniform's name in place of its location.
+ * @param {Call} call
+ */
 export function callCode({ text, uniform }) {
   const pieces = [...tokens(text, CALL_TOKENS)];
   return h('code', pieces.map((token) =>
     colored(uniform && token.kind === 'object' ? uniform : token.text, token.kind)));
 }
 
-/** The contents of each line. @param {string} source */
+/**
+ * The contents of each line.
+ * @param {string} source
+ */
 export function sourceLines(source) {
   /** @type {(HTMLElement | string)[][]} */
   const lines = [[]];

@@ -23,7 +23,8 @@ export class List {
    */
   constructor(options) {
     this.options = options;
-    this.element = set(h('div.list', this.#rows), { role: 'listbox', tabindex: 0, 'aria-label': options.label });
+    this.element = h('div.list', this.#rows);
+    set(this.element, { role: 'listbox', tabindex: 0, 'aria-label': options.label });
     this.element.addEventListener('scroll', () => this.#render());
     new ResizeObserver(() => this.#reveal()).observe(this.element);
   }

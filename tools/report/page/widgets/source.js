@@ -7,7 +7,7 @@ const MAX_CHARACTERS = 500_000;
 const MAX_LINES = 10_000;
 
 /** @type {Record<string, string>} */
-const BRANCH_TONES = { static: 'good', uniform: 'info', divergent: 'warn' };
+export const BRANCH_TONES = { static: 'good', uniform: 'info', divergent: 'warn' };
 
 /** @typedef {{ line: number, text: string, tone: string, isLong?: boolean }} Mark A long one goes below. */
 
@@ -21,16 +21,19 @@ function describeBranch({ kind, construct, fetches, iterations, only_discards: o
   ].filter(Boolean).join(', ');
 }
 
+/** @param {number} line @param {string} text @param {string} tone @returns {Mark} */
+const problem = (line, text, tone) => ({ line, text, tone, isLong: true });
+
 /** @param {Shader} shader @param {ArbStage | undefined} arb @returns {Mark[]} */
 function marksOf(shader, arb) {
   return [
-    ...(shader.error ? [{ line: shader.error.line, text: shader.error.message, tone: 'bad', isLong: true }] : []),
+    ...(shader.error ? [problem(shader.error.line, shader.error.message, 'bad')] : []),
     ...shader.require_lines.map(({ line, name }) => ({ line, text: `requires ${name}`, tone: 'accent' })),
     ...shader.feature_lines.map(({ line, name }) => ({ line, text: words(name), tone: 'plain' })),
     ...shader.branches.filter((branch) => !branch.generated).map((branch) =>
       ({ line: branch.line, text: describeBranch(branch), tone: BRANCH_TONES[branch.kind] })),
-    ...shader.warnings.map(({ line, message = '' }) => ({ line, text: message, tone: 'warn', isLong: true })),
-    ...(arb?.obstacles ?? []).map(({ line, message }) => ({ line, text: `ARB: ${message}`, tone: 'bad', isLong: true })),
+    ...shader.warnings.map(({ line, message = '' }) => problem(line, message, 'warn')),
+    ...(arb?.obstacles ?? []).map(({ line, message }) => problem(line, `ARB: ${message}`, 'bad')),
   ];
 }
 
@@ -63,6 +66,7 @@ export function createSource(source, shader, arb) {
   }
 
   const element = h('div.source.scrolls', rows,
-    isCut && h('p.hint', `Only the first ${count(lines.length)} lines are shown. "glreel shaders -o" extracts all.`));
-  return { element: set(element, { tabindex: 0, role: 'region', 'aria-label': 'Source' }), showNextMark, marked };
+    isCut && h('p.hint', `These are the first ${count(lines.length)} lines. glreel shaders extracts all.`));
+  set(element, { tabindex: 0, role: 'region', 'aria-label': 'Source' });
+  return { element, showNextMark, marked };
 }

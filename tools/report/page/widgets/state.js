@@ -6,14 +6,15 @@ import { thumbnail } from '../patches.js';
 const MAX_UNIFORM_ELEMENTS = 16;
 const MAX_SAMPLERS = 32;
 
-/** @typedef {{ label: string, value: string, columns?: number }} Row A value in columns is apart by spaces. */
+/** @typedef {{ label: string, value: string, columns?: number }} Row With columns, spaces part its cells. */
 
 /** @param {unknown} value @returns {string} */
 function text(value) {
   if (Array.isArray(value)) {
     return value.map(text).join(' ');
   }
-  return typeof value === 'number' && !Number.isInteger(value) ? String(Number(value.toPrecision(5))) : String(value);
+  const isFraction = typeof value === 'number' && !Number.isInteger(value);
+  return String(isFraction ? Number(value.toPrecision(5)) : value);
 }
 
 /** @param {Record<string, unknown>} parameters @returns {Row[]} */
@@ -24,15 +25,16 @@ function fixedFunctionRows(parameters) {
   const when = (capability, description) => (parameters[capability] ? description : 'off');
   const colorBlend = values('BLEND_SRC_RGB', 'BLEND_DST_RGB', 'BLEND_EQUATION');
   const alphaBlend = values('BLEND_SRC_ALPHA', 'BLEND_DST_ALPHA', 'BLEND_EQUATION_ALPHA');
+  const depthUse = parameters.DEPTH_WRITEMASK ? 'writes' : 'read only';
   const mask = /** @type {boolean[]} */ (parameters.COLOR_WRITEMASK);
   return Object.entries({
     Viewport: values('VIEWPORT'),
     Scissor: when('SCISSOR_TEST', values('SCISSOR_BOX')),
     Cull: when('CULL_FACE', `${values('CULL_FACE_MODE')}, front is ${values('FRONT_FACE')}`),
-    Depth: when('DEPTH_TEST', `${values('DEPTH_FUNC')}, ${parameters.DEPTH_WRITEMASK ? 'writes' : 'read only'}`),
+    Depth: when('DEPTH_TEST', `${values('DEPTH_FUNC')}, ${depthUse}`),
     Offset: when('POLYGON_OFFSET_FILL', values('POLYGON_OFFSET_FACTOR', 'POLYGON_OFFSET_UNITS')),
-    Stencil: when('STENCIL_TEST', values('STENCIL_FUNC', 'STENCIL_REF', 'STENCIL_FAIL', 'STENCIL_PASS_DEPTH_FAIL',
-      'STENCIL_PASS_DEPTH_PASS')),
+    Stencil: when('STENCIL_TEST', values('STENCIL_FUNC', 'STENCIL_REF', 'STENCIL_FAIL',
+      'STENCIL_PASS_DEPTH_FAIL', 'STENCIL_PASS_DEPTH_PASS')),
     Blend: when('BLEND', colorBlend === alphaBlend ? colorBlend : `${colorBlend}; alpha ${alphaBlend}`),
     Writes: [...'RGBA'].filter((_, index) => mask[index]).join('') || 'no colour',
   }).map(([label, value]) => ({ label, value }));
@@ -74,13 +76,19 @@ function vertexRows({ programs, vertex_arrays: [array], buffers, attribute_value
 /** @param {UniformState} uniform */
 const isSampler = (uniform) => uniform.type.startsWith('SAMPLER');
 
-/** Matrices are shown as they are written in mathematics. @param {UniformState} uniform @returns {Row[]} */
+/**
+ * Matrices are shown as they are written in mathematics.
+ * @param {UniformState} uniform
+ * @returns {Row[]}
+ */
 function uniformRows({ name, type, size: length, value }) {
   const components = value.length / length;
   const columns = type.includes('MAT') ? Math.sqrt(components) : undefined;
   const rows = Array.from({ length: Math.min(length, MAX_UNIFORM_ELEMENTS) }, (_, element) => {
     const own = value.slice(element * components, (element + 1) * components);
-    const ordered = columns ? own.map((_, at) => own[(at % columns) * columns + Math.floor(at / columns)]) : own;
+    const ordered = columns
+      ? own.map((_, at) => own[(at % columns) * columns + Math.floor(at / columns)])
+      : own;
     return { label: length > 1 ? `${name}[${element}]` : name, value: text(ordered), columns };
   });
   const rest = length - rows.length;
@@ -102,7 +110,9 @@ function rowList(rows, earlier) {
   const before = new Map(earlier.map(({ label, value }) => [label, value]));
   return h('dl.rows-of-state', rows.map(({ label, value, columns }) => {
     const was = before.get(label) ?? value;
-    const cell = columns ? h(`dd.matrix.of-${columns}`, value.split(' ').map((each) => h('span', each))) : h('dd', value);
+    const cell = columns
+      ? h(`dd.matrix.of-${columns}`, value.split(' ').map((each) => h('span', each)))
+      : h('dd', value);
     const row = h(was === value ? 'div' : 'div.changed', h('dt', label), cell);
     row.classList.toggle('off', value === 'off');
     row.title = was === value ? '' : `Was ${was}`;
@@ -114,11 +124,12 @@ function rowList(rows, earlier) {
 function textureCard(name, unit, texture) {
   const faces = texture?.images.filter((image) => image.level === 0) ?? [];
   const [image] = faces;
+  const sampling = texture && [texture.min_filter, texture.mag_filter, texture.wrap_s, texture.wrap_t];
   return h('div.texture',
     h('div.faces', faces.map((face) => thumbnail(face.picture ?? 0, 'both'))),
     h('div', h('b', name), h('small', `unit ${unit}, ${texture ? `texture#${texture.id}` : 'no texture'}`),
       image && h('small', `${image.width} × ${image.height} ${image.format} ${image.type}`),
-      texture && h('small', [...new Set([texture.min_filter, texture.mag_filter, texture.wrap_s, texture.wrap_t])].join(', ')),
+      sampling && h('small', [...new Set(sampling)].join(', ')),
       !texture?.complete && badge('incomplete: samples black', 'bad'),
       texture?.missing && badge('not in the trace', 'warn')));
 }

@@ -16,7 +16,10 @@ const METRICS = [
   { key: 'errors', label: 'Errors', format: count },
 ];
 
-/** The top of the scale. The frame that loads a game would flatten all the others. @param {number[]} values */
+/**
+ * The top of the scale. The frame that loads a game would flatten all the others.
+ * @param {number[]} values
+ */
 function ceilingOf(values) {
   const sorted = [...values].sort((a, b) => a - b);
   const usual = sorted[Math.floor(0.95 * (sorted.length - 1))];
@@ -29,7 +32,8 @@ function bars(heights, className) {
   const width = heights.length > MAX_COLUMNS_WITH_GAPS ? 1 : 0.84;
   const path = document.createElementNS(SVG, 'path');
   path.setAttribute('class', className);
-  path.setAttribute('d', heights.map((height, x) => `M${x + (1 - width) / 2} 1v${-height}h${width}V1z`).join(''));
+  const outlines = heights.map((height, x) => `M${x + (1 - width) / 2} 1v${-height}h${width}V1z`);
+  path.setAttribute('d', outlines.join(''));
   return path;
 }
 
@@ -67,10 +71,12 @@ function createChart(reader) {
     const ceiling = ceilingOf(values);
     const current = Math.floor(reader.place.frame / span);
     /** @param {(value: number, index: number) => boolean} isShown */
-    const heights = (isShown) => values.map((value, at) => (isShown(value, at) ? Math.min(value / ceiling, 1) : 0));
+    const heights = (isShown) =>
+      values.map((value, index) => (isShown(value, index) ? Math.min(value / ceiling, 1) : 0));
     svg.replaceChildren(bars(heights(() => true), 'usual'), bars(heights((value) => value > ceiling), 'cut'),
       bars(heights((value, index) => index === current), 'current'));
-    pins.forEach((pin, at) => pin.classList.toggle('current', reader.detailed[at].frame === reader.place.frame));
+    reader.detailed.forEach(({ frame }, index) =>
+      pins[index].classList.toggle('current', frame === reader.place.frame));
     describePeak();
   }
 
@@ -91,7 +97,8 @@ function createChart(reader) {
 function createCell(reader, { frame, detailed, reason, thumbnail: picture, findings }) {
   const cell = button(detailed ? 'button.cell.detailed' : 'button.cell', () => reader.openFrame(frame),
     thumbnail(picture), h('span', h('b', String(frame)), reason), findings > 0 && h('i.dot'));
-  const label = [`Frame ${frame}`, reason, findings && plural(findings, 'finding'), !detailed && 'not detailed'];
+  const found = findings > 0 && plural(findings, 'finding');
+  const label = [`Frame ${frame}`, reason, found, !detailed && 'not detailed'];
   const title = label.filter(Boolean).join(', ');
   return set(cell, { title, 'aria-label': title, tabindex: detailed ? 0 : -1 });
 }
@@ -101,13 +108,14 @@ export function createTimeline(reader) {
   const { filmstrip } = reader.report;
   const chart = createChart(reader);
   const cells = filmstrip.map((outline) => createCell(reader, outline));
-  const element = set(h('section.timeline', chart.element, h('div.strip', cells)), { 'aria-label': 'Frames' });
+  const element = h('section.timeline', chart.element, h('div.strip', cells));
+  set(element, { 'aria-label': 'Frames' });
 
   function update() {
     if (filmstrip.length > 0) {
       chart.update();
     }
-    cells.forEach((cell, index) => set(cell, { 'aria-current': filmstrip[index].frame === reader.place.frame }));
+    filmstrip.forEach(({ frame }, at) => set(cells[at], { 'aria-current': frame === reader.place.frame }));
     element.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
   return { element, update };

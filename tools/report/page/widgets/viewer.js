@@ -34,7 +34,7 @@ export class Viewer {
   /**
    * @param {string} label
    * @param {object} listeners
-   * @param {(point: Point | undefined) => void} listeners.pointed With the picked pixel, when off the picture.
+   * @param {(point: Point | undefined) => void} listeners.pointed Off the picture, gets the picked pixel.
    * @param {(point: Point | undefined) => void} [listeners.picked]
    */
   constructor(label, listeners) {
@@ -118,7 +118,8 @@ export class Viewer {
 
   #fit() {
     const { offsetWidth, offsetHeight } = this.element;
-    const fit = Math.min((offsetWidth - MARGIN) / this.#canvas.width, (offsetHeight - MARGIN) / this.#canvas.height);
+    const { width, height } = this.#canvas;
+    const fit = Math.min((offsetWidth - MARGIN) / width, (offsetHeight - MARGIN) / height);
     return Math.min(Math.max(fit, 0.01), MAX_SCALE);
   }
 
@@ -137,7 +138,10 @@ export class Viewer {
   }
 }
 
-/** Buttons and keys that zoom some viewers together, and pick in the first. @param {Viewer[]} viewers */
+/**
+ * Buttons and keys that zoom some viewers together, and pick in the first.
+ * @param {Viewer[]} viewers
+ */
 export function viewerControls(...viewers) {
   /** @param {number} factor */
   const zoom = (factor) => () => viewers.forEach((viewer) => viewer.zoom(factor));
