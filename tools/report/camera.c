@@ -68,8 +68,8 @@ int camera_target(camera *self) {
         return (int)number - 1;
     }
     if (known) {
- picture_free(&known->last);
-}
+        picture_free(&known->last);
+    }
     number = BYTES_COUNT(&self->targets, target) + 1;
     if (!bytes_append(&self->targets, &bound, sizeof bound) ||
         !map_put(&self->target_numbers, key, (void *)number)) {

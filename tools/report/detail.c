@@ -59,7 +59,8 @@ void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outli
 static bool can_afford(const frame_detail *self, importance wanted) {
     size_t spent = self->camera.document->blocks.size - self->document_size;
     /* The stride alone keeps the steps to about one budget of pixels, so the limits start at two. */
-    return spent < (uint64_t)wanted * PICTURE_BYTE_BUDGET && self->camera.pixels < (wanted + 1ull) * PIXEL_BUDGET;
+    return spent < (uint64_t)wanted * PICTURE_BYTE_BUDGET &&
+           self->camera.pixels < (wanted + 1ull) * PIXEL_BUDGET;
 }
 
 static bool may_leave_target(reel_opcode opcode) {
@@ -189,13 +190,14 @@ static void add_state(frame_detail *self) {
 
 static void add_step(frame_detail *self, const reel_record *record) {
     const webgl_context *context = self->camera.replayer->session->context;
-    const webgl_program *program = context && record->function->flags & REEL_FLAG_DRAW ? context->program : NULL;
+    const webgl_program *program =
+        context && record->function->flags & REEL_FLAG_DRAW ? context->program : NULL;
     step added = {
         .call = record->call,
         .target = camera_target(&self->camera),
         .base = self->base,
         .program_id = webgl_id(program),
-.program = shader_part_find(self->shaders, program),
+        .program = shader_part_find(self->shaders, program),
     };
     self->is_step_open = bytes_append(&self->steps, &added, sizeof added) && added.target != CAMERA_NO_TARGET;
     if (self->states.size < MAX_STATE_BYTES) {

@@ -87,7 +87,8 @@ static reel_status add_record(pass *self, const reel_record *record, reel_error 
         self->frame.step_pixels += target_area(session->context);
     }
     if (record->function->opcode == REEL_OP_linkProgram) {
-        shader_part_add_link(self->shaders, webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_PROGRAM));
+        shader_part_add_link(self->shaders,
+                             webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_PROGRAM));
     }
     if (ended) {
         int64_t now =

@@ -9,7 +9,7 @@
 /* A zeroed one is empty. */
 typedef struct shader_part {
     shader_collection collection;
-    map programs; /* The collection's, by a hash of both sources. */
+    map programs;  /* The collection's, by a hash of both sources. */
     uint32_t *ids; /* For each of them, the first program object that linked it; or 0. */
 } shader_part;
 

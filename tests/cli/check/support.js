@@ -85,7 +85,7 @@ export async function writeTraces(traces, folder = scratchFolder()) {
   for (const [name, records] of Object.entries(traces)) {
     const file = path.join(folder, `${name}.reel`);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    const recorder = await startRecorder(null, ['--force', '--frames', 1000], file);
+    const recorder = await startRecorder(null, ['--force', '--frames', 1_000_000], file);
     const page = await connectPage({ address: new URL(recorder.address) });
     page.send(joined(records));
     await page.end();
