@@ -50,7 +50,7 @@ test('a refusal names its cause, and leaves an earlier report as it was', async 
 
 test('it never writes over its input, by any name, nor over another trace', async () => {
   const folder = scratchFolder();
-  const [link, copy, capture] = ['link.html', 'copy.html', 'capture.json'].map((name) => path.join(folder, name));
+  const [link, copy, capture] = ['link', 'copy', 'capture'].map((name) => path.join(folder, name));
   fs.symlinkSync(trace, link);
   fs.copyFileSync(trace, copy);
   fs.copyFileSync(path.join(import.meta.dirname, '../fuzz/seeds/spector/buffers.json'), capture);

@@ -66,7 +66,8 @@ test('the keyboard steps through the draws, with their pictures, figures and sta
 
   await shown.keys('p', 'ArrowLeft', 'ArrowDown', 'ArrowDown', 'ArrowDown');
   await shown.getByText('History of pixel 3, 1').waitFor();
-  assert.deepEqual(await shown.texts('.history .color'), ['0 0 0 0', '255 0 0 255', '0 255 0 255', '0 0 255 255']);
+  assert.deepEqual(await shown.texts('.history .color'),
+    ['0 0 0 0', '255 0 0 255', '0 255 0 255', '0 0 255 255']);
 
   await shown.keys(']');
   assert.match(await shown.text('.tabs .facts'), /^Frame 2/);
@@ -88,7 +89,8 @@ test('calls, overdraw, findings and bindings give the known answers', async (t) 
   assert.deepEqual(await shown.texts('.call'), ['25 useProgram(program#10) redundant']);
 
   await shown.keys('3');
-  assert.deepEqual((await shown.texts('.level')).slice(0, 5), ['0 0%', '1 50%', '2 37.5%', '3 12.5%', '4 0%']);
+  assert.deepEqual((await shown.texts('.level')).slice(0, 5),
+    ['0 0%', '1 50%', '2 37.5%', '3 12.5%', '4 0%']);
   await shown.locator('.viewer canvas').click({ position: { x: 5, y: 5 } });
   assert.equal(await shown.text('main .readout'), '0, 7: 2 deep');
 
@@ -157,7 +159,7 @@ test('marks are on their lines, and markup in a shader, a name or a file name st
   await shown.keys('s');
   assert.deepEqual(await shown.texts('.line code'), source.map((line) => line.trim()));
   assert.match(await shown.text('[data-line="6"]'), /requires derivatives requires fragcoord .*ARB: .*dFdx/);
-  assert.equal(await shown.text('[data-line="7"] .badge'), 'uniform if, guards 1 fetch');
+  assert.equal(await shown.text('[data-line="7"] .badge.info'), 'uniform if, guards 1 fetch');
   assert.match(await shown.text(SELECTED), /^<\/script><img .* blocks ARB$/);
   await shown.keys('v');
   assert.match(await shown.text('.inspector'), /instructions \d+ \/ 128/);
@@ -220,8 +222,10 @@ test('100,000 frames need a few dozen draws, and the timeline still shows the on
 
 test('a frame of 60,000 calls is cut to its limits, and only the rows in sight are made', async (t) => {
   const idle = Array(17).fill(call('useProgram', 10));
-  const draws = Array.from({ length: 3000 }, (_, index) => [idle, rectangle(WHOLE, [index % 256, 9, 0, 255])]);
-  const result = await report(await traceOf([page(), painter(), frameEnd(), draws, frameEnd()]), '--frames', 1);
+  const draws = Array.from({ length: 3000 }, (_, index) =>
+    [idle, rectangle(WHOLE, [index % 256, 9, 0, 255])]);
+  const trace = await traceOf([page(), painter(), frameEnd(), draws, frameEnd()]);
+  const result = await report(trace, '--frames', 1);
   assert.ok(result.bytes < 600_000, JSON.stringify(result));
   const shown = await open(t, result.path, '#call=37');
   await shown.keys('j', 'j');
@@ -247,8 +251,9 @@ test('a trace that is cut short, one without frames, and a Spector capture say w
   await visitEveryView(empty);
   assert.equal(await empty.text('.notice'), 'This trace has no frames');
 
-  const imported = await open(t, (await report(path.join(ROOT, 'tests/fuzz/seeds/spector/targets.json'))).path);
-  assert.match(await imported.text('.warning'), /draws/);
+  const capture = path.join(ROOT, 'tests/fuzz/seeds/spector/targets.json');
+  const imported = await open(t, (await report(capture)).path);
+  assert.match(await imported.text('.warning'), /^0 of 1 draw really replayed/);
   await visitEveryView(imported);
 });
 

@@ -27,7 +27,11 @@ export function page({ title, side = SIDE, preserveDrawingBuffer = false } = {})
 }
 
 export function shader(id, type, source) {
-  return [call('createShader', type, id), call('shaderSource', id, string(source)), call('compileShader', id)];
+  return [
+    call('createShader', type, id),
+    call('shaderSource', id, string(source)),
+    call('compileShader', id),
+  ];
 }
 
 /** Makes a program current that fills rectangles. */

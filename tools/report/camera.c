@@ -122,7 +122,7 @@ uint32_t camera_shoot(camera *self, int index) {
     target *shown = target_at(self, index);
     const webgl_attachment *attachment = &shown->attachment;
     picture image =
-        read_image(self, attachment->object, face_of(attachment), attachment->level, CAMERA_MAX_SIDE);
+        read_image(self, attachment->object, face_of(attachment), attachment->level, PATCH_MAX_SIDE);
     shown->is_seen = true;
     if (!image.pixels) {
         return 0;

@@ -6,8 +6,7 @@
 #include "report/patch.h"
 
 enum {
-    CAMERA_MAX_SIDE = 2048, /* A larger target is shown smaller. */
-    CAMERA_NO_TARGET = -1,
+    CAMERA_NO_TARGET = -1
 };
 
 /* Zeroed apart from its first two members, it is ready to use. */

@@ -8,7 +8,6 @@ enum {
     MAX_CALLS = 50000,
     MAX_STATE_BYTES = 32 << 20,
     MAX_PICTURED_STEPS = 1000,
-    MAX_HEAT_MAPS = 64,
     PIXEL_BUDGET = 256 << 20,
     PICTURE_BYTE_BUDGET = 8 << 20,
 };
@@ -236,20 +235,7 @@ static void write_steps(const frame_detail *self, json_writer *json) {
     json_end_array(json);
 }
 
-static void write_heat_maps(frame_detail *self, const analysis_frame *measured, json_writer *json) {
-    json_begin_array(json, "heat_maps");
-    for (size_t i = 0; i < measured->target_count; i++) {
-        picture heat = {0};
-        bool is_made = measured->targets[i].layers && i < MAX_HEAT_MAPS &&
-                       analysis_heat_map(&measured->targets[i], &heat, &self->camera.error) == REEL_OK &&
-                       picture_shrink(&heat, CAMERA_MAX_SIDE, &self->camera.error) == REEL_OK;
-        json_integer(json, NULL, is_made ? patch_add(self->camera.document, NULL, &heat) : 0);
-        picture_free(&heat);
-    }
-    json_end_array(json);
-}
-
-reel_status detail_end(frame_detail *self, const analysis_frame *measured, reel_error *error) {
+reel_status detail_end(frame_detail *self, reel_error *error) {
     if (self->is_step_open) {
         shoot_last_step(self);
     }
@@ -262,8 +248,6 @@ reel_status detail_end(frame_detail *self, const analysis_frame *measured, reel_
     json_raw(&json, "calls", self->calls.text.data, self->calls.text.size);
     write_steps(self, &json);
     camera_write_targets(&self->camera, &json, "targets");
-    write_heat_maps(self, measured, &json);
-    analysis_write_frame(&json, "analysis", measured);
     json_end_object(&json);
     document_add_json(self->camera.document, "frame", self->frame, &json);
     document_add(self->camera.document, "states", self->frame, &self->states);

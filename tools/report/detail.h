@@ -6,7 +6,6 @@
 #ifndef REPORT_DETAIL_H
 #define REPORT_DETAIL_H
 
-#include "analysis/analysis.h"
 #include "report/camera.h"
 #include "report/overview.h"
 #include "report/shader_part.h"
@@ -36,7 +35,7 @@ void detail_before(frame_detail *self, const reel_record *record);
 void detail_after(frame_detail *self, const reel_record *record);
 
 /* Adds the blocks "frame-N" and "states-N". */
-reel_status detail_end(frame_detail *self, const analysis_frame *measured, reel_error *error);
+reel_status detail_end(frame_detail *self, reel_error *error);
 
 /* Harmless for a zeroed one. */
 void detail_free(frame_detail *self);

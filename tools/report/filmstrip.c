@@ -72,14 +72,21 @@ void filmstrip_choose(filmstrip *strip, const overview *trace, const number_set 
         add(strip, i * (count - 1) / (FILMSTRIP_SPREAD_FRAMES - 1), false, NULL);
     }
     qsort(strip->frames, strip->count, sizeof *strip->frames, by_frame);
-    strip->set.ranges = strip->ranges;
-    for (size_t i = 0; i < strip->count; i++) {
-        uint64_t frame = strip->frames[i].frame;
-        if (i == 0 || strip->frames[i - 1].frame + 1 < frame) {
-            strip->ranges[strip->set.count++].first = frame;
+}
+
+number_set filmstrip_set(const filmstrip *strip, bool only_detailed,
+                         number_range ranges[FILMSTRIP_MAX_FRAMES]) {
+    size_t count = 0;
+    for (const filmstrip_frame *each = strip->frames; each < strip->frames + strip->count; each++) {
+        if (only_detailed && !each->is_detailed) {
+            continue;
         }
-        strip->ranges[strip->set.count - 1].last = frame;
+        if (count == 0 || ranges[count - 1].last + 1 < each->frame) {
+            ranges[count++].first = each->frame;
+        }
+        ranges[count - 1].last = each->frame;
     }
+    return (number_set){ranges, count};
 }
 
 void filmstrip_write_json(const filmstrip *strip, const overview *trace, json_writer *json) {

@@ -21,14 +21,16 @@ typedef struct filmstrip_frame {
 
 typedef struct filmstrip {
     filmstrip_frame frames[FILMSTRIP_MAX_FRAMES]; /* In order. */
-    number_range ranges[FILMSTRIP_MAX_FRAMES];
-    number_set set;
     size_t count;
     uint64_t opening_frame; /* The detailed one that the page shows first. */
 } filmstrip;
 
 /* `detailed` has at most REPORT_MAX_DETAILED_FRAMES members, or is NULL for a few telling frames. */
 void filmstrip_choose(filmstrip *strip, const overview *trace, const number_set *detailed);
+
+/* Its frames, or only the detailed ones, as a set that borrows `ranges`. */
+number_set filmstrip_set(const filmstrip *strip, bool only_detailed,
+                         number_range ranges[FILMSTRIP_MAX_FRAMES]);
 
 /* NULL for a frame that is not in it. */
 filmstrip_frame *filmstrip_find(filmstrip *strip, uint64_t frame);

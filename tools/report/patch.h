@@ -13,6 +13,10 @@
 #include "base/picture.h"
 #include "report/document.h"
 
+enum {
+    PATCH_MAX_SIDE = 2048 /* A larger target is shown smaller. */
+};
+
 /* Gives the number of a "picture" block, from 1. With `before` NULL or of another size, all pixels change. */
 uint32_t patch_add(report_document *document, const picture *before, const picture *after);
 

@@ -27,7 +27,7 @@ typedef struct report_result {
     uint64_t frames;
     uint64_t detailed[REPORT_MAX_DETAILED_FRAMES];
     size_t detailed_count;
-    uint64_t replayed_draws; /* Those that the driver had to run. */
+    uint64_t replayed_draws; /* Those that the driver had to run for the pictures. */
     uint64_t findings;
     uint64_t size;
     reel_error damage; /* REEL_ERROR_INCOMPLETE when the trace is cut short. */

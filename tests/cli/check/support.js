@@ -21,6 +21,8 @@ export const GL = {
   VERTEX_SHADER: 0x8b31,
 };
 
+const MAX_MESSAGE = 4 << 20;
+
 const description = fs.readFileSync(path.join(ROOT, 'capture-format/api/functions.api'), 'utf8');
 
 /** A record. Its arguments and result are words or buffers. */
@@ -87,7 +89,10 @@ export async function writeTraces(traces, folder = scratchFolder()) {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     const recorder = await startRecorder(null, ['--force', '--frames', 1_000_000], file);
     const page = await connectPage({ address: new URL(recorder.address) });
-    page.send(joined(records));
+    const stream = joined(records);
+    for (let at = 0; at < stream.length; at += MAX_MESSAGE) {
+      page.send(stream.subarray(at, at + MAX_MESSAGE));
+    }
     await page.end();
     await recorder.stop();
   }

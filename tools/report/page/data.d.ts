@@ -130,6 +130,10 @@ interface FrameBlock {
   calls: Call[];
   steps: Step[];
   targets: Target[];
+}
+
+/** "measures-N" */
+interface MeasuresBlock {
   heat_maps: number[];
   analysis: { figures: Figures; measured_draws: MeasuredDraw[]; targets: MeasuredTarget[]; findings: Finding[] };
 }

@@ -30,19 +30,21 @@ export class Frame {
 
   /** @param {StripFrame} outline */
   static async load(outline) {
-    return new Frame(outline, await readJson(`frame-${outline.frame}`));
+    const [block, measures] = await Promise.all(
+      ['frame', 'measures'].map((kind) => readJson(`${kind}-${outline.frame}`)));
+    return new Frame(outline, block, measures);
   }
 
-  /** @param {StripFrame} outline @param {FrameBlock} block */
-  constructor(outline, block) {
+  /** @param {StripFrame} outline @param {FrameBlock} block @param {MeasuresBlock} measures */
+  constructor(outline, block, measures) {
     this.outline = outline;
     this.calls = block.calls;
     this.steps = block.steps;
     this.targets = block.targets;
-    this.heatMaps = block.heat_maps;
-    this.analysis = block.analysis;
-    block.analysis.measured_draws.forEach((draw) => addTo(this.#draws, draw.call, draw));
-    for (const finding of block.analysis.findings) {
+    this.heatMaps = measures.heat_maps;
+    this.analysis = measures.analysis;
+    measures.analysis.measured_draws.forEach((draw) => addTo(this.#draws, draw.call, draw));
+    for (const finding of measures.analysis.findings) {
       new Set(finding.calls).forEach((call) => addTo(this.#findings, call, finding));
     }
     block.steps.forEach(({ target, base, picture }, step) => {

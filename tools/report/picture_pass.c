@@ -1,0 +1,100 @@
+#include "report/detail.h"
+#include "report/passes.h"
+
+enum {
+    THUMBNAIL_SIDE = 192
+};
+
+typedef struct pass {
+    report_job *job;
+    reel_replayer *replayer;
+    uint64_t frame;
+    filmstrip_frame *shown; /* The strip's entry for `frame`, or NULL. */
+    uint64_t shown_area;    /* Of the largest canvas that the frame has presented. */
+    bool is_detailing;
+    frame_detail detail;
+} pass;
+
+static void enter_frame(pass *self, uint64_t frame) {
+    report_job *job = self->job;
+    self->frame = frame;
+    self->shown = filmstrip_find(&job->strip, frame);
+    self->shown_area = 0;
+    self->is_detailing = self->shown && self->shown->is_detailed;
+    if (self->is_detailing) {
+        detail_begin(&self->detail, frame, overview_frame(&job->overview, frame), &job->shaders,
+                     self->replayer, &job->document);
+    }
+}
+
+static reel_status leave_frame(pass *self, reel_error *error) {
+    reel_status status = self->is_detailing ? detail_end(&self->detail, error) : REEL_OK;
+    detail_free(&self->detail);
+    self->is_detailing = false;
+    return status;
+}
+
+static reel_status take_thumbnail(pass *self, reel_error *error) {
+    const webgl_context *context = self->replayer->session->context;
+    uint64_t area = context ? (uint64_t)context->drawing_buffer.width * context->drawing_buffer.height : 0;
+    if (area <= self->shown_area) {
+        return REEL_OK;
+    }
+    picture image;
+    reel_status status = camera_read_canvas(self->replayer, context->id, &image, error);
+    if (status == REEL_OK && image.pixels) {
+        self->shown_area = area;
+        status = picture_shrink(&image, THUMBNAIL_SIDE, error);
+        self->shown->thumbnail = status == REEL_OK ? patch_add(&self->job->document, NULL, &image) : 0;
+    }
+    picture_free(&image);
+    return status;
+}
+
+static reel_status replay_record(void *user, uint64_t index, const reel_record *record, reel_error *error) {
+    (void)index;
+    pass *self = user;
+    if (record->frame != self->frame) {
+        enter_frame(self, record->frame);
+    }
+    if (self->is_detailing) {
+        detail_before(&self->detail, record);
+    }
+    reel_status status = reel_replayer_execute(self->replayer, record, NULL, error);
+    if (status != REEL_OK) {
+        error_prefix(error, "%s", self->job->desc->name);
+        return status;
+    }
+    self->job->result->replayed_draws += (record->function->flags & REEL_FLAG_DRAW) != 0;
+    if (self->is_detailing) {
+        detail_after(&self->detail, record);
+    }
+    if (self->shown && record->function->opcode == REEL_OP_present) {
+        return take_thumbnail(self, error);
+    }
+    return record->function->opcode == REEL_OP_endFrame ? leave_frame(self, error) : REEL_OK;
+}
+
+reel_status report_take_pictures(report_job *job, reel_error *error) {
+    pass self = {.job = job};
+    number_range ranges[FILMSTRIP_MAX_FRAMES];
+    number_set frames = filmstrip_set(&job->strip, false, ranges);
+    trim_desc trim = report_trim_desc(job->desc, &frames);
+    selection needed;
+    reel_status status = trim_select(&trim, &needed, &(trim_result){0}, error);
+    if (status == REEL_OK) {
+        status = reel_replayer_create(&job->desc->driver, &self.replayer, error);
+    }
+    if (status == REEL_OK) {
+        snprintf(job->renderer, sizeof job->renderer, "%s", reel_replayer_renderer(self.replayer));
+        enter_frame(&self, 0);
+        status = trim_emit(&trim, &needed, "replaying", replay_record, &self, error);
+    }
+    if (status == REEL_OK) {
+        status = leave_frame(&self, error);
+    }
+    detail_free(&self.detail);
+    reel_replayer_destroy(self.replayer);
+    selection_free(&needed);
+    return status;
+}
