@@ -24,10 +24,10 @@ typedef struct camera {
 /* The index of the image that a draw would change now: the first colour attachment, or else depth. */
 int camera_target(camera *self);
 
-bool camera_has_seen(const camera *self, int target);
+bool camera_has_seen(const camera *self, int index);
 
-/* Adds a patch against the target's last picture, and gives its number or 0. The target must be bound. */
-uint32_t camera_shoot(camera *self, int target);
+/* Adds a patch against a target's last picture, and gives its number or 0. The target must be bound. */
+uint32_t camera_shoot(camera *self, int index);
 
 /* The number of a small picture of level 0 of a texture, or 0. */
 uint32_t camera_preview(camera *self, const webgl_object *texture, uint32_t face);
