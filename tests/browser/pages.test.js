@@ -36,11 +36,13 @@ const CASES = {
   everyFormat: 'an image in every format and type',
   scaledImages: 'images with a density, and SVG',
   playingVideo: 'a playing video',
+  pausedVideo: 'a video in 16-bit formats, as a whole texture and as a part',
   classicWorker: 'an OffscreenCanvas in a worker',
   moduleWorker: 'an OffscreenCanvas in a module worker',
   blobWorker: 'an OffscreenCanvas in a worker from a blob',
   servedIframe: 'a same-origin iframe',
   srcdocIframe: 'a srcdoc iframe',
+  reloadedIframe: 'an iframe that is reloaded, in a page with no context of its own',
   blankIframe: 'a blank iframe',
 };
 

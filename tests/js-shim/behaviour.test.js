@@ -163,6 +163,43 @@ test('ordinary frames read no pixels, even when they leave the stencil buffer to
   assert.equal(result.later, 0);
 });
 
+test('by default the first frames have reference pictures, and then about one a second', async () => {
+  const { named } = await runRecorded(async () => {
+    const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl');
+    for (let frame = 0; frame < 15; frame++) {
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  });
+  const times = named('endFrame').map(({ args }) => args.microseconds / 1e6);
+  const taken = named('present').map(({ args }) => args.reference !== null);
+  assert.deepEqual(taken.slice(0, 3), [true, true, true]);
+  assert.ok(taken.slice(3).includes(true) && taken.includes(false), `${taken} at ${times}`);
+  assert.ok(taken.filter(Boolean).length <= 3 + Math.ceil(times.at(-1)), `${taken} at ${times}`);
+});
+
+test('an extension that glreel does not know is hidden', async () => {
+  const offerAnother = (page) => page.addInitScript(() => {
+    const { prototype } = WebGLRenderingContext;
+    const { getExtension, getSupportedExtensions } = prototype;
+    prototype.getSupportedExtensions = function withAnother() {
+      return [...getSupportedExtensions.call(this), 'WEBGL_of_the_future'];
+    };
+    prototype.getExtension = function orAnother(name) {
+      return name === 'WEBGL_of_the_future' ? {} : getExtension.call(this, name);
+    };
+  });
+  const act = (page) => page.evaluate(() => {
+    const gl = document.createElement('canvas').getContext('webgl');
+    const offers = (name) => [gl.getSupportedExtensions().includes(name), gl.getExtension(name) !== null];
+    window.result = ['OES_texture_float', 'WEBGL_of_the_future'].map(offers);
+  });
+  const open = (address) => openPage(address, offerAnother);
+  const { result } = await recordPage(open, site, 'blank.html', { act });
+  assert.deepEqual(result, [[true, true], [false, false]]);
+});
+
 test('the description has every extension of Chromium, with its methods and constants', async () => {
   const listMembers = () => {
     const gl = document.createElement('canvas').getContext('webgl');

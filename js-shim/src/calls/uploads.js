@@ -49,8 +49,9 @@ export function wrapImageUploads({ texImage2D, texSubImage2D }) {
     if (recorded) {
       const [target, level] = numbers;
       const [format, type] = numbers.slice(-2);
-      const [x, y] = call === texSubImage2D ? numbers.slice(2) : [0, 0];
-      record(...numbers, uploadedTexels({ target, level, x, y, format, type, source }));
+      const isPart = call === texSubImage2D;
+      const [x, y] = isPart ? numbers.slice(2) : [0, 0];
+      record(...numbers, uploadedTexels({ target, level, x, y, format, type, source, isPart }));
       leave();
       flushIfLate();
     }

@@ -7,6 +7,8 @@ import { SRGB, SRGB_ALPHA, hasUnsureSize, sourceSize } from './texels.js';
 const COPY_SHADER = `precision highp float; uniform highp sampler2D source; uniform vec2 size;
 void main() { gl_FragColor = texture2D(source, gl_FragCoord.xy / size); }`;
 
+/** @typedef {Pick<import('./texels.js').Upload, 'format' | 'type' | 'source' | 'isPart'>} Source */
+
 export class TexelReader {
   #gl;
   #program;
@@ -21,11 +23,11 @@ export class TexelReader {
   }
 
   /**
-   * @param {Pick<import('./texels.js').Upload, 'format' | 'type' | 'source'>} upload
+   * @param {Source} upload
    * @param {import('./texels.js').UnpackState} unpack Of the context that made the upload.
    * @returns {import('./texels.js').Texels | null} Null when this context cannot read them.
    */
-  read({ format, type, source }, unpack) {
+  read(upload, unpack) {
     const gl = this.#gl;
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -39,21 +41,24 @@ export class TexelReader {
     }
     try {
       // An sRGB texture holds the same bytes, but sampling it would convert them.
-      return this.#copy({ [SRGB]: gl.RGB, [SRGB_ALPHA]: gl.RGBA }[format] ?? format, type, source);
+      const format = { [SRGB]: gl.RGB, [SRGB_ALPHA]: gl.RGBA }[upload.format] ?? upload.format;
+      return this.#copy({ ...upload, format });
     } finally {
       gl.deleteTexture(texture);
     }
   }
 
-  /**
-   * @param {number} format
-   * @param {number} type
-   * @param {TexImageSource} source
-   */
-  #copy(format, type, source) {
+  /** @param {Source} upload */
+  #copy({ format, type, source, isPart }) {
     const gl = this.#gl;
     const { width, height } = hasUnsureSize(source) ? this.#measure(source) : sourceSize(source);
-    gl.texImage2D(gl.TEXTURE_2D, 0, format, format, type, source);
+    // Chromium rounds a video's colours in one way for a whole texture, and in another for a part.
+    if (isPart) {
+      gl.texImage2D(gl.TEXTURE_2D, 0, format, width, height, 0, format, type, null);
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, format, type, source);
+    } else {
+      gl.texImage2D(gl.TEXTURE_2D, 0, format, format, type, source);
+    }
     const refused = this.#failed() || !isColorFormat(format);
     if (refused || !width || !height) {
       return gl.isContextLost() ? null : { width, height, data: new Uint8Array() };

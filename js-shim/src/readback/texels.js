@@ -17,6 +17,7 @@
  * @property {number} format
  * @property {number} type
  * @property {TexImageSource} source
+ * @property {boolean} [isPart] The call is texSubImage2D.
  */
 
 /** @typedef {ReturnType<typeof unpackState>} UnpackState */

@@ -1,6 +1,6 @@
 // Recording a page from start to end.
 import assert from 'node:assert/strict';
-import { glreel, startRecorder } from './program.js';
+import { glreel, scratchFolder, startRecorder } from './program.js';
 
 /**
  * Records a page of a site until its `window.result` resolves, and resolves to `{ trace, result, page,
@@ -28,6 +28,6 @@ export async function recordPage(openPage, site, address, { options = [], trace,
 }
 
 export async function assertCheckPasses(trace) {
-  const { status, stdout, stderr } = await glreel('check', trace);
+  const { status, stdout, stderr } = await glreel('check', trace, '--out', scratchFolder());
   assert.equal(status, 0, stdout + stderr);
 }

@@ -50,6 +50,20 @@ export function srcdocIframe() {
   return between(() => inIframe({ srcdoc: IFRAME_PAGE }));
 }
 
+/** Only the iframe ever has a context, and each load starts a worker that it leaves running. */
+export async function reloadedIframe() {
+  const iframe = document.body.appendChild(document.createElement('iframe'));
+  const pictures = [];
+  for (let load = 0; load < 4; load++) {
+    iframe.src = `iframe.html?load=${load}`;
+    pictures.push(...(await nextEvent(window, 'message')).data);
+    const gl = iframe.contentDocument.querySelector('canvas').getContext('webgl');
+    expect(gl.getError() === gl.NO_ERROR, "the iframe's context to serve its parent");
+    new iframe.contentWindow.Worker('worker.js');
+  }
+  return pictures;
+}
+
 export function blankIframe() {
   return between(() => {
     const { contentDocument } = document.body.appendChild(document.createElement('iframe'));

@@ -2,11 +2,17 @@
 import { animate, expect, newContext, nextEvent, sleep, useFillProgram } from '../painter.js';
 import { paintCanvas, toImage } from '../support/art.js';
 
+const GL = WebGLRenderingContext;
 const TILE = 16;
 const COLUMNS = 16;
 const HALF_FLOAT_OES = 0x8d61;
 const SRGB_ALPHA_EXT = 0x8c42;
 const EXTENSIONS = ['OES_texture_float', 'OES_texture_half_float', 'EXT_sRGB'];
+const PACKED_FORMATS = [
+  [GL.RGBA, GL.UNSIGNED_SHORT_4_4_4_4],
+  [GL.RGBA, GL.UNSIGNED_SHORT_5_5_5_1],
+  [GL.RGB, GL.UNSIGNED_SHORT_5_6_5],
+];
 
 /** An odd size, with every level of alpha, where a 2D canvas would lose the colour. */
 function pattern() {
@@ -77,29 +83,31 @@ export async function bitmaps() {
   return showAll(sources.flatMap(withAllFlags));
 }
 
-export async function everyFormat() {
-  const source = await toImage(patternCanvas());
-  const GL = WebGLRenderingContext;
-  const formats = [GL.RGBA, GL.RGB, GL.LUMINANCE_ALPHA, GL.LUMINANCE, GL.ALPHA];
-  const types = [GL.UNSIGNED_BYTE, GL.FLOAT, HALF_FLOAT_OES];
-  const pairs = [
-    ...types.flatMap((type) => formats.map((format) => [format, type])),
-    [GL.RGBA, GL.UNSIGNED_SHORT_4_4_4_4],
-    [GL.RGBA, GL.UNSIGNED_SHORT_5_5_5_1],
-    [GL.RGB, GL.UNSIGNED_SHORT_5_6_5],
-    [SRGB_ALPHA_EXT, GL.UNSIGNED_BYTE],
-  ];
-  return showAll(pairs.flatMap(([format, type]) => [
+/** The uploads of a source by texImage2D and by texSubImage2D, which a browser may round differently. */
+function wholeAndPart(source, size, [format, type]) {
+  return [
     (gl) => {
       gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
       gl.texImage2D(gl.TEXTURE_2D, 0, format, format, type, source);
     },
     (gl) => {
       gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
-      gl.texImage2D(gl.TEXTURE_2D, 0, format, 8, 8, 0, format, type, null);
+      gl.texImage2D(gl.TEXTURE_2D, 0, format, size, size, 0, format, type, null);
       gl.texSubImage2D(gl.TEXTURE_2D, 0, 1, 2, format, type, source);
     },
-  ]));
+  ];
+}
+
+export async function everyFormat() {
+  const source = await toImage(patternCanvas());
+  const formats = [GL.RGBA, GL.RGB, GL.LUMINANCE_ALPHA, GL.LUMINANCE, GL.ALPHA];
+  const types = [GL.UNSIGNED_BYTE, GL.FLOAT, HALF_FLOAT_OES];
+  const pairs = [
+    ...types.flatMap((type) => formats.map((format) => [format, type])),
+    ...PACKED_FORMATS,
+    [SRGB_ALPHA_EXT, GL.UNSIGNED_BYTE],
+  ];
+  return showAll(pairs.flatMap((pair) => wholeAndPart(source, 8, pair)));
 }
 
 /** Images whose textures do not have their natural size. */
@@ -132,11 +140,25 @@ async function film() {
   return URL.createObjectURL((await nextEvent(recorder, 'dataavailable')).data);
 }
 
-export async function playingVideo() {
+async function playFilm() {
   const src = await film();
   const video = Object.assign(document.createElement('video'), { src, muted: true, loop: true });
   await document.body.appendChild(video).play();
   await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+  return video;
+}
+
+export async function pausedVideo() {
+  const video = await playFilm();
+  video.pause();
+  video.currentTime = 0.1;
+  await nextEvent(video, 'seeked');
+  await sleep(100);
+  return showAll(PACKED_FORMATS.flatMap((pair) => wholeAndPart(video, 40, pair)));
+}
+
+export async function playingVideo() {
+  const video = await playFilm();
   const { gl, show } = createGallery(COLUMNS);
   return animate(gl, COLUMNS / 2, (step) => {
     show(step * 2, withAllFlags(video)[step % 2]);
