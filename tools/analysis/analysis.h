@@ -154,21 +154,21 @@ reel_status analysis_create_replayer(const reel_replayer_desc *desc, reel_replay
 
 /* Borrows a replayer that has run no record, and takes its intercept_draw. Destroy the analysis first. */
 reel_status analysis_create(reel_replayer *replayer, analysis **created, reel_error *error);
-void analysis_destroy(analysis *analysis);
+void analysis_destroy(analysis *state);
 
 /*
  * Runs a record in place of reel_replayer_execute; its effect is in replayer->session->effect. All records of
  * a frame come with one level. `ended` is NULL unless the record ends a frame that is not skipped; the frame
  * is valid until the analysis is next used.
  */
-reel_status analysis_execute(analysis *analysis, const reel_record *record, analysis_level level,
+reel_status analysis_execute(analysis *state, const reel_record *record, analysis_level level,
                              const analysis_frame **ended, reel_error *error);
 
 /*
  * Call it once, last. Calls after the last frame's end are in the summary, and `unended` has them as a frame
  * if any is a draw; else it is NULL. Both live as long as the analysis.
  */
-reel_status analysis_finish(analysis *analysis, const analysis_frame **unended, analysis_summary *summary,
+reel_status analysis_finish(analysis *state, const analysis_frame **unended, analysis_summary *summary,
                             reel_error *error);
 
 /*

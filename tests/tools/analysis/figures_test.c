@@ -1,6 +1,8 @@
 /* Scenes whose figures can be counted by hand. */
 #include "scene.h"
 
+#include <stdlib.h>
+
 #define EXPECT_EQUAL(actual, expected)                                                                       \
     cr_expect_eq((int64_t)(actual), (int64_t)(expected), "%s is %lld", #actual, (long long)(actual))
 #define EXPECT_FIGURE(draw, figure, expected)                                                                \
@@ -213,6 +215,32 @@ Test(figures, keeps_targets_and_contexts_apart) {
     EXPECT_EQUAL(frame->targets[2].histogram[1], 4);
 }
 
+Test(figures, layers_are_counted_in_depth_textures_of_each_type) {
+    static const uint32_t kinds[][3] = {
+        {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT},
+        {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
+        {GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8_WEBGL},
+    };
+    scene_open();
+    CALL(enable, INT(GL_DEPTH_TEST));
+    CALL(clearDepth, NUMBER(0.5));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        uint32_t framebuffer = CREATE(createFramebuffer);
+        uint32_t texture = CREATE(createTexture);
+        CALL(bindFramebuffer, INT(GL_FRAMEBUFFER), OBJECT(framebuffer));
+        CALL(bindTexture, INT(GL_TEXTURE_2D), OBJECT(texture));
+        CALL(texImage2D, INT(GL_TEXTURE_2D), INT(0), INT(kinds[i][1]), INT(16), INT(16), INT(0),
+             INT(kinds[i][1]), INT(kinds[i][2]), NONE);
+        CALL(framebufferTexture2D, INT(GL_FRAMEBUFFER), INT(kinds[i][0]), INT(GL_TEXTURE_2D), OBJECT(texture),
+             INT(0));
+        CALL(clear, INT(GL_DEPTH_BUFFER_BIT));
+        scene_cover(0.5F);
+        scene_cover(-0.5F);
+        cr_assert_eq(scene_end_frame()->target_count, 1);
+        EXPECT_EQUAL(scene.frame->targets[0].histogram[1], 16 * 16);
+    }
+}
+
 Test(figures, sums_frames_and_programs) {
     scene_open();
     uint32_t program = scene_program("gl_FragColor.r = 1.0;");
@@ -238,6 +266,17 @@ Test(figures, sums_frames_and_programs) {
     EXPECT_EQUAL(summary.programs[0].counts.draws, 4);
     EXPECT_EQUAL(summary.programs[0].measured_draws, 4);
     EXPECT_EQUAL(summary.programs[0].figures.values[FIGURE_WRITTEN], 3 * PIXELS);
+}
+
+Test(figures, a_renderer_that_is_not_software_is_timed_by_its_own_clock) {
+    setenv("force_gl_renderer", "Some GPU", true); /* Mesa's option. */
+    scene_open();
+    scene_cover(0);
+    const analysis_frame *unended;
+    analysis_summary summary;
+    cr_assert_eq(analysis_finish(scene.analysis, &unended, &summary, NULL), REEL_OK);
+    cr_expect_str_eq(summary.clock, "gpu");
+    cr_expect_gt(summary.figures.values[FIGURE_NANOSECONDS], 0);
 }
 
 Test(figures, opengl_es_cannot_count_fragments) {

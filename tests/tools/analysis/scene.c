@@ -54,12 +54,13 @@ void scene_add_context(bool is_antialiased) {
     snprintf(info, sizeof info,
              "{\"attributes\":{\"alpha\":true,\"antialias\":%s,\"depth\":true,\"stencil\":true},"
              "\"parameters\":{\"SAMPLES\":%d},\"extensions\":[\"EXT_frag_depth\",\"ANGLE_instanced_arrays\","
-             "\"WEBGL_multi_draw\"]}",
+             "\"WEBGL_multi_draw\",\"WEBGL_depth_texture\"]}",
              is_antialiased ? "true" : "false", is_antialiased ? 4 : 0);
     scene.context = ++scene.last_id;
     scene.rectangles = 0;
     CALL(createContext, OBJECT(scene.context), INT(SIDE), INT(SIDE), JSON(info));
-    static const char *const extensions[] = {"EXT_frag_depth", "ANGLE_instanced_arrays", "WEBGL_multi_draw"};
+    static const char *const extensions[] = {"EXT_frag_depth", "ANGLE_instanced_arrays", "WEBGL_multi_draw",
+                                             "WEBGL_depth_texture"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         scene_add(RECORD_GIVING(BOOL(true), getExtension, STRING(extensions[i])));
     }

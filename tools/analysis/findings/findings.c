@@ -16,7 +16,7 @@ static const char *const messages[FINDING_KIND_COUNT] = {
                              "draws front to back, and draw the background last.",
     [FINDING_BLENDED_ORDER] = "Blended draws lie behind earlier blended ones, so they are mixed in the wrong "
                               "order or fail the depth "
-                              "test. Sort blended draws back to front.",
+                              "test. Sort them back to front, and turn blending off for what is opaque.",
     [FINDING_COPLANAR] = "Draws overlap at depths that the depth buffer can barely tell apart, so they may "
                          "flicker. Move them apart, use polygonOffset, or move the near plane out.",
     [FINDING_BATCHABLE] =

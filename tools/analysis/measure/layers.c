@@ -18,20 +18,36 @@ static void give_up(layer_map *layers) {
     layers->counts = NULL;
 }
 
-/* Depth and stencil can only be copied between equal formats. */
+static GLint depth_property(const webgl_context *context, GLenum name) {
+    GLint value = 0;
+    gl_of(context)->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, name, &value);
+    return value;
+}
+
+/* Depth and stencil can only be copied between equal formats. The page's framebuffer is bound. */
 static GLenum depth_format(const webgl_context *context) {
-    uint32_t depth_bits = webgl_framebuffer_bits(context, WEBGL_DEPTH);
-    uint32_t stencil_bits = webgl_framebuffer_bits(context, WEBGL_STENCIL);
-    if (!depth_bits && !stencil_bits) {
+    bool has_depth = webgl_framebuffer_bits(context, WEBGL_DEPTH);
+    bool has_stencil = webgl_framebuffer_bits(context, WEBGL_STENCIL);
+    if (!has_depth && !has_stencil) {
         return 0;
     }
-    if (!context->framebuffer || (depth_bits && stencil_bits)) {
+    if (!context->framebuffer || (has_depth && has_stencil)) {
         return GL_DEPTH24_STENCIL8;
     }
-    if (stencil_bits) {
+    if (has_stencil) {
         return GL_STENCIL_INDEX8;
     }
-    return depth_bits == 16 ? GL_DEPTH_COMPONENT16 : GL_DEPTH_COMPONENT24;
+    if (depth_property(context, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) {
+        return GL_DEPTH_COMPONENT32F;
+    }
+    switch (depth_property(context, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE)) {
+    case 16:
+        return GL_DEPTH_COMPONENT16;
+    case 32:
+        return GL_DEPTH_COMPONENT32_OES;
+    default:
+        return GL_DEPTH_COMPONENT24;
+    }
 }
 
 static pad_shape shape_for(const layer_map *layers, const trial *test) {

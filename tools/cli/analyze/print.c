@@ -10,6 +10,7 @@ enum {
     SLOWEST_PROGRAMS = 10,
     CALLS_IN_FINDING = 6,
     TEXT_WIDTH = 100,
+    SHARE_END = 15, /* Columns after the start of the unit. */
 };
 
 typedef struct frame_draw {
@@ -60,7 +61,7 @@ static void end_row(bytes *out, const analysis_figures *figures, uint64_t frames
 
 static void add_headings(bytes *out, const char *title, const char *first, const char *second,
                          const char *third) {
-    bytes_printf(out, "\n%s\n  %7s %8s %7s", title, first, second, third);
+    bytes_printf(out, "\n%s\n  %7s %8s %8s", title, first, second, third);
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         bytes_printf(out, " %11s", columns[i].heading);
     }
@@ -68,7 +69,7 @@ static void add_headings(bytes *out, const char *title, const char *first, const
 }
 
 static void begin_row(bytes *out, uint64_t first, uint64_t second, uint64_t third) {
-    bytes_printf(out, "  %7" PRIu64 " %8" PRIu64 " %7" PRIu64, first, second, third);
+    bytes_printf(out, "  %7" PRIu64 " %8" PRIu64 " %8" PRIu64, first, second, third);
 }
 
 static void add_target(bytes *out, const analysis_frame *frame, size_t index) {
@@ -101,15 +102,8 @@ static void add_paragraph(bytes *out, const char *text) {
     }
 }
 
-static void add_finding(digest *kept, uint64_t frame, const analysis_finding *finding) {
-    bytes *out = &kept->findings[finding->kind];
-    if (out->size && finding->amount <= kept->stakes[finding->kind]) {
-        return;
-    }
-    kept->stakes[finding->kind] = finding->amount;
-    out->size = 0;
-    add_paragraph(out, finding->message);
-    bytes_printf(out, "    Frame %" PRIu64, frame);
+static void describe_draws(bytes *out, uint64_t frame, const analysis_finding *finding) {
+    bytes_printf(out, "Frame %" PRIu64, frame);
     if (finding->amount != ANALYSIS_UNAVAILABLE) {
         bytes_printf(out, ", %s: %" PRId64, analysis_finding_names[finding->kind].unit, finding->amount);
     }
@@ -123,7 +117,21 @@ static void add_finding(digest *kept, uint64_t frame, const analysis_finding *fi
     if (finding->call_count > CALLS_IN_FINDING) {
         bytes_printf(out, " and %zu more", finding->call_count - CALLS_IN_FINDING);
     }
-    bytes_puts(out, ".\n");
+    bytes_puts(out, ".");
+}
+
+static void add_finding(digest *kept, uint64_t frame, const analysis_finding *finding) {
+    bytes *out = &kept->findings[finding->kind];
+    if (out->size && finding->amount <= kept->stakes[finding->kind]) {
+        return;
+    }
+    bytes draws = {0};
+    describe_draws(&draws, frame, finding);
+    kept->stakes[finding->kind] = finding->amount;
+    out->size = 0;
+    add_paragraph(out, finding->message);
+    add_paragraph(out, bytes_text(&draws));
+    bytes_free(&draws);
 }
 
 static int slowest_first(const void *a, const void *b) {
@@ -186,10 +194,11 @@ static void add_pipeline(bytes *out, const analysis_summary *summary) {
     for (analysis_figure figure = 0; figure < FIGURE_COUNT; figure++) {
         bytes_printf(out, "\n  %-20s", analysis_figure_names[figure].title);
         add_figure(out, &summary->figures, figure, summary->measured_frames);
-        bytes_printf(out, " %-10s", figure == FIGURE_NANOSECONDS ? "ms" : analysis_figure_names[figure].unit);
+        const char *unit = figure == FIGURE_NANOSECONDS ? "ms" : analysis_figure_names[figure].unit;
+        bytes_printf(out, " %s", unit);
         for (size_t i = 0; i < COUNT_OF(shares); i++) {
             if (shares[i].part == figure && values[figure] >= 0 && values[shares[i].whole] > 0) {
-                bytes_printf(out, " %5.1f%%",
+                bytes_printf(out, " %*.1f%%", SHARE_END - (int)strlen(unit),
                              100.0 * (double)values[figure] / (double)values[shares[i].whole]);
             }
         }
@@ -198,8 +207,8 @@ static void add_pipeline(bytes *out, const analysis_summary *summary) {
 }
 
 static void add_programs(bytes *out, const analysis_summary *summary) {
-    add_headings(out, "Slowest programs: draws in all and measured, and the mean of a measured frame",
-                 "program", "draws", "meas.");
+    add_headings(out, "Slowest programs, with their figures in a mean measured frame", "program", "draws",
+                 "measured");
     for (size_t i = 0; i < summary->program_count && i < SLOWEST_PROGRAMS; i++) {
         const analysis_program *program = &summary->programs[i];
         if (program->measured_draws) {
@@ -244,7 +253,7 @@ static void add_measurements(bytes *out, digest *kept, const analysis_summary *s
     bytes_puts(out, bytes_text(&kept->frame_rows));
     add_programs(out, summary);
     add_draws(out, kept);
-    bytes_printf(out, "\nOverdraw\n  %7s %8s %7s\n", "frame", "target", "draws");
+    bytes_printf(out, "\nOverdraw\n  %7s %8s %8s\n", "frame", "target", "draws");
     bytes_puts(out, bytes_text(&kept->target_rows));
     add_findings(out, kept, summary);
 }
@@ -254,6 +263,9 @@ bool digest_print(digest *kept, const study *job) {
     add_counts(&out, &job->summary);
     if (job->summary.measured_frames) {
         add_measurements(&out, kept, &job->summary);
+    } else if (job->most_measured) {
+        bytes_puts(&out,
+                   "\nNothing was measured: these frames have no draw that is valid and has its data.\n");
     }
     bytes_puts(&out, "\nBindings\n");
     bindings_write_text(&out, &job->bindings);
