@@ -1,7 +1,8 @@
-// Engine scenes, recorded in Chromium on llvmpipe, replay natively with identical bytes.
+// Engine scenes, recorded in Chromium on llvmpipe, replay natively with identical bytes, also trimmed.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sharedChromium } from './support/chromium.js';
+import { assertLayersMatchFragments, assertTrimsAlike } from './support/inspection.js';
 import { assertReplaysAsRead } from './support/pages.js';
 import { countColours, pagePicture } from './support/pictures.js';
 import { recordPage } from './support/recording.js';
@@ -17,5 +18,7 @@ for (const scene of SCENES) {
     assert.ok(countColours(pagePicture(result[0])) > 1000, 'the scene is drawn');
     assert.notEqual(result[0].base64, result[3].base64, 'the scene moves');
     await assertReplaysAsRead(trace, result);
+    await assertTrimsAlike(trace, result.map(pagePicture));
+    await assertLayersMatchFragments(trace);
   });
 }

@@ -1,0 +1,169 @@
+// The three commands share their recordings. tests/browser/scenes.test.js trims the engines' scenes.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { sharedChromium } from '../browser/support/chromium.js';
+import { readPng } from '../browser/support/pictures.js';
+import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { recordPage } from '../browser/support/recording.js';
+
+const MARKUP = '</script><b>"\u001b[2J';
+
+const openPage = sharedChromium();
+const site = scratchFolder();
+const recordings = new Map();
+
+const scratchFile = (name) => path.join(scratchFolder(), name);
+
+function record(address) {
+  if (!recordings.has(address)) {
+    const options = ['--reference-every', 1];
+    recordings.set(address, recordPage(openPage, site, address, { options }).then(({ trace }) => trace));
+  }
+  return recordings.get(address);
+}
+
+/** Runs in the page. The query's `red` goes into a uniform, and its `comment` into a shader. */
+async function drawPoint(query) {
+  const gl = document.querySelector('canvas').getContext('webgl', { antialias: false });
+  const program = gl.createProgram();
+  const comment = `// ${query.get('comment')}`;
+  for (const [type, source] of [
+    [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 64.0; }'],
+    [gl.FRAGMENT_SHADER, `uniform lowp vec4 c;\n${comment}\nvoid main() { gl_FragColor = c; }`],
+  ]) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB, 1, 1, 0, gl.RGB, gl.UNSIGNED_BYTE, Uint8Array.of(10, 20, 30));
+  gl.enable(gl.DEPTH_TEST);
+  gl.uniform4fv(gl.getUniformLocation(program, 'c'), [Number(query.get('red')), 0.5, 0, 1]);
+  gl.drawArrays(gl.POINTS, 0, 1);
+  await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}
+
+writeFileSync(
+  path.join(site, 'point.html'),
+  `<canvas width=8 height=8></canvas>
+   <script>window.result = (${drawPoint})(new URLSearchParams(location.search));</script>`,
+);
+
+const recordPoint = (red, comment = MARKUP) => record(`/point.html?${new URLSearchParams({ red, comment })}`);
+
+async function expectRun(args, status, pattern) {
+  const run = await glreel(...args);
+  assert.equal(run.status, status, run.stdout + run.stderr);
+  assert.match(run.stdout + run.stderr, pattern);
+  return run;
+}
+
+function cutShort(trace) {
+  const cut = scratchFile('cut.reel');
+  writeFileSync(cut, readFileSync(trace).subarray(0, statSync(trace).size - 100));
+  return cut;
+}
+
+test('trim: the new trace keeps what check compares', async () => {
+  const part = scratchFile('part.reel');
+  const { calls } = await glreelJson('trim', await recordPoint(1), '--frames', 0, '-o', part);
+  assert.equal(calls, (await glreelJson('info', part)).calls);
+  const { traces } = await glreelJson('check', part);
+  assert.equal(traces[0].compared.pictures, 1);
+});
+
+test('trim: bad input gets a reason, and no file is made or lost', async () => {
+  const trace = await recordPoint(1);
+  const before = readFileSync(trace);
+  const output = scratchFile('out.reel');
+  await expectRun(['trim', trace, '--frames', 9, '-o', output], 2, /no frame 9; the trace has .*frames? 0/);
+  await expectRun(['trim', trace, '-o', output], 2, /--frames SET/);
+  await expectRun(['trim', trace, '--frames', 0], 2, /-o FILE/);
+  await expectRun(['trim', import.meta.filename, '--frames', 0, '-o', output], 2, /not a/);
+  await expectRun(['trim', trace, '--frames', 0, '-o', trace, '--force'], 2, /another file/);
+  assert.ok(!existsSync(output));
+  assert.deepEqual(readFileSync(trace), before);
+
+  writeFileSync(output, 'precious');
+  await expectRun(['trim', trace, '--frames', 0, '-o', output], 2, /--force/);
+  assert.equal(readFileSync(output, 'utf8'), 'precious');
+  await expectRun(['trim', trace, '--frames', 0, '-o', output, '--force'], 0, /1 frame,/);
+});
+
+test('trim: the good frames of a cut trace make a whole one', async () => {
+  const cut = cutShort(await recordPoint(1));
+  const whole = scratchFile('whole.reel');
+  await expectRun(['trim', cut, '--frames', 0, '-o', whole], 0, /1 frame,/);
+  assert.equal((await glreelJson('info', whole)).complete, true);
+  await expectRun(['trim', cut, '--drop-redundant', '-o', whole, '--force'], 3, /cut\.reel/);
+  assert.equal((await glreelJson('info', whole)).complete, false);
+});
+
+test('state: it is the state just after the call', async () => {
+  const trace = await recordPoint(1);
+  const { records } = await glreelJson('dump', trace, '--function', 'uniform4fv');
+  const [{ call }] = records;
+  const before = await glreelJson('state', trace, '--call', call - 1);
+  const after = await glreelJson('state', trace, '--call', call);
+  const unset = { name: 'c', type: 'FLOAT_VEC4', size: 1, value: [0, 0, 0, 0] };
+  assert.deepEqual(before.programs[0].uniforms, [unset]);
+  assert.deepEqual(after.programs[0].uniforms[0].value, [1, 0.5, 0, 1]);
+  assert.equal(after.call, call);
+  const { DEPTH_TEST, DEPTH_FUNC, BLEND_DST_RGB, VIEWPORT, CURRENT_PROGRAM } = after.parameters;
+  assert.deepEqual(
+    [DEPTH_TEST, DEPTH_FUNC, BLEND_DST_RGB, VIEWPORT, CURRENT_PROGRAM],
+    [true, 'LESS', 'ZERO', [0, 0, 8, 8], after.programs[0].id],
+  );
+  assert.deepEqual(after.texture_units, [{ unit: 0, texture_2d: after.textures[0].id, texture_cube: null }]);
+  assert.ok(after.shaders[1].source.includes(MARKUP));
+
+  const bound = await glreelJson('state', trace, '--call', call, '--bound');
+  assert.deepEqual([bound.programs.length, bound.textures.length], [1, 0]);
+});
+
+test('state: --png writes the targets and textures', async () => {
+  const state = await glreelJson('state', await recordPoint(1), '--frame', 0, '--png', scratchFile('new'));
+  const firstPixel = (file) => [...readPng(file).data.subarray(0, 4)];
+  assert.deepEqual(firstPixel(state.drawing_buffer.picture), [255, 128, 0, 255]);
+  assert.deepEqual(firstPixel(state.drawing_buffer.depth_picture), [0, 0, 0, 255]);
+  assert.ok(Math.abs(state.drawing_buffer.depth_range[0] - 0.5) < 1e-4);
+  assert.deepEqual(firstPixel(state.textures[0].images[0].picture), [10, 20, 30, 255]);
+});
+
+test('state: bad input gets a reason', async () => {
+  const trace = await recordPoint(1);
+  const { calls } = await glreelJson('info', trace);
+  await expectRun(['state', trace, '--call', calls], 2, new RegExp(`calls 0-${calls - 1}`));
+  await expectRun(['state', trace], 2, /--call N/);
+  await expectRun(['state', trace, '--call', '1-2'], 2, /one number/);
+  await expectRun(['state', trace, '--call', 1, '--context', 99], 2, /no context 99/);
+  await expectRun(['state', trace, '--call', 1, '--png', trace], 2, /page\.reel/);
+  await expectRun(['state', cutShort(trace), '--call', 1], 3, /incomplete/);
+});
+
+test('diff: names the call, the argument and the place in it', async () => {
+  const trace = await recordPoint(1);
+  await expectRun(['diff', trace, await recordPoint('1.0')], 0, /^no difference/);
+
+  const other = await recordPoint(0.25);
+  const { stdout } = await expectRun(['diff', trace, other, '--json'], 1, /uniform4fv/);
+  const found = JSON.parse(stdout);
+  assert.deepEqual([found.same, found.difference, found.argument, found.frame], [false, 'argument', 'v', 0]);
+  assert.deepEqual([found.call, found.b.args.v[0]], [found.a.call, 0.25]);
+  await expectRun(['diff', trace, other], 1, /element 0 is 1\n[^]*element 0 is 0\.25\n/);
+
+  const shader = await expectRun(['diff', trace, await recordPoint(1, 'plain')], 1, /line 2: \/\/ plain\n/);
+  assert.ok(!shader.stdout.includes('\u001b'));
+});
+
+test('diff: a cut trace is compared as far as it goes, and another file is refused', async () => {
+  const trace = await recordPoint(1);
+  await expectRun(['diff', trace, cutShort(trace)], 3, /no difference in the first/);
+  await expectRun(['diff', trace, import.meta.filename], 2, /test\.js/);
+});
