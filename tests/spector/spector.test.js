@@ -1,16 +1,17 @@
 // Both directions, with the real Spector.js in real Chromium. One file, so that the scenes are run only once.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { PNG } from 'pngjs';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { assertSamePicture, countColours } from '../browser/support/pictures.js';
-import { GLREEL, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { GLREEL, ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { SCENES, serveFolder } from '../browser/support/site.js';
 import {
+  SPECTOR_BUNDLE,
   captureScene,
   decodePicture,
   importCapture,
@@ -22,7 +23,7 @@ import {
   spectorSite,
 } from './support/captures.js';
 import { compareCaptures } from './support/parity.js';
-import { viewCapture } from './support/viewer.js';
+import { captureWithButtons, viewCapture } from './support/viewer.js';
 
 const openPage = sharedChromium();
 const site = spectorSite();
@@ -114,6 +115,19 @@ describe('the companion', () => {
       await assertWholeImport(saveCapture(made), picture);
     });
   }
+
+  test("is in the file that Spector's buttons save, when it is loaded as the manual says", async () => {
+    const [, scripts] = readFileSync(path.join(ROOT, 'docs/spector.md'), 'utf8').match(/```html(.*?)```/s);
+    const body = '<canvas></canvas><script type="module" src="loop.js"></script>';
+    writeFileSync(path.join(site, 'manual.html'), `<!doctype html><head>${scripts}</head>${body}`);
+    copyFileSync(SPECTOR_BUNDLE, path.join(site, 'spector.bundle.js'));
+    await run(0, 'companion', '-o', path.join(site, 'glreel-companion.js'));
+    const page = await openPage(`http://127.0.0.1:${server.address().port}/manual.html`);
+    const file = scratchFile('json');
+    await captureWithButtons(page, file).finally(() => page.close());
+    assert.deepEqual(page.failures, []);
+    assert.match(await run(0, 'check', file, '--tolerance', 'exact'), /compared 1 picture/);
+  });
 });
 
 describe('a stock capture', () => {

@@ -47,3 +47,15 @@ export async function viewCapture(openPage, text) {
   await page.close();
   return { ...seen, failures: page.failures };
 }
+
+/** Presses Spector's buttons to capture the page's canvas and save the capture. */
+export async function captureWithButtons(page, file) {
+  const press = (selector) => page.locator(selector).first().dispatchEvent('click');
+  await press('[commandname=onCanvasSelection]');
+  await press('.canvasListComponent li');
+  await page.waitForSelector('.canvasListComponent li', { state: 'hidden' });
+  await press('[commandname=onCaptureRequested]');
+  const download = page.waitForEvent('download');
+  await press('.captureListItemSave');
+  await (await download).saveAs(file);
+}
