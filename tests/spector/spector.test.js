@@ -80,7 +80,7 @@ for (const scene of SCENES) {
     });
 
     test('opens in the viewer', async () => {
-      const seen = await viewCapture(openPage, readFileSync(exported, 'utf8'));
+      const seen = await viewCapture(openPage, exported);
       assert.deepEqual(seen.failures, []);
       assert.equal(seen.lines.length, theirs.commands.length);
       assert.equal(seen.redundant, theirs.commands.filter(({ status }) => status === 30).length);
@@ -109,13 +109,12 @@ describe('the companion', () => {
     assert.deepEqual([summary.replayed_draws, summary.stand_ins, summary.references], [0, 0, 0]);
   });
 
-  for (const mode of ['late', 'load']) {
-    test(`works in the ${mode} mode`, async () => {
-      const { capture: made, picture } = await capture(`scene=small&mode=${mode}`, { companion: true });
-      await assertWholeImport(saveCapture(made), picture);
-    });
-  }
+  test('works in a capture from page load', async () => {
+    const { capture: made, picture } = await capture('scene=small&mode=load', { companion: true });
+    await assertWholeImport(saveCapture(made), picture);
+  });
 
+  // Without spyCanvases(), so Spector itself knows nothing of what was made before the frame.
   test("is in the file that Spector's buttons save, when it is loaded as the manual says", async () => {
     const [, scripts] = readFileSync(path.join(ROOT, 'docs/spector.md'), 'utf8').match(/```html(.*?)```/s);
     const body = '<canvas></canvas><script type="module" src="loop.js"></script>';
@@ -203,7 +202,7 @@ describe('an export', () => {
 
   test('keeps markup in shaders as text, and the fields that older scripts read', async () => {
     const [file] = await exportTo('--frames', 0);
-    const seen = await viewCapture(openPage, readFileSync(file, 'utf8'));
+    const seen = await viewCapture(openPage, file);
     assert.deepEqual([seen.failures, seen.hijacked], [[], false]);
     assert.ok(seen.lines.some((line) => line.includes('</span><img src=x onerror="window.hijacked=1">')));
     const { shaders } = drawsOf(readCapture(file))[0].DrawCall;

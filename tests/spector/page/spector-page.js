@@ -1,24 +1,22 @@
 // Draws three frames of a scene, and has Spector.js capture the last, if it is loaded. The query has: scene,
-// mode (normal, quick, full, late, load or load-normal) and whatever the scene reads.
+// mode (normal, quick, full, load or load-normal) and whatever the scene reads.
 // `window.result` resolves to `{ picture }`, and `window.capture` is Spector's.
 import { nextFrame, readPicture } from './support/pictures.js';
 /* global SPECTOR */
 
 const FRAMES = 3;
 
-function startSpector(mode) {
+function startSpector() {
   const spector = new SPECTOR.Spector();
   window.glreelCompanion?.(spector);
-  if (mode !== 'late') {
-    spector.spyCanvases();
-  }
+  spector.spyCanvases();
   return spector;
 }
 
 async function run(query) {
   const mode = query.get('mode') ?? 'normal';
   const canvas = Object.assign(document.querySelector('canvas'), { width: 320, height: 180 });
-  const spector = window.SPECTOR && startSpector(mode);
+  const spector = window.SPECTOR && startSpector();
   const captured = spector && new Promise((resolve) => spector.onCapture.add(resolve));
   const fromLoad = mode.startsWith('load');
   const { create } = await import(`./${query.get('scene')}.js`);

@@ -3,7 +3,7 @@ import { SPECTOR_BUNDLE } from './captures.js';
 /* global SPECTOR */
 
 /** Runs in the page: opens a capture and visits each part of the viewer. */
-async function visit(text) {
+async function visit(chooser) {
   const count = (selector) => document.querySelectorAll(selector).length;
   // The viewer renders a moment after each step.
   const until = async (selector) => {
@@ -21,7 +21,7 @@ async function visit(text) {
   };
   const viewer = new SPECTOR.Spector().getResultUI();
   viewer.display();
-  viewer.addCapture(JSON.parse(text));
+  viewer.addCapture(JSON.parse(await chooser.files[0].text()));
   await until('.commandListComponent li');
   const seen = {
     lines: [...document.querySelectorAll('.commandListComponent li')].map((line) => line.textContent),
@@ -39,11 +39,13 @@ async function visit(text) {
   return { ...seen, hijacked: 'hijacked' in window };
 }
 
-/** Resolves to what the viewer showed of a capture's text, with the exceptions that it threw. */
-export async function viewCapture(openPage, text) {
+/** Resolves to what the viewer showed of a capture, with the exceptions that it threw. */
+export async function viewCapture(openPage, file) {
   const page = await openPage('about:blank');
+  await page.setContent('<input type="file">');
+  await page.setInputFiles('input', file);
   await page.addScriptTag({ path: SPECTOR_BUNDLE });
-  const seen = await page.evaluate(visit, text);
+  const seen = await page.locator('input').evaluate(visit);
   await page.close();
   return { ...seen, failures: page.failures };
 }
