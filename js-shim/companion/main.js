@@ -182,8 +182,9 @@ function attach(spector) {
   const trigger = spector.onCapture.trigger.bind(spector.onCapture);
   spector.onCapture.trigger = (/** @type {any} */ result) => {
     if (watch?.capture) {
-      const { gl, page, capture } = watch;
-      const { renderer, vendor, mediumpBits } = contextInfo({ gl, page, attributes: {} });
+      const { gl, capture } = watch;
+      const attributes = gl.getContextAttributes() ?? {};
+      const { renderer, vendor, mediumpBits } = contextInfo({ gl, attributes });
       result.glreel = {
         version: VERSION,
         contextInfo: { renderer, vendor, mediumpBits },

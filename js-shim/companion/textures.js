@@ -155,8 +155,8 @@ export function defineTexture(gl, capture, object, replaced) {
  * @param {Watch} watch
  * @param {import('../src/readback/texels.js').Upload} upload
  */
-function uploadedTexels({ gl, page }, upload) {
-  const fromCopy = () => privateReader(page)?.read(upload, unpackState(gl));
+function uploadedTexels({ gl }, upload) {
+  const fromCopy = () => privateReader(gl.getContextAttributes() ?? {})?.read(upload, unpackState(gl));
   return (hasUnsureSize(upload.source) ? null : readFromTexture(gl, upload)) ?? fromCopy();
 }
 

@@ -54,7 +54,7 @@ function describeRenderer(gl) {
   };
 }
 
-/** @param {import('./context.js').Context} context Just made. */
+/** @param {Pick<import('./context.js').Context, 'gl' | 'attributes'>} context Just made. */
 export function contextInfo({ gl, attributes }) {
   if (!rendererInfo) {
     const privateGl = privateContext(attributes);
