@@ -109,11 +109,6 @@ describe('the companion', () => {
     assert.deepEqual([summary.replayed_draws, summary.stand_ins, summary.references], [0, 0, 0]);
   });
 
-  test('works in a capture from page load', async () => {
-    const { capture: made, picture } = await capture('scene=small&mode=load', { companion: true });
-    await assertWholeImport(saveCapture(made), picture);
-  });
-
   // Without spyCanvases(), so Spector itself knows nothing of what was made before the frame.
   test("is in the file that Spector's buttons save, when it is loaded as the manual says", async () => {
     const [, scripts] = readFileSync(path.join(ROOT, 'docs/spector.md'), 'utf8').match(/```html(.*?)```/s);
@@ -130,10 +125,12 @@ describe('the companion', () => {
 });
 
 describe('a stock capture', () => {
+  let completed;
   let whole;
   let frame;
   before(async () => {
-    whole = await capture('scene=small&mode=load');
+    completed = await capture('scene=small&mode=load', { companion: true });
+    whole = { ...completed, capture: withoutExtra(completed.capture) };
     frame = await capture('scene=small&mode=full');
   });
 
@@ -144,6 +141,9 @@ describe('a stock capture', () => {
     await run(0, 'check', file, '--out', scratchFolder());
     await run(1, 'check', saveCapture(withSpoiledPictures(whole.capture)), '--out', scratchFolder());
   });
+
+  test('from page load does not clash with what the companion adds', () =>
+    assertWholeImport(saveCapture(completed.capture), completed.picture));
 
   test('gives the same trace with sorted keys, CRLF and UTF-16 under an odd name', async () => {
     const sorted = (_, value) =>
@@ -213,8 +213,8 @@ describe('an export', () => {
   });
 
   test('has a file for each frame, with pictures at their real size or none', async () => {
-    const files = await exportTo('--frames', '1-', '--full');
-    assert.deepEqual(files.map((file) => file.slice(-12)), ['-000001.json', '-000002.json']);
+    const files = await exportTo('--frames', '0-', '--full');
+    assert.deepEqual(files.map((file) => file.slice(-12)), ['-000000.json', '-000001.json']);
     const [first, last] = files.map(
       (file) => decodePicture(readCapture(file).endState.VisualState.Attachments[0].src),
     );

@@ -1,10 +1,10 @@
-// Draws three frames of a scene, and has Spector.js capture the last, if it is loaded. The query has: scene,
+// Draws two frames of a scene, and has Spector.js capture the last, if it is loaded. The query has: scene,
 // mode (normal, quick, full, load or load-normal) and whatever the scene reads.
 // `window.result` resolves to `{ picture }`, and `window.capture` is Spector's.
 import { nextFrame, readPicture } from './support/pictures.js';
 /* global SPECTOR */
 
-const FRAMES = 3;
+const FRAMES = 2;
 
 function startSpector() {
   const spector = new SPECTOR.Spector();
