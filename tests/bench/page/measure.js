@@ -10,6 +10,12 @@ import { buildSite, sceneSite, serveFolder } from '../../browser/support/site.js
 const RUN_TIMEOUT_MILLISECONDS = 300_000;
 const SPECTOR_FRAMES = 3;
 
+/** An isolated page has a clock of 5 microseconds, instead of 100. */
+const ISOLATION = new Map([
+  ['Cross-Origin-Opener-Policy', 'same-origin'],
+  ['Cross-Origin-Embedder-Policy', 'require-corp'],
+]);
+
 /** Starts the browser and its server. `run(host, query)` resolves to what timed.js measures. */
 async function startBench() {
   const site = buildSite({
@@ -19,13 +25,15 @@ async function startBench() {
   const server = await serveFolder(site, {
     '/report': async (request, response) => server.emit('report', JSON.parse(await text(request)), response),
   });
+  server.prependListener('request', (_, response) => response.setHeaders(ISOLATION));
   let browser;
   let waitingPage;
   async function run(host, query) {
     const address = `http://${host}:${server.address().port}/bench/timed.html?${new URLSearchParams(query)}`;
     if (!browser) {
       const [program, ...flags] = plainChromiumCommand(address);
-      browser = spawn(program, flags, { env: CHROMIUM_ENVIRONMENT, stdio: 'ignore' });
+      browser = spawn(program, flags, { env: CHROMIUM_ENVIRONMENT, stdio: ['ignore', 'ignore', 'pipe'] });
+      browser.stderr.resume();
       atExit(() => browser.kill());
     }
     waitingPage?.end(address);
@@ -41,7 +49,8 @@ async function startBench() {
     server.close();
     server.closeAllConnections();
     if (browser?.kill()) {
-      await once(browser, 'exit');
+      // Its children hold the pipe, and write to the profile for as long as they live.
+      await once(browser, 'close');
     }
   }
   return { run, close, port: server.address().port };
@@ -56,7 +65,7 @@ async function runRecorded(bench, query, options) {
   if (!traces[0]?.complete || traces[0].frames < query.frames) {
     throw new Error(`the run was not recorded in full:\n${stderr}`);
   }
-  return value;
+  return { ...value, bytesPerCall: traces[0].file_size / traces[0].calls };
 }
 
 /** Resolves to each tool's values, a round at a time. */
@@ -72,17 +81,21 @@ async function interleave(rounds, tools) {
 
 const rounded = (number) => Number(number.toPrecision(3));
 
-function summarize(values, best, unit) {
-  const bare = best(...values.bare);
-  return Object.fromEntries(Object.entries(values).map(([name, runs]) => [
-    name,
-    { [unit]: rounded(best(...runs)), over_bare: rounded(best(...runs) / bare), runs: runs.map(rounded) },
-  ]));
+/** For each tool, the best of one figure of its runs. */
+function summarize(values, figure, best, unit) {
+  const figuresOf = (name) => values[name].map((run) => run[figure]);
+  const bare = best(...figuresOf('bare'));
+  return Object.fromEntries(Object.keys(values).map((name) => {
+    const runs = figuresOf(name);
+    const chosen = best(...runs);
+    return [name, { [unit]: rounded(chosen), over_bare: rounded(chosen / bare), runs: runs.map(rounded) }];
+  }));
 }
 
 /**
- * Resolves to `{ call_mix, scene }`, each with an entry per tool that gives its best run. A part with no
- * frames is left out. Bare runs use another host name, and so never share a process with a tool.
+ * Resolves to `{ call_mix, call_mix_median, scene }`, each with an entry per tool that gives its best run,
+ * and `stored_bytes_per_call` of the call mix's largest trace. A part with no frames is left out. Bare runs
+ * use another host name, and so never share a process with a tool.
  */
 export async function measurePage(options = {}) {
   const { rounds = 5, frames = 90, sceneFrames = 90, scene = 'three', peers = true } = options;
@@ -98,11 +111,13 @@ export async function measurePage(options = {}) {
       // A reference picture waits for the GPU, which is no cost of a call. The scene's frame rate has them.
       const tools = bareAndRecorded({ frames }, ['--reference-every', 0]);
       const values = await interleave(rounds, peers ? { ...tools, spector } : tools);
-      results.call_mix = summarize(values, Math.min, 'ns_per_call');
+      results.call_mix = summarize(values, 'least', Math.min, 'ns_per_call');
+      results.call_mix_median = summarize(values, 'median', Math.min, 'ns_per_call');
+      results.stored_bytes_per_call = rounded(Math.max(...values.glreel.map((run) => run.bytesPerCall)));
     }
     if (sceneFrames) {
       const values = await interleave(rounds, bareAndRecorded({ frames: sceneFrames, scene }));
-      results.scene = { name: scene, ...summarize(values, Math.max, 'frames_per_second') };
+      results.scene = { name: scene, ...summarize(values, 'rate', Math.max, 'frames_per_second') };
     }
     return results;
   } finally {

@@ -1,8 +1,10 @@
 // One timed run, for measure.js: loads the tool, measures, reports, and goes where the reply says.
 import { loadScript } from '../support/art.js';
 import { nextFrame } from '../support/pictures.js';
-import { CALLS_PER_FRAME, createCallMix } from './call-mix.js';
+import { CALLS_PER_FRAME, DRAWS, createCallMix } from './call-mix.js';
 /* global SPECTOR */
+
+const DRAWS_PER_SLICE = 303;
 
 const NativeResizeObserver = ResizeObserver;
 const query = new URLSearchParams(location.search);
@@ -22,33 +24,53 @@ function createStopwatch() {
   });
 }
 
+function median(numbers) {
+  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+}
+
+/** The milliseconds of each slice of a frame's calls. */
+function timeSlices(draw) {
+  const times = [];
+  for (let first = 0; first < DRAWS; first += DRAWS_PER_SLICE) {
+    const start = performance.now();
+    draw(first, Math.min(first + DRAWS_PER_SLICE, DRAWS));
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
 /**
- * Nanoseconds per call, counting the shim's work at the frame's end, in its resize callback. It is the mean
- * of the quicker half of the frames, since the others were mostly interrupted by other processes.
+ * Nanoseconds per call, counting the shim's work at the frame's end, in its resize callback. Other processes
+ * interrupt most frames but few slices, so this adds up each slice's least time, and its median.
  */
 async function timeCallMix(canvas) {
+  if (!crossOriginIsolated) {
+    throw new Error('the page is not isolated, so its clock is too coarse');
+  }
   const { gl, move, draw } = createCallMix(canvas);
   const beforeFrameEnd = createStopwatch();
   let afterFrameEnd;
-  const times = [];
+  const rows = [];
   for (let frame = 0; frame < warmUpFrames + frames; frame++) {
     move(frame);
     // Waiting for the GPU process here keeps its time, the same with any tool, out of the page's.
     gl.getError();
     await nextFrame();
-    const start = performance.now();
-    draw();
-    const drawing = performance.now() - start;
+    const slices = timeSlices(draw);
     afterFrameEnd ??= createStopwatch();
     const [before, after] = await Promise.all([beforeFrameEnd(), afterFrameEnd()]);
-    times.push(drawing + after - before);
+    rows.push([...slices, after - before]);
     await new Promise((resolve) => setTimeout(resolve));
   }
-  const quicker = times.slice(warmUpFrames).sort((a, b) => a - b).slice(0, Math.ceil(frames / 2));
-  return (quicker.reduce((sum, time) => sum + time) * 1e6) / (quicker.length * CALLS_PER_FRAME);
+  const warm = rows.slice(warmUpFrames);
+  const perCall = (choose) => {
+    const chosen = warm[0].map((_, slice) => choose(warm.map((row) => row[slice])));
+    return (chosen.reduce((sum, time) => sum + time) * 1e6) / CALLS_PER_FRAME;
+  };
+  return { least: perCall((times) => Math.min(...times)), median: perCall(median) };
 }
 
-/** Frames per second. */
+/** Gives the frames per second. */
 async function timeScene(canvas) {
   Object.assign(canvas, { width: 480, height: 270 });
   const { create } = await import(`../${query.get('scene')}.js`);
@@ -63,7 +85,7 @@ async function timeScene(canvas) {
     return (performance.now() - start) / 1000;
   }
   await secondsFor(warmUpFrames);
-  return frames / (await secondsFor(frames));
+  return { rate: frames / (await secondsFor(frames)) };
 }
 
 async function measure() {
