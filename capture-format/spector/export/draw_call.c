@@ -40,7 +40,7 @@ void writer_visual_state(spector_writer *writer, const spector_target *target) {
     }
     for (int i = 0; i < SPECTOR_MAX_COLOR_ATTACHMENTS && target->status == GL_FRAMEBUFFER_COMPLETE; i++) {
         if (target->colors[i].object.kind) {
-            char name[32];
+            char name[48];
             snprintf(name, sizeof name, "COLOR_ATTACHMENT%d%s", i,
                      writer_has_extension(writer, API_WEBGL_draw_buffers) ? "_WEBGL" : "");
             write_shown_attachment(writer, name, &target->colors[i]);
