@@ -316,6 +316,7 @@ static void publish(linker *link, const glsl_shader *vertex, const glsl_shader *
     program->color_output_mask = fragment->color_output_mask;
     program->writes_secondary_color =
         is_active(fragment, GLSL_SECONDARY_FRAG_COLOR) || is_active(fragment, GLSL_SECONDARY_FRAG_DATA);
+    program->uses_depth_range = is_active(vertex, GLSL_DEPTH_RANGE) || is_active(fragment, GLSL_DEPTH_RANGE);
     program->uses_draw_id = is_active(vertex, GLSL_DRAW_ID);
 }
 

@@ -58,6 +58,7 @@ typedef struct glsl_program {
     uint32_t extensions_used;
     uint32_t color_output_mask;
     bool writes_secondary_color;
+    bool uses_depth_range;
     bool uses_draw_id;
 } glsl_program;
 

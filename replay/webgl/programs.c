@@ -145,15 +145,24 @@ typedef struct variable_info {
     bool is_active;
 } variable_info;
 
+/* A compiler may list these among the uniforms, although they have no locations. */
+static const char *const depth_range_names[] = {"gl_DepthRange.near", "gl_DepthRange.far",
+                                                "gl_DepthRange.diff"};
+
 static size_t declared_count(const webgl_program *program, bool of_uniforms) {
     if (!program->executable) {
         return 0;
     }
-    return of_uniforms ? program->executable->glsl->uniform_count
-                       : program->executable->glsl->attribute_count;
+    const glsl_program *glsl = program->executable->glsl;
+    size_t built_in_count = glsl->uses_depth_range ? COUNT_OF(depth_range_names) : 0;
+    return of_uniforms ? glsl->uniform_count + built_in_count : glsl->attribute_count;
 }
 
 static variable_info declared_variable(const webgl_program *program, bool of_uniforms, size_t index) {
+    size_t uniform_count = program->executable->glsl->uniform_count;
+    if (of_uniforms && index >= uniform_count) {
+        return (variable_info){depth_range_names[index - uniform_count], GL_FLOAT, 1, true};
+    }
     if (of_uniforms) {
         const glsl_uniform *uniform = &program->executable->glsl->uniforms[index];
         return (variable_info){uniform->name, uniform->gl_type, uniform->size, uniform->is_active};

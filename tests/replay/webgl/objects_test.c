@@ -100,3 +100,9 @@ Test(objects, uniforms_take_only_their_type) {
     RUN(linkProgram, OBJECT(program));
     RAISES(GL_INVALID_OPERATION, uniform1i, OBJECT(image), INT(1));
 }
+
+Test(objects, the_depth_range_counts_among_the_uniforms) {
+    uint32_t program = player_scene("", "gl_FragColor = vec4(gl_DepthRange.far);");
+    cr_assert_eq(ANSWER(getProgramParameter, OBJECT(program), INT(GL_ACTIVE_UNIFORMS)), 3);
+    cr_assert_eq(MAKE(getUniformLocation, OBJECT(program), STRING("gl_DepthRange.far")), 0);
+}
