@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
+import { useNewProgram } from '../browser/support/inspection.js';
 import { countColours, readPng } from '../browser/support/pictures.js';
 import { GLREEL, ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 
@@ -15,18 +16,11 @@ const trace = path.join(work, 'page.reel');
 /** Runs in the page. Frame N covers the left half N + 1 times, back to front, with two redundant binds. */
 async function drawLayers(frames) {
   const gl = document.querySelector('canvas').getContext('webgl', { antialias: false });
-  const program = gl.createProgram();
-  for (const [type, source] of [
-    [gl.VERTEX_SHADER, 'attribute vec2 p; uniform float z; void main() { gl_Position = vec4(p, z, 1); }'],
-    [gl.FRAGMENT_SHADER, 'void main() { gl_FragColor = vec4(1); }'],
-  ]) {
-    const shader = gl.createShader(type);
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
+  const program = useNewProgram(
+    gl,
+    'attribute vec2 p; uniform float z; void main() { gl_Position = vec4(p, z, 1); }',
+    'void main() { gl_FragColor = vec4(1); }',
+  );
   const depth = gl.getUniformLocation(program, 'z');
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
@@ -48,7 +42,8 @@ async function drawLayers(frames) {
 
 before(async () => {
   const site = scratchFolder();
-  const page = `<canvas width=16 height=16></canvas><script>(${drawLayers})(${FRAMES});</script>`;
+  const script = `${useNewProgram}; (${drawLayers})(${FRAMES});`;
+  const page = `<canvas width=16 height=16></canvas><script>${script}</script>`;
   writeFileSync(path.join(site, 'index.html'), page);
   const run = await glreel('record', site, '-o', trace, '--headless', '--port', 0, '--frames', FRAMES);
   assert.equal(run.status, 0, run.stderr);

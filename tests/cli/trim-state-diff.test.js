@@ -4,6 +4,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
+import { useNewProgram } from '../browser/support/inspection.js';
 import { readPng } from '../browser/support/pictures.js';
 import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
@@ -27,19 +28,12 @@ function record(address) {
 /** Runs in the page. The query's `red` goes into a uniform, and its `comment` into a shader. */
 async function drawPoint(query) {
   const gl = document.querySelector('canvas').getContext('webgl', { antialias: false });
-  const program = gl.createProgram();
   const comment = `// ${query.get('comment')}`;
-  for (const [type, source] of [
-    [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 64.0; }'],
-    [gl.FRAGMENT_SHADER, `uniform lowp vec4 c;\n${comment}\nvoid main() { gl_FragColor = c; }`],
-  ]) {
-    const shader = gl.createShader(type);
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
+  const program = useNewProgram(
+    gl,
+    'void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 64.0; }',
+    `uniform lowp vec4 c;\n${comment}\nvoid main() { gl_FragColor = c; }`,
+  );
   gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB, 1, 1, 0, gl.RGB, gl.UNSIGNED_BYTE, Uint8Array.of(10, 20, 30));
   gl.enable(gl.DEPTH_TEST);
@@ -52,6 +46,7 @@ async function drawPoint(query) {
 writeFileSync(
   path.join(site, 'point.html'),
   `<canvas width=8 height=8></canvas>
+   <script>${useNewProgram}</script>
    <script>window.result = (${drawPoint})(new URLSearchParams(location.search));</script>`,
 );
 

@@ -1,8 +1,22 @@
-// What must hold for any recording when it is trimmed or analysed.
+// What the tests of trimming and analysis share.
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { assertSamePicture, replayPictures } from './pictures.js';
 import { glreelJson, scratchFolder } from './program.js';
+
+/** For the text of a page's script. */
+export function useNewProgram(gl, vertexSource, fragmentSource) {
+  const program = gl.createProgram();
+  [vertexSource, fragmentSource].forEach((source, stage) => {
+    const shader = gl.createShader(stage ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  });
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  return program;
+}
 
 /** `pictures` has one for each frame of the trace. */
 export async function assertTrimsAlike(trace, pictures) {
