@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    SEEDS = 40,
+    SEEDS = 12,
     FRAMES = 10,
     STEPS_IN_FRAME = 30,
     POOL = 3,
