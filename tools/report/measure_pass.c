@@ -8,7 +8,6 @@ enum {
 
 typedef struct pass {
     report_job *job;
-    number_set frames;
     analysis *analysis;
 } pass;
 
@@ -45,7 +44,8 @@ static reel_status add_frame(report_job *job, const analysis_frame *measured, re
 static reel_status measure_record(void *user, uint64_t index, const reel_record *record, reel_error *error) {
     (void)index;
     pass *self = user;
-    analysis_level level = number_set_has(&self->frames, record->frame) ? ANALYSIS_MEASURE : ANALYSIS_SKIP;
+    analysis_level level =
+        number_set_has(self->job->trim.frames, record->frame) ? ANALYSIS_MEASURE : ANALYSIS_SKIP;
     const analysis_frame *ended;
     reel_status status = analysis_execute(self->analysis, record, level, &ended, error);
     if (status != REEL_OK) {
@@ -67,26 +67,19 @@ static reel_status finish(pass *self, reel_error *error) {
 }
 
 reel_status report_measure(report_job *job, reel_error *error) {
-    number_range ranges[FILMSTRIP_MAX_FRAMES];
-    pass self = {.job = job, .frames = filmstrip_set(&job->strip, true, ranges)};
-    trim_desc trim = report_trim_desc(job->desc, &self.frames);
-    selection needed;
+    pass self = {.job = job};
     reel_replayer *replayer = NULL;
-    reel_status status = trim_select(&trim, &needed, &(trim_result){0}, error);
-    if (status == REEL_OK) {
-        status = analysis_create_replayer(&job->desc->driver, &replayer, error);
-    }
+    reel_status status = analysis_create_replayer(&job->desc->driver, &replayer, error);
     if (status == REEL_OK) {
         status = analysis_create(replayer, &self.analysis, error);
     }
     if (status == REEL_OK) {
-        status = trim_emit(&trim, &needed, "measuring", measure_record, &self, error);
+        status = trim_emit(&job->trim, &job->needed, "measuring", measure_record, &self, error);
     }
     if (status == REEL_OK) {
         status = finish(&self, error);
     }
     analysis_destroy(self.analysis);
     reel_replayer_destroy(replayer);
-    selection_free(&needed);
     return status;
 }

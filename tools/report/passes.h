@@ -16,6 +16,8 @@ typedef struct report_job {
     shader_part shaders;
     overview overview;
     filmstrip strip;
+    trim_desc trim;   /* With the frames of the pass. */
+    selection needed; /* The records to replay: at least those that these frames need. */
     char renderer[256];
     char clock[16]; /* How draws were timed. */
 } report_job;
@@ -25,13 +27,5 @@ reel_status report_take_pictures(report_job *job, reel_error *error);
 
 /* Adds the block "measures-N" and the heat maps of each detailed frame. */
 reel_status report_measure(report_job *job, reel_error *error);
-
-static inline trim_desc report_trim_desc(const report_desc *desc, const number_set *frames) {
-    return (trim_desc){.path = desc->path,
-                       .frames = frames,
-                       .driver = &desc->driver,
-                       .progress = desc->progress,
-                       .user = desc->user};
-}
 
 #endif

@@ -77,24 +77,16 @@ static reel_status replay_record(void *user, uint64_t index, const reel_record *
 
 reel_status report_take_pictures(report_job *job, reel_error *error) {
     pass self = {.job = job};
-    number_range ranges[FILMSTRIP_MAX_FRAMES];
-    number_set frames = filmstrip_set(&job->strip, false, ranges);
-    trim_desc trim = report_trim_desc(job->desc, &frames);
-    selection needed;
-    reel_status status = trim_select(&trim, &needed, &(trim_result){0}, error);
-    if (status == REEL_OK) {
-        status = reel_replayer_create(&job->desc->driver, &self.replayer, error);
-    }
+    reel_status status = reel_replayer_create(&job->desc->driver, &self.replayer, error);
     if (status == REEL_OK) {
         snprintf(job->renderer, sizeof job->renderer, "%s", reel_replayer_renderer(self.replayer));
         enter_frame(&self, 0);
-        status = trim_emit(&trim, &needed, "replaying", replay_record, &self, error);
+        status = trim_emit(&job->trim, &job->needed, "replaying", replay_record, &self, error);
     }
     if (status == REEL_OK) {
         status = leave_frame(&self, error);
     }
     detail_free(&self.detail);
     reel_replayer_destroy(self.replayer);
-    selection_free(&needed);
     return status;
 }

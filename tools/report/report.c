@@ -6,6 +6,37 @@
 #include <glreel/trace.h>
 #include <inttypes.h>
 
+enum {
+    QUICK_TO_SELECT = 1000000 /* Records. */
+};
+
+static reel_status replay(report_job *job, reel_error *error) {
+    const report_desc *desc = job->desc;
+    number_range ranges[FILMSTRIP_MAX_FRAMES];
+    number_set frames = filmstrip_set(&job->strip, false, ranges);
+    job->trim = (trim_desc){.path = desc->path,
+                            .frames = &frames,
+                            .driver = &desc->driver,
+                            .progress = desc->progress,
+                            .user = desc->user};
+    reel_status status = trim_select(&job->trim, &job->needed, &(trim_result){0}, error);
+    if (status == REEL_OK) {
+        status = report_take_pictures(job, error);
+    }
+    frames = filmstrip_set(&job->strip, true, ranges);
+    /* In a long trace, drawing the thumbnails' frames again costs less than finding what to leave out. */
+    if (status == REEL_OK && job->needed.count < QUICK_TO_SELECT) {
+        selection_free(&job->needed);
+        status = trim_select(&job->trim, &job->needed, &(trim_result){0}, error);
+    }
+    if (status == REEL_OK) {
+        status = report_measure(job, error);
+    }
+    selection_free(&job->needed);
+    job->trim.frames = NULL;
+    return status;
+}
+
 static void write_names(json_writer *json, const char *key, const analysis_name *names, size_t count) {
     json_begin_object(json, key);
     for (size_t i = 0; i < count; i++) {
@@ -85,10 +116,7 @@ reel_status report_write(const report_desc *desc, report_result *result, reel_er
         status = shader_part_write(&self.shaders, &self.document, error);
     }
     if (status == REEL_OK && self.strip.count > 0) {
-        status = report_take_pictures(&self, error);
-    }
-    if (status == REEL_OK && self.strip.count > 0) {
-        status = report_measure(&self, error);
+        status = replay(&self, error);
     }
     if (status == REEL_OK) {
         status = add_index(&self, error);

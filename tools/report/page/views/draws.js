@@ -241,9 +241,12 @@ class DrawsView {
       return;
     }
     const { steps } = this.frame;
-    const history = await this.frame.historyOf(steps[this.#step].target, picked.y * pixels.width + picked.x);
+    const { target } = steps[this.#step];
+    const history = await this.frame.historyOf(target, picked.y * pixels.width + picked.x);
     if (picked === this.#viewer.picked) {
       fill(this.#history, section(`History of pixel ${picked.x}, ${picked.y}`,
+        steps.some((each) => each.target === target && !each.picture) &&
+          h('p.hint', 'Not every step has a picture, so a change may come from shortly before its call.'),
         history.length === 0 && h('p.hint', 'Nothing in this frame changes it.'),
         history.length > MAX_HISTORY &&
           h('p.hint', `The last ${MAX_HISTORY} of ${count(history.length)} changes.`),

@@ -32,7 +32,8 @@ function bars(heights, className) {
   const width = heights.length > MAX_COLUMNS_WITH_GAPS ? 1 : 0.84;
   const path = document.createElementNS(SVG, 'path');
   path.setAttribute('class', className);
-  const outlines = heights.map((height, x) => `M${x + (1 - width) / 2} 1v${-height}h${width}V1z`);
+  const outlines = heights.map((height, x) =>
+    (height > 0 ? `M${x + (1 - width) / 2} 1v${-height}h${width}V1z` : ''));
   path.setAttribute('d', outlines.join(''));
   return path;
 }
@@ -40,7 +41,7 @@ function bars(heights, className) {
 /** @param {import('../reader.js').Reader} reader */
 function createChart(reader) {
   const { span, columns } = reader.report.timeline;
-  const offered = METRICS.filter(({ key }) => key !== 'errors' || reader.report.errors.length > 0);
+  const offered = METRICS.filter(({ key }) => key === 'calls' || columns[key].some(({ value }) => value > 0));
   let metric = offered[0];
   const svg = document.createElementNS(SVG, 'svg');
   svg.setAttribute('viewBox', `0 0 ${columns.calls.length} 1`);
@@ -50,7 +51,8 @@ function createChart(reader) {
     pin.style.left = `${(100 * (Math.floor(frame / span) + 0.5)) / columns.calls.length}%`;
     return pin;
   });
-  const plot = set(h('div.plot', svg, pins), { role: 'img', 'aria-label': 'A chart of all frames' });
+  const title = span > 1 ? `Each bar is the highest of ${count(span)} frames` : 'Each bar is a frame';
+  const plot = set(h('div.plot', svg, pins), { role: 'img', title });
   const readout = h('span.readout');
 
   /** @param {MouseEvent} event */
@@ -62,8 +64,7 @@ function createChart(reader) {
 
   function describePeak() {
     const peak = columns[metric.key].reduce((best, each) => (each.value > best.value ? each : best));
-    fill(readout, span > 1 && `Each bar is the highest of ${count(span)} frames. `,
-      'Peak ', h('b', metric.format(peak.value)), ` in frame ${peak.frame}`);
+    fill(readout, 'Peak ', h('b', metric.format(peak.value)), ` in frame ${peak.frame}`);
   }
 
   function update() {
