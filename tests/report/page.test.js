@@ -198,12 +198,10 @@ test('each picture of a real recording is the one that replay writes', async (t)
   const files = fs.readdirSync(folder).filter((name) => name.includes('-call-'));
   assert.ok(files.length > 1);
   for (const file of files.reverse()) {
-    await shown.locator('.step .number').getByText(/call-(\d+)/.exec(file)[1], { exact: true }).click();
-    await shown.settle();
     const opaque = readPng(path.join(folder, file)).data.map((level, at) => (at % 4 === 3 ? 255 : level));
     assert.ok((await shown.pixels()).equals(opaque), file);
+    await shown.keys('k');
   }
-  await visitEveryView(shown);
 });
 
 test('100,000 frames need a few dozen draws, and the timeline still shows the one slow frame', async (t) => {

@@ -23,7 +23,7 @@ export function reportBrowser() {
     const requests = [];
     const page = await openPage(address + fragment, async (opened) => {
       opened.on('request', (request) => requests.push(request.url().split('#')[0]));
-      await opened.setViewportSize({ width: 1100, height: 700 });
+      await opened.setViewportSize({ width: 900, height: 600 });
     });
     t.after(async () => {
       await page.close();
