@@ -12,12 +12,18 @@ const CASES = process.env.FIREFOX_CASES?.split(',') ?? [
   'neverCleared',
   'partlyCleared',
   'resized',
+  'lostAndRestored',
+  'offscreenWithPlaceholder',
+  'drawnFromPromises',
   'uniformArrays',
   'unboundAttributes',
   'imagesAndCanvases',
+  'bitmaps',
   'everyFormat',
   'classicWorker',
+  'moduleWorker',
   'servedIframe',
+  'srcdocIframe',
 ];
 
 test('pages recorded in Firefox replay to the pixels that they read', { timeout: 300_000 }, async (t) => {
