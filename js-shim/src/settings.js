@@ -9,6 +9,7 @@
  * @property {boolean} checkErrors
  * @property {boolean} webgl2
  * @property {boolean} workerLoader
+ * @property {boolean} [answerDialogs]
  * @property {number} memoryLimit
  * @property {string} [guest] In one of the page's workers: what page/workers.js tells it.
  */

@@ -75,7 +75,8 @@ test('the options reach the shim', async (t) => {
     return JSON.parse(/\}\)\((.*)\);\n$/.exec(text)[1]);
   };
   const socket = 'ws://localhost:1/glreel-socket';
-  const defaults = { socket, frames: 0, checkErrors: false, webgl2: false, workerLoader: false };
+  const flags = { checkErrors: false, webgl2: false, answerDialogs: false, workerLoader: false };
+  const defaults = { socket, frames: 0, ...flags };
   assert.deepEqual(await settingsOf([]), defaults);
   assert.deepEqual(await settingsOf(['--reference-every', '0']), { ...defaults, referenceEvery: 0 });
   const args = [makeFolder(t), '--frames', '7', '--reference-every', '3', '--check-errors', '--webgl2'];
@@ -85,6 +86,7 @@ test('the options reach the shim', async (t) => {
     referenceEvery: 3,
     checkErrors: true,
     webgl2: true,
+    answerDialogs: false,
     workerLoader: true,
   });
 });

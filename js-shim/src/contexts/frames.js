@@ -6,7 +6,7 @@
 import * as write from 'generated/writers.js';
 import { now, soon } from '../clock.js';
 import { inWorker, settings } from '../settings.js';
-import { hangUp, onStopRequest, post, proxyIsBehind, recording } from '../stream/link.js';
+import { hangUp, onStopRequest, proxyIsBehind, recording, warnUser } from '../stream/link.js';
 import { flush, flushIfLate, flushLater, onFlushTimer } from '../stream/stage.js';
 import { active, current, enter, resetActive } from './current.js';
 
@@ -74,8 +74,7 @@ function wantsReference(context, isLastFrame) {
 function warnOfSkipping() {
   if (!warnedOfSkipping) {
     warnedOfSkipping = true;
-    const text = 'the page makes data faster than it is stored, so some reference pictures are left out';
-    post({ type: 'say', message: { type: 'warning', text } });
+    warnUser('data comes faster than it is stored, so some reference pictures are left out');
   }
 }
 

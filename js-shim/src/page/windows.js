@@ -2,7 +2,9 @@
 import { wrapContextPrototype } from '../calls/methods.js';
 import { later } from '../clock.js';
 import { setInsideResizeObserver } from '../contexts/frames.js';
+import { settings } from '../settings.js';
 import { watchCanvases } from './canvases.js';
+import { answerDialogs } from './dialogs.js';
 import { intercept, interceptConstructor } from './patch.js';
 import { watchWorkers } from './workers.js';
 
@@ -80,6 +82,9 @@ export function adoptWindow(scope) {
     watchWorkers(scope);
     watchResizeObservers(scope);
     watchIframeAccess(scope);
+    if (settings.answerDialogs) {
+      answerDialogs(scope);
+    }
   }
   if (prototype && !seen.has(scope.document)) {
     seen.add(scope.document);

@@ -53,6 +53,11 @@ export function post(message, transfer = []) {
   }
 }
 
+/** @param {string} text For the proxy to show. */
+export function warnUser(text) {
+  post({ type: 'say', message: { type: 'warning', text } });
+}
+
 /** @param {ToHub} lastMessage */
 export function hangUp(lastMessage) {
   if (recording) {

@@ -42,6 +42,7 @@ typedef struct reel_proxy_desc {
 
     bool check_errors;       /* Records the errors of every call. */
     bool webgl2;             /* Leaves WebGL 2 working, and unrecorded. */
+    bool answer_dialogs;     /* Presses OK on alert, confirm and prompt, and gives their text as warnings. */
     uint64_t frames;         /* Each page stops after this many. */
     int64_t reference_every; /* Frames between reference pictures, or REEL_REFERENCE_NEVER. */
 

@@ -35,6 +35,19 @@ test('--headless records the frames asked for, and leaves nothing behind', async
   assert.deepEqual(readdirSync(recorder.temporary), []);
 });
 
+test("--headless answers dialogs, an iframe's too, and shows their text", async (t) => {
+  const dialogs = `<iframe></iframe><script>
+    alert(JSON.stringify([confirm('Go on?'), prompt('Name?', 'Ada'), prompt()]));
+    document.querySelector('iframe').contentWindow.alert('\\x1b'.repeat(9000));
+  </script>`;
+  const recorder = await startHeadless(t, dialogs + ANIMATION, ['--frames', '2']);
+  assert.equal(await recorder.exited, 0, recorder.stderr);
+  assert.match(recorder.stderr, /confirm\(\) was answered with OK: Go on\?/);
+  assert.match(recorder.stderr, /alert\(\) was answered with OK: \[true,"Ada",""\]/);
+  assert.equal(recorder.stderr.match(/alert\(\)/g).length, 2);
+  assert.ok(!recorder.stderr.includes('\x1b'));
+});
+
 test('killing the browser gives an incomplete trace', async (t) => {
   const recorder = await startHeadless(t, ANIMATION, []);
   await recorder.says(/recording to/);

@@ -94,6 +94,7 @@ bool record_settings_parse(const cli_args *args, record_settings *settings) {
         .insecure = cli_flag(args, "--insecure"),
         .check_errors = cli_flag(args, "--check-errors"),
         .webgl2 = cli_flag(args, "--webgl2"),
+        .answer_dialogs = cli_flag(args, "--headless"),
     };
     if (!collect_values(args, "--browser-arg", &settings->browser_arguments)) {
         cli_message("out of memory");
