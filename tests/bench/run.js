@@ -1,6 +1,8 @@
 // Runs the benchmarks beside their peers, and prints a table. Exits with 1 if a target is missed.
 // Usage: node tests/bench/run.js [PART...]
+import path from 'node:path';
 import { measurePage } from './page/measure.js';
+import { measure } from './support/process.js';
 import { callMix, info, ingest, length, scene } from './traces.js';
 
 async function page() {
@@ -20,7 +22,38 @@ async function page() {
   ];
 }
 
-const PARTS = { page, mix: callMix, scene, ingest, info, length };
+function runScript(name, ...args) {
+  return JSON.parse(measure([process.execPath, path.join(import.meta.dirname, name), ...args]).output);
+}
+
+function shaders() {
+  const { ratio, target_ratio: least } = runScript('shaders.js');
+  return [{ name: '`shaders`: speed over glslangValidator', value: ratio, least }];
+}
+
+function spector() {
+  const run = runScript('spector.js', '--large');
+  const peak = (reading) => Math.max(reading.shaders.megabytes, reading.import.megabytes);
+  return [
+    {
+      name: "`export`: speed over Spector's capture",
+      value: run.export_ratio,
+      least: run.target_export_ratio,
+    },
+    {
+      name: "`shaders` on Spector's file: speed over `JSON.parse`",
+      value: run.shaders_ratio,
+      least: run.target_shaders_ratio,
+    },
+    ...[run, run.large].map((reading) => ({
+      name: `\`import\` and \`shaders\` on ${reading.file_megabytes} MB: peak memory, MB`,
+      value: peak(reading),
+      most: run.target_megabytes,
+    })),
+  ];
+}
+
+const PARTS = { page, mix: callMix, scene, ingest, info, length, shaders, spector };
 
 const format = (number) => String(Number(number.toPrecision(3)));
 

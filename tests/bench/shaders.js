@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { GLREEL, scratchFolder } from '../browser/support/program.js';
 import { transitionShaders } from '../glsl/sources.js';
+import { measure, median } from './support/process.js';
 
 const RUNS = 5;
 const TARGET_RATIO = 10;
@@ -38,22 +39,6 @@ function writeCopies(shaders, folder) {
   });
 }
 
-/** User and system time together. Node cannot ask for a child's, but bash can. */
-function cpuSeconds(folder, command) {
-  const script = 'TIMEFORMAT="%3U %3S"; time "$@" >/dev/null 2>&1; [ $? -le 2 ]';
-  const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } };
-  const { status, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], options);
-  if (status !== 0) {
-    throw new Error(`${command[0]} is missing or crashed`);
-  }
-  const [user, system] = stderr.trim().split(' ').map(Number);
-  return user + system;
-}
-
-function median(numbers) {
-  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-}
-
 const inputs = process.argv.slice(2);
 const shaders = inputs.length
   ? validShaders(inputs)
@@ -65,9 +50,10 @@ const folder = scratchFolder();
 const files = writeCopies(shaders, folder);
 const { game } = classify(files, folder);
 
+const cpuSeconds = (command) => measure(command, { cwd: folder, statuses: [0, 1, 2], quiet: true }).cpu;
 const runs = Array.from({ length: RUNS }, () => ({
-  ours: cpuSeconds(folder, [GLREEL, 'shaders', '--json', ...files]),
-  theirs: cpuSeconds(folder, ['glslangValidator', ...files]),
+  ours: cpuSeconds([GLREEL, 'shaders', '--json', ...files]),
+  theirs: cpuSeconds(['glslangValidator', ...files]),
 }));
 const ours = median(runs.map((run) => run.ours));
 const theirs = median(runs.map((run) => run.theirs));

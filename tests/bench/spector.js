@@ -8,6 +8,7 @@ import { GLREEL } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { serveFolder } from '../browser/support/site.js';
 import { scratchFile, spectorSite, withSpector } from '../spector/support/captures.js';
+import { measure as measureProcess } from './support/process.js';
 
 const RUNS = 3;
 const LARGE_FACTOR = 10;
@@ -16,24 +17,15 @@ const PARSE = `const text = fs.readFileSync(process.argv[1], 'utf8');
   JSON.parse(text);
   const { user, system } = process.cpuUsage(start);
   console.log((user + system) / 1e6);`;
-const MEASURE = `import os, subprocess, sys
-child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-_, status, usage = os.wait4(child.pid, 0)
-print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)`;
 
 const { values: options } = parseArgs({
   options: { draws: { type: 'string', default: '2000' }, large: { type: 'boolean' } },
 });
 const round = (number) => Number(number.toPrecision(3));
 
-/** CPU time and peak memory. Node cannot ask for a child's, but Python can. */
 function measure(...args) {
-  const { stdout } = spawnSync('python3', ['-c', MEASURE, GLREEL, ...args], { encoding: 'utf8' });
-  const [status, seconds, kilobytes] = stdout.split(' ').map(Number);
-  if (status !== 0 && status !== 3) {
-    throw new Error(`glreel ${args.join(' ')} exited with ${status}`);
-  }
-  return { cpu_seconds: round(seconds), megabytes: round(kilobytes / 1000) };
+  const { cpu, megabytes } = measureProcess([GLREEL, ...args], { statuses: [0, 3], quiet: true });
+  return { cpu_seconds: round(cpu), megabytes: round(megabytes) };
 }
 
 function median(run, by) {
@@ -79,7 +71,10 @@ function read(file) {
   const trace = scratchFile('reel');
   const result = {
     file_megabytes: round(statSync(file).size / 1e6),
-    shaders: median(() => measure('shaders', file), (run) => run.cpu_seconds),
+    shaders: median(
+      () => measure('shaders', file),
+      (run) => run.cpu_seconds,
+    ),
     import: measure('import', file, '-o', trace),
   };
   rmSync(trace);
@@ -105,7 +100,10 @@ function readEnlarged(file) {
 const file = scratchFile('json');
 const { trace, seconds } = await useBrowser(file);
 const exported = scratchFile('json');
-const exporting = median(() => measure('export', trace, '-o', exported, '--force'), (run) => run.cpu_seconds);
+const exporting = median(
+  () => measure('export', trace, '-o', exported, '--force'),
+  (run) => run.cpu_seconds,
+);
 const reading = read(file);
 const parse = median(() => Number(spawnSync(process.execPath, ['-e', PARSE, file]).stdout), Number);
 console.log(

@@ -2,13 +2,14 @@
 import { spawnSync } from 'node:child_process';
 
 /**
- * Runs a command to its end. Gives its `output`, its `cpu` (user and system time, all threads) and `wall` in
- * seconds, and its peak memory in `megabytes`. Node cannot ask for a child's usage; bash and GNU time can.
+ * Runs a command to its end. Gives its `output` (unless `quiet`), its `cpu` and `wall` time in seconds, and
+ * its peak memory in `megabytes`. Node cannot ask for a child's usage; bash and GNU time can.
  */
-export function measure(command, { env, cwd, statuses = [0] } = {}) {
+export function measure(command, { env, cwd, statuses = [0], quiet = false } = {}) {
   const script = 'TIMEFORMAT="%3U %3S %3R"; time command time -q -f "\\n%M" "$@"';
   const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command.map(String)], {
     cwd,
+    stdio: ['ignore', quiet ? 'ignore' : 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,
     env: { ...process.env, LC_ALL: 'C', ...env },
