@@ -64,10 +64,12 @@ static bool answer_requests(client *self) {
         if (outcome == SITE_HANDSHAKE) {
             return false;
         }
-        if (outcome == SITE_SENT_SCRIPT) {
+        if (outcome == SITE_SCRIPT) {
+            /* The notice goes first, so that a stop that follows the page's load finds it. */
             letter mail = {-1, REEL_NOTICE_SCRIPT};
             bytes_puts(&mail.text, "a page loaded the shim");
             post(self->all, mail);
+            site_send_script(self->all->served, exchange);
         }
         post_problem(self);
     }

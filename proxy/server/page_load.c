@@ -3,6 +3,11 @@
 #include <cJSON.h>
 #include <string.h>
 
+enum {
+    BLANK_SIZE = 1 << 20,
+    BLANK_PIECE_SIZE = 16 << 10,
+};
+
 /* Opens the caller's sink only for a good record, so that noise never makes a file. */
 static reel_status deliver_opening(void *user, const reel_record *record, reel_error *error) {
     page_load *page = user;
@@ -35,6 +40,21 @@ static void receive_records(page_load *page, const message_piece *piece) {
     }
 }
 
+static void receive_blank(page_load *page, const cJSON *word) {
+    if (!cJSON_IsNumber(word) || word->valuedouble < 0 || word->valuedouble > UINT32_MAX) {
+        page_load_end(page, "the page sent a blank with no 32-bit word");
+        return;
+    }
+    uint32_t words[BLANK_PIECE_SIZE / sizeof(uint32_t)];
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        words[i] = (uint32_t)word->valuedouble;
+    }
+    const message_piece piece = {.data = words, .size = sizeof words};
+    for (size_t done = 0; done < BLANK_SIZE && !page->ended; done += piece.size) {
+        receive_records(page, &piece);
+    }
+}
+
 static const char *member_text(const cJSON *message, const char *name, const char *absent) {
     const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(message, name));
     return text && *text ? text : absent;
@@ -48,6 +68,8 @@ static void receive_text(page_load *page) {
     } else if (strcmp(type, "end") == 0) {
         bool whole = record_stream_is_between_records(&page->stream);
         page_load_end(page, whole ? NULL : "the page ended in the middle of a record");
+    } else if (strcmp(type, "blank") == 0) {
+        receive_blank(page, cJSON_GetObjectItemCaseSensitive(message, "word"));
     } else if (strcmp(type, "lost") == 0) {
         const char *reason = member_text(message, "reason", "the shim gave up");
         if (!page->sink.record) {

@@ -73,8 +73,9 @@ static void receive(reel_proxy *proxy, page_socket *socket, const void *data, si
         .binary = lws_frame_is_binary(connection),
     };
     piece.last = piece.announced == 0 && lws_is_final_fragment(connection);
-    proxy->received += piece.binary ? size : 0;
+    uint64_t before = socket->page.received;
     page_load_receive(&socket->page, &piece);
+    proxy->received += socket->page.received - before;
     if (has_much_to_acknowledge(socket) || socket->page.ended) {
         lws_callback_on_writable(connection);
     }
@@ -344,6 +345,7 @@ void reel_proxy_stop(reel_proxy *proxy) {
         lws_callback_on_writable(socket->connection);
     }
     proxy->stopping = true;
+    wake(proxy);
 }
 
 size_t reel_proxy_page_count(const reel_proxy *proxy) {

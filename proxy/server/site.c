@@ -40,25 +40,6 @@ static void make_script(bytes *out, const site *served, const char *authority) {
     bytes_free(&settings.text);
 }
 
-static void send_script(const site *served, http_exchange *exchange, const char *authority) {
-    /* Pages on other origins load it too, perhaps with COEP, or as a module. */
-    bytes fields = {0};
-    bytes_puts(&fields, "Cross-Origin-Resource-Policy: cross-origin\r\n");
-    if (*exchange->common_fields == '\0') {
-        /* An isolated page starts only workers that have a policy too; this is the mildest. */
-        bytes_puts(&fields, "Cross-Origin-Embedder-Policy: credentialless\r\n");
-    }
-    const char *origin = http_field_value(&exchange->request, "Origin");
-    if (origin) {
-        bytes_printf(&fields, "Access-Control-Allow-Origin: %s\r\n", origin);
-    }
-    bytes script = {0};
-    make_script(&script, served, authority);
-    http_respond(exchange, 200, "text/javascript; charset=utf-8", &script, bytes_text(&fields));
-    bytes_free(&script);
-    bytes_free(&fields);
-}
-
 static void send_instructions(const site *served, http_exchange *exchange, const char *authority) {
     const char *token = served->rules.token;
     bytes text = {0};
@@ -114,8 +95,7 @@ site_outcome site_answer(const site *served, http_exchange *exchange) {
     } else if (url_path_is(request->target, SHIM_SCRIPT_PATH) ||
                url_path_is(request->target, SHIM_WORKER_PATH) ||
                url_has_parameter(request->target, SHIM_WORKER_PARAMETER)) {
-        send_script(served, exchange, shim.authority);
-        return SITE_SENT_SCRIPT;
+        return SITE_SCRIPT;
     } else if (served->root) {
         folder_serve(exchange, served->root, &shim);
     } else if (served->target) {
@@ -127,4 +107,23 @@ site_outcome site_answer(const site *served, http_exchange *exchange) {
         exchange->problem.size = 0; /* Browsers ask for it unbidden. */
     }
     return SITE_ANSWERED;
+}
+
+void site_send_script(const site *served, http_exchange *exchange) {
+    /* Pages on other origins load it too, perhaps with COEP, or as a module. */
+    bytes fields = {0};
+    bytes_puts(&fields, "Cross-Origin-Resource-Policy: cross-origin\r\n");
+    if (*exchange->common_fields == '\0') {
+        /* An isolated page starts only workers that have a policy too; this is the mildest. */
+        bytes_puts(&fields, "Cross-Origin-Embedder-Policy: credentialless\r\n");
+    }
+    const char *origin = http_field_value(&exchange->request, "Origin");
+    if (origin) {
+        bytes_printf(&fields, "Access-Control-Allow-Origin: %s\r\n", origin);
+    }
+    bytes script = {0};
+    make_script(&script, served, http_field_value(&exchange->request, "Host"));
+    http_respond(exchange, 200, "text/javascript; charset=utf-8", &script, bytes_text(&fields));
+    bytes_free(&script);
+    bytes_free(&fields);
 }

@@ -22,10 +22,12 @@ void site_free(site *served);
 
 typedef enum site_outcome {
     SITE_ANSWERED,
-    SITE_SENT_SCRIPT,
+    SITE_SCRIPT,    /* The request is for the shim, which site_send_script gives. */
     SITE_HANDSHAKE, /* The shim's websocket was let in, and is still to be answered. */
 } site_outcome;
 
 site_outcome site_answer(const site *served, http_exchange *exchange);
+
+void site_send_script(const site *served, http_exchange *exchange);
 
 #endif

@@ -26,11 +26,12 @@ async function startProxy(t, { acknowledges = true } = {}) {
   const proxy = { port: sockets.address().port, bytes: 0, binaries: [], texts: [] };
   sockets.on('connection', (socket) => {
     proxy.socket = socket.on('message', (data, isBinary) => {
-      if (isBinary) {
-        proxy.bytes += data.length;
-        proxy.binaries.push(data);
+      const text = isBinary ? null : JSON.parse(data);
+      if (text && text.type !== 'blank') {
+        proxy.texts.push(text);
       } else {
-        proxy.texts.push(JSON.parse(data));
+        proxy.binaries.push(text ? Buffer.alloc(MEBIBYTE, words(text.word)) : data);
+        proxy.bytes += proxy.binaries.at(-1).length;
       }
       if (acknowledges) {
         socket.send(JSON.stringify({ type: 'ack', bytes: proxy.bytes }));
@@ -214,6 +215,9 @@ test('300 MiB of uploads in the first task of a page all arrive', async () => {
   writeFileSync(path.join(folder, 'index.html'), `<canvas></canvas><script>
     const gl = document.querySelector('canvas').getContext('webgl');
     const data = new Uint8Array(20 * ${MEBIBYTE});
+    for (let at = 0; at < data.length; at += 4096) {
+      data[at] = 1;
+    }
     for (let index = 0; index < 15; index++) {
       gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW);
     }

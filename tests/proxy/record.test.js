@@ -52,6 +52,21 @@ test('a message may end with an empty fragment', async (t) => {
   await assertTrace(recorder.trace, 1);
 });
 
+test('a blank stands for a MiB of one word', async (t) => {
+  const recorder = await startRecord(t);
+  const page = await playPage(recorder, 1);
+  const text = `<${'abcd'.repeat(1 << 18)}>`.padStart((1 << 20) + 5);
+  const whole = note(Buffer.from(text));
+  const start = whole.indexOf('abcd');
+  page.send(whole.subarray(0, start));
+  page.say({ type: 'blank', word: whole.readUInt32LE(start) });
+  page.send(whole.subarray(start + (1 << 20)));
+  await page.end();
+  assert.equal(page.acknowledged, page.sent + (1 << 20));
+  const { stdout } = await run(['dump', recorder.trace, '--full', '--json'], { maxBuffer: 4 << 20 });
+  assert.ok(JSON.parse(stdout).records.at(-1).args.text === text);
+});
+
 test('all is kept of a page that has gone before the proxy comes to read it', async (t) => {
   const recorder = await startRecord(t);
   const page = await playPage(recorder, 1);
@@ -182,6 +197,7 @@ const breakages = {
   'a record past the limit': [(page) => page.send(words(0xffff0000 | 82, 1 << 28)), /limit/],
   'a message past the limit': [(page) => page.send(Buffer.alloc((4 << 20) + 4)), /limit of 4 MiB/],
   'a text past the limit': [(page) => page.say({ type: 'x'.repeat(4096) }), /limit of 4 KiB/],
+  'a blank with no word': [(page) => page.say({ type: 'blank', word: 2 ** 32 }), /no 32-bit word/],
   'a text that is not JSON': [(page) => page.socket.send('end'), /not part of the protocol/],
 };
 

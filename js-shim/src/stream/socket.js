@@ -18,7 +18,7 @@ function isBlank(piece) {
 }
 
 /**
- * The largest uploads and pictures are often blank, and then need no memory while they wait.
+ * The largest uploads and pictures are often blank, and then need neither memory nor bandwidth.
  * @param {Uint8Array[]} pieces Views of one buffer.
  * @returns {(Uint8Array | number)[]}
  */
@@ -29,7 +29,7 @@ function squeeze(pieces) {
   }
   // A view would keep the whole buffer alive.
   return pieces.map((piece, index) => {
-    return blanks[index] ? new Int32Array(piece.buffer, piece.byteOffset)[0] : piece.slice();
+    return blanks[index] ? new Uint32Array(piece.buffer, piece.byteOffset)[0] : piece.slice();
   });
 }
 
@@ -43,8 +43,6 @@ export class QueuedSocket {
   #window = WINDOW_BYTES;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Int32Array | undefined} */
-  #blank;
 
   /**
    * @param {string} address
@@ -118,29 +116,32 @@ export class QueuedSocket {
     this.#drain();
   }
 
-  /** Hands the browser all that is in memory anyway, for when this thread is about to end. */
+  /** Hands everything to the browser, for when this thread is about to end. */
   hurry() {
-    this.#window = WINDOW_BYTES + this.memory;
+    this.#window = Infinity;
     this.#drain();
   }
 
-  #takeNext() {
-    const next = /** @type {Message} */ (this.#queue.shift());
-    if (typeof next !== 'number') {
-      return next;
+  /**
+   * @param {WebSocket} socket
+   * @param {Message} message
+   */
+  #send(socket, message) {
+    if (typeof message === 'number') {
+      socket.send(JSON.stringify({ type: 'blank', word: message }));
+      this.#squeezed -= MESSAGE_BYTES;
+      this.#sent += MESSAGE_BYTES;
+    } else {
+      socket.send(message);
+      this.#sent += typeof message === 'string' ? 0 : message.length;
     }
-    this.#squeezed -= MESSAGE_BYTES;
-    this.#blank ??= new Int32Array(MESSAGE_BYTES / 4);
-    return this.#blank.fill(next);
   }
 
   #drain() {
     const socket = this.#socket;
     const hasRoom = () => this.#sent - this.#acknowledged < this.#window;
     while (socket?.readyState === WebSocket.OPEN && this.#queue.length && hasRoom()) {
-      const next = this.#takeNext();
-      socket.send(next);
-      this.#sent += typeof next === 'string' ? 0 : next.byteLength;
+      this.#send(socket, /** @type {Message} */ (this.#queue.shift()));
     }
   }
 }

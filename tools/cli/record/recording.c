@@ -247,7 +247,9 @@ bool recording_step(recording *self) {
         now - self->webgl2_asked_at >= WEBGL2_HINT_SECONDS) {
         explain_webgl2(self);
     }
-    if (self->cause == STOP_NOT_YET) {
+    /* One more step follows a stop, for the notices that came just before it. */
+    bool was_running = self->cause == STOP_NOT_YET;
+    if (was_running) {
         self->cause = find_stop_cause(self, now);
         if (self->cause != STOP_NOT_YET) {
             self->stopped_at = now;
@@ -259,7 +261,7 @@ bool recording_step(recording *self) {
         }
     }
     show_status(self);
-    return self->cause == STOP_NOT_YET || keep_waiting_for_pages(self, now);
+    return was_running || keep_waiting_for_pages(self, now);
 }
 
 int recording_finish(recording *self) {
