@@ -6,7 +6,8 @@ import { measure } from './support/process.js';
 import { callMix, info, ingest, length, scene } from './traces.js';
 
 async function page() {
-  const { call_mix: mix, scene: engine } = await measurePage();
+  const results = await measurePage();
+  const { call_mix: mix, call_mix_median: typical, scene: engine } = results;
   return [
     {
       name: "The page's time per call, over bare",
@@ -14,6 +15,12 @@ async function page() {
       most: 1.5,
       peer: ['Spector.js', mix.spector.over_bare],
     },
+    {
+      name: 'The same, by medians',
+      value: typical.glreel.over_bare,
+      peer: ['Spector.js', typical.spector.over_bare],
+    },
+    { name: 'Stored bytes per call, from the browser', value: results.stored_bytes_per_call, most: 4 },
     {
       name: 'three.js scene: frame rate while recorded, over bare',
       value: engine.glreel.over_bare,

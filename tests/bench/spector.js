@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, rmSync, statSync, writeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { launchChromium } from '../browser/support/chromium.js';
+import { launchChromium, openWatchedPage } from '../browser/support/chromium.js';
 import { GLREEL } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { serveFolder } from '../browser/support/site.js';
@@ -44,12 +44,7 @@ async function useBrowser(file) {
   const browser = await launchChromium();
   const site = spectorSite();
   const server = await serveFolder(site);
-  const openPage = async (address, prepare) => {
-    const page = Object.assign(await browser.newPage(), { failures: [] });
-    await prepare?.(page);
-    await page.goto(address);
-    return page;
-  };
+  const openPage = (address, prepare) => openWatchedPage(browser, address, prepare);
   const query = `?scene=many&draws=${options.draws}`;
   const { trace } = await recordPage(openPage, site, query);
   const marks = [];

@@ -1,7 +1,7 @@
 // The benchmarks of storing, reading and replaying traces. Each gives rows for run.js.
 import { rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { launchChromium } from '../browser/support/chromium.js';
+import { launchChromium, openWatchedPage } from '../browser/support/chromium.js';
 import { BUILD, GLREEL, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { sceneSite } from '../browser/support/site.js';
@@ -37,7 +37,7 @@ export function callMix() {
   });
   return [
     {
-      name: 'Stored bytes per call',
+      name: 'Stored bytes per call, from the native mix',
       value: bytesPerCall,
       most: 4,
       peer: ['apitrace', statSync(theirs).size / calls],
@@ -60,11 +60,7 @@ export function callMix() {
 
 async function recordScene() {
   const browser = await launchChromium();
-  const openPage = async (address) => {
-    const page = Object.assign(await browser.newPage(), { failures: [] });
-    await page.goto(address);
-    return page;
-  };
+  const openPage = (address, prepare) => openWatchedPage(browser, address, prepare);
   try {
     const address = `?scene=three&frames=${SCENE_FRAMES}&width=240&height=135`;
     return (await recordPage(openPage, sceneSite(), address, { options: ['--reference-every', 0] })).trace;

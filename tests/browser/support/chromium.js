@@ -74,12 +74,15 @@ export function sharedChromium(options) {
     context = await browser.newContext({ viewport: { width: 640, height: 400 } });
   });
   after(() => browser?.close());
-  return async (address, prepare) => {
-    const page = await watchedPage(context);
-    await prepare?.(page);
-    await page.goto(address);
-    return page;
-  };
+  return (address, prepare) => openWatchedPage(context, address, prepare);
+}
+
+/** Opens a page as `sharedChromium` does, in a browser or a browser context of the caller's own. */
+export async function openWatchedPage(context, address, prepare) {
+  const page = await watchedPage(context);
+  await prepare?.(page);
+  await page.goto(address);
+  return page;
 }
 
 async function watchedPage(context) {
