@@ -13,7 +13,7 @@ static bool is_texture_instruction(arb_opcode opcode) {
     return asm_is_fetch(opcode) || opcode == ARB_KIL;
 }
 
-/* By the rule of ARB_fragment_program's issue 24, which ignores write masks. */
+/* By the rule in ARB_fragment_program's notes on texture indirections, which ignores write masks. */
 static uint32_t count_indirections(const assembly *program, temporary_history *history) {
     uint32_t count = 1;
     for (size_t i = 0; i < asm_count(program); i++) {
