@@ -25,4 +25,4 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT GLREEL_SANITIZE AND NOT GLREEL_FUZZ
   target_compile_options(glreel_format PRIVATE -O3)
 endif()
 
-glreel_add_subdirectories(*)
+add_subdirectory(spector)

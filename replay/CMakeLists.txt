@@ -8,4 +8,4 @@ pkg_check_modules(EGL REQUIRED egl glesv2)
 glreel_module(glreel_native FOLDERS native USES glreel_webgl ${CMAKE_DL_LIBS})
 target_include_directories(glreel_native SYSTEM PUBLIC ${EGL_INCLUDE_DIRS})
 
-glreel_add_subdirectories(check)
+add_subdirectory(check)

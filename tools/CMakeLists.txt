@@ -1,5 +1,10 @@
 # The libraries come first: the program links every module.
-glreel_add_subdirectories(shaders arb spector inspect analysis report)
+add_subdirectory(shaders)
+add_subdirectory(arb)
+add_subdirectory(spector)
+add_subdirectory(inspect)
+add_subdirectory(analysis)
+add_subdirectory(report)
 add_subdirectory(cli)
 
 if(NOT GLREEL_SANITIZE AND NOT GLREEL_FUZZ)
