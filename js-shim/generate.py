@@ -1,5 +1,11 @@
-"""Writes the shim's per-function code from the API description. Usage: generate.py FOLDER"""
+"""Writes the shim's per-function code from the API description. Usage: generate.py FOLDER
+
+A wrapper costs about half as much when V8 inlines it into the page's code. V8 inlines some 900 bytes of
+bytecode into one function, but does not count callees of up to 30 bytes that call nothing hot. So wrappers are
+kept short, and the `HELPERS` that they call are kept under that size.
+"""
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -12,9 +18,10 @@ OBSERVED = ("bindFramebuffer", "colorMask", "compileShader", "deleteFramebuffer"
             "drawBuffersWEBGL", "finish", "getUniformLocation", "linkProgram", "loseContext", "stencilMask",
             "stencilMaskSeparate")
 
-# How Web IDL converts an argument. Objects and views are left for the browser to check.
+# How Web IDL converts an argument. Objects and views are left for the browser to check, and a boolean's
+# conversion runs none of the page's code.
 COERCIONS = {
-    "bool": "!!{}", "int": "{} | 0", "uint": "{} >>> 0", "enum": "{} >>> 0", "int64": "+{}", "float": "+{}",
+    "int": "{} | 0", "uint": "{} >>> 0", "enum": "{} >>> 0", "int64": "+{}", "float": "+{}",
     "string": "`${{{}}}`", "floats": "lists.toFloats({})", "ints": "lists.toInts({})",
     "enums": "lists.toEnums({})",
 }
@@ -22,12 +29,14 @@ TAGGED_VALUES = {
     "string": "tagged.string", "json": "tagged.json", "any": "tagged.any", "image": "tagged.image",
     **dict.fromkeys(("floats", "ints", "enums", "view", "data"), "tagged.binary"),
 }
-LISTS = {"floats": "stage.copyFloats", "ints": "stage.copyInts"}
+LISTS = {"floats": "stage.appendFloats", "ints": "stage.appendInts"}
 RECORDING_IMPORTS = ("import * as stage from 'shim/stream/stage.js';",
                      "import * as tagged from 'shim/stream/values.js';")
-RESERVED_NAMES = ("active", "at", "drawing", "floats", "gl", "lists", "observers", "recorded", "result",
-                  "stage", "tagged", "words")
+RESERVED_NAMES = ("at", "begin", "current", "frames", "lists", "native", "observers", "recorded", "result",
+                  "stage", "stamps", "tagged")
 STAMPED_KINDS = [kind for kind in description.OBJECT_KINDS if kind not in ("object", "context")]
+HELPERS = {"begin": "stage", "enterCall": "current", "enterDraw": "frames",
+           **{f"{kind}Id": "stamps" for kind in STAMPED_KINDS}}
 
 
 def stamp_class(kind):
@@ -38,14 +47,16 @@ def stamps(_api):
     """A class for each kind of object, so that each lookup sees objects of one shape and stays fast."""
     lines = ["import { FOREIGN_ID, Stamp, newId } from 'shim/calls/ids.js';"]
     for kind in STAMPED_KINDS:
+        # A field that starts as a number is stored as one.
         lines.append(f"""export class {stamp_class(kind)} extends Stamp {{
-  #id;
+  #id = 0;
   constructor(object, id) {{ super(object); this.#id = id; }}
   static id(object) {{ return object == null ? 0 : #id in object ? object.#id : FOREIGN_ID; }}
   static adopt(object) {{
     return object == null ? 0 : (#id in object ? object : new this(object, newId(object))).#id;
   }}
-}}""")
+}}
+export const {kind}Id = {stamp_class(kind)}.id;""")
     return lines + [f"export const STAMPS = [{', '.join(map(stamp_class, STAMPED_KINDS))}];"]
 
 
@@ -53,9 +64,10 @@ def fields(function):
     """The record's body, as (expression, parameter) for each word or tagged value."""
     for parameter in function.parameters + ([function.result] if function.result else []):
         name, kind = parameter.name, parameter.kind
-        if kind in STAMPED_KINDS:
-            method = "adopt" if parameter is function.result else "id"
-            yield f"{stamp_class(kind)}.{method}({name})", parameter
+        if kind in STAMPED_KINDS and parameter is function.result:
+            yield f"stamps.{stamp_class(kind)}.adopt({name})", parameter
+        elif kind in STAMPED_KINDS:
+            yield f"{kind}Id({name})", parameter
         elif kind in TAGGED_VALUES:
             yield f"{TAGGED_VALUES[kind]}({name})", parameter
         elif kind == "int64":
@@ -67,30 +79,24 @@ def fields(function):
             yield name, parameter
 
 
-def stores(body):
-    return [f"{'floats' if parameter.kind == 'float' else 'words'}[at + {index}] = {expression};"
-            for index, (expression, parameter) in enumerate(body)]
+def whole_record(function):
+    """The statement that writes a record of any kind."""
+    values = ", ".join(value for value, _ in fields(function))
+    return f"stage.writeRecord({function.opcode}, [{values}]);"
 
 
 def recording(function):
-    """The statements that write the function's record."""
+    """The statements that write a call's record, field by field if it is numbers and at most one list."""
     body = list(fields(function))
-    tagged = [parameter for _, parameter in body if parameter.kind in TAGGED_VALUES]
-    if not tagged:
-        return [f"const at = stage.begin({function.opcode}, {len(body)});", *stores(body)]
-    general = f"stage.writeRecord({function.opcode}, [{', '.join(expression for expression, _ in body)}]);"
-    last = body[-1][1]
-    if tagged != [last] or last.kind not in LISTS:
-        return [general]
-    return [
-        f"if ({last.name}.length > stage.SHORT_LIST) {{",
-        general,
-        "} else {",
-        f"const at = stage.begin({function.opcode}, {len(body) + 1} + {last.name}.length);",
-        *stores(body[:-1]),
-        f"{LISTS[last.kind]}(at + {len(body) - 1}, {last.name});",
-        "}",
-    ]
+    ending = []
+    if body and body[-1][1].kind in LISTS:
+        _, last = body.pop()
+        ending = [f"{LISTS[last.kind]}(at, {last.name});"]
+    if any(parameter.kind in TAGGED_VALUES for _, parameter in body):
+        return [whole_record(function)]
+    stores = [f"{'float' if parameter.kind == 'float' else 'word'}{index}[at] = {value};"
+              for index, (value, parameter) in enumerate(body, 1)]
+    return [f"const at = begin({function.opcode | len(body) << 16});", *stores, *ending]
 
 
 def names(function, with_result=False):
@@ -107,24 +113,24 @@ def is_wrapped(function):
 
 def writers(api):
     """A function for each record that hand-written code writes."""
-    lines = [*RECORDING_IMPORTS, "const words = stage.words;"]
+    lines = list(RECORDING_IMPORTS)
     for function in api.functions:
         if not is_wrapped(function):
             lines.append(f"export const OPCODE_{function.identifier} = {function.opcode};")
             lines.append(f"export function {function.identifier}({', '.join(names(function))}) {{")
-            lines += [*recording(function), "}"]
+            lines += [whole_record(function), "}"]
     return lines
 
 
-def entry(function):
+def entry(function, context):
     """The test that says whether to record the call, and makes its context current."""
     if "clear" in function.flags:
-        return "enterClear(gl, mask)"
+        return f"enterDraw({context}, mask)"
     if "draw" in function.flags:
-        return "gl === drawing || enterDraw(gl)"
+        return f"enterDraw({context})"
     if "reads" in function.flags:
-        return "enterRead(gl)"
-    return "gl === active || enter(gl)"
+        return f"frames.enterRead({context})"
+    return f"enterCall({context})"
 
 
 def list_cuts(function):
@@ -141,36 +147,40 @@ def wrapper(function):
     lines = [f"{function.identifier}({', '.join(arguments)}) {{"]
     if arguments:
         # Browsers differ on which arguments of extensions are optional.
-        required = f"{native}.length" if function.extension else len(arguments)
-        lines.append(f"if (arguments.length < {required}) return {native}.apply(this, arguments);")
+        required = f"native.{function.name}.length" if function.extension else len(arguments)
+        lines.append(f"if (arguments.length < {required}) return {native}(this, ...arguments);")
     for parameter in function.parameters:
         if parameter.kind in COERCIONS:
             lines.append(f"{parameter.name} = {COERCIONS[parameter.kind].format(parameter.name)};")
     lines += [
-        f"const gl = {'ownerOf(this)' if function.extension else 'this'};",
-        f"const recorded = {entry(function)};",
+        f"const recorded = {entry(function, 'current.ownerOf(this)' if function.extension else 'this')};",
         # Reading a property shows V8 the receiver's class, without which its call to the browser is slow.
         "this.NONE;",
-        f"{'const result = ' if function.result else ''}{native}.call({', '.join(['this', *arguments])});",
+        f"{'const result = ' if function.result else ''}{native}({', '.join(['this', *arguments])});",
         "if (recorded) {",
     ]
     if function.identifier in OBSERVED:
         lines.append(f"observers.{function.identifier}({', '.join(names(function, True))});")
-    lines += [*list_cuts(function), *recording(function), "leave();", "}"]
+    lines += [*list_cuts(function), *recording(function), "}"]
     return lines + (["return result;"] if function.result else []) + ["},"]
 
 
+def local_copies(code):
+    """Names of the factory's own scope take the least bytecode, and a `var` needs no check at each use."""
+    used = set(re.findall(r"\w+", code))
+    for kind, index in sorted(set(re.findall(r"\b(word|float)(\d+)\[", code))):
+        yield f"var {kind}{index} = stage.{kind}Field({index});"
+    for name, module in HELPERS.items():
+        if name in used:
+            yield f"var {name} = {module}.{name};"
+
+
 def wrapper_factory(functions):
-    """The bundler turns top-level constants into variables. Local ones stay constant, and are quicker."""
-    lines = ["(native) => {", "const words = stage.words, floats = stage.floats;"]
-    kinds = {parameter.kind for function in functions for _, parameter in fields(function)}
-    lines += [f"const {stamp_class(kind)} = stamps.{stamp_class(kind)};" for kind in STAMPED_KINDS
-              if kind in kinds]
-    lines += [f"const native_{function.identifier} = native.{function.name};" for function in functions]
-    lines.append("return {")
-    for function in functions:
-        lines += wrapper(function)
-    return "\n".join(lines + ["};", "}"])
+    code = "\n".join(line for function in functions for line in wrapper(function))
+    # `native.call(...)` would look `call` up each time.
+    natives = [f"var native_{function.identifier} = Function.prototype.call.bind(native.{function.name});"
+               for function in functions]
+    return "\n".join(["(native) => {", *local_copies(code), *natives, "return {", code, "};", "}"])
 
 
 def wrappers(api):
@@ -179,8 +189,8 @@ def wrappers(api):
         return wrapper_factory(functions) if functions else "null"
 
     return [
-        "import { active, enter, leave, ownerOf } from 'shim/contexts/current.js';",
-        "import { drawing, enterClear, enterDraw, enterRead } from 'shim/contexts/frames.js';",
+        "import * as current from 'shim/contexts/current.js';",
+        "import * as frames from 'shim/contexts/frames.js';",
         "import * as lists from 'shim/calls/lists.js';",
         "import * as observers from 'shim/calls/observers.js';",
         "import * as stamps from './stamps.js';",

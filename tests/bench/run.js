@@ -6,26 +6,18 @@ import { measure } from './support/process.js';
 import { callMix, info, ingest, length, scene } from './traces.js';
 
 async function page() {
-  const results = await measurePage();
-  const { call_mix: mix, call_mix_median: typical, scene: engine } = results;
+  const { glreel, spector, scene: engine, stored_bytes_per_call: storedBytes } = await measurePage();
+  const timePerCall = (name, figure) => ({
+    name,
+    value: glreel[figure].over_bare,
+    most: 1.5,
+    peer: ['Spector.js', spector[figure].over_bare],
+  });
   return [
-    {
-      name: "The page's time per call, over bare",
-      value: mix.glreel.over_bare,
-      most: 1.5,
-      peer: ['Spector.js', mix.spector.over_bare],
-    },
-    {
-      name: 'The same, by medians',
-      value: typical.glreel.over_bare,
-      peer: ['Spector.js', typical.spector.over_bare],
-    },
-    { name: 'Stored bytes per call, from the browser', value: results.stored_bytes_per_call, most: 4 },
-    {
-      name: 'three.js scene: frame rate while recorded, over bare',
-      value: engine.glreel.over_bare,
-      least: 0.9,
-    },
+    timePerCall("The page's time per call, over bare", 'least'),
+    timePerCall('The same, by medians', 'median'),
+    { name: 'Stored bytes per call, from the browser', value: storedBytes, most: 4 },
+    { name: 'three.js scene: frame rate while recorded, over bare', value: engine.over_bare, least: 0.9 },
   ];
 }
 

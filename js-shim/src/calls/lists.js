@@ -32,12 +32,14 @@ function copyNumbers(array) {
 }
 
 /** @param {unknown} value */
-export function toFloats(value) {
-  if (value instanceof Float32Array) {
-    return value;
-  }
+function convertToFloats(value) {
   const isShortArray = Array.isArray(value) && value.length < SCRATCH_LENGTHS;
   return isShortArray ? copyNumbers(value) : convert(Float32Array, value);
+}
+
+/** @param {unknown} value */
+export function toFloats(value) {
+  return value instanceof Float32Array ? value : convertToFloats(value);
 }
 
 /** @param {unknown} value */

@@ -3,6 +3,7 @@ import { EXTENSIONS, wrapCore } from 'generated/wrappers.js';
 import { adoptExtension, contextOf } from '../contexts/current.js';
 import { isRecordable, rememberNatives } from '../contexts/natives.js';
 import { replaceMethods } from '../page/patch.js';
+import { withErrorChecks } from './errors.js';
 import { wrapImageUploads } from './uploads.js';
 
 /** @typedef {import('../page/patch.js').Methods} Methods */
@@ -20,7 +21,7 @@ function wrapExtension(name, extension) {
   const wrap = EXTENSIONS[name.toLowerCase()];
   if (wrap && !wrappedPrototypes.has(prototype)) {
     wrappedPrototypes.add(prototype);
-    replaceMethods(prototype, wrap(prototype));
+    replaceMethods(prototype, withErrorChecks(wrap({ ...prototype })));
   }
 }
 
@@ -81,6 +82,7 @@ function overloads(forms) {
 /** @param {WebGLRenderingContext} prototype */
 export function wrapContextPrototype(prototype) {
   const native = rememberNatives(prototype);
-  const forms = { ...wrapCore({ ...native, ...amendments(native) }), ...wrapImageUploads(native) };
+  const generated = wrapCore({ ...native, ...amendments(native) });
+  const forms = withErrorChecks({ ...generated, ...wrapImageUploads(native) });
   replaceMethods(prototype, { ...forms, ...overloads(forms) });
 }

@@ -19,18 +19,18 @@ export const compileShader = flushIfLate;
 export const finish = flushIfLate;
 
 /**
- * @param {boolean} red
- * @param {boolean} green
- * @param {boolean} blue
- * @param {boolean} alpha
+ * @param {unknown} red
+ * @param {unknown} green
+ * @param {unknown} blue
+ * @param {unknown} alpha
  */
 export function colorMask(red, green, blue, alpha) {
-  current().writes.color = red && green && blue && alpha;
+  current().writes.color = Boolean(red && green && blue && alpha);
 }
 
-/** @param {boolean} flag */
+/** @param {unknown} flag */
 export function depthMask(flag) {
-  current().writes.depth = flag;
+  current().writes.depth = Boolean(flag);
 }
 
 /** @param {number} mask */

@@ -1,6 +1,6 @@
 // The forms of texImage2D and texSubImage2D that take an image, a canvas, a video or the like.
 import * as write from 'generated/writers.js';
-import { current, enter, leave } from '../contexts/current.js';
+import { current, enter } from '../contexts/current.js';
 import { privateReader } from '../contexts/private.js';
 import { readFromTexture } from '../readback/texture.js';
 import { hasUnsureSize, sourceSize, unpackState } from '../readback/texels.js';
@@ -51,9 +51,8 @@ export function wrapImageUploads({ texImage2D, texSubImage2D }) {
       const [format, type] = numbers.slice(-2);
       const isPart = call === texSubImage2D;
       const [x, y] = isPart ? numbers.slice(2) : [0, 0];
-      record(...numbers, uploadedTexels({ target, level, x, y, format, type, source, isPart }));
-      leave();
       flushIfLate();
+      record(...numbers, uploadedTexels({ target, level, x, y, format, type, source, isPart }));
     }
   }
 

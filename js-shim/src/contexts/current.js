@@ -1,10 +1,9 @@
-// Which context the calls go to. A wrapper's whole check is `this === active`; all that is done only now
-// and then, such as setting the flush timer, happens in `enter`, which runs whenever `active` was reset.
+// Which context the calls go to. A wrapper's whole check is `enterCall`; all that is done only now and then,
+// such as setting the flush timer, happens in `enter`, which runs when `active` was reset or the stage is full.
 import * as write from 'generated/writers.js';
 import { Stamp } from '../calls/ids.js';
-import { settings } from '../settings.js';
 import { recording } from '../stream/link.js';
-import { flushLater, setStagedContext, stagedContext } from '../stream/stage.js';
+import { STAGE_WORDS, flushLater, makeRoom, setStagedContext, stagedContext, used } from '../stream/stage.js';
 import { recheckDrawTarget } from './frames.js';
 
 /** @typedef {import('./context.js').Context} Context */
@@ -51,10 +50,8 @@ export const contextOf = ContextStamp.of;
 /** The context object that an extension object belongs to. */
 export const ownerOf = ExtensionStamp.of;
 
-const { checkErrors } = settings;
-
 /** @type {WebGLRenderingContext | null} The object whose calls can be written with no more ado. */
-export let active = null;
+let active = null;
 /** @type {Context | null} */
 let activeContext = null;
 
@@ -100,6 +97,7 @@ export function enter(receiver) {
   activeContext = context;
   recheckDrawTarget();
   flushLater();
+  makeRoom();
   if (stagedContext !== context.id) {
     write.useContext(context.id);
     setStagedContext(context.id);
@@ -108,26 +106,11 @@ export function enter(receiver) {
   return true;
 }
 
-function takeErrors() {
-  const { gl, errors } = current();
-  const raised = [];
-  for (let error = gl.getError(); error; error = gl.getError()) {
-    if (!errors.includes(error)) {
-      errors.push(error);
-    }
-    // A loss is an event in the trace, and not the fault of a call.
-    if (error !== gl.CONTEXT_LOST_WEBGL) {
-      raised.push(error);
-    }
-  }
-  if (raised.length) {
-    write.errors(Uint32Array.from(raised));
-  }
-}
-
-/** Runs after a call has been written. */
-export function leave() {
-  if (checkErrors) {
-    takeErrors();
-  }
+/**
+ * As `enter`, but quick when the context is current already. Comparing with `true` tells the compiler that
+ * the result is a boolean.
+ * @param {unknown} receiver
+ */
+export function enterCall(receiver) {
+  return (receiver === active && used < STAGE_WORDS) || enter(receiver) === true;
 }

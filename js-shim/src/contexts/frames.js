@@ -7,8 +7,8 @@ import * as write from 'generated/writers.js';
 import { now, soon } from '../clock.js';
 import { inWorker, settings } from '../settings.js';
 import { hangUp, onStopRequest, proxyIsBehind, recording, warnUser } from '../stream/link.js';
-import { flush, flushIfLate, flushLater, onFlushTimer } from '../stream/stage.js';
-import { active, current, enter, resetActive } from './current.js';
+import { STAGE_WORDS, flush, flushIfLate, flushLater, onFlushTimer, used } from '../stream/stage.js';
+import { current, enter, enterCall, resetActive } from './current.js';
 
 /** @typedef {import('./context.js').Context} Context */
 
@@ -20,7 +20,7 @@ const PATIENCE_TICKS = 2;
 const NativeResizeObserver = globalThis.ResizeObserver;
 
 /** @type {WebGLRenderingContext | null} The object whose draws can be written with no more ado. */
-export let drawing = null;
+let drawing = null;
 
 /** @type {Map<Context, boolean>} Contexts that drew in this frame, and whether to their drawing buffer. */
 const drawn = new Map();
@@ -145,8 +145,8 @@ function usesDrawingBuffer({ gl, lost }) {
  * @param {number} [clearMask]
  * @returns {boolean} Whether the draw is recorded.
  */
-export function enterDraw(receiver, clearMask) {
-  if (!receiver || (receiver !== active && !enter(receiver))) {
+function prepareToDraw(receiver, clearMask) {
+  if (!receiver || !enterCall(receiver)) {
     return false;
   }
   const context = current();
@@ -166,10 +166,10 @@ export function enterDraw(receiver, clearMask) {
 
 /**
  * @param {WebGLRenderingContext} receiver
- * @param {number} mask
+ * @param {number} [clearMask]
  */
-export function enterClear(receiver, mask) {
-  return receiver === drawing || enterDraw(receiver, mask);
+export function enterDraw(receiver, clearMask) {
+  return (receiver === drawing && used < STAGE_WORDS) || prepareToDraw(receiver, clearMask) === true;
 }
 
 /** @param {WebGLRenderingContext} receiver */

@@ -3,19 +3,24 @@
 import { later, now } from '../clock.js';
 import { encodeInto, encodeRecord, recordWords } from './encode.js';
 import { giveUp, sendRecords, spareBuffer } from './link.js';
-import { FLOAT32, INT32 } from './values.js';
+import { FLOAT32, INT32, binary } from './values.js';
 
-const STAGE_WORDS = 262144;
+export const STAGE_WORDS = 262144;
 const FLUSH_MILLISECONDS = 100;
 
-/** The longest list that `copyFloats` and `copyInts` take. */
-export const SHORT_LIST = 256;
+/** The commonest list, for which a loop would cost more than the copying. */
+const MATRIX_LENGTH = 16;
+/** A longer list is copied as a block. */
+const SHORT_LIST = 256;
+/** A record that `begin` starts, with its list, is shorter. The buffer has this much to spare. */
+const SHORT_RECORD = 512;
 
-export const words = new Int32Array(STAGE_WORDS);
-export const floats = new Float32Array(words.buffer);
+const words = new Int32Array(STAGE_WORDS + SHORT_RECORD);
+const floats = new Float32Array(words.buffer);
 const bytes = new Uint8Array(words.buffer);
 
-let used = 0;
+/** The words that wait in the buffer. */
+export let used = 0;
 let lastFlush = 0;
 let timerSet = false;
 let contextAtStart = 0;
@@ -85,39 +90,101 @@ export function onFlushTimer(callback) {
   afterTimer = callback;
 }
 
-/** @param {number} count */
-function reserve(count) {
-  if (used + count > STAGE_WORDS) {
-    flush();
-  }
-  const at = used;
-  used = at + count;
-  return at;
+/**
+ * A view in which `[at]` is field `index` of the record at `at`. All have one length, so that one bounds
+ * check serves a whole record.
+ * @param {number} index The header is field 0.
+ */
+export function wordField(index) {
+  return words.subarray(index, index + STAGE_WORDS);
+}
+
+/** @param {number} index */
+export function floatField(index) {
+  return floats.subarray(index, index + STAGE_WORDS);
 }
 
 /**
- * Starts a short record and returns the index of its body.
- * @param {number} opcode
- * @param {number} bodyWords
+ * Starts a short record and returns its index. There is room for one whenever `used < STAGE_WORDS`.
+ * @param {number} header The opcode, and in the upper half the number of words that follow.
  */
-export function begin(opcode, bodyWords) {
-  const at = reserve(bodyWords + 1);
-  words[at] = opcode | (bodyWords << 16);
-  return at + 1;
+export function begin(header) {
+  const at = used;
+  used = at + (header >> 16) + 1;
+  words[at] = header;
+  return at;
+}
+
+export function makeRoom() {
+  if (used >= STAGE_WORDS) {
+    flush();
+  }
+}
+
+/**
+ * Lengthens the last record by a short list, and returns the index of the list's first element.
+ * @param {number} at The record's index.
+ * @param {number} type
+ * @param {number} count
+ */
+function extend(at, type, count) {
+  const end = used;
+  words[at] += (count + 2) << 16;
+  words[end] = type;
+  words[end + 1] = count * 4;
+  used = end + 2 + count;
+  return end + 2;
+}
+
+/**
+ * Takes the last record back, and writes it again with the list.
+ * @param {number} at
+ * @param {ArrayBufferView} list
+ */
+function appendLongList(at, list) {
+  const [header, ...fields] = words.subarray(at, used);
+  used = at;
+  writeRecord(header & 0xffff, [...fields, binary(list)]);
+}
+
+const [xs, ys, zs, ws] = [0, 1, 2, 3].map(floatField);
+
+/**
+ * @param {number} first Where the list starts in the buffer.
+ * @param {Float32Array} matrix
+ * @param {number} index Where the column starts in the matrix.
+ */
+function copyColumn(first, matrix, index) {
+  const at = first + index;
+  xs[at] = matrix[index];
+  ys[at] = matrix[index + 1];
+  zs[at] = matrix[index + 2];
+  ws[at] = matrix[index + 3];
 }
 
 // The next two are separate functions so that each sees one kind of array.
 
 /**
+ * Ends the record that `begin` started at `at` with a list.
  * @param {number} at
  * @param {Float32Array} list
  */
-export function copyFloats(at, list) {
+export function appendFloats(at, list) {
   const count = list.length;
-  words[at] = FLOAT32;
-  words[at + 1] = count * 4;
-  for (let index = 0; index < count; index++) {
-    floats[at + 2 + index] = list[index];
+  if (count > SHORT_LIST) {
+    appendLongList(at, list);
+    return;
+  }
+  const first = extend(at, FLOAT32, count);
+  if (count === MATRIX_LENGTH) {
+    copyColumn(first, list, 0);
+    copyColumn(first, list, 4);
+    copyColumn(first, list, 8);
+    copyColumn(first, list, 12);
+  } else {
+    for (let index = 0; index < count; index++) {
+      floats[first + index] = list[index];
+    }
   }
 }
 
@@ -125,12 +192,12 @@ export function copyFloats(at, list) {
  * @param {number} at
  * @param {Int32Array} list
  */
-export function copyInts(at, list) {
-  words[at] = INT32;
-  words[at + 1] = list.length * 4;
-  list.forEach((value, index) => {
-    words[at + 2 + index] = value;
-  });
+export function appendInts(at, list) {
+  if (list.length > SHORT_LIST) {
+    appendLongList(at, list);
+  } else {
+    words.set(list, extend(at, INT32, list.length));
+  }
 }
 
 /**
@@ -140,10 +207,13 @@ export function copyInts(at, list) {
  */
 export function writeRecord(opcode, fields) {
   const count = recordWords(fields);
-  if (count <= STAGE_WORDS) {
-    encodeInto(words, bytes, reserve(count), opcode, fields);
-  } else {
+  if (used + count >= STAGE_WORDS) {
     flush();
+  }
+  if (count >= STAGE_WORDS) {
     send(count * 4, () => encodeRecord(opcode, fields), false);
+  } else {
+    encodeInto(words, bytes, used, opcode, fields);
+    used += count;
   }
 }

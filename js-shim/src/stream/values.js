@@ -62,12 +62,17 @@ function tagged(type, ...parts) {
   return size > MAX_VALUE_BYTES ? { type: MISSING, size: 0, parts: [] } : { type, size, parts };
 }
 
+/** @param {number} number */
+function highWordOfWide(number) {
+  return Math.floor(Math.trunc(number) / 2 ** 32) | 0;
+}
+
 /**
  * The upper half of a Web IDL `long long`. Storing the number in an Int32Array gives the lower half.
  * @param {number} number
  */
 export function highWord(number) {
-  return (number | 0) === number ? number >> 31 : Math.floor(Math.trunc(number) / 2 ** 32) | 0;
+  return (number | 0) === number ? number >> 31 : highWordOfWide(number);
 }
 
 /** @param {string} text */
