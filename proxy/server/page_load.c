@@ -1,6 +1,8 @@
 #include "server/page_load.h"
 
-#include <cJSON.h>
+#include "base/json_reader.h"
+
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -40,14 +42,14 @@ static void receive_records(page_load *page, const message_piece *piece) {
     }
 }
 
-static void receive_blank(page_load *page, const cJSON *word) {
-    if (!cJSON_IsNumber(word) || word->valuedouble < 0 || word->valuedouble > UINT32_MAX) {
+static void receive_blank(page_load *page, double word) {
+    if (!(word >= 0 && word <= UINT32_MAX && word == floor(word))) {
         page_load_end(page, "the page sent a blank with no 32-bit word");
         return;
     }
     uint32_t words[BLANK_PIECE_SIZE / sizeof(uint32_t)];
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        words[i] = (uint32_t)word->valuedouble;
+        words[i] = (uint32_t)word;
     }
     const message_piece piece = {.data = words, .size = sizeof words};
     for (size_t done = 0; done < BLANK_SIZE && !page->ended; done += piece.size) {
@@ -56,12 +58,12 @@ static void receive_blank(page_load *page, const cJSON *word) {
 }
 
 static const char *member_text(const cJSON *message, const char *name, const char *absent) {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(message, name));
+    const char *text = cJSON_GetStringValue(json_member(message, name));
     return text && *text ? text : absent;
 }
 
 static void receive_text(page_load *page) {
-    cJSON *message = cJSON_ParseWithLength(page->text, page->message_size);
+    cJSON *message = json_parse(page->text, page->message_size);
     const char *type = member_text(message, "type", NULL);
     if (!type) {
         page_load_end(page, "the page sent a text message that is not part of the protocol");
@@ -69,7 +71,7 @@ static void receive_text(page_load *page) {
         bool whole = record_stream_is_between_records(&page->stream);
         page_load_end(page, whole ? NULL : "the page ended in the middle of a record");
     } else if (strcmp(type, "blank") == 0) {
-        receive_blank(page, cJSON_GetObjectItemCaseSensitive(message, "word"));
+        receive_blank(page, cJSON_GetNumberValue(json_member(message, "word")));
     } else if (strcmp(type, "lost") == 0) {
         const char *reason = member_text(message, "reason", "the shim gave up");
         if (!page->sink.record) {

@@ -67,6 +67,26 @@ test('a blank stands for a MiB of one word', async (t) => {
   assert.ok(JSON.parse(stdout).records.at(-1).args.text === text);
 });
 
+test('a message whose text was cut inside a character does not end the recording', async (t) => {
+  const recorder = await startRecord(t);
+  const page = await playPage(recorder, 1);
+  page.say({ type: 'warning', text: 'before\0after 😀'.slice(0, -1) });
+  page.send(frames(1));
+  await page.end();
+  await assertTrace(recorder.trace, 2);
+  await recorder.says(/before\ufffdafter \ufffd/);
+});
+
+test('a message that only begins as one of the protocol is refused', async (t) => {
+  for (const message of ['{"type":"end"}x', '{"type":"blank","word":0.5}']) {
+    const recorder = await startRecord(t);
+    const page = await playPage(recorder, 1);
+    page.socket.send(message);
+    await page.closed;
+    await assertTrace(recorder.trace, 1, /not part of the protocol|no 32-bit word/);
+  }
+});
+
 test('all is kept of a page that has gone before the proxy comes to read it', async (t) => {
   const recorder = await startRecord(t);
   const page = await playPage(recorder, 1);

@@ -1,5 +1,6 @@
 #include "spector/export/internal.h"
 
+#include "base/json_reader.h"
 #include "spector/base64.h"
 #include "spector/capture.h"
 
@@ -162,13 +163,13 @@ static void write_context(spector_writer *writer, const spector_ending *ending) 
     const cJSON *info = ending->context_info;
     json_begin_object(json, "context");
     json_integer(json, "version", 1);
-    json_tree(json, "contextAttributes", cJSON_GetObjectItemCaseSensitive(info, "attributes"));
+    json_tree(json, "contextAttributes", json_member(info, "attributes"));
     json_begin_object(json, "capabilities");
-    json_tree(json, "RENDERER", cJSON_GetObjectItemCaseSensitive(info, "renderer"));
-    json_tree(json, "VENDOR", cJSON_GetObjectItemCaseSensitive(info, "vendor"));
+    json_tree(json, "RENDERER", json_member(info, "renderer"));
+    json_tree(json, "VENDOR", json_member(info, "vendor"));
     json_string(json, "VERSION", "WebGL 1.0");
     json_string(json, "SHADING_LANGUAGE_VERSION", "WebGL GLSL ES 1.0");
-    const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(info, "parameters");
+    const cJSON *parameters = json_member(info, "parameters");
     for (const cJSON *each = cJSON_IsObject(parameters) ? parameters->child : NULL; each; each = each->next) {
         json_tree(json, each->string, each);
     }

@@ -1,13 +1,13 @@
 #include "spector/json/node.h"
 
-#include <cJSON.h>
+#include "base/json_reader.h"
+
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum {
-    MAX_EXACT_DIGITS = 15,
-    REPLACEMENT_CHARACTER = 0xFFFD,
+    MAX_EXACT_DIGITS = 15
 };
 
 bool node_key_is(const node *member, const char *key) {
@@ -30,30 +30,6 @@ node *node_at(const node *array, size_t index) {
         item = item->next;
     }
     return item;
-}
-
-static uint32_t read_code_unit(const char *digits) {
-    uint32_t unit = 0;
-    for (int i = 0; i < 4; i++) {
-        unit = unit * 16 + (uint32_t)(digits[i] <= '9' ? digits[i] - '0' : (digits[i] | 0x20) - 'a' + 10);
-    }
-    return unit;
-}
-
-/* Reads one \u escape, or a pair of them, and moves past it. */
-static uint32_t read_code_point(const char **at, const char *end) {
-    uint32_t first = read_code_unit(*at + 2);
-    *at += 6;
-    if (first < 0xD800 || first > 0xDFFF) {
-        return first;
-    }
-    bool has_second = end - *at >= 6 && (*at)[0] == '\\' && (*at)[1] == 'u';
-    uint32_t second = has_second ? read_code_unit(*at + 2) : 0;
-    if (first > 0xDBFF || second < 0xDC00 || second > 0xDFFF) {
-        return REPLACEMENT_CHARACTER;
-    }
-    *at += 6;
-    return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
 }
 
 static char *put_utf8(char *out, uint32_t point) {
@@ -79,7 +55,7 @@ size_t node_unescape(char *text, size_t length) {
         if (*at != '\\') {
             *out++ = *at++;
         } else if (at[1] == 'u') {
-            out = put_utf8(out, read_code_point(&at, end));
+            out = put_utf8(out, json_read_code_point(&at, end));
         } else {
             *out++ = escaped_character(at[1]);
             at += 2;
@@ -119,6 +95,10 @@ double node_number(const node *value) {
     }
     if (digits == value->length && digits <= MAX_EXACT_DIGITS) {
         return whole;
+    }
+    /* A string may spell an array of any size, which must not become a tree. */
+    if (memchr(value->text, '[', value->length) || memchr(value->text, '{', value->length)) {
+        return NAN;
     }
     /* Unlike strtod, cJSON reads a point in every locale. */
     const char *end = NULL;

@@ -2,8 +2,11 @@
 
 #include "spector/capture.h"
 
+#include <cJSON.h>
 #include <criterion/criterion.h>
 #include <iconv.h>
+#include <math.h>
+#include <stdlib.h>
 
 static const char sample[] = "{\n"
                              "  'canvas': {'width': '32.5', 'height': 1.6e1},\n"
@@ -111,4 +114,18 @@ Test(spector_json, refuses_what_is_no_webgl1_capture) {
     expect_refusal("{'commands': [], 'glreel': {'version': 2}}", REEL_ERROR_UNSUPPORTED, "update glreel");
     expect_refusal("{'commands': [], 'glreel': {'trace': ['AAAA']}}", REEL_ERROR_FORMAT, "export it again");
     expect_refusal("{'commands': [], 'glreel': {'trace': ['?']}}", REEL_ERROR_FORMAT, "not valid base64");
+}
+
+static size_t allocations;
+
+static void *count_allocation(size_t size) {
+    allocations++;
+    return malloc(size);
+}
+
+Test(spector_json, builds_no_tree_from_a_string_that_stands_for_a_number) {
+    cJSON_InitHooks(&(cJSON_Hooks){count_allocation, free});
+    char text[] = "[0,0,0]";
+    cr_expect(isnan(node_number(&(node){.type = NODE_STRING, .text = text, .length = strlen(text)})));
+    cr_expect_eq(allocations, 0);
 }

@@ -1,6 +1,7 @@
 #include "export/export.h"
 
 #include "base/file.h"
+#include "base/json_reader.h"
 #include "export/observer.h"
 #include "export/plan.h"
 
@@ -97,7 +98,7 @@ static reel_status write_ending(exporter *self, const webgl_context *context, re
     ending.snapshot = &self->observer.snapshot;
     ending.width = context->drawing_buffer.width;
     ending.height = context->drawing_buffer.height;
-    ending.user_agent = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(self->page, "userAgent"));
+    ending.user_agent = cJSON_GetStringValue(json_member(self->page, "userAgent"));
     ending.context_info = context->info;
     ending.compressed_formats = formats;
     ending.compressed_format_count = list_compressed_formats(context, formats);
@@ -142,7 +143,7 @@ static reel_status finish_capture(exporter *self, reel_error *error) {
 static reel_status follow_event(exporter *self, const reel_record *event, reel_error *error) {
     reel_opcode opcode = event->function->opcode;
     if (opcode == REEL_OP_page && !self->page) {
-        self->page = cJSON_ParseWithLength(event->args[0].data, event->args[0].size);
+        self->page = json_parse(event->args[0].data, event->args[0].size);
     }
     if (opcode == REEL_OP_endFrame && self->desc->progress) {
         self->desc->progress(self->desc->user, "replaying", event->frame);

@@ -1,6 +1,8 @@
 /* Like Spector, this reads an image by attaching it to a framebuffer of its own. */
 #include "export/observer.h"
 
+#include "base/json_reader.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,10 +46,10 @@ const char *observer_canvas_picture(observer *self) {
 /* A trace leaves the browser's clearing out when the page's own comes next. */
 void observer_show_discarded_canvas(observer *self) {
     const webgl_context *context = self->replayer->session->context;
-    const cJSON *attributes = cJSON_GetObjectItemCaseSensitive(context->info, "attributes");
+    const cJSON *attributes = json_member(context->info, "attributes");
     spector_target *target = &self->snapshot.target;
     if (target->framebuffer.kind || !target->colors[0].picture ||
-        cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(attributes, "preserveDrawingBuffer"))) {
+        cJSON_IsTrue(json_member(attributes, "preserveDrawingBuffer"))) {
         return;
     }
     const webgl_drawing_buffer *buffer = &context->drawing_buffer;
