@@ -1,23 +1,40 @@
 #include "container/summary.h"
 
+#include "base/json_reader.h"
 #include "base/json_writer.h"
 
+#include <math.h>
 #include <string.h>
 
 /* These keep the summary small whatever a page does; the records themselves hold everything. */
 enum {
     MAX_LISTED_CONTEXTS = 64,
     MAX_LISTED_INFO_SIZE = 64 << 10,
-    MAX_REASON_LENGTH = 400
+    MAX_LISTED_TOTAL_SIZE = 512 << 10,
+    MAX_LISTED_DEPTH = 32, /* The summary nests a description further, and cJSON's depth is limited. */
+    MAX_REASON_LENGTH = 400,
+    MAX_SUMMARY_SIZE = 8 * MAX_LISTED_TOTAL_SIZE, /* Escaping makes a character up to six bytes long. */
 };
 
 const char *const summary_lack_names[SUMMARY_LACK_COUNT] = {
     "vertices", "indices", "textures", "exact_textures", "target", "shaders", "values", "snapshot",
 };
 
-static cJSON *parse_info(const reel_value *info) {
-    cJSON *parsed = info->size <= MAX_LISTED_INFO_SIZE ? cJSON_ParseWithLength(info->data, info->size) : NULL;
-    if (cJSON_IsObject(parsed)) {
+static bool is_within_depth(const cJSON *tree, int depth) {
+    for (const cJSON *child = tree->child; child; child = child->next) {
+        if (depth == 0 || !is_within_depth(child, depth - 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static cJSON *parse_info(summary_builder *summary, const reel_value *info) {
+    bool fits =
+        info->size <= MAX_LISTED_INFO_SIZE && summary->listed_size + info->size <= MAX_LISTED_TOTAL_SIZE;
+    cJSON *parsed = fits ? json_parse(info->data, info->size) : NULL;
+    if (cJSON_IsObject(parsed) && is_within_depth(parsed, MAX_LISTED_DEPTH)) {
+        summary->listed_size += info->size;
         return parsed;
     }
     cJSON_Delete(parsed);
@@ -25,7 +42,13 @@ static cJSON *parse_info(const reel_value *info) {
 }
 
 static void set_number(cJSON *object, const char *key, int64_t value) {
-    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    /* A description may repeat a key. */
+    for (cJSON *member = object ? object->child : NULL, *next; member; member = next) {
+        next = member->next;
+        if (strcmp(member->string, key) == 0) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
+        }
+    }
     cJSON_AddNumberToObject(object, key, (double)value);
 }
 
@@ -37,7 +60,7 @@ static void set_size(cJSON *context, const reel_value *size) {
 static cJSON *find_context(const summary_builder *summary, uint32_t id) {
     cJSON *context;
     cJSON_ArrayForEach(context, summary->contexts) {
-        if (cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(context, "id")) == id) {
+        if (cJSON_GetNumberValue(json_member(context, "id")) == id) {
             break;
         }
     }
@@ -51,7 +74,7 @@ static void add_context(summary_builder *summary, const reel_record *record) {
     if (!summary->contexts) {
         summary->contexts = cJSON_CreateArray();
     }
-    cJSON *context = parse_info(&record->args[3]);
+    cJSON *context = parse_info(summary, &record->args[3]);
     set_number(context, "id", record->args[0].integer);
     set_number(context, "frames", 0);
     set_size(context, &record->args[1]);
@@ -65,7 +88,7 @@ static void add_event(summary_builder *summary, const reel_record *record, uint3
     switch (record->function->opcode) {
     case REEL_OP_page:
         if (!summary->page) {
-            summary->page = parse_info(&args[0]);
+            summary->page = parse_info(summary, &args[0]);
         }
         break;
     case REEL_OP_createContext:
@@ -193,13 +216,14 @@ void summary_free(summary_builder *summary) {
 }
 
 static uint64_t read_count(const cJSON *object, const char *key) {
-    double count = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    double count = cJSON_GetNumberValue(json_member(object, key));
     return count >= 0 && count < 0x1p62 ? (uint64_t)count : 0;
 }
 
 bool summary_parse(const bytes *json, reel_summary *totals, bytes *lost) {
-    cJSON *root = cJSON_ParseWithLength(json->data, json->size);
+    cJSON *root = json->size <= MAX_SUMMARY_SIZE ? json_parse(json->data, json->size) : NULL;
     bool is_object = cJSON_IsObject(root);
+    double seconds = cJSON_GetNumberValue(json_member(root, "seconds"));
     *totals = (reel_summary){
         .frames = read_count(root, "frames"),
         .calls = read_count(root, "calls"),
@@ -208,9 +232,9 @@ bool summary_parse(const bytes *json, reel_summary *totals, bytes *lost) {
         .missing_values = read_count(root, "missing_values"),
         .missing_draws = read_count(root, "missing_draws"),
         .contexts = read_count(root, "context_count"),
-        .seconds = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(root, "seconds")),
+        .seconds = isfinite(seconds) && seconds > 0 ? seconds : 0,
     };
-    const char *reason = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, "incomplete_reason"));
+    const char *reason = cJSON_GetStringValue(json_member(root, "incomplete_reason"));
     if (reason) {
         lost->size = 0;
         bytes_puts(lost, reason);

@@ -24,6 +24,7 @@ typedef struct summary_builder {
     uint64_t stand_in_pictures;
     cJSON *page;
     cJSON *contexts;
+    size_t listed_size; /* Of the text that those two came from. */
     bytes lost;
 } summary_builder;
 
