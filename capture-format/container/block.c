@@ -167,12 +167,22 @@ reel_status block_verify(block_source *source, uint64_t offset, const block_head
     return status;
 }
 
+/* zstd would go on to further frames, and hand those of its formats before 0.8 to their old decoders. */
+static bool is_one_frame(const bytes *stored) {
+    const uint32_t magic = ZSTD_MAGICNUMBER;
+    return stored->size >= sizeof magic && memcmp(stored->data, &magic, sizeof magic) == 0 &&
+           ZSTD_findFrameCompressedSize(stored->data, stored->size) == stored->size;
+}
+
 reel_status block_read_body(block_source *source, uint64_t offset, const block_header *header, bytes *body,
                             reel_error *error) {
     body->size = 0;
     reel_status status = block_verify(source, offset, header, error);
     if (status != REEL_OK) {
         return status;
+    }
+    if (!is_one_frame(&source->stored)) {
+        return damaged(offset, "its body is not one zstd frame", error);
     }
     if (!bytes_reserve(body, header->raw_size)) {
         return error_out_of_memory(error);

@@ -219,6 +219,37 @@ Test(container, skips_what_is_optional_and_names_what_is_not) {
     cr_assert_not_null(strstr(error.message, "drawRangeElements"), "%s", error.message);
 }
 
+Test(container, a_body_is_one_frame_of_the_current_zstd_format) {
+    static const struct {
+        const char *stored;
+        size_t size;
+        reel_status status;
+    } cases[] = {
+        {"\x28\xB5\x2F\xFD\x00\x00\x09\x00\x00x", 10, REEL_OK},
+        {"\x27\xB5\x2F\xFD\x00\x00\x40\x00\x01x\xC0\x00\x00", 13, REEL_ERROR_INCOMPLETE}, /* Of zstd 0.7. */
+        {"\x28\xB5\x2F\xFD\x00\x00\x01\x00\x00"
+         "\x27\xB5\x2F\xFD\x00\x00\x40\x00\x01x\xC0\x00\x00",
+         22, REEL_ERROR_INCOMPLETE},
+    };
+    const char *path = scratch_path("frames.reel");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        file_header start = file_header_current();
+        block_header header = {.kind = BLOCK_PAYLOAD, .raw_size = 1};
+        block_seal(&header, cases[i].stored, cases[i].size);
+        bytes file = {0};
+        bytes_append(&file, &start, sizeof start);
+        bytes_append(&file, &header, sizeof header);
+        bytes_append(&file, cases[i].stored, cases[i].size);
+        cr_assert_eq(file_write(path, file.data, file.size, NULL), REEL_OK);
+        block_source source;
+        cr_assert_eq(block_source_open(&source, path, NULL), REEL_OK);
+        cr_expect_eq(block_read_body(&source, sizeof start, &header, &file, NULL), cases[i].status,
+                     "case %zu", i);
+        block_source_close(&source);
+        bytes_free(&file);
+    }
+}
+
 static reel_status encode_into(void *out, const reel_record *record, reel_error *error) {
     return codec_encode(record, out, NULL, error);
 }
