@@ -61,6 +61,10 @@ reel_status output_file_open(output_file *file, const char *path, reel_error *er
             file->stream = fopen(bytes_text(&name), "wbxe");
         }
         file->temporary_path = name.data;
+        if (file->stream && exists) {
+            /* Some file systems have no permissions, so a failure is not an error. */
+            fchmod(fileno(file->stream), info.st_mode & ACCESSPERMS);
+        }
     }
     if (!file->stream) {
         error_from_errno(error, "%s: cannot write", path);

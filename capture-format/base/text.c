@@ -139,7 +139,8 @@ text_size text_format_size(uint64_t size) {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
     double scaled = (double)size;
     size_t unit = 0;
-    while (scaled >= 1000 && unit + 1 < COUNT_OF(units)) {
+    const double prints_as_thousand = 999.95;
+    while (scaled >= prints_as_thousand && unit + 1 < COUNT_OF(units)) {
         scaled /= 1000;
         unit++;
     }

@@ -9,6 +9,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 Test(arena, stops_at_its_limit) {
     arena pool = {.limit = 100 * 1000};
@@ -86,6 +87,13 @@ Test(text, escapes_markup_and_terminal_controls) {
     bytes_free(&out);
 }
 
+Test(text, a_size_that_rounds_up_takes_the_next_unit) {
+    text_size sizes[] = {text_format_size(999), text_format_size(999949), text_format_size(999960)};
+    cr_expect_str_eq(sizes[0].text, "999 B");
+    cr_expect_str_eq(sizes[1].text, "999.9 kB");
+    cr_expect_str_eq(sizes[2].text, "1.0 MB");
+}
+
 Test(file, a_discarded_output_leaves_the_earlier_file) {
     const char *path = scratch_path("kept");
     cr_assert_eq(file_write(path, "old", 3, NULL), REEL_OK);
@@ -99,6 +107,17 @@ Test(file, a_discarded_output_leaves_the_earlier_file) {
     cr_assert_str_eq(bytes_text(&contents), "old");
     cr_assert_eq(file_read(path, 2, &contents, NULL), REEL_ERROR_LIMIT);
     bytes_free(&contents);
+}
+
+Test(file, a_replaced_file_keeps_its_permissions) {
+    const char *path = scratch_path("private");
+    umask(022);
+    cr_assert_eq(file_write(path, "old", 3, NULL), REEL_OK);
+    cr_assert_eq(chmod(path, 0600), 0);
+    cr_assert_eq(file_write(path, "new", 3, NULL), REEL_OK);
+    struct stat info;
+    cr_assert_eq(stat(path, &info), 0);
+    cr_assert_eq(info.st_mode & ACCESSPERMS, 0600);
 }
 
 Test(picture, survives_png_exactly) {
