@@ -64,8 +64,7 @@ static void send_part(http_exchange *exchange, const served_file *file, range pa
                                     : http_send_piece(exchange, piece, size));
         part.start += size;
     }
-    exchange->keep_alive &=
-        good && (!decoder || http_decoder_is_finished(decoder)) && http_end_body(exchange);
+    exchange->keep_alive &= http_decoder_check_end(decoder, good, exchange) && http_end_body(exchange);
 }
 
 static void send_page(http_exchange *exchange, const served_file *file, const injection *shim) {

@@ -110,7 +110,7 @@ static void send_new_body(relay *self) {
                      ? take_chunks(self)
                      : take_body(self, length ? strtoull(length, NULL, 10) : UNTIL_CLOSED);
     bool released = !self->holding || release_held(self);
-    if (whole && released && (!self->decoder || http_decoder_is_finished(self->decoder))) {
+    if (http_decoder_check_end(self->decoder, whole, self->route.exchange) && released) {
         http_end_body(self->route.exchange);
     }
 }

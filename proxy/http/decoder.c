@@ -1,7 +1,5 @@
 #include "http/decoder.h"
 
-#include "http/exchange.h"
-
 #define ZLIB_CONST
 #include <brotli/decode.h>
 #include <stdlib.h>
@@ -15,7 +13,9 @@ struct http_decoder {
     z_stream zlib;
     BrotliDecoderState *brotli;
     ZSTD_DStream *zstd;
+    const char *coding;
     bool finished;
+    bool damaged;
     const uint8_t *input;
     size_t available;
     size_t produced;
@@ -65,6 +65,8 @@ http_decoder *http_decoder_create(const char *coding) {
     if (!decoder) {
         return NULL;
     }
+    decoder->coding = coding;
+    decoder->finished = true; /* Servers name a coding for an empty body too. */
     if (strcasecmp(coding, "gzip") == 0 || strcasecmp(coding, "deflate") == 0) {
         const int either_header = 32;
         decoder->step = inflateInit2(&decoder->zlib, MAX_WBITS + either_header) == Z_OK ? step_zlib : NULL;
@@ -99,13 +101,21 @@ bool http_decoder_feed(http_decoder *decoder, const void *data, size_t size, htt
     decoder->available = size;
     decoder->produced = 0;
     while (decoder->available > 0 || (decoder->produced == sizeof decoder->output && !decoder->finished)) {
-        if (!decoder->step(decoder) || !output(user, decoder->output, decoder->produced)) {
+        decoder->damaged = !decoder->step(decoder);
+        if (decoder->damaged || !output(user, decoder->output, decoder->produced)) {
             return false;
         }
     }
     return true;
 }
 
-bool http_decoder_is_finished(const http_decoder *decoder) {
-    return decoder->finished;
+bool http_decoder_check_end(const http_decoder *decoder, bool was_fed_whole, http_exchange *exchange) {
+    if (decoder && (decoder->damaged || (was_fed_whole && !decoder->finished))) {
+        bytes_printf(&exchange->problem,
+                     "cannot decode %.300s: its %s data is damaged, cut short or needs too much memory; "
+                     "compress it again",
+                     exchange->request.target, decoder->coding);
+        return false;
+    }
+    return was_fed_whole;
 }

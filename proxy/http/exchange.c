@@ -130,9 +130,22 @@ bool http_wants_document(const http_exchange *exchange) {
            http_list_has(http_field_value(&exchange->request, "Accept"), "application/xhtml+xml");
 }
 
+/* Whether a list's item is like "name;q=0" or "name; q=0.00". */
+static bool has_zero_weight(const char *item) {
+    const char *at = item + strcspn(item, ",;");
+    at += strspn(at, "; \t");
+    if (strncasecmp(at, "q=", 2) != 0) {
+        return false;
+    }
+    at += 2;
+    return strspn(at, "0.") == strcspn(at, ", \t");
+}
+
 bool http_accepts_coding(const http_exchange *exchange, const char *coding) {
     const char *accepted = http_field_value(&exchange->request, "Accept-Encoding");
-    return !accepted || http_list_has(accepted, coding) || http_list_has(accepted, "*");
+    const char *item = http_list_find(accepted, coding);
+    item = item ? item : http_list_find(accepted, "*");
+    return !accepted || (item && !has_zero_weight(item));
 }
 
 bool http_send(http_exchange *exchange, const void *data, size_t size) {

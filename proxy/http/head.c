@@ -95,15 +95,19 @@ const char *http_field_value(const http_head *head, const char *name) {
     return NULL;
 }
 
-bool http_list_has(const char *list, const char *item) {
+const char *http_list_find(const char *list, const char *item) {
     for (const char *at = list; at; at = strchr(at, ',')) {
         at += strspn(at, ", \t");
         size_t length = strcspn(at, ",; \t");
         if (length == strlen(item) && strncasecmp(at, item, length) == 0) {
-            return true;
+            return at;
         }
     }
-    return false;
+    return NULL;
+}
+
+bool http_list_has(const char *list, const char *item) {
+    return http_list_find(list, item) != NULL;
 }
 
 bool http_is_websocket_request(const http_head *request) {

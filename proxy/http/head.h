@@ -38,6 +38,9 @@ const char *http_field_value(const http_head *head, const char *name);
 /* Whether a comma-separated value, which may be NULL, has the item. Parameters after ";" are ignored. */
 bool http_list_has(const char *list, const char *item);
 
+/* The place of that item in the list, or NULL. */
+const char *http_list_find(const char *list, const char *item);
+
 bool http_is_websocket_request(const http_head *request);
 
 /* Drops the first `size` bytes. */

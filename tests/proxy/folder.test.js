@@ -47,6 +47,19 @@ test('files get the types and codings that Unity and Emscripten need', async (t)
   }
 });
 
+test('a coding of weight 0 is not accepted', async (t) => {
+  const recorder = await serve(t, { 'a.mp4.gz': zlib.gzipSync('contents') });
+  for (const [accepted, coding] of [
+    ['identity;q=1, *;q=0', undefined],
+    ['*, gzip; q=0.000', undefined],
+    ['gzip;q=0.05, *;q=0', 'gzip'],
+    ['gzip, br;q=0', 'gzip'],
+  ]) {
+    const { headers } = await request(recorder, '/a.mp4.gz', { headers: { 'Accept-Encoding': accepted } });
+    assert.equal(headers['content-encoding'], coding, accepted);
+  }
+});
+
 test('a coding that the browser does not accept is undone', async (t) => {
   const contents = Buffer.from(Array.from({ length: 300_000 }, (_, i) => (i * i) % 251));
   const brotli = zlib.brotliCompressSync(contents);
@@ -64,6 +77,7 @@ test('a coding that the browser does not accept is undone', async (t) => {
     assert.ok(response.body.equals(contents));
   }
   await assert.rejects(request(recorder, '/cut.wasm.br', { headers }), /aborted/);
+  await recorder.says(/cannot decode \/cut\.wasm\.br: its br data/);
 });
 
 test('ranges', async (t) => {

@@ -132,6 +132,18 @@ test('pages get the shim in every coding and framing, and other bodies stay as t
   assert.equal((await request(recorder, '/gzip/length', { method: 'HEAD' })).status, 200);
 });
 
+test('a page that cannot be decoded gets a message', async (t) => {
+  const whole = execFileSync('zstd', { input: '<body>text' });
+  const bodies = { '/damaged': Buffer.from('not compressed'), '/cut': whole.subarray(0, -1) };
+  const recorder = await front(t, (incoming, response) => {
+    response.writeHead(200, { ...HTML, 'Content-Encoding': 'zstd' }).end(bodies[incoming.url]);
+  });
+  for (const target of Object.keys(bodies)) {
+    await assert.rejects(request(recorder, target), /aborted/);
+    await recorder.says(new RegExp(`cannot decode ${target}: its zstd data`));
+  }
+});
+
 test('pages and events are passed on while the server is still writing them', async (t) => {
   let open;
   const recorder = await front(t, (incoming, response) => {
