@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 
 #include <ctype.h>
+#include <xxhash.h>
 
 #define REPLACEMENT_ESCAPE "\\ufffd"
 
@@ -72,4 +73,26 @@ cJSON *json_parse(const void *text, size_t size) {
     }
     bytes_free(&copy);
     return tree;
+}
+
+static uint64_t hash_value(const cJSON *value) {
+    if (cJSON_IsString(value)) {
+        return XXH3_64bits_withSeed(value->valuestring, strlen(value->valuestring), cJSON_String);
+    }
+    if (cJSON_IsNumber(value)) {
+        double number = value->valuedouble == 0 ? 0 : value->valuedouble; /* -0 equals 0. */
+        return XXH3_64bits_withSeed(&number, sizeof number, cJSON_Number);
+    }
+    uint64_t sum = 0;
+    uint64_t index = 0;
+    for (const cJSON *child = value->child; child; child = child->next, index++) {
+        uint64_t place = cJSON_IsObject(value) ? XXH3_64bits(child->string, strlen(child->string)) : index;
+        const uint64_t entry[] = {place, hash_value(child)};
+        sum += XXH3_64bits(entry, sizeof entry);
+    }
+    return XXH3_64bits_withSeed(&sum, sizeof sum, (uint8_t)value->type);
+}
+
+bool json_equal(const cJSON *a, const cJSON *b) {
+    return a && b && hash_value(a) == hash_value(b);
 }

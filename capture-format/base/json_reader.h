@@ -18,6 +18,12 @@ static inline const cJSON *json_member(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
+/*
+ * Whether two values are the same apart from the order of members, by a 64-bit hash. False for NULL.
+ * cJSON_Compare takes time that is quadratic in an object's size and exponential in its depth.
+ */
+bool json_equal(const cJSON *a, const cJSON *b);
+
 /* Reads the \u escape at `*at`, or a pair of them, and moves past it. Its four digits must be there. */
 uint32_t json_read_code_point(const char **at, const char *end);
 
