@@ -44,6 +44,13 @@ reel_status error_out_of_memory(reel_error *error) {
     return error_set(error, REEL_ERROR_MEMORY, "out of memory");
 }
 
+reel_status error_copy(reel_error *error, const reel_error *kept) {
+    if (error && kept->status != REEL_OK) {
+        *error = *kept;
+    }
+    return kept->status;
+}
+
 void error_prefix(reel_error *error, const char *format, ...) {
     if (error) {
         reel_error cause = *error;

@@ -14,6 +14,9 @@ reel_status error_from_errno(reel_error *error, const char *format, ...) PRINTF_
 
 reel_status error_out_of_memory(reel_error *error);
 
+/* Passes on a failure that was kept, and returns its status. Leaves `error` alone when that is REEL_OK. */
+reel_status error_copy(reel_error *error, const reel_error *kept);
+
 /* Puts a place and a colon before the message that `error` already holds. */
 void error_prefix(reel_error *error, const char *format, ...) PRINTF_LIKE(2);
 

@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-static map_entry *find_slot(const map *table, uint64_t key) {
-    size_t slot = map_home_slot(table, key);
-    while (table->entries[slot].value && table->entries[slot].key != key) {
-        slot = (slot + 1) & (table->capacity - 1);
-    }
-    return &table->entries[slot];
-}
-
 static bool grow(map *table) {
     map larger = {.capacity = table->capacity ? table->capacity * 2 : 16, .count = table->count};
     larger.entries = calloc(larger.capacity, sizeof *larger.entries);
@@ -18,7 +10,7 @@ static bool grow(map *table) {
     }
     size_t cursor = 0;
     for (const map_entry *entry; (entry = map_next(table, &cursor));) {
-        *find_slot(&larger, entry->key) = *entry;
+        *map_find_slot(&larger, entry->key) = *entry;
     }
     free(table->entries);
     *table = larger;
@@ -29,14 +21,14 @@ bool map_put(map *table, uint64_t key, void *value) {
     if (table->count * 2 >= table->capacity && !grow(table)) {
         return false;
     }
-    map_entry *entry = find_slot(table, key);
+    map_entry *entry = map_find_slot(table, key);
     table->count += entry->value == NULL;
     *entry = (map_entry){key, value};
     return true;
 }
 
 void *map_remove(map *table, uint64_t key) {
-    map_entry *entry = table->count ? find_slot(table, key) : NULL;
+    map_entry *entry = table->count ? map_find_slot(table, key) : NULL;
     if (!entry || !entry->value) {
         return NULL;
     }
@@ -50,7 +42,7 @@ void *map_remove(map *table, uint64_t key) {
     for (; table->entries[slot].value; slot = (slot + 1) & mask) {
         map_entry moved = table->entries[slot];
         table->entries[slot].value = NULL;
-        *find_slot(table, moved.key) = moved;
+        *map_find_slot(table, moved.key) = moved;
     }
     return value;
 }

@@ -15,20 +15,18 @@ typedef struct map {
     size_t count;
 } map;
 
-static inline size_t map_home_slot(const map *table, uint64_t key) {
+/* The key's entry, or the empty one that it would take. The table has some capacity. */
+static inline map_entry *map_find_slot(const map *table, uint64_t key) {
     uint64_t mixed = (key ^ (key >> 32)) * 0x9E3779B97F4A7C15u;
-    return (size_t)(mixed >> 32) & (table->capacity - 1);
-}
-
-static inline void *map_get(const map *table, uint64_t key) {
-    if (table->count == 0) {
-        return NULL;
-    }
-    size_t slot = map_home_slot(table, key);
+    size_t slot = (size_t)(mixed >> 32) & (table->capacity - 1);
     while (table->entries[slot].value && table->entries[slot].key != key) {
         slot = (slot + 1) & (table->capacity - 1);
     }
-    return table->entries[slot].value;
+    return &table->entries[slot];
+}
+
+static inline void *map_get(const map *table, uint64_t key) {
+    return table->count ? map_find_slot(table, key)->value : NULL;
 }
 
 /* Adds or replaces. False when out of memory. */

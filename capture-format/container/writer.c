@@ -52,13 +52,6 @@ struct reel_writer {
     summary_builder summary;
 };
 
-static reel_status report_failure(const reel_writer *writer, reel_error *error) {
-    if (error) {
-        *error = writer->failure;
-    }
-    return writer->failure.status;
-}
-
 /* Appends all of `data` or none of it, so that the file always ends with a whole block. */
 static reel_status append(reel_writer *writer, const void *data, size_t size, reel_error *error) {
     for (size_t done = 0; done < size;) {
@@ -68,7 +61,7 @@ static reel_status append(reel_writer *writer, const void *data, size_t size, re
             if (done > 0 && ftruncate(writer->file, (off_t)writer->size) != 0) {
                 error_prefix(&writer->failure, "the last block is cut short");
             }
-            return report_failure(writer, error);
+            return error_copy(error, &writer->failure);
         }
         done += count > 0 ? (size_t)count : 0;
     }
@@ -212,7 +205,7 @@ reel_status reel_writer_open(const reel_writer_desc *desc, reel_writer **opened,
 
 static reel_status check_writable(const reel_writer *writer, reel_error *error) {
     if (writer->failure.status != REEL_OK) {
-        return report_failure(writer, error);
+        return error_copy(error, &writer->failure);
     }
     return writer->finished ? error_set(error, REEL_ERROR_ARGUMENT, "%s: already finished", writer->path)
                             : REEL_OK;

@@ -131,10 +131,7 @@ node *spector_capture_next(json_cursor *cursor) {
 
 reel_status spector_capture_leave(json_cursor *cursor, reel_status status, reel_error *error) {
     json_cursor_free(cursor);
-    if (status != REEL_OK || cursor->failure.status == REEL_OK) {
-        return status;
-    }
-    return error_set(error, cursor->failure.status, "%s", cursor->failure.message);
+    return status == REEL_OK ? error_copy(error, &cursor->failure) : status;
 }
 
 uint64_t spector_object_key(node *object) {

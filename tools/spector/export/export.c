@@ -40,11 +40,6 @@ void export_file_name(bytes *name, const export_desc *desc, uint64_t frame) {
     bytes_puts(name, extension);
 }
 
-static reel_status observer_status(const exporter *self, reel_error *error) {
-    const reel_error *failure = &self->observer.failure;
-    return failure->status == REEL_OK ? REEL_OK : error_set(error, failure->status, "%s", failure->message);
-}
-
 static reel_status begin_capture(exporter *self, const webgl_context *context, reel_error *error) {
     self->path.size = 0;
     export_file_name(&self->path, self->desc, self->frame->frame);
@@ -67,7 +62,7 @@ static reel_status begin_capture(exporter *self, const webgl_context *context, r
         .time = self->frame->milliseconds,
     };
     self->writer = spector_writer_create(&desc, &self->observer.snapshot);
-    return self->writer ? observer_status(self, error) : error_out_of_memory(error);
+    return self->writer ? error_copy(error, &self->observer.failure) : error_out_of_memory(error);
 }
 
 static void drop_capture(exporter *self) {
@@ -105,7 +100,7 @@ static reel_status write_ending(exporter *self, const webgl_context *context, re
     ending.trace = self->plan.traces.stream;
     ending.trace_offset = self->frame->trace_offset;
     ending.trace_size = self->frame->trace_size;
-    reel_status status = observer_status(self, error);
+    reel_status status = error_copy(error, &self->observer.failure);
     if (status == REEL_OK && (status = spector_writer_finish(self->writer, &ending, error)) != REEL_OK) {
         error_prefix(error, "%s", self->result.path);
     }
@@ -172,7 +167,7 @@ static reel_status follow_record(exporter *self, const reel_record *record, reel
         self->result.commands++;
         self->result.draws += (record->function->flags & REEL_FLAG_DRAW) != 0;
     }
-    return is_event ? follow_event(self, record, error) : observer_status(self, error);
+    return is_event ? follow_event(self, record, error) : error_copy(error, &self->observer.failure);
 }
 
 static reel_status replay(exporter *self, reel_error *error) {
