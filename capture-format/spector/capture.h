@@ -7,6 +7,12 @@
 #define SPECTOR_TAG "__SPECTOR_Object_TAG"
 #define SPECTOR_CUSTOM_DATA "__SPECTOR_Object_CustomData"
 
+/* Spector replaces an argument of more items or characters with this text and its length. */
+#define SPECTOR_OMITTED "Array Length: "
+enum {
+    SPECTOR_MAX_ITEMS = 50
+};
+
 /* The version of the extra top-level key, "glreel". */
 enum {
     SPECTOR_EXTRA_VERSION = 1

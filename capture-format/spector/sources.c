@@ -90,7 +90,6 @@ static size_t unescape_html(char *text, size_t length) {
 
 /* An argument of more than 50 characters is left out, but `text` is "shaderSource: SHADER, SOURCE". */
 static void set_source(spector_sources *sources, shader_object *shader, node *command) {
-    static const char omitted[] = "Array Length: ";
     node *arguments = node_get(command, "commandArguments");
     node *given = node_at(arguments, 1);
     if (!node_text(given)) {
@@ -98,7 +97,7 @@ static void set_source(spector_sources *sources, shader_object *shader, node *co
     }
     char *text = given->text;
     size_t length = given->length;
-    if (strncmp(text, omitted, strlen(omitted)) == 0) {
+    if (strncmp(text, SPECTOR_OMITTED, strlen(SPECTOR_OMITTED)) == 0) {
         node *line = node_get(command, "text");
         node *label = node_get(node_get(node_at(arguments, 0), SPECTOR_TAG), "displayText");
         size_t label_end = strlen("shaderSource: ") + strlen(node_text_or_empty(label));

@@ -8,8 +8,7 @@
 #include <string.h>
 
 enum {
-    MAX_ITEMS = 50, /* Spector drops a longer array or string. */
-    LABEL_SIZE = 64,
+    LABEL_SIZE = 64
 };
 
 void writer_float(spector_writer *writer, const char *key, float value) {
@@ -140,9 +139,9 @@ static void write_value(spector_writer *writer, const char *key, const reel_valu
                         const spector_object *object) {
     json_writer *json = &writer->json;
     bool is_list = is_typed_array(value) || (value->type == REEL_TYPE_STRING && !key);
-    if (is_list && item_count(value) > MAX_ITEMS) {
+    if (is_list && item_count(value) > SPECTOR_MAX_ITEMS) {
         char text[LABEL_SIZE];
-        snprintf(text, sizeof text, "Array Length: %zu", item_count(value));
+        snprintf(text, sizeof text, SPECTOR_OMITTED "%zu", item_count(value));
         json_string(json, key, text);
         return;
     }

@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-    MAX_ITEMS = 50,
     MAX_WAITING_UPLOADS = 256,
     MAX_KEPT_SIZE = 64 << 10,
     MAX_BUFFER_SIZE = 1 << 30,
@@ -26,7 +25,7 @@ typedef struct waiting_upload {
     bool is_whole;
     int64_t offset;
     int count; /* Negative when the items are absent. */
-    double items[MAX_ITEMS];
+    double items[SPECTOR_MAX_ITEMS];
 } waiting_upload;
 
 void import_bind_buffer(importer *self, uint32_t target, const import_buffer *buffer) {
@@ -99,8 +98,9 @@ void import_upload_buffer(importer *self, const import_command *command) {
         upload.offset = node_count(command->arguments[1], MAX_BUFFER_SIZE, 0);
     }
     if (isnan(node_number(data))) {
-        upload.count = node_is(data, NODE_OBJECT) ? import_read_numbers(data, upload.items, MAX_ITEMS) : -1;
-        import_check(self, bytes_append(waiting, &upload, sizeof upload) ? REEL_OK : REEL_ERROR_MEMORY, NULL);
+        upload.count =
+            node_is(data, NODE_OBJECT) ? import_read_numbers(data, upload.items, SPECTOR_MAX_ITEMS) : -1;
+        import_check_memory(self, bytes_append(waiting, &upload, sizeof upload));
     }
     if (upload.count < 0) {
         import_emit_note(self, command->json);
@@ -166,8 +166,7 @@ static void apply_upload(importer *self, import_buffer *buffer, const waiting_up
     if (contents->size < (size_t)range.end) {
         size_t extra = (size_t)range.end - contents->size;
         void *added = bytes_extend(contents, extra);
-        if (!added) {
-            import_check(self, REEL_ERROR_MEMORY, NULL);
+        if (!import_check_memory(self, added != NULL)) {
             return;
         }
         memset(added, 0, extra);
@@ -220,8 +219,9 @@ static void write_known(importer *self, const import_buffer *buffer, reel_value 
     int64_t begin = buffer->known.begin;
     int64_t end = buffer->known.end < (int64_t)contents->size ? buffer->known.end : (int64_t)contents->size;
     self->scratch.size = 0;
-    if (begin < end && !bytes_append(&self->scratch, contents->data + begin, (size_t)(end - begin))) {
-        import_check(self, REEL_ERROR_MEMORY, NULL);
+    if (begin < end) {
+        import_check_memory(self,
+                            bytes_append(&self->scratch, contents->data + begin, (size_t)(end - begin)));
     }
     reel_value data = value_bytes(REEL_TYPE_ARRAY_BUFFER, self->scratch.data, self->scratch.size);
     if (data.size == size) {

@@ -66,7 +66,7 @@ void import_follow_visual_state(importer *self, node *holder) {
             follow_size(self, spector_picture_size(url));
         }
         self->last_canvas_picture.size = 0;
-        bytes_puts(&self->last_canvas_picture, url);
+        import_check_memory(self, bytes_puts(&self->last_canvas_picture, url));
     }
 }
 

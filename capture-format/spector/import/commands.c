@@ -4,10 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MAX_LIST_ITEMS = 50
-};
-
 /* Converts as Web IDL does. JSON has null for what was not finite, which an integer takes as 0. */
 static reel_value read_scalar(reel_kind kind, const node *given) {
     double number = node_number(given);
@@ -66,14 +62,14 @@ int64_t import_named_argument(const import_command *command, const char *name, i
  */
 static uint32_t emit_draw(importer *self, const import_command *draw) {
     reel_record call = draw->call;
-    int32_t lists[REEL_MAX_ARGUMENTS][MAX_LIST_ITEMS];
+    int32_t lists[REEL_MAX_ARGUMENTS][SPECTOR_MAX_ITEMS];
     uint32_t lacks = 0;
     for (uint32_t i = 0; i < call.function->parameter_count; i++) {
         if (call.function->parameters[i].kind != REEL_KIND_INTS) {
             continue;
         }
-        double items[MAX_LIST_ITEMS];
-        int count = import_read_numbers(draw->arguments[i], items, MAX_LIST_ITEMS);
+        double items[SPECTOR_MAX_ITEMS];
+        int count = import_read_numbers(draw->arguments[i], items, SPECTOR_MAX_ITEMS);
         for (int item = 0; item < count; item++) {
             lists[i][item] = fabs(items[item]) <= INT32_MAX ? (int32_t)items[item] : 0;
         }

@@ -78,7 +78,7 @@ static void emit_with_json(importer *self, reel_record call, json_writer *json) 
     json_end_object(json);
     call.args[call.function->parameter_count - 1] =
         value_bytes(REEL_TYPE_JSON, json->text.data, json->text.size);
-    if (import_check(self, json->text.failed ? REEL_ERROR_MEMORY : REEL_OK, NULL)) {
+    if (import_check_memory(self, !json->text.failed)) {
         import_emit(self, &call);
     }
     bytes_free(&json->text);
@@ -240,11 +240,8 @@ static reel_status rebuild(const spector_capture *capture, const reel_import_des
         follow_commands(self, capture, desc);
     }
     end_frame(self, capture);
-    import_check(self, self->scratch.failed ? REEL_ERROR_MEMORY : REEL_OK, NULL);
-    reel_status status = self->failure.status;
-    if (status != REEL_OK) {
-        error_set(error, status, "%s", self->failure.message);
-    }
+    import_check_memory(self, !self->scratch.failed);
+    reel_status status = error_copy(error, &self->failure);
     destroy(self);
     return status;
 }

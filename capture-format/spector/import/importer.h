@@ -213,11 +213,19 @@ void import_emit_note(importer *self, node *command);
 /* Keeps the first failure. True for REEL_OK. */
 bool import_check(importer *self, reel_status status, const reel_error *error);
 
+/* The same, for the outcome of an allocation. */
+bool import_check_memory(importer *self, bool is_allocated);
+
 /* Adds zeroed memory to a table. NULL after a failure. */
 void *import_remember(importer *self, map *table, uint64_t key, size_t size);
 
 /* The object of a tag, which is created at first sight. NULL for any other value. */
 void *import_object_of(importer *self, reel_kind kind, node *tagged);
+
+/* data.c */
+
+/* The members "width" and "height". One that is absent or too large is 0. */
+spector_size import_read_size(const node *holder);
 
 /* The items of an array, or of a typed array as JSON spells it. Gives their number, or -1 past `limit`. */
 int import_read_numbers(const node *list, double *numbers, int limit);
@@ -283,6 +291,16 @@ void import_follow_texture(importer *self, const import_command *command);
 
 /* An ImageData's pixels wait for a snapshot to tell their size. */
 void import_settle_texture(importer *self, import_texture *texture, spector_size size);
+
+/* texels.c. False when the capture lacks the pixels. A value is valid until `self->scratch` changes. */
+
+bool import_read_view(importer *self, node *given, uint32_t texel_type, reel_value *view);
+bool import_read_image(importer *self, const import_command *command, uint32_t last, reel_value *value);
+
+/* An ImageData's pixels are kept until they are taken with a size that fits them. */
+void import_keep_image_data(importer *self, bytes *kept, const node *data);
+bool import_take_image_data(importer *self, bytes *kept, spector_size size, uint32_t format,
+                            reel_value *value);
 
 /* samplers.c */
 

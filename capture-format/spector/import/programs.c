@@ -49,7 +49,7 @@ static reel_value string_value(const char *text) {
 }
 
 void import_compile_new_shaders(importer *self) {
-    import_check(self, self->sources.out_of_memory ? REEL_ERROR_MEMORY : REEL_OK, NULL);
+    import_check_memory(self, !self->sources.out_of_memory);
     spector_source *source = self->last_compiled ? self->last_compiled->next : self->sources.first;
     for (; source; source = source->next) {
         reel_value type = value_integer(source->is_fragment ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);

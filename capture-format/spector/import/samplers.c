@@ -197,8 +197,7 @@ static sampler read_sampler(uint32_t type, node *value, node *texture) {
         .json = texture,
         .target = type == GL_SAMPLER_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP,
         .unit = node_count(value, IMPORT_MAX_UNITS - 1, 0),
-        .size = {(int)node_count(node_get(texture, "width"), PICTURE_MAX_SIDE, 0),
-                 (int)node_count(node_get(texture, "height"), PICTURE_MAX_SIDE, 0)},
+        .size = import_read_size(texture),
         .reads_mipmaps = filter != GL_NEAREST && filter != GL_LINEAR,
     };
 }

@@ -66,8 +66,7 @@ static uint32_t unknown_planes(importer *self) {
 void import_describe_surface(import_surface *surface, node *tagged) {
     node *described = node_get(tagged, SPECTOR_CUSTOM_DATA);
     import_surface found = {
-        .size = {(int)node_count(node_get(described, "width"), PICTURE_MAX_SIDE, 0),
-                 (int)node_count(node_get(described, "height"), PICTURE_MAX_SIDE, 0)},
+        .size = import_read_size(described),
         .format = spector_constant(node_get(described, "internalFormat"), 0),
         .type = spector_constant(node_get(described, "type"), 0),
     };
@@ -253,7 +252,8 @@ void import_follow_clear(importer *self, const import_command *command) {
     if (BYTES_COUNT(waiting, waiting_clear) == MAX_WAITING_CLEARS) {
         waiting->size = 0;
     }
-    bytes_append(waiting, &(waiting_clear){import_integer(command, 0), self->state}, sizeof(waiting_clear));
+    waiting_clear added = {import_integer(command, 0), self->state};
+    import_check_memory(self, bytes_append(waiting, &added, sizeof added));
 }
 
 static void make_waiting_clears(importer *self, import_framebuffer *framebuffer) {

@@ -2,15 +2,10 @@
  */
 #include "spector/import/importer.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_ITEMS = 50,
-    MAX_IMAGE_DATA_ITEMS = 16 << 20,
-    WAITING_IMAGE_DATA =
-        0, /* In an object's `held`: RGBA, already premultiplied, after a byte for the flip. */
+    WAITING_IMAGE_DATA = 0 /* In a texture's `held`. */
 };
 
 static const uint32_t parameter_names[IMPORT_TEXTURE_PARAMETERS] = {
@@ -59,140 +54,11 @@ void import_allocate_face(importer *self, import_texture *texture, uint32_t targ
     }
 }
 
-/* Texels */
-
-static reel_type view_type(uint32_t type) {
-    switch (type) {
-    case GL_UNSIGNED_BYTE:
-        return REEL_TYPE_UINT8;
-    case GL_FLOAT:
-        return REEL_TYPE_FLOAT32;
-    case GL_UNSIGNED_INT:
-    case GL_UNSIGNED_INT_24_8_WEBGL:
-        return REEL_TYPE_UINT32;
-    default:
-        return REEL_TYPE_UINT16;
-    }
-}
-
-static bool read_view(importer *self, node *given, reel_type type, reel_value *view) {
-    if (!import_read_data(self, given)) {
-        double items[MAX_ITEMS];
-        int count = import_read_numbers(given, items, MAX_ITEMS);
-        for (int i = 0; i < count; i++) {
-            if (type == REEL_TYPE_FLOAT32 && !isnan(items[i])) {
-                bytes_append(&self->scratch, &(float){(float)items[i]}, sizeof(float));
-            } else if (items[i] >= 0 && items[i] <= UINT32_MAX) {
-                bytes_append(&self->scratch, &(uint32_t){(uint32_t)items[i]}, api_element_size(type));
-            } else {
-                return false;
-            }
-        }
-        if (count <= 0) {
-            return false;
-        }
-    }
-    *view = value_bytes(type, self->scratch.data, self->scratch.size);
-    return self->scratch.size % api_element_size(type) == 0;
-}
-
-static bool is_set(const importer *self, uint32_t name) {
-    return *spector_state_get(&self->state, name) == 1;
-}
-
-/* Converts RGBA pixels as a browser does for an upload of bytes. False for a format that it does not know. */
-static bool convert_pixels(importer *self, const picture *image, bool reverse_rows, uint32_t format,
-                           reel_value *value) {
-    static const struct {
-        uint32_t format;
-        const char *channels;
-    } formats[] = {
-        {GL_RGBA, "0123"}, {GL_RGB, "012"}, {GL_LUMINANCE, "0"}, {GL_LUMINANCE_ALPHA, "03"}, {GL_ALPHA, "3"}};
-    const char *channels = NULL;
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        channels = formats[i].format == format ? formats[i].channels : channels;
-    }
-    bytes *out = &self->scratch;
-    out->size = 0;
-    bytes_append(out, &(reel_image){(uint32_t)image->width, (uint32_t)image->height}, sizeof(reel_image));
-    if (!channels || !image->pixels || !bytes_reserve(out, picture_size(image))) {
-        return false;
-    }
-    for (int y = 0; y < image->height; y++) {
-        const uint8_t *pixel =
-            image->pixels + (size_t)(reverse_rows ? image->height - 1 - y : y) * image->width * 4;
-        for (int x = 0; x < image->width; x++, pixel += 4) {
-            for (const char *channel = channels; *channel; channel++) {
-                out->data[out->size++] = (char)pixel[*channel - '0'];
-            }
-        }
-    }
-    *value = value_bytes(REEL_TYPE_IMAGE, out->data, out->size);
-    return true;
-}
-
-static bool read_companion_image(importer *self, node *given, reel_value *value) {
-    reel_image header = {node_count(node_get(given, "width"), PICTURE_MAX_SIDE, 0),
-                         node_count(node_get(given, "height"), PICTURE_MAX_SIDE, 0)};
-    if (!import_read_data(self, given) || !bytes_extend(&self->scratch, sizeof header)) {
-        return false;
-    }
-    memmove(self->scratch.data + sizeof header, self->scratch.data, self->scratch.size - sizeof header);
-    memcpy(self->scratch.data, &header, sizeof header);
-    *value = value_bytes(REEL_TYPE_IMAGE, self->scratch.data, self->scratch.size);
-    return true;
-}
-
-/* An image element leaves its address in `text`, and a data URL holds its pixels. */
-static bool read_image(importer *self, const import_command *command, uint32_t last, reel_value *value) {
-    if (read_companion_image(self, command->arguments[last], value)) {
-        return true;
-    }
-    const char *url = strstr(node_text_or_empty(node_get(command->json, "text")), "data:image/png");
-    picture image = {0};
-    if (import_integer(command, last - 1) != GL_UNSIGNED_BYTE ||
-        spector_picture_decode(&image, url, NULL) != REEL_OK) {
-        return false;
-    }
-    if (is_set(self, GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL)) {
-        spector_premultiply(image.pixels, picture_size(&image));
-    }
-    bool is_read = convert_pixels(self, &image, !is_set(self, GL_UNPACK_FLIP_Y_WEBGL),
-                                  import_integer(command, last - 2), value);
-    picture_free(&image);
-    return is_read;
-}
-
-static void keep_image_data(importer *self, import_texture *texture, const node *data) {
-    if (!node_first(data) || data->length > MAX_IMAGE_DATA_ITEMS || data->length % 4 != 0) {
-        return;
-    }
-    bytes *kept = &texture->object.held[WAITING_IMAGE_DATA];
-    double *items = malloc(data->length * sizeof *items);
-    if (items && import_read_numbers(data, items, MAX_IMAGE_DATA_ITEMS) > 0 &&
-        bytes_extend(kept, data->length + 1)) {
-        uint8_t *rgba = (uint8_t *)kept->data + 1;
-        kept->data[0] = is_set(self, GL_UNPACK_FLIP_Y_WEBGL);
-        for (size_t i = 0; i < data->length; i++) {
-            rgba[i] = items[i] >= 0 && items[i] <= UINT8_MAX ? (uint8_t)items[i] : 0;
-        }
-        if (is_set(self, GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL)) {
-            spector_premultiply(rgba, data->length);
-        }
-    }
-    free(items);
-}
-
 void import_settle_texture(importer *self, import_texture *texture, spector_size size) {
     bytes *kept = &texture->object.held[WAITING_IMAGE_DATA];
     import_surface *face = &texture->faces[0];
-    picture image = {size.width, size.height};
-    if (kept->size != picture_size(&image) + 1) {
-        return;
-    }
-    image.pixels = (uint8_t *)kept->data + 1;
     reel_value value;
-    if (convert_pixels(self, &image, kept->data[0], face->format, &value)) {
+    if (import_take_image_data(self, kept, size, face->format, &value)) {
         *face = (import_surface){size, face->format, face->type, .is_allocated = true,
                                  .known = IMPORT_ALL_PLANES};
         emit_for(self, texture,
@@ -200,10 +66,7 @@ void import_settle_texture(importer *self, import_texture *texture, spector_size
                                    value_integer(face->format), value_integer(face->format),
                                    value_integer(face->type), value));
     }
-    bytes_free(kept);
 }
-
-/* Uploads */
 
 typedef struct upload {
     reel_record call;
@@ -230,11 +93,11 @@ static upload read_upload(importer *self, const import_command *command) {
         result.is_known = import_use_framebuffer(self);
         result.type = GL_UNSIGNED_BYTE;
     } else if (function->parameters[last].kind == REEL_KIND_VIEW) {
-        reel_type type = view_type(result.type ? result.type : GL_UNSIGNED_BYTE);
+        uint32_t type = result.type ? result.type : GL_UNSIGNED_BYTE;
         result.is_known =
             (node_is(command->arguments[last], NODE_NULL) && function->parameters[last].nullable) ||
-            read_view(self, command->arguments[last], type, pixels);
-    } else if (read_image(self, command, last, pixels)) {
+            import_read_view(self, command->arguments[last], type, pixels);
+    } else if (import_read_image(self, command, last, pixels)) {
         const reel_image *image = pixels->data;
         result.is_known = true;
         result.size = (spector_size){(int)image->width, (int)image->height};
@@ -256,7 +119,8 @@ static void follow_upload(importer *self, import_texture *texture, const import_
                                  .known = given.is_known ? IMPORT_ALL_PLANES : 0};
         bytes_free(&texture->object.held[WAITING_IMAGE_DATA]);
         if (target == GL_TEXTURE_2D && given.type == GL_UNSIGNED_BYTE) {
-            keep_image_data(self, texture, node_get(command->arguments[5], "data"));
+            import_keep_image_data(self, &texture->object.held[WAITING_IMAGE_DATA],
+                                   node_get(command->arguments[5], "data"));
         }
     } else {
         bytes_free(&texture->object.held[WAITING_IMAGE_DATA]);
