@@ -132,6 +132,15 @@ reel_status guard_make_secret(char secret[GUARD_SECRET_SIZE], reel_error *error)
     return REEL_OK;
 }
 
+void guard_append_page(const guard *rules, bytes *out, const char *page) {
+    size_t length = strcspn(page, "#");
+    bytes_append(out, page, length);
+    if (*rules->token) {
+        bytes_printf(out, "%c" GUARD_TOKEN_NAME "=%s", memchr(page, '?', length) ? '&' : '?', rules->token);
+    }
+    bytes_puts(out, page + length);
+}
+
 bool guard_admit(const guard *rules, http_exchange *exchange) {
     const char *host = http_field_value(&exchange->request, "Host");
     if (!host || !is_allowed_host(rules, host)) {

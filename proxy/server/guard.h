@@ -29,6 +29,9 @@ void guard_allow_host(guard *rules, const char *host);
 /* Fills `secret` with 128 random bits in hexadecimal. */
 reel_status guard_make_secret(char secret[GUARD_SECRET_SIZE], reel_error *error);
 
+/* Appends a path with its query and fragment, and adds the token to the query if there is one. */
+void guard_append_page(const guard *rules, bytes *out, const char *page);
+
 /* False when the request has been answered: refused, or redirected to trade its token for a cookie. */
 bool guard_admit(const guard *rules, http_exchange *exchange);
 

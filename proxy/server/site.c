@@ -11,12 +11,13 @@ extern const size_t glreel_shim_script_size;
 
 static void make_script(bytes *out, const site *served, const char *authority) {
     const reel_proxy_desc *options = &served->options;
-    const char *token = served->rules.token;
     bool has_target = served->root || served->target;
     /* Without a target the text may be pasted into a page, as by Playwright, and then has no address. */
     bytes socket = {0};
-    bytes_printf(&socket, "%s%s" SHIM_SOCKET_PATH "%s%s", has_target ? "" : "ws://",
-                 has_target ? "" : authority, *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
+    if (!has_target) {
+        bytes_printf(&socket, "ws://%s", authority);
+    }
+    guard_append_page(&served->rules, &socket, SHIM_SOCKET_PATH);
 
     json_writer settings = {0};
     json_begin_object(&settings, NULL);
@@ -41,12 +42,13 @@ static void make_script(bytes *out, const site *served, const char *authority) {
 }
 
 static void send_instructions(const site *served, http_exchange *exchange, const char *authority) {
-    const char *token = served->rules.token;
     bytes text = {0};
     bytes_printf(&text,
                  "glreel is waiting for a page. Put this before the page's own scripts:\n\n"
-                 "<script src=\"http://%s" SHIM_SCRIPT_PATH "%s%s\"></script>\n",
-                 authority, *token ? "?" GUARD_TOKEN_NAME "=" : "", token);
+                 "<script src=\"http://%s",
+                 authority);
+    guard_append_page(&served->rules, &text, SHIM_SCRIPT_PATH);
+    bytes_puts(&text, "\"></script>\n");
     http_respond(exchange, url_path_is(exchange->request.target, "/") ? 200 : 404, "text/plain", &text, "");
     bytes_free(&text);
 }
