@@ -301,7 +301,7 @@ test('bad input gets a message that says what to do', async (t) => {
     ['site --allow-origin games.test', /not an origin; write it like/],
     ['site --allow-host http://games.test', /not a host name/],
     ['site -o site', /is a folder/],
-    ['site -o absent/game.reel', /its folder does not exist/],
+    ['site -o game.zip/game.reel', /game\.zip\/game\.reel: cannot write: Not a directory/],
     ['site -o', /-o|--output/],
     ['--headless', /need a folder/],
     ['site --headless --open', /choose one/],

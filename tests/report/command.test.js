@@ -36,7 +36,7 @@ test('a refusal names its cause, and leaves an earlier report as it was', async 
     [[trace, '-o', output, '--frames', 100], /there is no frame 100; the trace has frames 0-99/],
     [[trace, '-o', output, '--frames', '0-64'], /at most 64 frames, not 65/],
     [[trace, '-o', output, '--egl', path.join(folder, 'absent.so')], /absent\.so/],
-    [[trace, '-o', path.join(folder, 'absent/report.html')], /absent\/report\.html: cannot write/],
+    [[trace, '-o', path.join(output, 'inner.html')], /report\.html\/inner\.html: cannot write/],
     [[trace, '-o', folder], /cannot write: Is a directory/],
     [[import.meta.filename, '-o', output], /command\.test\.js: /],
   ]) {

@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "output.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
@@ -46,23 +47,30 @@ static void report(void *user, const export_result *result) {
     }
 }
 
-static bool may_write(const exporting_request *request, const export_desc *desc) {
-    bool may = true;
-    for (uint64_t frame = 0; may && number_set_next(desc->frames, frame, &frame); frame++) {
+static reel_status prepare_capture(const exporting_request *request, const char *path, reel_error *error) {
+    if (output_is_same_file(request->trace, path)) {
+        return error_set(error, REEL_ERROR_ARGUMENT, "%s is the input itself; name another file with -o",
+                         path);
+    }
+    struct stat info;
+    if (!request->overwrite && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+        !output_is_same_file("/dev/stdout", path)) {
+        return error_set(error, REEL_ERROR_IO, "%s: the file exists; choose another name, or pass --force",
+                         path);
+    }
+    return output_prepare_file(path, error);
+}
+
+static reel_status prepare_captures(const exporting_request *request, const export_desc *desc,
+                                    reel_error *error) {
+    reel_status status = REEL_OK;
+    for (uint64_t frame = 0; status == REEL_OK && number_set_next(desc->frames, frame, &frame); frame++) {
         bytes name = {0};
         export_file_name(&name, desc, frame);
-        struct stat info;
-        if (trace_input_is_same_file(request->trace, bytes_text(&name))) {
-            may = false;
-            cli_message("%s is the input itself; name another file with -o", name.data);
-        } else if (!request->overwrite && stat(name.data, &info) == 0 && S_ISREG(info.st_mode) &&
-                   !trace_input_is_same_file("/dev/stdout", name.data)) {
-            may = false;
-            cli_message("%s: the file exists; choose another name, or pass --force", name.data);
-        }
+        status = prepare_capture(request, bytes_text(&name), error);
         bytes_free(&name);
     }
-    return may;
+    return status;
 }
 
 static int write_captures(const exporting_request *request, const trace_input *input,
@@ -74,17 +82,17 @@ static int write_captures(const exporting_request *request, const trace_input *i
     desc.progress = show_progress;
     desc.written = report;
     desc.user = &self;
-    if (!may_write(request, &desc)) {
-        return EXIT_BAD_INPUT;
+    reel_error error;
+    if (prepare_captures(request, &desc, &error) != REEL_OK) {
+        return cli_fail(&error);
     }
-    if (trace_input_is_same_file("/dev/stdout", desc.output)) {
+    if (output_is_same_file("/dev/stdout", desc.output)) {
         self.kind = EXPORTING_AS_MESSAGES;
     }
     if (self.kind == EXPORTING_AS_JSON) {
         json_begin_object(&self.json, NULL);
         json_begin_array(&self.json, "captures");
     }
-    reel_error error;
     reel_status status = export_frames(&desc, &error);
     cli_progress_clear();
     if (self.kind == EXPORTING_AS_JSON) {

@@ -9,13 +9,6 @@ enum {
     QUICK_TO_VERIFY_SIZE = 128 << 20
 };
 
-bool trace_input_is_same_file(const char *path, const char *output) {
-    struct stat first;
-    struct stat second;
-    return stat(path, &first) == 0 && stat(output, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static void show_progress(void *user, double fraction) {
     (void)user;
     cli_progress("importing: %.0f%%", fraction * 100);

@@ -19,9 +19,6 @@ static inline const char *trace_input_file(const trace_input *input) {
     return input->imported.stream ? input->imported.path : input->path;
 }
 
-/* Whether writing `output` would replace `path`. */
-bool trace_input_is_same_file(const char *path, const char *output);
-
 /* Imports a capture into a new trace, showing progress. */
 reel_status trace_input_import(const char *capture, const reel_writer_desc *desc, reel_error *error);
 

@@ -1,8 +1,8 @@
 #include "analyze/study.h"
 
-#include "base/file.h"
 #include "inspect/trim/passes.h"
 #include "native/replayer.h"
+#include "output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -163,7 +163,7 @@ static reel_status measure_frames(study *job, reel_error *error) {
 
 int study_run(study *job) {
     reel_error error;
-    if (job->picture_folder && folder_create(job->picture_folder, &error) != REEL_OK) {
+    if (job->picture_folder && output_prepare_folder(job->picture_folder, &error) != REEL_OK) {
         return cli_fail(&error);
     }
     reel_status status = count_frames(job, &error);

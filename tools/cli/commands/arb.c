@@ -2,6 +2,7 @@
 
 #include "arb/report.h"
 #include "base/file.h"
+#include "output.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -31,9 +32,9 @@ static bool has_failed(const arb_request *request, const arb_entry *entry) {
                                         arb_request_exceeded(request, &entry->stages[GLSL_FRAGMENT]));
 }
 
-static bool is_one_shader_file(const cli_args *args, const arb_survey *survey) {
-    return args->input_count == 1 && !path_is_folder(args->inputs[0]) && survey->entry_count == 1 &&
-           !survey->entries[0].program && first_stage(&survey->entries[0])->collected->from_file;
+static bool is_one_source_file(const cli_args *args, const shader_collection *collection) {
+    return args->input_count == 1 && !path_is_folder(args->inputs[0]) && collection->shader_count > 0 &&
+           collection->shaders[0]->from_file;
 }
 
 /* cgc's -o names a file. Ours names a folder, unless the command or the name looks like cgc's. */
@@ -46,13 +47,6 @@ static bool names_file(const cli_args *args, const char *output) {
     return *name && (strchr(name, '.') || cli_flag(args, "--profile") || cli_flag(args, "-ogles"));
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* Like a compiler, writes nothing after an error. */
 static int write_one_shader(const cli_args *args, const arb_request *request, const arb_entry *entry) {
     const char *output = cli_value(args, "--output");
@@ -60,24 +54,25 @@ static int write_one_shader(const cli_args *args, const arb_request *request, co
         return EXIT_OK;
     }
     const char *text = first_stage(entry)->result->text;
-    reel_error error;
     if (!output) {
-        if (!cli_flag(args, "--json") && (fputs(text, stdout) < 0 || fflush(stdout) != 0)) {
-            error_from_errno(&error, "cannot write to standard output");
-            return cli_fail(&error);
-        }
+        fputs(cli_flag(args, "--json") ? "" : text, stdout);
         return EXIT_OK;
     }
-    if (is_same_file(output, args->inputs[0])) {
+    if (output_is_same_file(args->inputs[0], output)) {
         return cli_usage_error(args, "-o names the input, %s; choose another file", output);
     }
-    return file_write(output, text, strlen(text), &error) == REEL_OK ? EXIT_OK : cli_fail(&error);
+    reel_error error;
+    if (output_prepare_result(output, "assembly", &error) != REEL_OK ||
+        file_write(output, text, strlen(text), &error) != REEL_OK) {
+        return cli_fail(&error);
+    }
+    return EXIT_OK;
 }
 
 static int report(const cli_args *args, const arb_request *request, const arb_survey *survey,
-                  int input_status) {
+                  bool is_one_file, int input_status) {
     const char *output = cli_value(args, "--output");
-    bool is_single = is_one_shader_file(args, survey);
+    bool is_single = is_one_file && survey->entry_count == 1 && !survey->entries[0].program;
     bool has_failure = false;
     for (size_t i = 0; i < survey->entry_count; i++) {
         bool failed = has_failed(request, &survey->entries[i]);
@@ -100,10 +95,7 @@ static int report(const cli_args *args, const arb_request *request, const arb_su
     if (status == EXIT_OK && cli_flag(args, "--json")) {
         json_writer json = {.stream = stdout, .indented_depth = JSON_DEPTH};
         arb_write_json(&json, request, survey, files, input_status == EXIT_OK);
-        if (!json_finish(&json)) {
-            cli_message("cannot write to standard output");
-            status = EXIT_BAD_INPUT;
-        }
+        status = output_finish_json(&json, &error) == REEL_OK ? EXIT_OK : cli_fail(&error);
     } else if (status == EXIT_OK && !is_single) {
         arb_print_table(request, survey);
     }
@@ -114,23 +106,36 @@ static int report(const cli_args *args, const arb_request *request, const arb_su
     return has_failure ? EXIT_FAILED : input_status;
 }
 
+static int compile(const cli_args *args, const arb_request *request, const shader_collection *collection,
+                   int input_status) {
+    const char *output = cli_value(args, "--output");
+    bool is_one_file = is_one_source_file(args, collection);
+    reel_error error;
+    /* For one file, only compiling tells what -o names, and whether anything is written. */
+    if (output && !is_one_file && output_prepare_folder(output, &error) != REEL_OK) {
+        return cli_fail(&error);
+    }
+    arb_survey survey;
+    bool is_built = arb_survey_build(&survey, collection, &request->survey, &error) == REEL_OK;
+    cli_progress_clear();
+    int status;
+    if (!is_built) {
+        status = cli_fail(&error);
+    } else if (survey.entry_count == 0 && request->survey.has_stage) {
+        status = cli_usage_error(args, "-profile %s needs a %s shader, and the input has none",
+                                 cli_value(args, "--profile"), shader_stage_name(request->survey.stage));
+    } else {
+        status = report(args, request, &survey, is_one_file, input_status);
+    }
+    arb_survey_free(&survey);
+    return status;
+}
+
 static int compile_inputs(const cli_args *args, const arb_request *request) {
     shader_collection collection = {0};
     int status = arb_request_gather(request, args, &collection);
     if (status != EXIT_BAD_INPUT || collection.shader_count > 0) {
-        arb_survey survey;
-        reel_error error;
-        bool is_built = arb_survey_build(&survey, &collection, &request->survey, &error) == REEL_OK;
-        cli_progress_clear();
-        if (!is_built) {
-            status = cli_fail(&error);
-        } else if (survey.entry_count == 0 && request->survey.has_stage) {
-            status = cli_usage_error(args, "-profile %s needs a %s shader, and the input has none",
-                                     cli_value(args, "--profile"), shader_stage_name(request->survey.stage));
-        } else {
-            status = report(args, request, &survey, status);
-        }
-        arb_survey_free(&survey);
+        status = compile(args, request, &collection, status);
     }
     shader_collection_free(&collection);
     return status;

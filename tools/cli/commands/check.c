@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "check/pool.h"
 #include "check/report.h"
+#include "output.h"
 #include "replay_options.h"
 
 static void on_finished(const check_settings *settings, check_trace *trace) {
@@ -24,20 +25,6 @@ static int exit_status(const check_list *list) {
     return worst;
 }
 
-/* Before the run, so that a bad path is not found an hour later. Ctrl-C must find no file open. */
-static reel_status prepare_junit(const char *path, reel_error *error) {
-    bytes folder = {0};
-    output_file file = {0};
-    bytes_printf(&folder, "%.*s.", (int)(path_file_name(path) - path), path);
-    reel_status status = folder_create(bytes_text(&folder), error);
-    if (status == REEL_OK) {
-        status = output_file_open(&file, path, error);
-    }
-    output_file_discard(&file);
-    bytes_free(&folder);
-    return status;
-}
-
 static reel_status write_junit(const check_list *list, const char *path, reel_error *error) {
     output_file file;
     reel_status status = output_file_open(&file, path, error);
@@ -50,7 +37,8 @@ static reel_status write_junit(const check_list *list, const char *path, reel_er
 
 static int check(check_list *list, const check_settings *settings) {
     reel_error error;
-    if (settings->junit && prepare_junit(settings->junit, &error) != REEL_OK) {
+    if ((settings->junit && output_prepare_result(settings->junit, "XML", &error) != REEL_OK) ||
+        (settings->update && output_prepare_folder(settings->golden, &error) != REEL_OK)) {
         return cli_fail(&error);
     }
     if (!check_pool_run(list, settings, on_finished)) {

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "cli.h"
+#include "output.h"
 
 extern const char glreel_companion_script[];
 extern const size_t glreel_companion_script_size;
@@ -11,8 +12,11 @@ static int run(const cli_args *args) {
         return EXIT_OK;
     }
     reel_error error;
-    reel_status status = file_write(output, glreel_companion_script, glreel_companion_script_size, &error);
-    return status == REEL_OK ? EXIT_OK : cli_fail(&error);
+    if (output_prepare_result(output, "script", &error) != REEL_OK ||
+        file_write(output, glreel_companion_script, glreel_companion_script_size, &error) != REEL_OK) {
+        return cli_fail(&error);
+    }
+    return EXIT_OK;
 }
 
 const cli_command cli_command_companion = {

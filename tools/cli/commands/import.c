@@ -1,6 +1,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "missing.h"
+#include "output.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
@@ -37,7 +38,7 @@ static int run(const cli_args *args) {
     if (!output) {
         return cli_usage_error(args, "name the trace to write with -o");
     }
-    if (trace_input_is_same_file(capture, output)) {
+    if (output_is_same_file(capture, output)) {
         return cli_usage_error(args, "%s is the capture itself; name another file with -o", output);
     }
     if (reel_is_trace(capture)) {
@@ -45,7 +46,11 @@ static int run(const cli_args *args) {
     }
     reel_error error;
     reel_writer_desc desc = {.path = output, .overwrite = cli_flag(args, "--force"), .atomic = true};
-    return trace_input_import(capture, &desc, &error) == REEL_OK ? report(args, output) : cli_fail(&error);
+    if (output_prepare_file(output, &error) != REEL_OK ||
+        trace_input_import(capture, &desc, &error) != REEL_OK) {
+        return cli_fail(&error);
+    }
+    return report(args, output);
 }
 
 const cli_command cli_command_import = {

@@ -1,8 +1,8 @@
 #include "arb/replay.h"
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "output.h"
 #include "replay/benchmark.h"
 #include "replay/pictures.h"
 #include "replay_options.h"
@@ -105,7 +105,7 @@ static void print_text(const playback *play) {
 static int play_and_report(const cli_args *args, playback *play, const reel_replayer_desc *desc) {
     reel_error error;
     if (reel_replayer_create(desc, &play->replayer, &error) != REEL_OK ||
-        (play->pictures.path && folder_create(play->pictures.path, &error) != REEL_OK)) {
+        (play->pictures.path && output_prepare_folder(play->pictures.path, &error) != REEL_OK)) {
         return cli_fail(&error);
     }
     arb_replay_attach(&play->arb, play->replayer);

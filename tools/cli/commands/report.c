@@ -4,11 +4,11 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "missing.h"
+#include "output.h"
 #include "replay_options.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 static void show_progress(void *user, const char *activity, uint64_t frame) {
     (void)user;
@@ -39,26 +39,14 @@ static void print_text(const report_result *result, const char *output) {
                result->detailed_count, result->findings, text_plural(result->findings));
 }
 
-/* Refuses a bad path before the work, and not after it. Pipes and devices are opened only once. */
-static reel_status try_output(const char *input, const char *path, reel_error *error) {
-    struct stat info;
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode)) {
-        return REEL_OK;
-    }
-    if (trace_input_is_same_file(input, path) || reel_is_trace(path)) {
-        return error_set(error, REEL_ERROR_ARGUMENT, "%s is a recording; write the report to another file",
-                         path);
-    }
-    output_file file;
-    reel_status status = output_file_open(&file, path, error);
-    output_file_discard(&file);
-    return status;
-}
-
 static int write_report(const cli_args *args, const trace_input *input, report_desc *desc) {
+    if (output_is_same_file(input->path, desc->output)) {
+        cli_message("%s is a recording; write the report to another file", desc->output);
+        return EXIT_BAD_INPUT;
+    }
     reel_error error;
     reel_summary summary;
-    if (try_output(input->path, desc->output, &error) != REEL_OK ||
+    if (output_prepare_result(desc->output, "report", &error) != REEL_OK ||
         reel_reader_summary(input->reader, false, &summary, &error) != REEL_OK) {
         return cli_fail(&error);
     }

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "base/text.h"
+#include "output.h"
 #include "shaders/gate.h"
 #include "shaders/inputs.h"
 #include "shaders/print.h"
@@ -9,7 +10,8 @@ enum {
     JSON_DEPTH = 3
 };
 
-static bool print_json(const shader_inventory *inventory, const shader_gate *gate, bool is_complete) {
+static reel_status print_json(const shader_inventory *inventory, const shader_gate *gate, bool is_complete,
+                              reel_error *error) {
     json_writer json = {.stream = stdout, .indented_depth = JSON_DEPTH};
     json_begin_object(&json, NULL);
     json_bool(&json, "complete", is_complete);
@@ -18,7 +20,7 @@ static bool print_json(const shader_inventory *inventory, const shader_gate *gat
         gate_write_json(gate, inventory, &json);
     }
     json_end_object(&json);
-    return json_finish(&json);
+    return output_finish_json(&json, error);
 }
 
 /* An invalid shader in a recording is a fact about the game, which its author often cannot mend. */
@@ -43,9 +45,8 @@ static int report(const cli_args *args, const shader_inventory *inventory, const
         if (gate->is_set) {
             gate_print(gate, inventory);
         }
-    } else if (!print_json(inventory, gate, input_status == EXIT_OK)) {
-        cli_message("cannot write to standard output");
-        return EXIT_BAD_INPUT;
+    } else if (print_json(inventory, gate, input_status == EXIT_OK, &error) != REEL_OK) {
+        return cli_fail(&error);
     }
     if (folder) {
         size_t count = inventory->collection->shader_count;
@@ -54,6 +55,20 @@ static int report(const cli_args *args, const shader_inventory *inventory, const
 
     int status = has_invalid_file(inventory) ? EXIT_FAILED : gate_status(gate, inventory);
     return input_status == EXIT_BAD_INPUT || status == EXIT_OK ? input_status : status;
+}
+
+static int classify(const cli_args *args, const shader_collection *collection, const shader_gate *gate,
+                    int input_status) {
+    const char *folder = cli_value(args, "--output");
+    reel_error error;
+    if (folder && output_prepare_folder(folder, &error) != REEL_OK) {
+        return cli_fail(&error);
+    }
+    shader_inventory inventory;
+    bool is_built = shader_inventory_build(&inventory, collection, &error) == REEL_OK;
+    int status = is_built ? report(args, &inventory, gate, input_status) : cli_fail(&error);
+    shader_inventory_free(&inventory);
+    return status;
 }
 
 static int run_shaders(const cli_args *args) {
@@ -65,11 +80,7 @@ static int run_shaders(const cli_args *args) {
     int status = shaders_gather_inputs(&collection, args);
     gate.lacks_input = status != EXIT_OK;
     if (status != EXIT_BAD_INPUT || collection.shader_count > 0) {
-        shader_inventory inventory;
-        reel_error error;
-        bool is_built = shader_inventory_build(&inventory, &collection, &error) == REEL_OK;
-        status = is_built ? report(args, &inventory, &gate, status) : cli_fail(&error);
-        shader_inventory_free(&inventory);
+        status = classify(args, &collection, &gate, status);
     }
     shader_collection_free(&collection);
     return status;

@@ -1,6 +1,6 @@
-#include "base/file.h"
 #include "inspect/state/state_json.h"
 #include "native/readback.h"
+#include "output.h"
 #include "replay_options.h"
 #include "trace_input.h"
 
@@ -143,7 +143,7 @@ static int print_state(const cli_args *args, const trace_input *input, reel_repl
         return EXIT_BAD_INPUT;
     }
     reel_error error;
-    reel_status status = folder.path ? folder_create(folder.path, &error) : REEL_OK;
+    reel_status status = folder.path ? output_prepare_folder(folder.path, &error) : REEL_OK;
     status = status == REEL_OK ? replay_to(input, replayer, place, &error) : status;
     cli_progress_clear();
     if (status != REEL_OK) {
@@ -165,8 +165,8 @@ static int print_state(const cli_args *args, const trace_input *input, reel_repl
                              .user = &folder};
     state_write_json(&json, replayer->session, &options);
     json_end_object(&json);
-    if (!json_finish(&json) && !ferror(stdout)) {
-        error_out_of_memory(&folder.error);
+    if (output_finish_json(&json, &error) != REEL_OK) {
+        return cli_fail(&error);
     }
     if (folder.error.status != REEL_OK) {
         return cli_fail(&folder.error);

@@ -1,6 +1,7 @@
 #include "inspect/trim/trim.h"
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "output.h"
 #include "replay_options.h"
 #include "trace_input.h"
 
@@ -15,13 +16,6 @@ static void show_progress(void *user, const char *activity, uint64_t frame) {
 static uint64_t file_size(const char *path) {
     struct stat file;
     return stat(path, &file) == 0 ? (uint64_t)file.st_size : 0;
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 static void print_json(const trim_result *result, const char *input, const char *output) {
@@ -58,7 +52,8 @@ static int trim(const cli_args *args, const trim_desc *desc, const char *output)
     reel_error error;
     reel_writer *writer;
     reel_writer_desc file = {.path = output, .overwrite = cli_flag(args, "--force"), .atomic = true};
-    if (reel_writer_open(&file, &writer, &error) != REEL_OK) {
+    if (output_prepare_file(output, &error) != REEL_OK ||
+        reel_writer_open(&file, &writer, &error) != REEL_OK) {
         return cli_fail(&error);
     }
     reel_sink sink = reel_writer_sink(writer);
@@ -103,7 +98,7 @@ static int run(const cli_args *args) {
     if (!frames_text && !desc.drop_redundant) {
         return cli_usage_error(args, "say what to keep with --frames SET, or pass --drop-redundant");
     }
-    if (is_same_file(desc.path, output)) {
+    if (output_is_same_file(desc.path, output)) {
         return cli_usage_error(args, "%s is the trace to be trimmed; write to another file", output);
     }
     trace_input input;

@@ -212,7 +212,7 @@ static void show_status(const recording *self) {
 reel_status recording_start(recording *self, const record_settings *settings, reel_error *error) {
     *self =
         (recording){.settings = settings, .traces = {.output = settings->output, .force = settings->force}};
-    reel_status status = trace_set_check_output(&self->traces, error);
+    reel_status status = trace_set_prepare_output(&self->traces, error);
     if (status == REEL_OK) {
         status = listen_for_pages(self, error);
     }

@@ -1,23 +1,24 @@
 #include "record/spector.h"
 
 #include "exporting.h"
+#include "output.h"
 #include "replay_options.h"
 
 #include <signal.h>
-#include <string.h>
 
 bool record_spector_check(const cli_args *args) {
     trace_set capture = {.output = cli_value(args, "--spector"), .force = cli_flag(args, "--force")};
     if (!capture.output) {
         return true;
     }
-    if (strcmp(capture.output, cli_value(args, "--output")) == 0) {
-        cli_usage_error(args, "--spector and -o name the same file");
+    reel_error error;
+    if (trace_set_prepare_output(&capture, &error) != REEL_OK ||
+        output_prepare_file(capture.output, &error) != REEL_OK) {
+        cli_message("--spector: %s", error.message);
         return false;
     }
-    reel_error error;
-    if (trace_set_check_output(&capture, &error) != REEL_OK) {
-        cli_message("--spector: %s", error.message);
+    if (output_is_same_file(cli_value(args, "--output"), capture.output)) {
+        cli_usage_error(args, "--spector and -o name the same file");
         return false;
     }
     return true;

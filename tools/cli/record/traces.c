@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "cli.h"
+#include "output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -84,7 +85,7 @@ static reel_status finish(void *user, const char *lost, reel_error *error) {
     return REEL_OK;
 }
 
-reel_status trace_set_check_output(const trace_set *set, reel_error *error) {
+reel_status trace_set_prepare_output(const trace_set *set, reel_error *error) {
     const char *path = set->output;
     if (path_is_folder(path) || *path_file_name(path) == '\0') {
         return error_set(error, REEL_ERROR_ARGUMENT, "%s is a folder; give -o a file's name, like game.reel",
@@ -94,17 +95,11 @@ reel_status trace_set_check_output(const trace_set *set, reel_error *error) {
         return error_set(error, REEL_ERROR_ARGUMENT,
                          "%s exists; choose another name, or replace it with --force", path);
     }
-    bytes folder = {0};
-    bytes_printf(&folder, "%.*s.", (int)(path_file_name(path) - path), path);
-    reel_status status = REEL_OK;
-    if (!path_is_folder(bytes_text(&folder))) {
-        status = error_set(error, REEL_ERROR_IO,
-                           "cannot write %s: its folder does not exist; create it first", path);
-    } else if (access(exists(path) ? path : bytes_text(&folder), W_OK) != 0) {
-        status = error_from_errno(error, "cannot write %s", path);
+    /* A recording replaces a file in place, so then the folder does not matter. */
+    if (exists(path)) {
+        return access(path, W_OK) == 0 ? REEL_OK : error_from_errno(error, "cannot write %s", path);
     }
-    bytes_free(&folder);
-    return status;
+    return output_prepare_file(path, error);
 }
 
 reel_status trace_set_open(trace_set *set, reel_sink *sink, reel_error *error) {

@@ -25,8 +25,8 @@ typedef struct trace_set {
     bool failed; /* A file could not be written, so the recording must stop. */
 } trace_set;
 
-/* Finds out before anyone plays whether the first file can be written. Changes nothing. */
-reel_status trace_set_check_output(const trace_set *set, reel_error *error);
+/* Finds out before anyone plays whether the first file can be written, and creates its folder. */
+reel_status trace_set_prepare_output(const trace_set *set, reel_error *error);
 
 /* Makes the next file, and a sink that writes to it. */
 reel_status trace_set_open(trace_set *set, reel_sink *sink, reel_error *error);

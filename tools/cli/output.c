@@ -1,0 +1,92 @@
+#include "output.h"
+
+#include "base/file.h"
+#include "spector/capture.h"
+
+#include <glreel/trace.h>
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Replaces the contents of `folder`, and gives them. */
+static const char *folder_of(bytes *folder, const char *path) {
+    int length = (int)(path_file_name(path) - path);
+    folder->size = 0;
+    bytes_printf(folder, "%.*s%s", length, path, length ? "" : ".");
+    return bytes_text(folder);
+}
+
+reel_status output_prepare_folder(const char *path, reel_error *error) {
+    reel_status status = folder_create(path, error);
+    if (status == REEL_OK && access(path, W_OK | X_OK) != 0) {
+        return error_from_errno(error, "%s: cannot write in the folder", path);
+    }
+    return status;
+}
+
+static reel_status create_folder_of(const char *path, reel_error *error) {
+    bytes folder = {0};
+    reel_status status = folder_create(folder_of(&folder, path), error);
+    bytes_free(&folder);
+    return status;
+}
+
+reel_status output_prepare_file(const char *path, reel_error *error) {
+    if (*path_file_name(path) == '\0') {
+        return error_set(error, REEL_ERROR_ARGUMENT, "\"%s\" is not a file's name; name the file to write",
+                         path);
+    }
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    if (!exists && errno != ENOENT) {
+        return error_from_errno(error, "%s: cannot write", path);
+    }
+    /* A pipe's reader would take a trial for the whole output. */
+    if (exists && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode)) {
+        return REEL_OK;
+    }
+    reel_status status = create_folder_of(path, error);
+    if (status == REEL_OK) {
+        /* Not kept open, or Ctrl-C would leave it behind. */
+        output_file trial;
+        status = output_file_open(&trial, path, error);
+        output_file_discard(&trial);
+    }
+    return status;
+}
+
+static bool is_recording(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+           (reel_is_trace(path) || spector_capture_sniff(path) == SPECTOR_LIKE_A_CAPTURE);
+}
+
+reel_status output_prepare_result(const char *path, const char *noun, reel_error *error) {
+    if (is_recording(path)) {
+        return error_set(error, REEL_ERROR_ARGUMENT, "%s is a recording; write the %s to another file", path,
+                         noun);
+    }
+    return output_prepare_file(path, error);
+}
+
+static bool is_same_inode(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool output_is_same_file(const char *path, const char *output) {
+    bytes first = {0};
+    bytes second = {0};
+    bool is_same_place = strcmp(path_file_name(path), path_file_name(output)) == 0 &&
+                         is_same_inode(folder_of(&first, path), folder_of(&second, output));
+    bytes_free(&first);
+    bytes_free(&second);
+    return is_same_place || is_same_inode(path, output);
+}
+
+reel_status output_finish_json(json_writer *json, reel_error *error) {
+    return json_finish(json) || ferror(stdout) ? REEL_OK : error_out_of_memory(error);
+}
