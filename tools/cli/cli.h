@@ -90,4 +90,7 @@ int cli_fail(const reel_error *error);
 void cli_progress(const char *format, ...) PRINTF_LIKE(1);
 void cli_progress_clear(void);
 
+/* The same as the `progress` callback of a pass over a trace. */
+void cli_frame_progress(void *user, const char *activity, uint64_t frame);
+
 #endif

@@ -13,11 +13,6 @@ typedef struct reporter {
     json_writer json;
 } reporter;
 
-static void show_progress(void *user, const char *activity, uint64_t frame) {
-    (void)user;
-    cli_progress("%s: frame %" PRIu64, activity, frame);
-}
-
 static void report_as_json(json_writer *json, const export_result *result) {
     json_begin_object(json, NULL);
     json_string(json, "path", result->path);
@@ -79,7 +74,7 @@ static int write_captures(const exporting_request *request, const trace_input *i
     export_desc desc = request->settings;
     desc.trace = trace_input_file(input);
     desc.frames = frames;
-    desc.progress = show_progress;
+    desc.progress = cli_frame_progress;
     desc.written = report;
     desc.user = &self;
     reel_error error;

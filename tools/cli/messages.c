@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -81,4 +82,9 @@ void cli_progress_clear(void) {
         fputs(ERASE_LINE, stderr);
         progress_is_shown = false;
     }
+}
+
+void cli_frame_progress(void *user, const char *activity, uint64_t frame) {
+    (void)user;
+    cli_progress("%s: frame %" PRIu64, activity, frame);
 }

@@ -1,5 +1,6 @@
 #include "report/camera.h"
 
+#include "inspect/state/canvas.h"
 #include "native/readback.h"
 
 enum {
@@ -83,28 +84,15 @@ bool camera_has_seen(const camera *self, int index) {
     return target_at(self, index)->is_seen;
 }
 
-reel_status camera_read_canvas(reel_replayer *replayer, uint32_t context, picture *image, reel_error *error) {
-    *image = (picture){0};
-    reel_canvas canvas;
-    reel_status status = reel_replayer_read_canvas(replayer, context, &canvas, error);
-    if (status != REEL_OK || !canvas.width || !canvas.height) {
-        return status;
-    }
-    status = picture_create(image, (int)canvas.width, (int)canvas.height, error);
-    if (status == REEL_OK) {
-        memcpy(image->pixels, canvas.pixels, picture_size(image));
-    }
-    return status;
-}
-
 /* Empty when there is nothing to show. An image that the driver cannot read costs only its picture. */
 static picture read_image(camera *self, const webgl_object *object, uint32_t face, uint32_t level,
                           int longest) {
     readback read = {0};
     reel_error error;
-    reel_status status = object ? readback_image(self->replayer, object, face, level, &read, &error)
-                                : camera_read_canvas(self->replayer, self->replayer->session->context->id,
-                                                     &read.image, &error);
+    uint32_t context = self->replayer->session->context->id;
+    reel_status status =
+        object ? readback_image(self->replayer, object, face, level, &read, &error)
+               : canvas_read_picture(self->replayer, context, CANVAS_AS_STORED, &read.image, &error);
     self->pixels += (uint64_t)read.image.width * (uint64_t)read.image.height;
     if (status == REEL_OK) {
         status = picture_shrink(&read.image, longest, &error);

@@ -40,7 +40,4 @@ void camera_write_targets(const camera *self, json_writer *json, const char *key
 
 void camera_free(camera *self);
 
-/* A copy of a context's drawing buffer. It is empty for a lost context. */
-reel_status camera_read_canvas(reel_replayer *replayer, uint32_t context, picture *image, reel_error *error);
-
 #endif

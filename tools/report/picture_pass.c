@@ -1,3 +1,4 @@
+#include "inspect/state/canvas.h"
 #include "report/detail.h"
 #include "report/passes.h"
 
@@ -41,7 +42,7 @@ static reel_status take_thumbnail(pass *self, reel_error *error) {
         return REEL_OK;
     }
     picture image;
-    reel_status status = camera_read_canvas(self->replayer, context->id, &image, error);
+    reel_status status = canvas_read_picture(self->replayer, context->id, CANVAS_AS_STORED, &image, error);
     if (status == REEL_OK && image.pixels) {
         self->shown_area = area;
         status = picture_shrink(&image, THUMBNAIL_SIDE, error);

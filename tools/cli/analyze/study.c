@@ -130,17 +130,12 @@ static reel_status measure_record(void *user, uint64_t index, const reel_record 
     return ended ? take_measured(job, ended, error) : REEL_OK;
 }
 
-static void show_progress(void *user, const char *activity, uint64_t frame) {
-    (void)user;
-    cli_progress("%s frame %" PRIu64, activity, frame);
-}
-
 /* Of the other frames, the driver gets only the calls that trimming would keep. */
 static reel_status measure_frames(study *job, reel_error *error) {
     trim_desc desc = {.path = trace_input_file(&job->input),
                       .frames = &job->measured,
                       .driver = &job->driver,
-                      .progress = show_progress};
+                      .progress = cli_frame_progress};
     selection needed;
     reel_status status = trim_select(&desc, &needed, &(trim_result){0}, error);
     if (status == REEL_OK && (status = open_pass(&job->measuring, &job->driver, error)) != REEL_OK) {

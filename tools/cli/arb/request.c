@@ -224,16 +224,8 @@ static bool link_files(shader_collection *collection, const cli_args *args) {
 
 int arb_request_gather(const arb_request *request, const cli_args *args, shader_collection *collection) {
     /* A profile also says what a file is when its name and text do not, as --stage does elsewhere. */
-    static const cli_option STAGE = {"--stage"};
-    cli_given_option stage = {&STAGE, shader_stage_name(request->survey.stage)};
-    bytes given = {0};
-    bytes_append(&given, args->given, args->given_count * sizeof stage);
-    bytes_append(&given, &stage, request->survey.has_stage ? sizeof stage : 0);
-    cli_args with_stage = *args;
-    with_stage.given = BYTES_ITEMS(&given, cli_given_option);
-    with_stage.given_count = BYTES_COUNT(&given, cli_given_option);
-    int status = shaders_gather_inputs(collection, &with_stage);
-    bytes_free(&given);
+    const char *stage = request->survey.has_stage ? shader_stage_name(request->survey.stage) : NULL;
+    int status = shaders_gather_inputs(collection, args, stage);
     if (!link_files(collection, args)) {
         cli_message("out of memory");
         return EXIT_BAD_INPUT;

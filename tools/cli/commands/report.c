@@ -10,11 +10,6 @@
 
 #include <inttypes.h>
 
-static void show_progress(void *user, const char *activity, uint64_t frame) {
-    (void)user;
-    cli_progress("%s frame %" PRIu64, activity, frame);
-}
-
 static void print_json(const report_result *result, const char *output, int exit_status) {
     json_writer json = {.stream = stdout, .indented_depth = 1};
     json_begin_object(&json, NULL);
@@ -75,7 +70,7 @@ static int run(const cli_args *args) {
     const char *path = args->inputs[0];
     const char *frames_text = cli_value(args, "--frames");
     report_desc desc = {
-        .name = path_file_name(path), .output = cli_value(args, "--output"), .progress = show_progress};
+        .name = path_file_name(path), .output = cli_value(args, "--output"), .progress = cli_frame_progress};
     if (!desc.output || !*desc.output) {
         return cli_usage_error(args, "say where to write the report, with -o FILE.html");
     }

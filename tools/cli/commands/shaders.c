@@ -77,7 +77,7 @@ static int run_shaders(const cli_args *args) {
         return EXIT_BAD_INPUT;
     }
     shader_collection collection = {0};
-    int status = shaders_gather_inputs(&collection, args);
+    int status = shaders_gather_inputs(&collection, args, cli_value(args, "--stage"));
     gate.lacks_input = status != EXIT_OK;
     if (status != EXIT_BAD_INPUT || collection.shader_count > 0) {
         status = classify(args, &collection, &gate, status);

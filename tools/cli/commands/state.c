@@ -1,17 +1,10 @@
-#include "inspect/state/state_json.h"
-#include "native/readback.h"
+#include "native/replayer.h"
 #include "output.h"
 #include "replay_options.h"
+#include "state/pictures.h"
 #include "trace_input.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-typedef struct picture_folder {
-    const char *path;
-    reel_replayer *replayer;
-    reel_error error; /* The first failure. */
-} picture_folder;
 
 /* The place to stop at: after a call, or at the end of a frame. */
 typedef struct stop {
@@ -21,71 +14,6 @@ typedef struct stop {
     uint64_t frame;
     bool met_missing_data;
 } stop;
-
-static void save(picture_folder *folder, json_writer *json, const char *key, const picture *image,
-                 const char *name) {
-    bytes path = {0};
-    bytes_printf(&path, "%s/%s.png", folder->path, name);
-    if (image->pixels && picture_write_png(image, bytes_text(&path), &folder->error) == REEL_OK) {
-        json_string(json, key, bytes_text(&path));
-    }
-    bytes_free(&path);
-}
-
-static void save_canvas(picture_folder *folder, json_writer *json) {
-    reel_canvas canvas;
-    picture image = {0};
-    uint32_t context = folder->replayer->session->context->id;
-    if (reel_replayer_read_canvas(folder->replayer, context, &canvas, &folder->error) == REEL_OK &&
-        canvas.width && canvas.height &&
-        picture_create(&image, (int)canvas.width, (int)canvas.height, &folder->error) == REEL_OK) {
-        memcpy(image.pixels, canvas.pixels, picture_size(&image));
-        if (canvas.premultiplied) {
-            picture_unpremultiply(&image);
-        }
-        save(folder, json, "picture", &image, "drawing-buffer");
-    }
-    picture_free(&image);
-}
-
-static void name_image(bytes *name, const webgl_object *object, uint32_t face, uint32_t level) {
-    static const char *const faces[WEBGL_CUBE_FACES] = {"px", "nx", "py", "ny", "pz", "nz"};
-    if (!object) {
-        bytes_puts(name, "drawing-buffer-depth");
-        return;
-    }
-    bytes_printf(name, "%s-%" PRIu32, api_object_kind_name(object->kind), object->id);
-    if (object->kind == REEL_KIND_TEXTURE && ((const webgl_texture *)object)->target == GL_TEXTURE_CUBE_MAP) {
-        bytes_printf(name, "-%s", faces[face]);
-    }
-    if (level > 0) {
-        bytes_printf(name, "-level%" PRIu32, level);
-    }
-}
-
-static void write_picture(void *user, json_writer *json, const webgl_object *object, uint32_t face,
-                          uint32_t level) {
-    picture_folder *folder = user;
-    if (!object) {
-        save_canvas(folder, json);
-    }
-    readback read;
-    if (folder->error.status != REEL_OK ||
-        readback_image(folder->replayer, object, face, level, &read, &folder->error) != REEL_OK) {
-        return;
-    }
-    bytes name = {0};
-    name_image(&name, object, face, level);
-    save(folder, json, object ? "picture" : "depth_picture", &read.image, bytes_text(&name));
-    if (read.is_depth) {
-        json_begin_array(json, "depth_range");
-        json_float(json, NULL, read.nearest);
-        json_float(json, NULL, read.farthest);
-        json_end_array(json);
-    }
-    bytes_free(&name);
-    picture_free(&read.image);
-}
 
 static bool read_stop(const cli_args *args, const trace_input *input, stop *place) {
     const char *call = cli_value(args, "--call");
@@ -137,7 +65,7 @@ static reel_status replay_to(const trace_input *input, reel_replayer *replayer, 
 }
 
 static int print_state(const cli_args *args, const trace_input *input, reel_replayer *replayer, stop *place) {
-    picture_folder folder = {.path = cli_value(args, "--png"), .replayer = replayer};
+    state_pictures folder = {.path = cli_value(args, "--png"), .replayer = replayer};
     int64_t context = 0;
     if (!cli_integer(args, "--context", 1, UINT32_MAX, &context)) {
         return EXIT_BAD_INPUT;
@@ -161,7 +89,7 @@ static int print_state(const cli_args *args, const trace_input *input, reel_repl
     json_integer(&json, "call", (int64_t)place->calls - 1);
     json_integer(&json, "frame", (int64_t)place->frame);
     state_options options = {.only_bound = cli_flag(args, "--bound"),
-                             .write_picture = folder.path ? write_picture : NULL,
+                             .write_picture = folder.path ? state_pictures_write : NULL,
                              .user = &folder};
     state_write_json(&json, replayer->session, &options);
     json_end_object(&json);

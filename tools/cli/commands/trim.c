@@ -8,11 +8,6 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-static void show_progress(void *user, const char *activity, uint64_t frame) {
-    (void)user;
-    cli_progress("%s: frame %" PRIu64, activity, frame);
-}
-
 static uint64_t file_size(const char *path) {
     struct stat file;
     return stat(path, &file) == 0 ? (uint64_t)file.st_size : 0;
@@ -91,7 +86,7 @@ static int run(const cli_args *args) {
     trim_desc desc = {.path = args->inputs[0],
                       .drop_redundant = cli_flag(args, "--drop-redundant"),
                       .driver = cli_flag(args, "--no-gl") ? NULL : &driver,
-                      .progress = show_progress};
+                      .progress = cli_frame_progress};
     if (!output) {
         return cli_usage_error(args, "say where to write the trimmed trace, with -o FILE");
     }

@@ -1,12 +1,11 @@
 #include "replay/pictures.h"
 
-#include "base/picture.h"
+#include "inspect/state/canvas.h"
 #include "native/replayer.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Takes over the picture. */
 static reel_status write_picture(picture_folder *folder, picture *image, uint64_t frame, const char *label,
@@ -26,18 +25,10 @@ static reel_status write_picture(picture_folder *folder, picture *image, uint64_
 
 static reel_status write_canvas(picture_folder *folder, reel_replayer *replayer, uint64_t frame,
                                 uint32_t context, bool is_main, reel_error *error) {
-    reel_canvas canvas;
     picture image;
-    reel_status status = reel_replayer_read_canvas(replayer, context, &canvas, error);
-    if (status == REEL_OK) {
-        status = picture_create(&image, (int)canvas.width, (int)canvas.height, error);
-    }
-    if (status != REEL_OK) {
+    reel_status status = canvas_read_picture(replayer, context, CANVAS_STRAIGHT, &image, error);
+    if (status != REEL_OK || !image.pixels) {
         return status;
-    }
-    memcpy(image.pixels, canvas.pixels, picture_size(&image));
-    if (canvas.premultiplied) {
-        picture_unpremultiply(&image);
     }
     return write_picture(folder, &image, frame, is_main ? NULL : "context", context, error);
 }

@@ -8,8 +8,7 @@ static void report_problem(void *user, const reel_error *problem) {
     *exit_status = *exit_status == EXIT_BAD_INPUT ? EXIT_BAD_INPUT : status;
 }
 
-static bool read_stage(shader_input_options *options, const cli_args *args) {
-    const char *name = cli_value(args, "--stage");
+static bool read_stage(shader_input_options *options, const cli_args *args, const char *name) {
     if (!name) {
         return true;
     }
@@ -48,10 +47,10 @@ static bool read_disabled_extensions(shader_input_options *options, const cli_ar
     return true;
 }
 
-int shaders_gather_inputs(shader_collection *collection, const cli_args *args) {
+int shaders_gather_inputs(shader_collection *collection, const cli_args *args, const char *stage) {
     int exit_status = EXIT_OK;
     shader_input_options options = {.warn = report_problem, .user = &exit_status};
-    if (!read_stage(&options, args) || !read_disabled_extensions(&options, args)) {
+    if (!read_stage(&options, args, stage) || !read_disabled_extensions(&options, args)) {
         return EXIT_BAD_INPUT;
     }
     for (size_t i = 0; i < args->input_count; i++) {

@@ -6,9 +6,9 @@
 #include "shaders/collection.h"
 
 /*
- * Gathers every input, with the options --stage and --without if the command has them, and says what goes
- * wrong. Returns EXIT_BAD_INPUT if one could not be read, else EXIT_INCOMPLETE if one was cut short.
+ * Gathers every input, with the option --without, and says what goes wrong. `stage` is a value of --stage, or
+ * NULL. Returns EXIT_BAD_INPUT if one could not be read, else EXIT_INCOMPLETE if one was cut short.
  */
-int shaders_gather_inputs(shader_collection *collection, const cli_args *args);
+int shaders_gather_inputs(shader_collection *collection, const cli_args *args, const char *stage);
 
 #endif

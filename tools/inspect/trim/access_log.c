@@ -1,6 +1,5 @@
 #include "inspect/trim/access_log.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -27,33 +26,8 @@ typedef struct chunk_size {
     size_t plain;
 } chunk_size;
 
-static reel_status open_file(access_log *log, reel_error *error) {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
-    bytes path = {0};
-    if (!bytes_printf(&path, "%s/glreel-trim-XXXXXX", folder) || !*bytes_text(&path)) {
-        bytes_free(&path);
-        return error_out_of_memory(error);
-    }
-    int descriptor = mkstemp(path.data);
-    reel_status status = REEL_OK;
-    if (descriptor < 0) {
-        status = error_from_errno(error, "cannot make a temporary file in %s (TMPDIR names another folder)",
-                                  folder);
-    } else {
-        unlink(path.data);
-        log->file = fdopen(descriptor, "w+b");
-        if (!log->file) {
-            close(descriptor);
-            status = error_out_of_memory(error);
-        }
-    }
-    bytes_free(&path);
-    return status;
-}
-
 static reel_status spill(access_log *log, reel_error *error) {
-    reel_status status = log->file ? REEL_OK : open_file(log, error);
+    reel_status status = log->file.stream ? REEL_OK : temporary_file_open(&log->file, error);
     if (status != REEL_OK) {
         return status;
     }
@@ -66,7 +40,8 @@ static reel_status spill(access_log *log, reel_error *error) {
     if (ZSTD_isError(size.packed) || !bytes_append(&log->chunk_sizes, &size, sizeof size)) {
         return error_out_of_memory(error);
     }
-    if (fwrite(log->packed.data, 1, size.packed, log->file) != size.packed || fflush(log->file) != 0) {
+    if (fwrite(log->packed.data, 1, size.packed, log->file.stream) != size.packed ||
+        fflush(log->file.stream) != 0) {
         return error_from_errno(error, "cannot write a temporary file (TMPDIR names another folder)");
     }
     log->newest.size = 0;
@@ -120,7 +95,7 @@ static reel_status load_chunk(access_log *log, off_t offset, chunk_size size, by
     if (!bytes_reserve(plain, size.plain)) {
         return error_out_of_memory(error);
     }
-    if (pread(fileno(log->file), log->packed.data, size.packed, offset) != (ssize_t)size.packed ||
+    if (pread(fileno(log->file.stream), log->packed.data, size.packed, offset) != (ssize_t)size.packed ||
         ZSTD_decompress(plain->data, size.plain, log->packed.data, size.packed) != size.plain) {
         return error_set(error, REEL_ERROR_IO, "cannot read a temporary file back");
     }
@@ -132,7 +107,7 @@ reel_status access_log_rewind(access_log *log, log_visitor *visit, void *user, r
     if (!rewind_chunk(log->newest.data, log->newest.size, &index, visit, user)) {
         return error_out_of_memory(error);
     }
-    off_t offset = log->file ? ftello(log->file) : 0;
+    off_t offset = log->file.stream ? ftello(log->file.stream) : 0;
     bytes plain = {0};
     reel_status status = REEL_OK;
     for (size_t i = BYTES_COUNT(&log->chunk_sizes, chunk_size); status == REEL_OK && i > 0; i--) {
@@ -148,9 +123,7 @@ reel_status access_log_rewind(access_log *log, log_visitor *visit, void *user, r
 }
 
 void access_log_free(access_log *log) {
-    if (log->file) {
-        fclose(log->file);
-    }
+    temporary_file_close(&log->file);
     bytes_free(&log->newest);
     bytes_free(&log->packed);
     bytes_free(&log->chunk_sizes);

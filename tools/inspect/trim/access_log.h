@@ -2,9 +2,8 @@
 #ifndef INSPECT_TRIM_ACCESS_LOG_H
 #define INSPECT_TRIM_ACCESS_LOG_H
 
+#include "spector/temporary.h"
 #include "webgl/access.h"
-
-#include <stdio.h>
 
 typedef struct log_entry {
     const slot_access *slots;
@@ -21,7 +20,7 @@ typedef struct access_log {
     bytes newest; /* The entries that are not in the file. */
     bytes packed;
     bytes chunk_sizes;
-    FILE *file;
+    temporary_file file;
 } access_log;
 
 reel_status access_log_add(access_log *log, const log_entry *entry, reel_error *error);
