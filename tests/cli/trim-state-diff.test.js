@@ -6,8 +6,10 @@ import { test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { useNewProgram } from '../browser/support/inspection.js';
 import { readPng } from '../browser/support/pictures.js';
-import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
+import { run as runProgram } from '../proxy/support.js';
+import { opening, writeTraces } from './check/support.js';
 
 const MARKUP = '</script><b>"\u001b[2J';
 
@@ -100,6 +102,16 @@ test('trim: the good frames of a cut trace make a whole one', async () => {
   assert.equal((await glreelJson('info', whole)).complete, false);
 });
 
+test('trim: a Spector.js capture is imported first', async () => {
+  const capture = path.join(ROOT, 'tests/fuzz/seeds/spector/companion.json');
+  const [imported, fromTrace, fromCapture] = ['imported.reel', 'a.reel', 'b.reel'].map(scratchFile);
+  await glreelJson('import', capture, '-o', imported);
+  await glreelJson('trim', imported, '--drop-redundant', '-o', fromTrace);
+  const result = await glreelJson('trim', capture, '--drop-redundant', '-o', fromCapture);
+  assert.equal(result.original_bytes, statSync(capture).size);
+  assert.deepEqual(readFileSync(fromCapture), readFileSync(fromTrace));
+});
+
 test('state: it is the state just after the call', async () => {
   const trace = await recordPoint(1);
   const { records } = await glreelJson('dump', trace, '--function', 'uniform4fv');
@@ -161,4 +173,17 @@ test('diff: a cut trace is compared as far as it goes, and another file is refus
   const trace = await recordPoint(1);
   await expectRun(['diff', trace, cutShort(trace)], 3, /no difference in the first/);
   await expectRun(['diff', trace, import.meta.filename], 2, /test\.js/);
+});
+
+test('diff: context attributes are compared in any order, and quickly however deep they are', async () => {
+  const deep = Array.from({ length: 100 }).reduce((inner) => ({ inner }), true);
+  const cwd = await writeTraces({
+    first: opening({ attributes: { alpha: true, depth: false, deep } }),
+    reordered: opening({ attributes: { deep, depth: false, alpha: true } }),
+    swapped: opening({ attributes: { alpha: false, depth: true, deep } }),
+  });
+  for (const [other, expected] of [['reordered.reel', 0], ['swapped.reel', 1]]) {
+    const { status } = await runProgram(['diff', 'first.reel', other], { cwd, timeout: 10_000 });
+    assert.equal(status, expected, other);
+  }
 });

@@ -44,8 +44,8 @@ export function picture(colour, odd = colour) {
   return tagged(10, Buffer.concat([words(4, 4), Buffer.from(pixels)]));
 }
 
-export function opening({ renderer, parameters, checkErrors } = {}) {
-  const info = { renderer, parameters, attributes: { antialias: false } };
+export function opening({ renderer, parameters, checkErrors, attributes = { antialias: false } } = {}) {
+  const info = { renderer, parameters, attributes };
   return [call('page', json({ source: 'shim', checkErrors })), call('createContext', 1, 4, 4, json(info))];
 }
 

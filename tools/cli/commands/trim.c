@@ -28,10 +28,11 @@ static void print_json(const trim_result *result, const char *input, const char 
     json_finish(&json);
 }
 
-static void print_text(const trim_result *result, const trim_desc *desc, const char *output) {
+static void print_text(const trim_result *result, const trim_desc *desc, const char *input,
+                       const char *output) {
     cli_result("%s: %" PRIu64 " frame%s, %" PRIu64 " call%s, %s (the original has %s)", output,
                result->frames, text_plural(result->frames), result->calls, text_plural(result->calls),
-               text_format_size(file_size(output)).text, text_format_size(file_size(desc->path)).text);
+               text_format_size(file_size(output)).text, text_format_size(file_size(input)).text);
     if (result->setup_calls) {
         cli_result("  kept from other frames: %" PRIu64 " call%s, with %" PRIu64 " draw%s",
                    result->setup_calls, text_plural(result->setup_calls), result->setup_draws,
@@ -44,6 +45,7 @@ static void print_text(const trim_result *result, const trim_desc *desc, const c
 }
 
 static int trim(const cli_args *args, const trim_desc *desc, const char *output) {
+    const char *input = args->inputs[0];
     reel_error error;
     reel_writer *writer;
     reel_writer_desc file = {.path = output, .overwrite = cli_flag(args, "--force"), .atomic = true};
@@ -61,9 +63,9 @@ static int trim(const cli_args *args, const trim_desc *desc, const char *output)
         return cli_fail(&error);
     }
     if (cli_flag(args, "--json")) {
-        print_json(&result, desc->path, output);
+        print_json(&result, input, output);
     } else {
-        print_text(&result, desc, output);
+        print_text(&result, desc, input, output);
     }
     if (result.needed_driver && desc->driver) {
         cli_message(
@@ -73,7 +75,7 @@ static int trim(const cli_args *args, const trim_desc *desc, const char *output)
         return cli_fail(&result.damage);
     }
     if (written.missing_values || written.missing_draws) {
-        cli_message("%s: these frames need data that the trace lacks", desc->path);
+        cli_message("%s: these frames need data that the trace lacks", input);
         return EXIT_INCOMPLETE;
     }
     return EXIT_OK;
@@ -83,8 +85,7 @@ static int run(const cli_args *args) {
     const char *output = cli_value(args, "--output");
     const char *frames_text = cli_value(args, "--frames");
     reel_replayer_desc driver;
-    trim_desc desc = {.path = args->inputs[0],
-                      .drop_redundant = cli_flag(args, "--drop-redundant"),
+    trim_desc desc = {.drop_redundant = cli_flag(args, "--drop-redundant"),
                       .driver = cli_flag(args, "--no-gl") ? NULL : &driver,
                       .progress = cli_frame_progress};
     if (!output) {
@@ -93,19 +94,20 @@ static int run(const cli_args *args) {
     if (!frames_text && !desc.drop_redundant) {
         return cli_usage_error(args, "say what to keep with --frames SET, or pass --drop-redundant");
     }
-    if (output_is_same_file(desc.path, output)) {
+    if (output_is_same_file(args->inputs[0], output)) {
         return cli_usage_error(args, "%s is the trace to be trimmed; write to another file", output);
     }
     trace_input input;
-    if (!replay_options_read(args, &driver) || !trace_input_open(&input, desc.path, true)) {
+    if (!replay_options_read(args, &driver) || !trace_input_open(&input, args->inputs[0], true)) {
         return EXIT_BAD_INPUT;
     }
     number_set frames = {0};
     bool is_usable = !frames_text || trace_input_frames(&input, frames_text, &frames);
-    trace_input_close(&input);
+    desc.path = trace_input_file(&input);
     desc.frames = frames_text ? &frames : NULL;
     int status = is_usable ? trim(args, &desc, output) : EXIT_BAD_INPUT;
     number_set_free(&frames);
+    trace_input_close(&input);
     return status;
 }
 
