@@ -71,7 +71,8 @@ test('an output file gets its folder, which then holds nothing else', async () =
 
 test('record creates the folders of both of its files before it listens', async () => {
   const cwd = scratchFolder();
-  const { stdout } = await runIn(cwd, ...RECORD, '-o', 'traces/a/game.reel', '--spector', 'captures/game.json');
+  const files = ['-o', 'traces/a/game.reel', '--spector', 'captures/game.json'];
+  const { stdout } = await runIn(cwd, ...RECORD, ...files);
   assert.match(stdout, /^http:/);
   const made = fs.readdirSync(cwd, { recursive: true }).sort();
   assert.deepEqual(made, ['captures', 'traces', 'traces/a']);
@@ -133,6 +134,7 @@ test('a full standard output is reported once', () => {
   const stdio = ['ignore', fs.openSync('/dev/full', 'w'), 'pipe'];
   for (const args of [['arb', SHADER], ['arb', TRACE, '--json'], ['shaders', TRACE, '--json']]) {
     const { status, stderr } = spawnSync(GLREEL, args, { stdio, encoding: 'utf8' });
-    assert.deepEqual([status, stderr], [2, 'glreel: cannot write to standard output: No space left on device\n']);
+    assert.equal(status, 2);
+    assert.equal(stderr, 'glreel: cannot write to standard output: No space left on device\n');
   }
 });
