@@ -56,19 +56,32 @@ static bool is_short_of_registers(const assembly *program) {
     return arb_exceeded(&program->counts, &limits) & (1u << ARB_TEMPORARIES | 1u << ARB_PARAMETERS);
 }
 
+static bool try_machine(const arb_layout *layout, machine *code, assembly *best) {
+    assembly candidate;
+    if (!asm_build(&candidate, layout, code)) {
+        asm_free(&candidate);
+        return false;
+    }
+    keep_better(best, &candidate);
+    return true;
+}
+
 /* Neither order of instructions always needs fewer temporaries. `best` may be empty. */
 static bool try_both_orders(const arb_layout *layout, const ir_graph *graph, machine_strategy strategy,
                             assembly *best) {
-    for (int by_demand = 0; by_demand < 2; by_demand++) {
-        assembly candidate;
-        strategy.orders_by_demand = by_demand;
-        if (!asm_build(&candidate, layout, graph, strategy)) {
-            asm_free(&candidate);
-            return false;
-        }
-        keep_better(best, &candidate);
-    }
-    return true;
+    machine by_source;
+    machine by_demand = {0};
+    bool done = machine_vectorize(&by_source, graph, strategy) && machine_copy(&by_demand, &by_source) &&
+                machine_order_by_demand(&by_demand) && try_machine(layout, &by_source, best) &&
+                try_machine(layout, &by_demand, best);
+    machine_free(&by_source);
+    machine_free(&by_demand);
+    return done;
+}
+
+/* KIL counts as a texture instruction, but only fetches fill a block. */
+static bool may_gain_from_small_blocks(const assembly *program) {
+    return program->counts.of[ARB_TEXTURE_UNITS] > 0 && program->counts.of[ARB_TEXTURE_INSTRUCTIONS] > 1;
 }
 
 static bool assemble(const arb_layout *layout, ir_graph *graph, assembly *best) {
@@ -78,7 +91,7 @@ static bool assemble(const arb_layout *layout, ir_graph *graph, assembly *best) 
         return false;
     }
     for (size_t i = 1; i < COUNT_OF(STRATEGIES) && is_short_of_registers(best); i++) {
-        if (STRATEGIES[i].fetches_per_block && best->counts.of[ARB_TEXTURE_INSTRUCTIONS] < 2) {
+        if (STRATEGIES[i].fetches_per_block && !may_gain_from_small_blocks(best)) {
             break;
         }
         if (!try_both_orders(layout, graph, STRATEGIES[i], best)) {

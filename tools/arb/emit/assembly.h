@@ -4,6 +4,7 @@
 
 #include "arb/layout.h"
 #include "arb/vectorize/machine.h"
+#include "base/map.h"
 
 /* In a swizzle, after the four lanes. */
 enum {
@@ -50,6 +51,7 @@ typedef struct assembly {
     uint32_t direct_locals; /* These come first, and then the arrays. */
     uint32_t locals;
     arb_counts counts;
+    map inputs; /* The slots of the input registers that it reads, as keys. */
 } assembly;
 
 static inline size_t asm_count(const assembly *program) {
@@ -64,8 +66,11 @@ static inline bool asm_is_fetch(arb_opcode opcode) {
     return opcode == ARB_TEX || opcode == ARB_TXB || opcode == ARB_TXP;
 }
 
-/* Runs the steps below. False when out of memory. The assembly needs asm_free either way. */
-bool asm_build(assembly *program, const arb_layout *layout, const ir_graph *graph, machine_strategy strategy);
+/*
+ * Runs the steps below, after which the machine is good only for machine_free. False when out of memory. The
+ * assembly needs asm_free either way.
+ */
+bool asm_build(assembly *program, const arb_layout *layout, machine *code);
 void asm_free(assembly *program);
 
 /* registers.c: gives each temporary bundle a register, and its values their lanes. */

@@ -89,13 +89,9 @@ static void list_uniform(const assembly *program, const arb_uniform *uniform, by
 }
 
 static bool reads_input(const assembly *program, uint32_t first, uint32_t count) {
-    for (size_t i = 0; i < asm_count(program); i++) {
-        const asm_instruction *instruction = asm_at(program, i);
-        for (int j = 0; j < instruction->source_count; j++) {
-            const asm_source *source = &instruction->sources[j];
-            if (source->file == FILE_INPUT && source->index - first < count) {
-                return true;
-            }
+    for (uint32_t i = 0; i < count; i++) {
+        if (map_get(&program->inputs, first + i)) {
+            return true;
         }
     }
     return false;

@@ -1,6 +1,4 @@
 #include "arb/emit/assembly.h"
-#include "base/map.h"
-
 #include <stdlib.h>
 
 /* For each temporary, the last indirection in which it was written, and in which arithmetic touched it. */
@@ -43,7 +41,7 @@ static void raise_to(uint32_t *count, uint32_t value) {
     *count = value > *count ? value : *count;
 }
 
-static bool count_instruction(assembly *program, const asm_instruction *instruction, map *inputs) {
+static bool count_instruction(assembly *program, const asm_instruction *instruction) {
     uint32_t *counts = program->counts.of;
     counts[is_texture_instruction(instruction->opcode) ? ARB_TEXTURE_INSTRUCTIONS : ARB_ALU_INSTRUCTIONS]++;
     counts[ARB_ADDRESS_REGISTERS] |= instruction->opcode == ARB_ARL;
@@ -63,7 +61,7 @@ static bool count_instruction(assembly *program, const asm_instruction *instruct
         if (program->layout->shader->stage == GLSL_FRAGMENT && source->index != IR_FRAG_COORD) {
             raise_to(&counts[ARB_TEXTURE_COORDINATES], source->index + 1);
         }
-        if (!map_put(inputs, source->index, program)) {
+        if (!map_put(&program->inputs, source->index, program)) {
             return false;
         }
     }
@@ -72,11 +70,10 @@ static bool count_instruction(assembly *program, const asm_instruction *instruct
 
 bool asm_count_resources(assembly *program) {
     uint32_t *counts = program->counts.of;
-    map inputs = {0};
     temporary_history *history = calloc(program->temporaries + 1, sizeof *history);
     bool done = history != NULL;
     for (size_t i = 0; done && i < asm_count(program); i++) {
-        done = count_instruction(program, asm_at(program, i), &inputs);
+        done = count_instruction(program, asm_at(program, i));
     }
     if (done && program->layout->shader->stage == GLSL_FRAGMENT) {
         counts[ARB_INDIRECTIONS] = count_indirections(program, history);
@@ -85,8 +82,7 @@ bool asm_count_resources(assembly *program) {
     counts[ARB_TEMPORARIES] = program->temporaries;
     counts[ARB_LOCAL_PARAMETERS] = program->locals;
     counts[ARB_PARAMETERS] = program->locals + BYTES_COUNT(&program->constants, asm_constant);
-    counts[ARB_ATTRIBUTES] = inputs.count;
-    map_free(&inputs);
+    counts[ARB_ATTRIBUTES] = program->inputs.count;
     free(history);
     return done;
 }

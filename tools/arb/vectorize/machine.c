@@ -1,6 +1,7 @@
 #include "arb/vectorize/steps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool machine_vectorize(machine *code, const ir_graph *graph, machine_strategy strategy) {
     if (!machine_import(code, graph)) {
@@ -12,7 +13,22 @@ bool machine_vectorize(machine *code, const ir_graph *graph, machine_strategy st
         return false;
     }
     machine_merge_neighbours(code, strategy.merge_strangers);
-    return !strategy.orders_by_demand || machine_order_by_demand(code);
+    return true;
+}
+
+static void *copy_of(const void *items, size_t count, size_t item_size) {
+    void *copy = malloc(count * item_size);
+    return copy ? memcpy(copy, items, count * item_size) : NULL;
+}
+
+bool machine_copy(machine *copy, const machine *code) {
+    *copy = *code;
+    copy->values = copy_of(code->values, code->count, sizeof *code->values);
+    copy->groups = copy_of(code->groups, code->count, sizeof *code->groups);
+    copy->bundles = copy_of(code->bundles, code->count, sizeof *code->bundles);
+    copy->order = copy_of(code->order, code->count, sizeof *code->order);
+    copy->scratch = calloc(code->count, sizeof *code->scratch);
+    return copy->values && copy->groups && copy->bundles && copy->order && copy->scratch;
 }
 
 void machine_free(machine *code) {

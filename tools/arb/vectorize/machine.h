@@ -62,11 +62,19 @@ typedef struct machine {
 typedef struct machine_strategy {
     uint32_t fetches_per_block; /* 0 for the fewest indirections. A limit saves temporaries. */
     bool merge_strangers;       /* Merges operations that have nothing to do with each other, too. */
-    bool orders_by_demand;      /* Otherwise instructions keep the order of the source. */
 } machine_strategy;
 
-/* False when out of memory. The machine needs machine_free either way. */
+/* These three give false when out of memory. The machine needs machine_free either way. */
+
+/* The groups keep the order of the source, as far as their phases allow. */
 bool machine_vectorize(machine *code, const ir_graph *graph, machine_strategy strategy);
+
+/* Of a vectorised machine, since the copy has no room for more values. */
+bool machine_copy(machine *copy, const machine *code);
+
+/* Moves each group to just before the first that needs it. */
+bool machine_order_by_demand(machine *code);
+
 void machine_free(machine *code);
 
 static inline machine_value *machine_value_of(const machine *code, ir_ref ref) {

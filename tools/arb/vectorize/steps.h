@@ -22,9 +22,6 @@ bool machine_sort_into_phases(machine *code, uint32_t fetches_per_block);
 /* neighbours.c: merges whatever else can be merged. */
 void machine_merge_neighbours(machine *code, bool strangers);
 
-/* demand.c: moves each group to just before the first that needs it. */
-bool machine_order_by_demand(machine *code);
-
 enum {
     MACHINE_MAX_PRODUCERS = 16
 };
