@@ -126,6 +126,7 @@ glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options 
 void glsl_shader_free(glsl_shader *shader) {
     if (shader) {
         arena_free(&((compilation *)shader)->pool);
+        free(shader->lines);
         free(shader);
     }
 }

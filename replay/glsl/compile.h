@@ -75,7 +75,8 @@ typedef struct glsl_shader {
     const char
         *source; /* A zero-terminated copy, less a skipped byte order mark; empty past the size limit. */
     size_t source_length;
-    glsl_limits limits; /* With the defaults filled in. */
+    struct glsl_line_index *_Atomic lines; /* Private to glsl_source_line. */
+    glsl_limits limits;                    /* With the defaults filled in. */
 
     /* Compilation stops at the first error, which is then the last of these. Warnings stop at 32. */
     const glsl_diagnostic *diagnostics;
@@ -132,7 +133,7 @@ void glsl_render_diagnostic(bytes *out, const glsl_shader *shader, const char *f
 void glsl_render_message(bytes *out, const glsl_shader *shader, const char *file_name, glsl_position position,
                          const char *severity, const char *message);
 
-/* The text of a source line without its ending, not zero-terminated; empty past the end. */
+/* A source line without its ending, not zero-terminated. Empty past the end, or out of memory. */
 const char *glsl_source_line(const glsl_shader *shader, uint32_t line, size_t *length);
 
 #endif

@@ -2,7 +2,6 @@
 #include "glsl/compile.h"
 
 #include "base/text.h"
-#include "glsl/preprocess/lexer.h"
 
 #include <string.h>
 
@@ -26,21 +25,6 @@ static size_t append_excerpt(bytes *out, const char *text, size_t length) {
         width += (out->data[i] & 0xC0) != 0x80;
     }
     return width;
-}
-
-const char *glsl_source_line(const glsl_shader *shader, uint32_t line, size_t *length) {
-    const char *end = shader->source + shader->source_length;
-    const char *start = shader->source;
-    for (uint32_t number = 1; number < line && start < end;) {
-        size_t newline = glsl_newline_length(start);
-        number += newline > 0;
-        start += newline ? newline : 1;
-    }
-    *length = 0;
-    while (start + *length < end && !glsl_newline_length(start + *length)) {
-        ++*length;
-    }
-    return start;
 }
 
 void glsl_render_message(bytes *out, const glsl_shader *shader, const char *file_name, glsl_position position,

@@ -2,6 +2,8 @@
 
 #include "glsl/parse/fold.h"
 
+#include <stdlib.h>
+
 const char *glsl_type_name(glsl_type type) {
     static const char *const vectors[][4] = {
         [GLSL_VOID] = {"void"},
@@ -30,13 +32,17 @@ uint32_t glsl_type_gl_enum(glsl_type type) {
     return type.columns > 1 ? matrices[type.columns - 2] : vectors[type.base][type.rows - 1];
 }
 
+static int compare_with_field(const void *key, const void *item) {
+    uint32_t offset = *(const uint32_t *)key;
+    const glsl_field *field = item;
+    return offset < field->offset ? -1 : offset - field->offset >= glsl_type_scalars(field->type);
+}
+
 glsl_base glsl_type_scalar_base(glsl_type type, uint32_t offset) {
     while (type.structure) {
         offset %= type.structure->scalars;
-        const glsl_field *field = &type.structure->fields[type.structure->field_count - 1];
-        while (field->offset > offset) {
-            field--;
-        }
+        const glsl_field *field = bsearch(&offset, type.structure->fields, type.structure->field_count,
+                                          sizeof *field, compare_with_field);
         offset -= field->offset;
         type = field->type;
     }

@@ -74,10 +74,10 @@ typedef struct glsl_struct {
     const glsl_field *fields;
     uint32_t field_count;
     uint32_t scalars;
-    uint32_t index; /* In glsl_shader.structs; UINT32_MAX for gl_DepthRangeParameters. */
-    uint8_t depth;  /* 1 when no field is a struct. */
+    uint32_t samplers; /* At any depth, like has_array. */
+    uint32_t index;    /* In glsl_shader.structs; UINT32_MAX for gl_DepthRangeParameters. */
+    uint8_t depth;     /* 1 when no field is a struct. */
     bool is_global;
-    bool has_sampler; /* At any depth, like has_array. */
     bool has_array;
 } glsl_struct;
 
@@ -97,6 +97,11 @@ static inline uint32_t glsl_type_scalars(glsl_type type) {
 
 static inline bool glsl_type_is_sampler(glsl_type type) {
     return type.base == GLSL_SAMPLER_2D || type.base == GLSL_SAMPLER_CUBE;
+}
+
+static inline uint32_t glsl_type_samplers(glsl_type type) {
+    uint32_t each = type.structure ? type.structure->samplers : glsl_type_is_sampler(type);
+    return type.array_size ? each * type.array_size : each;
 }
 
 /* What indexing gives: an array's element, a matrix's column or a vector's component. */

@@ -27,15 +27,6 @@ static int compare_branches(const void *left, const void *right) {
     return order ? order : (int)a->kind - (int)b->kind;
 }
 
-static uint64_t count_samplers(glsl_type type) {
-    uint64_t each = glsl_type_is_sampler(type);
-    for (uint32_t i = 0; type.structure && type.structure->has_sampler && i < type.structure->field_count;
-         i++) {
-        each += count_samplers(type.structure->fields[i].type);
-    }
-    return type.array_size ? each * type.array_size : each;
-}
-
 /* Without the samplers, which take no vectors. */
 static glsl_variable_list keep_live(findings *found, glsl_variable_list all) {
     const glsl_variable **items = arena_array(&found->memory, all.count, sizeof(glsl_variable *));
@@ -78,7 +69,7 @@ static void count_interface(findings *found) {
     uint64_t samplers = 0;
     for (size_t i = 0; i < shader->uniforms.count; i++) {
         const glsl_variable *uniform = shader->uniforms.items[i];
-        samplers += found->is_live[uniform->index] ? count_samplers(uniform->type) : 0;
+        samplers += found->is_live[uniform->index] ? glsl_type_samplers(uniform->type) : 0;
     }
     counts[SHADER_SAMPLERS] = samplers < UINT32_MAX ? (uint32_t)samplers : UINT32_MAX;
 }

@@ -59,17 +59,22 @@ static bool set_origin(arena *memory, shader_origin *origin, const shader_desc *
     return origin->path != NULL;
 }
 
-static bool add_origin(arena *memory, collected_shader *shader, const shader_desc *desc) {
-    shader_origin *last = &shader->origin;
-    while (strcmp(last->path, desc->path) != 0) {
-        if (!last->next) {
-            shader_origin *added = arena_alloc(memory, sizeof *added);
-            last->next = added && set_origin(memory, added, desc) ? added : NULL;
-            return last->next != NULL;
-        }
-        last = last->next;
+static bool add_origin(shader_collection *collection, collected_shader *shader, const shader_desc *desc) {
+    if (strcmp(shader->origin.path, desc->path) == 0) {
+        return true;
     }
-    return true;
+    uint64_t key = XXH3_64bits_withSeed(desc->path, strlen(desc->path), shader->index);
+    const shader_origin *known = map_get(&collection->later_origins, key);
+    if (known && strcmp(known->path, desc->path) == 0) {
+        return true;
+    }
+    shader_origin *added = arena_alloc(&collection->memory, sizeof *added);
+    if (!added || !set_origin(&collection->memory, added, desc)) {
+        return false;
+    }
+    shader->last_origin->next = added;
+    shader->last_origin = added;
+    return map_put(&collection->later_origins, key, added);
 }
 
 static collected_shader *create_shader(arena *memory, const shader_desc *desc, uint64_t hash) {
@@ -98,6 +103,7 @@ static collected_shader *create_shader(arena *memory, const shader_desc *desc, u
         !set_origin(memory, &shader->origin, desc)) {
         return NULL;
     }
+    shader->last_origin = &shader->origin;
     shader->label = desc->from_file ? shader->origin.path : shader->file_name;
     shader->title = find_title(memory, shader);
     return shader;
@@ -115,7 +121,7 @@ collected_shader *shader_collection_add_shader(shader_collection *collection, co
     collected_shader *first = map_get(&collection->shaders_by_hash, hash);
     for (collected_shader *known = first; known; known = known->same_hash) {
         if (is_same(known, &filled)) {
-            return add_origin(&collection->memory, known, &filled) ? known : NULL;
+            return add_origin(collection, known, &filled) ? known : NULL;
         }
     }
 
@@ -167,6 +173,7 @@ void shader_collection_free(shader_collection *collection) {
     bytes_free(&collection->program_list);
     map_free(&collection->shaders_by_hash);
     map_free(&collection->programs_by_pair);
+    map_free(&collection->later_origins);
     *collection = (shader_collection){0};
 }
 

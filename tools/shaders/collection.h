@@ -44,6 +44,7 @@ typedef struct collected_shader {
 
     uint64_t draws; /* Summed over its programs. */
     uint64_t instanced_draws;
+    shader_origin *last_origin;
     struct collected_shader *same_hash;
 } collected_shader;
 
@@ -70,6 +71,7 @@ typedef struct shader_collection {
     bytes program_list;
     map shaders_by_hash;
     map programs_by_pair;
+    map later_origins; /* All but the first of each shader, by a hash of the shader and the path. */
 } shader_collection;
 
 typedef struct shader_desc {

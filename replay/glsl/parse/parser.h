@@ -87,7 +87,7 @@ static inline bool glsl_is_basic(glsl_type type) {
 }
 
 static inline bool glsl_has_sampler(glsl_type type) {
-    return glsl_type_is_sampler(type) || (type.structure && type.structure->has_sampler);
+    return glsl_type_samplers(type) > 0;
 }
 
 static inline bool glsl_has_array(glsl_type type) {

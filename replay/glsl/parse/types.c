@@ -50,7 +50,7 @@ static void parse_field(glsl_parser *parser, glsl_struct *structure, glsl_list *
     }
     LIST_ADD(parser->context, *fields, glsl_field) = (glsl_field){name.name->text, type, structure->scalars};
     structure->scalars += glsl_type_scalars(type);
-    structure->has_sampler |= glsl_has_sampler(type);
+    structure->samplers += glsl_type_samplers(type);
     structure->has_array |= glsl_has_array(type);
     if (structure->scalars > GLSL_MAX_TYPE_SCALARS) {
         fail_too_large(parser, name.position);

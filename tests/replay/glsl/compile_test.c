@@ -79,6 +79,18 @@ Test(compile, an_error_shows_its_line_and_a_caret) {
                                        "     ^\n");
 }
 
+Test(compile, finds_lines_with_any_ending) {
+    static const char *const expected[] = {"", "a", "", "bc", "d", "", "e", "", ""};
+    glsl_shader *shader = compile_text(GLSL_VERTEX, "a\n\r\nbc\rd\r\n\ne");
+    for (uint32_t number = 0; number < COUNT_OF(expected); number++) {
+        size_t length;
+        const char *line = glsl_source_line(shader, number, &length);
+        cr_assert_eq(length, strlen(expected[number]), "line %u", number);
+        cr_expect_eq(memcmp(line, expected[number], length), 0, "line %u", number);
+    }
+    glsl_shader_free(shader);
+}
+
 Test(compile, a_long_line_is_cut_around_the_caret) {
     bytes source = {0};
     bytes_printf(&source, "void main() {%*soops;%*s}", 5000, "", 5000, "");

@@ -46,6 +46,20 @@ Test(dialects, a_wrapper_turns_the_lod_into_a_bias) {
     expect_lod_only_with_the_extension(sample("optimizer_lod.frag"), 8, 10);
 }
 
+Test(dialects, every_fallback_of_a_long_shader_is_found) {
+    enum {
+        FETCH_COUNT = 2000
+    };
+    bytes source = {0};
+    bytes_puts(&source, "#define texture2DLodEXT texture2D\nuniform sampler2D image; void main() {\n");
+    for (int i = 0; i < FETCH_COUNT; i++) {
+        bytes_puts(&source, "gl_FragColor += texture2DLodEXT(image, vec2(0.5), 1.0);\n");
+    }
+    bytes_puts(&source, "}");
+    cr_expect_eq(classified_with(bytes_text(&source), 0)->warnings.count, FETCH_COUNT);
+    bytes_free(&source);
+}
+
 Test(dialects, outputs_behind_macros_are_found) {
     const char *source = sample("hlslcc_deferred.frag");
     cr_expect_str_eq(requirements_of(source), "fragcoord mrt4");

@@ -157,3 +157,11 @@ Test(features, a_fetch_is_dependent_by_the_components_that_it_reads) {
         cr_expect_eq(counts[SHADER_FETCH_DEPTH], rows[i].depth, "row %zu", i);
     }
 }
+
+Test(features, samplers_in_nested_structs_are_counted) {
+    const char *source =
+        FRAGMENT_WITH("struct Pair { sampler2D images[2]; float weight; };"
+                      "struct Layers { Pair pairs[3]; samplerCube sky; }; uniform Layers s[2];",
+                      "gl_FragColor = textureCube(s[1].sky, v.xyz);");
+    cr_expect_eq(classified(source)->needs.counts[SHADER_SAMPLERS], 14);
+}

@@ -9,8 +9,7 @@ enum {
     TOPICS_PER_KIND = 32,
     FETCH_TOPIC = EVIDENCE_KINDS * TOPICS_PER_KIND,
     DEPENDENT_FETCH_TOPIC,
-    LAST_MRT4_BUFFER = 3,
-    MAX_FALLBACK_SCAN = 64 * 1024 * 1024 /* Bytes, since finding a line reads the source up to it. */
+    LAST_MRT4_BUFFER = 3
 };
 
 static helper_kind find_helper_kind(const glsl_function *function) {
@@ -80,11 +79,8 @@ static void count_fetch(findings *found, const glsl_expression *call, const char
     uint64_t inlined_place = (uintptr_t)call ^ found->call_path;
     if (is_first_sight(found, inlined_place, FETCH_TOPIC)) {
         counts[SHADER_FETCHES]++;
-        if (found->lod_fallback_checks > 0) {
-            found->lod_fallback_checks--;
-            if (is_lod_fallback(found, call)) {
-                add_at(found, EVIDENCE_WARNING, SHADER_LOD_FALLBACK, call, name);
-            }
+        if (found->may_have_lod_fallbacks && is_lod_fallback(found, call)) {
+            add_at(found, EVIDENCE_WARNING, SHADER_LOD_FALLBACK, call, name);
         }
     }
     if (fetch_depth > 0 && is_first_sight(found, inlined_place, DEPENDENT_FETCH_TOPIC)) {
@@ -106,10 +102,9 @@ bool findings_begin(findings *found, const glsl_shader *shader, uint32_t extensi
     for (size_t i = 0; i < shader->function_count; i++) {
         found->helpers[i] = find_helper_kind(shader->functions[i]);
     }
-    if (shader->stage == GLSL_FRAGMENT && !(extensions & GLSL_EXT_SHADER_TEXTURE_LOD) &&
-        names_explicit_lod(shader->source, shader->source_length)) {
-        found->lod_fallback_checks = MAX_FALLBACK_SCAN / shader->source_length;
-    }
+    found->may_have_lod_fallbacks = shader->stage == GLSL_FRAGMENT &&
+                                    !(extensions & GLSL_EXT_SHADER_TEXTURE_LOD) &&
+                                    names_explicit_lod(shader->source, shader->source_length);
     return true;
 }
 

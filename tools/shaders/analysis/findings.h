@@ -40,7 +40,7 @@ typedef struct findings {
     bytes branches; /* Of found_branch pointers. */
     map branches_by_node;
     struct surveyed_function *surveyed; /* By function; NULL before the survey. */
-    size_t lod_fallback_checks;         /* How many more fetches may be looked up in the source. */
+    bool may_have_lod_fallbacks;        /* Otherwise no fetch need be looked up in the source. */
     arena memory;
     bool out_of_memory;
 } findings;

@@ -1,0 +1,26 @@
+/* Large inputs take time in proportion to their size. */
+#include "shaders/collection.h"
+#include "support/growth.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+static void add_copies_twice(int count) {
+    shader_collection collection = {0};
+    for (int i = 0; i < 2 * count; i++) {
+        char path[32];
+        snprintf(path, sizeof path, "%d.vert", i % count);
+        shader_collection_add_shader(&collection, &(shader_desc){.path = path, .from_file = true});
+    }
+    cr_assert_eq(collection.shader_count, 1);
+    int origins = 0;
+    for (const shader_origin *origin = &collection.shaders[0]->origin; origin; origin = origin->next) {
+        origins++;
+    }
+    cr_expect_eq(origins, count);
+    shader_collection_free(&collection);
+}
+
+Test(growth, files_that_hold_one_shader) {
+    expect_linear_time(add_copies_twice, 16000);
+}
