@@ -119,6 +119,13 @@ typedef struct glsl_shader {
     uint32_t color_output_mask;
 } glsl_shader;
 
+/* NULL unless main reaches a use of it. */
+static inline const glsl_variable *glsl_active_builtin(const glsl_shader *shader,
+                                                       glsl_builtin_variable builtin) {
+    const glsl_variable *variable = shader->builtins[builtin];
+    return variable && variable->is_active ? variable : NULL;
+}
+
 /* NULL only when out of memory. The source need not be zero-terminated, but ends at any zero byte. */
 glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options *options);
 

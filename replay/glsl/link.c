@@ -27,8 +27,6 @@ typedef struct name_index {
     size_t count;
 } name_index;
 
-static const char *const stage_names[] = {"vertex", "fragment"};
-
 PRINTF_LIKE(2) static bool refuse(linker *link, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -98,10 +96,6 @@ static bool is_invariant(const glsl_shader *shader, glsl_builtin_variable builti
     return shader->builtins[builtin] && shader->builtins[builtin]->is_invariant;
 }
 
-static bool is_active(const glsl_shader *shader, glsl_builtin_variable builtin) {
-    return shader->builtins[builtin] && shader->builtins[builtin]->is_active;
-}
-
 static bool match_builtins(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {
     if (is_invariant(fragment, GLSL_FRAG_COORD) && !is_invariant(vertex, GLSL_POSITION)) {
         return refuse(link, "gl_FragCoord is invariant, so gl_Position must be");
@@ -142,11 +136,11 @@ static bool check_varying_count(linker *link, const glsl_shader *vertex, const g
             glsl_packer_add(&packer, fragment->varyings.items[i]->type, limit);
         }
     }
-    if (is_active(vertex, GLSL_POINT_SIZE)) {
+    if (glsl_active_builtin(vertex, GLSL_POINT_SIZE)) {
         glsl_packer_add(&packer, vertex->builtins[GLSL_POINT_SIZE]->type, limit);
     }
     for (int i = GLSL_FRAG_COORD; i <= GLSL_POINT_COORD; i++) {
-        if (is_active(fragment, i)) {
+        if (glsl_active_builtin(fragment, i)) {
             glsl_packer_add(&packer, fragment->builtins[i]->type, limit);
         }
     }
@@ -182,7 +176,7 @@ static bool list_uniform_parts(linker *link, glsl_uniform entry, glsl_type type)
         entry.native_name = keep_text(link, "", bytes_text(&link->native_name));
         entry.type = type;
         entry.gl_type = glsl_type_gl_enum(type);
-        entry.size = type.array_size ? type.array_size : 1;
+        entry.size = glsl_type_elements(type);
         bytes_append(&link->uniforms, &entry, sizeof entry);
         return BYTES_COUNT(&link->uniforms, glsl_uniform) <= GLSL_MAX_UNIFORMS ||
                refuse(link, "the program has more than the limit of %d uniforms", GLSL_MAX_UNIFORMS);
@@ -190,7 +184,7 @@ static bool list_uniform_parts(linker *link, glsl_uniform entry, glsl_type type)
     size_t name_size = link->name.size;
     size_t native_size = link->native_name.size;
     uint32_t field_count = type.structure->field_count;
-    for (uint32_t i = 0; i < (type.array_size ? type.array_size : 1) * field_count; i++) {
+    for (uint32_t i = 0; i < glsl_type_elements(type) * field_count; i++) {
         const glsl_field *field = &type.structure->fields[i % field_count];
         link->name.size = name_size;
         link->native_name.size = native_size;
@@ -247,7 +241,7 @@ static size_t uniform_vectors(glsl_type type) {
     for (uint32_t i = 0; type.structure && i < type.structure->field_count; i++) {
         each += uniform_vectors(type.structure->fields[i].type);
     }
-    return type.array_size ? each * type.array_size : each;
+    return each * glsl_type_elements(type);
 }
 
 /* The browser does not pack uniforms: each scalar, vector or column takes a whole vector. */
@@ -257,13 +251,12 @@ static bool check_uniform_count(linker *link, const glsl_shader *shader) {
     size_t count = 0;
     for (size_t i = 0; i < shader->variables.count && count <= limit; i++) {
         const glsl_variable *variable = shader->variables.items[i];
-        if (variable->is_active &&
-            (variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM)) {
+        if (variable->is_active && glsl_is_uniform(variable)) {
             count += uniform_vectors(variable->type);
         }
     }
     return count <= limit || refuse(link, "the %s shader's uniforms take more than the limit of %zu vectors",
-                                    stage_names[shader->stage], limit);
+                                    glsl_stage_name(shader->stage), limit);
 }
 
 static bool check_sampler_counts(linker *link, const glsl_limits *limits) {
@@ -278,7 +271,7 @@ static bool check_sampler_counts(linker *link, const glsl_limits *limits) {
                 glsl_type_is_sampler(uniform->type) && variable && variable->is_active ? uniform->size : 0;
         }
         if (count > (size_t)stage_limits[stage]) {
-            return refuse(link, "the %s shader has %zu samplers, and the limit is %d", stage_names[stage],
+            return refuse(link, "the %s shader has %zu samplers, and the limit is %d", glsl_stage_name(stage),
                           count, stage_limits[stage]);
         }
         total += count;
@@ -290,7 +283,7 @@ static bool check_sampler_counts(linker *link, const glsl_limits *limits) {
 
 static bool check_shader(linker *link, const glsl_shader *shader, glsl_stage stage) {
     return (shader && shader->valid && shader->stage == stage) ||
-           refuse(link, "the program has no compiled %s shader", stage_names[stage]);
+           refuse(link, "the program has no compiled %s shader", glsl_stage_name(stage));
 }
 
 static bool link_shaders(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {
@@ -314,10 +307,11 @@ static void publish(linker *link, const glsl_shader *vertex, const glsl_shader *
     program->varying_count = BYTES_COUNT(&link->varyings, glsl_varying);
     program->extensions_used = vertex->extensions_used | fragment->extensions_used;
     program->color_output_mask = fragment->color_output_mask;
-    program->writes_secondary_color =
-        is_active(fragment, GLSL_SECONDARY_FRAG_COLOR) || is_active(fragment, GLSL_SECONDARY_FRAG_DATA);
-    program->uses_depth_range = is_active(vertex, GLSL_DEPTH_RANGE) || is_active(fragment, GLSL_DEPTH_RANGE);
-    program->uses_draw_id = is_active(vertex, GLSL_DRAW_ID);
+    program->writes_secondary_color = glsl_active_builtin(fragment, GLSL_SECONDARY_FRAG_COLOR) ||
+                                      glsl_active_builtin(fragment, GLSL_SECONDARY_FRAG_DATA);
+    program->uses_depth_range =
+        glsl_active_builtin(vertex, GLSL_DEPTH_RANGE) || glsl_active_builtin(fragment, GLSL_DEPTH_RANGE);
+    program->uses_draw_id = glsl_active_builtin(vertex, GLSL_DRAW_ID);
 }
 
 glsl_program *glsl_link(const glsl_shader *vertex, const glsl_shader *fragment) {

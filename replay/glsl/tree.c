@@ -4,6 +4,17 @@
 
 #include <stdlib.h>
 
+const char *glsl_stage_name(glsl_stage stage) {
+    return stage == GLSL_VERTEX ? "vertex" : "fragment";
+}
+
+int glsl_position_compare(glsl_position a, glsl_position b) {
+    if (a.line != b.line) {
+        return a.line < b.line ? -1 : 1;
+    }
+    return (a.column > b.column) - (a.column < b.column);
+}
+
 const char *glsl_type_name(glsl_type type) {
     static const char *const vectors[][4] = {
         [GLSL_VOID] = {"void"},

@@ -25,6 +25,9 @@ typedef enum glsl_stage {
     GLSL_FRAGMENT
 } glsl_stage;
 
+/* "vertex" or "fragment". */
+const char *glsl_stage_name(glsl_stage stage);
+
 /*
  * A place in the source as it was given: both count from 1, the column in bytes, and #line changes neither.
  * What a macro expands to is placed at the macro's name; its arguments keep their own places.
@@ -33,6 +36,9 @@ typedef struct glsl_position {
     uint32_t line;
     uint32_t column;
 } glsl_position;
+
+/* Negative when `a` comes first, as qsort wants. */
+int glsl_position_compare(glsl_position a, glsl_position b);
 
 /* Types */
 
@@ -90,9 +96,14 @@ typedef union glsl_scalar {
     int32_t i; /* An int, or a bool as 0 or 1. */
 } glsl_scalar;
 
+/* The array's size, or 1 when it is not an array. */
+static inline uint32_t glsl_type_elements(glsl_type type) {
+    return type.array_size ? type.array_size : 1;
+}
+
 static inline uint32_t glsl_type_scalars(glsl_type type) {
     uint32_t each = type.structure ? type.structure->scalars : (uint32_t)type.rows * type.columns;
-    return type.array_size ? each * type.array_size : each;
+    return each * glsl_type_elements(type);
 }
 
 static inline bool glsl_type_is_sampler(glsl_type type) {
@@ -101,7 +112,7 @@ static inline bool glsl_type_is_sampler(glsl_type type) {
 
 static inline uint32_t glsl_type_samplers(glsl_type type) {
     uint32_t each = type.structure ? type.structure->samplers : glsl_type_is_sampler(type);
-    return type.array_size ? each * type.array_size : each;
+    return each * glsl_type_elements(type);
 }
 
 /* What indexing gives: an array's element, a matrix's column or a vector's component. */
@@ -185,6 +196,22 @@ typedef struct glsl_variable {
     bool is_active;     /* Named in a global's initialiser or a function that main reaches. */
     bool is_written;    /* Assigned, stepped or passed as `out` somewhere; an initialiser does not count. */
 } glsl_variable;
+
+/* The user's or a built-in one, like the next two. */
+static inline bool glsl_is_uniform(const glsl_variable *variable) {
+    return variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM;
+}
+
+/* Whether each vertex or fragment is given its own value of it. */
+static inline bool glsl_is_input(const glsl_variable *variable, glsl_stage stage) {
+    return variable->storage == GLSL_ATTRIBUTE || variable->storage == GLSL_BUILTIN_INPUT ||
+           (variable->storage == GLSL_VARYING && stage == GLSL_FRAGMENT);
+}
+
+static inline bool glsl_is_output(const glsl_variable *variable, glsl_stage stage) {
+    return variable->storage == GLSL_BUILTIN_OUTPUT ||
+           (variable->storage == GLSL_VARYING && stage == GLSL_VERTEX);
+}
 
 /* Expressions */
 

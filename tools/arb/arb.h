@@ -28,6 +28,10 @@ typedef struct arb_options {
     size_t placement_count;
 } arb_options;
 
+static inline uint32_t arb_max_unroll(const arb_options *options) {
+    return options->max_unroll ? options->max_unroll : ARB_DEFAULT_MAX_UNROLL;
+}
+
 typedef enum arb_feature {
     ARB_DERIVATIVES,
     ARB_EXPLICIT_LOD,

@@ -71,8 +71,7 @@ bool arb_layout_init(arb_layout *layout, const glsl_shader *shader, const arb_op
             layout->locations[variable->index] = arb_placed_index(options, variable->name, 0, next_location);
             next_location += variable->type.columns;
         }
-        bool is_uniform = variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM;
-        if (is_uniform && !add_uniform_variable(layout, variable)) {
+        if (glsl_is_uniform(variable) && !add_uniform_variable(layout, variable)) {
             return false;
         }
     }

@@ -41,7 +41,7 @@ void arb_layout_free(arb_layout *layout);
 arb_uniform *arb_uniform_at(const arb_layout *layout, uint32_t slot);
 
 static inline uint32_t arb_type_vectors(glsl_type type) {
-    return type.columns * (type.array_size ? type.array_size : 1);
+    return type.columns * glsl_type_elements(type);
 }
 
 /* The caller's choice for an attribute or a sampler, or else `otherwise`. */

@@ -24,7 +24,6 @@ const char *arb_feature_name(arb_feature feature) {
 }
 
 static void describe(bytes *out, const arb_finding *finding, bool substituted, const arb_options *options) {
-    uint32_t max_unroll = options->max_unroll ? options->max_unroll : ARB_DEFAULT_MAX_UNROLL;
     if (finding->feature == ARB_TOO_LARGE) {
         bytes_printf(out,
                      "inlining and unrolling stop here, at the limit of %d scalar operations, %d steps or %d "
@@ -36,7 +35,7 @@ static void describe(bytes *out, const arb_finding *finding, bool substituted, c
             substituted
                 ? "loop: cut off after %u iterations"
                 : "loop: ARB has no branches, and this may run past the %u iterations that are unrolled",
-            max_unroll);
+            arb_max_unroll(options));
     } else {
         bytes_printf(out, "%s: %s", finding->subject,
                      substituted ? FEATURES[finding->feature].substitute
@@ -60,13 +59,8 @@ static bool mark_live_findings(const ir_graph *graph, arb_finding *findings) {
 static int compare_obstacles(const void *first, const void *second) {
     const arb_obstacle *a = first;
     const arb_obstacle *b = second;
-    if (a->position.line != b->position.line) {
-        return a->position.line < b->position.line ? -1 : 1;
-    }
-    if (a->position.column != b->position.column) {
-        return a->position.column < b->position.column ? -1 : 1;
-    }
-    return (int)a->feature - (int)b->feature;
+    int order = glsl_position_compare(a->position, b->position);
+    return order ? order : (int)a->feature - (int)b->feature;
 }
 
 bool arb_report_obstacles(arb_shader *result, const ir_graph *graph, bytes *findings,

@@ -6,24 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_positions(glsl_position a, glsl_position b) {
-    if (a.line != b.line) {
-        return a.line < b.line ? -1 : 1;
-    }
-    return (a.column > b.column) - (a.column < b.column);
-}
-
 static int compare_evidence(const void *left, const void *right) {
     const shader_evidence *a = left;
     const shader_evidence *b = right;
-    int order = a->topic != b->topic ? a->topic - b->topic : compare_positions(a->position, b->position);
+    int order = a->topic != b->topic ? a->topic - b->topic : glsl_position_compare(a->position, b->position);
     return order ? order : strcmp(a->what, b->what);
 }
 
 static int compare_branches(const void *left, const void *right) {
     const shader_branch *a = left;
     const shader_branch *b = right;
-    int order = compare_positions(a->position, b->position);
+    int order = glsl_position_compare(a->position, b->position);
     return order ? order : (int)a->kind - (int)b->kind;
 }
 

@@ -192,5 +192,5 @@ glsl_shader *collected_shader_compile(const collected_shader *shader) {
 }
 
 const char *shader_stage_name(glsl_stage stage) {
-    return stage == GLSL_VERTEX ? "vertex" : "fragment";
+    return glsl_stage_name(stage);
 }

@@ -143,7 +143,7 @@ static void write_program(json_writer *json, const inventory_program *program) {
     json_begin_object(json, NULL);
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
         const collected_shader *shader = collected->shaders[stage];
-        json_string(json, shader_stage_name(stage), shader ? shader->file_name : NULL);
+        json_string(json, glsl_stage_name(stage), shader ? shader->file_name : NULL);
     }
     json_begin_array(json, "shaders");
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
@@ -215,7 +215,7 @@ void inventory_shader_write_json(const inventory_shader *shader, json_writer *js
     json_string(json, "name", collected->label);
     json_string(json, "file", collected->file_name);
     json_string(json, "title", collected->title);
-    json_string(json, "stage", shader_stage_name(collected->stage));
+    json_string(json, "stage", glsl_stage_name(collected->stage));
     json_integer(json, "version", shader->version);
     write_provenance(json, collected);
     write_draws(json, collected->draws, collected->instanced_draws);

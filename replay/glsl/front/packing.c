@@ -78,7 +78,7 @@ static void free_packer(glsl_packer *packer) {
 }
 
 void glsl_packer_add(glsl_packer *packer, glsl_type type, uint32_t max_rows) {
-    uint32_t elements = type.array_size ? type.array_size : 1;
+    uint32_t elements = glsl_type_elements(type);
     if (!type.structure) {
         int width = type.columns == 2 ? COLUMNS : type.rows; /* A mat2 takes two whole rows. */
         uint32_t height = elements * type.columns;

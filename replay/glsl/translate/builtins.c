@@ -4,14 +4,9 @@
  */
 #include "glsl/translate/writer.h"
 
-static const glsl_variable *active_builtin(const glsl_shader *shader, glsl_builtin_variable builtin) {
-    const glsl_variable *variable = shader->builtins[builtin];
-    return variable && variable->is_active ? variable : NULL;
-}
-
 static const glsl_variable *secondary_output(const glsl_shader *shader) {
-    const glsl_variable *color = active_builtin(shader, GLSL_SECONDARY_FRAG_COLOR);
-    return color ? color : active_builtin(shader, GLSL_SECONDARY_FRAG_DATA);
+    const glsl_variable *color = glsl_active_builtin(shader, GLSL_SECONDARY_FRAG_COLOR);
+    return color ? color : glsl_active_builtin(shader, GLSL_SECONDARY_FRAG_DATA);
 }
 
 static bool targets_300(const glsl_writer *writer) {
@@ -45,7 +40,7 @@ static bool has_stand_in(const glsl_writer *writer, glsl_builtin_variable builti
 static void write_native_color(const glsl_writer *writer, bytes *out, uint32_t index) {
     if (targets_300(writer)) {
         bytes_printf(out, "webgl_Output%u", index);
-    } else if (color_count(writer) > 1 || active_builtin(writer->shader, GLSL_FRAG_DATA)) {
+    } else if (color_count(writer) > 1 || glsl_active_builtin(writer->shader, GLSL_FRAG_DATA)) {
         bytes_printf(out, "gl_FragData[%u]", index);
     } else {
         bytes_puts(out, "gl_FragColor");
@@ -102,7 +97,7 @@ void glsl_write_builtin_name(const glsl_writer *writer, bytes *out, const glsl_v
 
 void glsl_declare_builtins(glsl_writer *writer) {
     for (int i = 0; i < GLSL_BUILTIN_VARIABLE_COUNT; i++) {
-        if (active_builtin(writer->shader, i)) {
+        if (glsl_active_builtin(writer->shader, i)) {
             declare_builtin(writer, writer->shader->builtins[i]);
         }
     }
@@ -118,11 +113,11 @@ void glsl_declare_builtins(glsl_writer *writer) {
 }
 
 void glsl_write_builtin_prologue(glsl_writer *writer) {
-    if (writer->shader->stage == GLSL_VERTEX && !active_builtin(writer->shader, GLSL_POSITION)) {
+    if (writer->shader->stage == GLSL_VERTEX && !glsl_active_builtin(writer->shader, GLSL_POSITION)) {
         glsl_write_line(writer, "gl_Position = vec4(0);");
     }
     for (int i = 0; i < GLSL_BUILTIN_VARIABLE_COUNT; i++) {
-        const glsl_variable *variable = active_builtin(writer->shader, i);
+        const glsl_variable *variable = glsl_active_builtin(writer->shader, i);
         if (!variable) {
             continue;
         }
@@ -140,11 +135,11 @@ void glsl_write_builtin_prologue(glsl_writer *writer) {
 
 void glsl_write_builtin_epilogue(glsl_writer *writer) {
     const glsl_shader *shader = writer->shader;
-    if (active_builtin(shader, GLSL_POINT_SIZE) && has_stand_in(writer, GLSL_POINT_SIZE)) {
+    if (glsl_active_builtin(shader, GLSL_POINT_SIZE) && has_stand_in(writer, GLSL_POINT_SIZE)) {
         glsl_write_line(writer, "gl_PointSize = webgl_PointSize;");
     }
-    const glsl_variable *data = active_builtin(shader, GLSL_FRAG_DATA);
-    const glsl_variable *primary = data ? data : active_builtin(shader, GLSL_FRAG_COLOR);
+    const glsl_variable *data = glsl_active_builtin(shader, GLSL_FRAG_DATA);
+    const glsl_variable *primary = data ? data : glsl_active_builtin(shader, GLSL_FRAG_COLOR);
     for (uint32_t i = 0; primary && i < color_count(writer); i++) {
         if (has_stand_in(writer, primary->builtin) || (!data && i > 0)) {
             write_native_color(writer, &writer->line, i);

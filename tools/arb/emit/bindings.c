@@ -68,7 +68,7 @@ bool asm_number_uniforms(assembly *program) {
 static void list_uniform(const assembly *program, const arb_uniform *uniform, bytes *bindings) {
     bool is_sampler = glsl_type_is_sampler(uniform->type);
     uint32_t columns = uniform->type.columns;
-    uint32_t elements = arb_type_vectors(uniform->type) / columns;
+    uint32_t elements = glsl_type_elements(uniform->type);
     const uint32_t *registers = program->registers + uniform->slot;
     for (uint32_t first = 0, end = 1; first < elements; first = end++) {
         if (registers[first * columns] == ASM_UNUSED || (is_sampler && program->in_array[uniform->slot])) {

@@ -40,7 +40,7 @@ static void measure_lives(const machine *code, value_life *lives) {
                 }
                 value_life *life = &lives[producer - code->values];
                 life->last_read = position;
-                if (ir_op_is_fetch(node->op) || node->op == IR_KIL) {
+                if (ir_op_is_texture_instruction(node->op)) {
                     life->last_coordinate = position;
                 }
             }

@@ -81,7 +81,7 @@ static bool compile(const arb_override *override, const webgl_executable *execut
 /* Appends why the stage cannot run, if it cannot. */
 static void load_stage(const arb_loader *loader, substitute *self, glsl_stage stage, bytes *reason) {
     const arb_shader *shader = self->shaders[stage];
-    const char *name = stage == GLSL_VERTEX ? "vertex" : "fragment";
+    const char *name = glsl_stage_name(stage);
     for (size_t i = 0; i < shader->obstacle_count; i++) {
         if (!shader->obstacles[i].substituted) {
             bytes_printf(reason, "%s shader, line %u: %s", name, shader->obstacles[i].position.line,

@@ -185,6 +185,11 @@ static inline bool ir_op_is_fetch(ir_op op) {
     return op >= IR_TEX && op <= IR_TXB;
 }
 
+/* KIL counts as one, in the limits and in the rule for indirections. */
+static inline bool ir_op_is_texture_instruction(ir_op op) {
+    return ir_op_is_fetch(op) || op == IR_KIL;
+}
+
 /* Whether two values are likely to be in one register: inputs that are, or results of one vector operation.
  */
 static inline bool ir_share_register(const ir_node *a, const ir_node *b) {

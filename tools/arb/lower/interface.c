@@ -63,7 +63,7 @@ static const ir_ref *read_input(lowering *state, const glsl_variable *variable) 
     if (!value) {
         return NULL;
     }
-    if (variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM) {
+    if (glsl_is_uniform(variable)) {
         read_uniform(state, variable, value);
     } else if (variable->storage == GLSL_VARYING || variable->builtin == GLSL_POINT_COORD) {
         read_varying(state, variable, value);
@@ -95,15 +95,10 @@ const ir_ref *lower_input(lowering *state, const glsl_expression *use) {
     return home->fixed;
 }
 
-static bool is_output(const lowering *state, const glsl_variable *variable) {
-    return variable->storage == GLSL_BUILTIN_OUTPUT ||
-           (variable->storage == GLSL_VARYING && state->shader->stage == GLSL_VERTEX);
-}
-
 void lower_declare_outputs(lowering *state) {
     for (size_t i = 0; i < state->shader->variables.count; i++) {
         const glsl_variable *variable = state->shader->variables.items[i];
-        if (is_output(state, variable)) {
+        if (glsl_is_output(variable, state->shader->stage)) {
             state->homes[variable->index].cell = flow_push(state, variable->type, NULL);
         }
     }
@@ -171,7 +166,7 @@ void lower_write_outputs(lowering *state) {
     }
     for (size_t i = 0; i < shader->variables.count; i++) {
         const glsl_variable *variable = shader->variables.items[i];
-        if (is_output(state, variable)) {
+        if (glsl_is_output(variable, state->shader->stage)) {
             write_output(state, variable, flow_cells(state) + state->homes[variable->index].cell);
         }
     }

@@ -102,9 +102,14 @@ static void apply_swizzle(const glsl_expression *expression, place *at) {
     at->is_swizzled = true;
 }
 
+static bool is_writable(const lowering *state, const glsl_variable *variable) {
+    return variable->storage != GLSL_CONST && !glsl_is_uniform(variable) &&
+           !glsl_is_input(variable, state->shader->stage);
+}
+
 static bool find_place(lowering *state, const glsl_expression *expression, place *found) {
     glsl_expression_kind kind = expression->value ? GLSL_LITERAL : expression->kind;
-    if (kind == GLSL_VARIABLE && lower_is_writable(state, expression->variable)) {
+    if (kind == GLSL_VARIABLE && is_writable(state, expression->variable)) {
         *found = (place){.offset = state->homes[expression->variable->index].cell};
         return true;
     }

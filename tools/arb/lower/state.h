@@ -153,19 +153,4 @@ const ir_ref *lower_constant(lowering *state, glsl_type type, const glsl_scalar 
 void lower_declare_outputs(lowering *state);
 void lower_write_outputs(lowering *state);
 
-static inline bool lower_is_writable(const lowering *state, const glsl_variable *variable) {
-    switch (variable->storage) {
-    case GLSL_CONST:
-    case GLSL_ATTRIBUTE:
-    case GLSL_UNIFORM:
-    case GLSL_BUILTIN_INPUT:
-    case GLSL_BUILTIN_UNIFORM:
-        return false;
-    case GLSL_VARYING:
-        return state->shader->stage == GLSL_VERTEX;
-    default:
-        return true;
-    }
-}
-
 #endif

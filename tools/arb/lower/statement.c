@@ -49,8 +49,7 @@ static void lower_iteration(lowering *state, const glsl_statement *statement, gl
 
 static void lower_for(lowering *state, const glsl_statement *statement) {
     const glsl_loop *loop = statement->loop;
-    uint32_t limit = state->layout->options->max_unroll;
-    limit = limit ? limit : ARB_DEFAULT_MAX_UNROLL;
+    uint32_t limit = arb_max_unroll(state->layout->options);
     uint32_t iterations = glsl_loop_iterations(loop, limit + 1);
     size_t step_budget = state->steps + ARB_MAX_STEPS / RUNAWAY_SHARE;
     size_t node_budget = ir_count(state->graph) + ARB_MAX_OPERATIONS / RUNAWAY_SHARE;

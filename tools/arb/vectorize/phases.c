@@ -17,8 +17,7 @@ typedef struct block_filler {
 } block_filler;
 
 static bool is_texture_instruction(const machine *code, const machine_group *group) {
-    ir_op op = machine_first_node(code, group)->op;
-    return ir_op_is_fetch(op) || op == IR_KIL;
+    return ir_op_is_texture_instruction(machine_first_node(code, group)->op);
 }
 
 static uint32_t block_for_fetch(block_filler *block, uint32_t earliest) {

@@ -74,10 +74,10 @@ static const cell *evaluate_variable(flow *run, const glsl_expression *expressio
     if (run->is_reached) {
         note_variable(run->found, expression);
     }
-    if (variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM) {
+    if (glsl_is_uniform(variable)) {
         return inputs[SHADER_UNIFORM];
     }
-    if (flow_is_input(run, variable)) {
+    if (glsl_is_input(variable, run->found->shader->stage)) {
         return inputs[SHADER_DIVERGENT];
     }
     return run->variables + run->slots[variable->index];

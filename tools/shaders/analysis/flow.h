@@ -62,12 +62,6 @@ typedef struct flow {
     jmp_buf abandon;
 } flow;
 
-/* Whether each vertex or fragment is given its own value of a variable. */
-static inline bool flow_is_input(const flow *run, const glsl_variable *variable) {
-    return variable->storage == GLSL_ATTRIBUTE || variable->storage == GLSL_BUILTIN_INPUT ||
-           (variable->storage == GLSL_VARYING && run->found->shader->stage == GLSL_FRAGMENT);
-}
-
 _Noreturn void flow_abandon(flow *run);
 
 static inline void flow_spend(flow *run, size_t steps) {

@@ -196,9 +196,7 @@ static void run_shader(flow *run) {
     const glsl_shader *shader = run->found->shader;
     for (size_t i = 0; i < shader->variables.count; i++) {
         const glsl_variable *variable = shader->variables.items[i];
-        bool is_output = variable->storage == GLSL_BUILTIN_OUTPUT ||
-                         (variable->storage == GLSL_VARYING && !flow_is_input(run, variable));
-        if (is_output && variable->is_used) {
+        if (glsl_is_output(variable, shader->stage) && variable->is_used) {
             run->slots[i] = flow_push_variable(run, variable->type);
         }
     }
