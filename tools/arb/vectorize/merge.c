@@ -42,13 +42,16 @@ void machine_join(machine *code, uint32_t into, uint32_t from) {
     source->count = 0;
 }
 
-/* Joins on trial: the result and three operands of two groups make eight bundles at most. */
+/*
+ * Joins on trial: the result and three operands of two groups make eight bundles at most. One is cleared for
+ * every way of merging that is tried, so its size decides much of the compiler's speed.
+ */
 typedef struct trial {
     struct {
         uint32_t bundle;
-        int leader;
-        uint32_t count;
-        unsigned lanes;
+        uint8_t leader;
+        uint8_t count;
+        uint8_t lanes;
     } entries[8];
     int count;
 } trial;
