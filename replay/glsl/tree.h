@@ -103,7 +103,7 @@ static inline uint32_t glsl_type_elements(glsl_type type) {
 
 static inline uint32_t glsl_type_scalars(glsl_type type) {
     uint32_t each = type.structure ? type.structure->scalars : (uint32_t)type.rows * type.columns;
-    return each * glsl_type_elements(type);
+    return type.array_size ? each * type.array_size : each;
 }
 
 static inline bool glsl_type_is_sampler(glsl_type type) {
