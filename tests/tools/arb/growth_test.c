@@ -12,7 +12,7 @@ static void repeat(bytes *source, const char *format, int count) {
 }
 
 /* Frees the source, and shows the obstacles as the command does. Returns how many there are. */
-static size_t compile(glsl_stage stage, bytes *source) {
+static int compile(glsl_stage stage, bytes *source) {
     glsl_shader *shader =
         glsl_compile(source->data, source->size, &(glsl_options){stage, GLSL_ALL_EXTENSIONS});
     cr_assert(shader->valid, "%s", shader->error->message);
@@ -27,10 +27,10 @@ static size_t compile(glsl_stage stage, bytes *source) {
     arb_shader_free(result);
     glsl_shader_free(shader);
     bytes_free(source);
-    return count;
+    return (int)count;
 }
 
-static size_t compile_statements(const char *statement, int count) {
+static int compile_statements(const char *statement, int count) {
     bytes source = {0};
     bytes_puts(&source,
                "#extension GL_OES_standard_derivatives : enable\nvarying highp vec4 a; void main() {");
