@@ -15,6 +15,12 @@ export const HUB_NAME = 'glreel-socket';
 /** How long to wait for the page's workers to finish. One that was terminated never answers. */
 const WORKER_GRACE_MILLISECONDS = 500;
 
+/**
+ * A frame's last chunk waits this long. The hub often wakes on the page's core, and sending at once would
+ * hold up the page just as it hands the frame to the compositor.
+ */
+const COMMIT_MILLISECONDS = 2;
+
 /** The share of the memory limit at which the proxy counts as behind. */
 const BEHIND_SHARE = 1 / 8;
 
@@ -26,6 +32,8 @@ class Hub {
   #producers = new Set();
   /** @type {object | null} What the first record will say; null once it is sent. */
   #pageInfo = {};
+  /** @type {[Port, ToHub][]} */
+  #inbox = [];
   #context = 0;
   #frames = 0;
   #behind = false;
@@ -63,15 +71,26 @@ class Hub {
   /** @param {Port} port */
   #listen(port) {
     port.onmessage = (/** @type {MessageEvent} */ { data }) => {
+      this.#inbox.push([port, data]);
       if (data.type === 'leave') {
         this.#socket.hurry();
       }
+      if (data.chunk?.endsFrame) {
+        later(() => this.#emptyInbox(), COMMIT_MILLISECONDS);
+      } else {
+        this.#emptyInbox();
+      }
+    };
+  }
+
+  #emptyInbox() {
+    for (const [port, message] of this.#inbox.splice(0)) {
       if (this.#closed) {
         port.postMessage({ type: 'halt' });
       } else {
-        this.#receive(port, data);
+        this.#receive(port, message);
       }
-    };
+    }
   }
 
   /**

@@ -1,6 +1,6 @@
 // The call mix: a frame is 3,333 times six calls that draw one tiny triangle, and every matrix changes.
 
-export const DRAWS = 3333;
+const DRAWS = 3333;
 export const CALLS_PER_FRAME = DRAWS * 6;
 
 const SHADERS = {
@@ -39,10 +39,7 @@ function createTexture(gl, shade) {
   return texture;
 }
 
-/**
- * Returns `move(frame)`, which does the arithmetic, and `draw()`, which makes nothing but the calls.
- * `draw(first, end)` makes a part of them.
- */
+/** Returns `move(frame)`, which does the arithmetic, and `draw()`, which makes nothing but the calls. */
 export function createCallMix(canvas) {
   Object.assign(canvas, { width: 64, height: 64 });
   const gl = canvas.getContext('webgl', { antialias: false, alpha: false });
@@ -67,8 +64,8 @@ export function createCallMix(canvas) {
     });
   }
 
-  function draw(first = 0, end = DRAWS) {
-    for (let index = first; index < end; index++) {
+  function draw() {
+    for (let index = 0; index < DRAWS; index++) {
       gl.uniformMatrix4fv(matrixLocation, false, matrices[index]);
       gl.uniform4f(colourLocation, index / DRAWS, 0.5, 1 - index / DRAWS, 1);
       gl.bindTexture(gl.TEXTURE_2D, textures[index & 7]);

@@ -19,7 +19,8 @@ async function wholeTrace(finished, frames) {
 
 /** Each run with the shim has a proxy of its own. */
 async function runRecorded(bench, host, query, options = []) {
-  const recorder = await startRecorder(null, ['--allow-origin', `http://localhost:${bench.port}`, ...options]);
+  const origin = `http://localhost:${bench.port}`;
+  const recorder = await startRecorder(null, ['--allow-origin', origin, ...options]);
   const value = await bench.run(host, { ...query, script: recorder.script });
   await wholeTrace(recorder.stop(), query.frames);
   return value;
@@ -33,24 +34,28 @@ async function repeat(rounds, run) {
   return values;
 }
 
-/** The medians over the rounds, each of which has a `bare` and a `tool` number. */
-function summarize(pairs) {
-  const ratios = pairs.map(({ bare, tool }) => rounded(tool / bare));
-  const middle = (name) => rounded(median(pairs.map((pair) => pair[name])));
-  return { bare: middle('bare'), tool: middle('tool'), over_bare: median(ratios), rounds: ratios };
+/** Compares one figure of the numbers of all rounds, and beside it that of each round. */
+function compare(rounds, figure) {
+  const [bare, tool] = ['bare', 'tool'].map((name) => figure(rounds.flatMap((round) => round[name])));
+  return {
+    bare: rounded(bare),
+    tool: rounded(tool),
+    over_bare: rounded(tool / bare),
+    rounds: rounds.map((round) => rounded(figure(round.tool) / figure(round.bare))),
+  };
 }
 
 async function callMix(rounds, run) {
-  const values = await repeat(rounds, run);
-  const by = (figure) => summarize(values.map(({ bare, tool }) => ({ bare: bare[figure], tool: tool[figure] })));
-  return { least: by('least'), median: by('median') };
+  const times = await repeat(rounds, run);
+  return { least: compare(times, (numbers) => Math.min(...numbers)), median: compare(times, median) };
 }
 
 async function frameRate(bench, rounds, query) {
-  return summarize(await repeat(rounds, async () => ({
-    bare: await bench.run('127.0.0.1', query),
-    tool: await runRecorded(bench, 'localhost', query),
-  })));
+  const rates = await repeat(rounds, async () => ({
+    bare: [await bench.run('127.0.0.1', query)],
+    tool: [await runRecorded(bench, 'localhost', query)],
+  }));
+  return compare(rates, median);
 }
 
 /** Of the call mix, drawn as fast as the browser can. */

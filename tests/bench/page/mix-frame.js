@@ -1,9 +1,7 @@
 // An iframe of mix-turns.js. It times one frame of the call mix for each message that it gets.
 import { nextFrame } from '../support/pictures.js';
-import { DRAWS, createCallMix } from './call-mix.js';
+import { CALLS_PER_FRAME, createCallMix } from './call-mix.js';
 import { loadTool, outcomeOf } from './part.js';
-
-const DRAWS_PER_SLICE = 303;
 
 const NativeResizeObserver = ResizeObserver;
 
@@ -20,16 +18,6 @@ function createStopwatch() {
   });
 }
 
-function timeSlices(draw) {
-  const times = [];
-  for (let first = 0; first < DRAWS; first += DRAWS_PER_SLICE) {
-    const start = performance.now();
-    draw(first, Math.min(first + DRAWS_PER_SLICE, DRAWS));
-    times.push(performance.now() - start);
-  }
-  return times;
-}
-
 const beforeFrameEnd = createStopwatch();
 let afterFrameEnd;
 let mix;
@@ -42,17 +30,19 @@ async function setUp() {
   mix = createCallMix(document.querySelector('canvas'));
 }
 
-/** The milliseconds of each slice of the calls, and last of the frame's end, where the shim sends them. */
+/** Nanoseconds per call, counting the frame's end, where the shim's resize callback sends the records. */
 async function timeFrame(frame) {
   mix.move(frame);
   await nextFrame();
-  const slices = timeSlices(mix.draw);
+  const start = performance.now();
+  mix.draw();
+  const drawing = performance.now() - start;
   afterFrameEnd ??= createStopwatch();
   const [before, after] = await Promise.all([beforeFrameEnd(), afterFrameEnd()]);
   await new Promise((resolve) => setTimeout(resolve));
   // Waiting for the GPU process here keeps its time, the same with any tool, out of the next turn.
   mix.gl.getError();
-  return [...slices, after - before];
+  return ((drawing + after - before) * 1e6) / CALLS_PER_FRAME;
 }
 
 onmessage = async ({ data: frame }) => parent.postMessage(await outcomeOf(() => timeFrame(frame)), '*');
