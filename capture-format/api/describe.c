@@ -1,8 +1,8 @@
 #include "api/describe.h"
 
+#include "base/json_reader.h"
 #include "base/text.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -202,7 +202,7 @@ static void write_description(json_writer *json, const char *key, const reel_par
 
 /* A trace's JSON is untrusted, so it is parsed and written anew, or else shown as a string. */
 static void write_embedded_json(json_writer *json, const char *key, const reel_value *value) {
-    cJSON *tree = cJSON_ParseWithLength(value->data, value->size);
+    cJSON *tree = json_parse(value->data, value->size);
     if (tree) {
         json_tree(json, key, tree);
     } else {

@@ -119,7 +119,9 @@ reel_status reel_reader_summary(reel_reader *reader, bool verify, reel_summary *
         if (status != REEL_OK) {
             return status;
         }
-        summary_parse(&reader->summary_json, summary, &reader->lost);
+        if (!summary_parse(&reader->summary_json, summary, &reader->lost)) {
+            return error_out_of_memory(error);
+        }
     }
     bytes_text(&reader->summary_json);
     summary->file_size = block_source_size(&reader->source);

@@ -3,6 +3,8 @@
 #include "check/pixels.h"
 #include "check/values.h"
 
+#include "base/json_reader.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -314,19 +316,19 @@ static reel_status compare_reference(reel_checker *self, const reel_record *reco
 /* Events */
 
 static cJSON *parse_info(const reel_value *info) {
-    return info->type == REEL_TYPE_JSON ? cJSON_ParseWithLength(info->data, info->size) : NULL;
+    return info->type == REEL_TYPE_JSON ? json_parse(info->data, info->size) : NULL;
 }
 
 static void note_page(reel_checker *self, const reel_value *info) {
     cJSON *page = parse_info(info);
-    self->has_call_errors = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(page, "checkErrors"));
+    self->has_call_errors = cJSON_IsTrue(json_member(page, "checkErrors"));
     cJSON_Delete(page);
 }
 
 /* The first context on another renderer sets the tolerance for the rest of the trace. */
 static void note_renderer(reel_checker *self, const reel_value *info) {
     cJSON *context = parse_info(info);
-    const char *renderer = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(context, "renderer"));
+    const char *renderer = cJSON_GetStringValue(json_member(context, "renderer"));
     bool is_other = !renderer || !renderers_are_equal(renderer, reel_replayer_renderer(self->desc.replayer));
     if (renderer && (is_other || !*self->recorded_renderer)) {
         snprintf(self->recorded_renderer, sizeof self->recorded_renderer, "%s", renderer);

@@ -1,8 +1,8 @@
 #include "check/values.h"
 
 #include "api/api.h"
+#include "base/json_reader.h"
 
-#include <cJSON.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,9 +65,9 @@ static bool arrays_are_equal(const reel_value *a, const reel_value *b) {
 }
 
 static bool json_is_equal(const reel_value *a, const reel_value *b) {
-    cJSON *first = cJSON_ParseWithLength(a->data, a->size);
-    cJSON *second = cJSON_ParseWithLength(b->data, b->size);
-    bool equal = cJSON_Compare(first, second, true);
+    cJSON *first = json_parse(a->data, a->size);
+    cJSON *second = json_parse(b->data, b->size);
+    bool equal = json_equal(first, second);
     cJSON_Delete(first);
     cJSON_Delete(second);
     return equal;

@@ -1,5 +1,6 @@
 #include "webgl/context.h"
 
+#include "base/json_reader.h"
 #include "base/json_writer.h"
 #include "base/picture.h"
 #include "webgl/objects.h"
@@ -158,7 +159,7 @@ static void get_extension(webgl_call *call) {
         return;
     }
     /* Without the recording's list of extensions, only its answers say what it had. */
-    if (!cJSON_GetObjectItemCaseSensitive(context->info, "extensions") && !call->record->result.integer) {
+    if (!json_member(context->info, "extensions") && !call->record->result.integer) {
         answer_chosen(call, value_bool(false));
         return;
     }
@@ -169,7 +170,7 @@ static void get_extension(webgl_call *call) {
 static void get_from_info(webgl_call *call) {
     const char *key = call_is(call, REEL_OP_getContextAttributes) ? "attributes" : "extensions";
     json_writer json = {0};
-    json_tree(&json, NULL, cJSON_GetObjectItemCaseSensitive(call->context->info, key));
+    json_tree(&json, NULL, json_member(call->context->info, key));
     answer_copy(call, REEL_TYPE_JSON, json.text.data, json.text.size);
     call->effect->answer = REEL_ANSWER_CHOSEN;
     bytes_free(&json.text);

@@ -1,6 +1,8 @@
 /* A recording's `info` is untrusted: every number is cut to what the state can hold. */
 #include "webgl/context.h"
 
+#include "base/json_reader.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,13 +11,9 @@ enum {
     MAX_VECTORS = 1 << 16
 };
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 const cJSON *context_recorded_parameter(const webgl_context *context, uint32_t name) {
     const char *key = reel_enum_name(name, REEL_GROUP_ENUM);
-    return key ? member(member(context->info, "parameters"), key) : NULL;
+    return key ? json_member(json_member(context->info, "parameters"), key) : NULL;
 }
 
 static int bounded(const cJSON *number, int fallback, int lowest, int highest) {
@@ -54,7 +52,7 @@ static void read_limits(webgl_context *context) {
 }
 
 static bool attribute(const webgl_context *context, const char *name, bool fallback) {
-    const cJSON *value = member(member(context->info, "attributes"), name);
+    const cJSON *value = json_member(json_member(context->info, "attributes"), name);
     return cJSON_IsBool(value) ? cJSON_IsTrue(value) : fallback;
 }
 
@@ -70,7 +68,7 @@ static void read_attributes(webgl_context *context) {
 }
 
 static void read_extensions(webgl_context *context) {
-    const cJSON *names = member(context->info, "extensions");
+    const cJSON *names = json_member(context->info, "extensions");
     context->available_extensions = cJSON_IsArray(names) ? 0 : ((uint64_t)1 << API_EXTENSION_COUNT) - 1;
     const cJSON *name;
     cJSON_ArrayForEach(name, names) {
@@ -83,8 +81,8 @@ static void read_extensions(webgl_context *context) {
 
 void context_read_info(webgl_context *context, const reel_value *info) {
     _Static_assert(API_EXTENSION_COUNT < 64, "sets of extensions are 64-bit masks");
-    context->info = cJSON_ParseWithLength(info->data, info->size);
-    context->mediump_is_highp = cJSON_GetNumberValue(member(context->info, "mediumpBits")) == 32;
+    context->info = json_parse(info->data, info->size);
+    context->mediump_is_highp = cJSON_GetNumberValue(json_member(context->info, "mediumpBits")) == 32;
     read_limits(context);
     read_attributes(context);
     read_extensions(context);

@@ -1,6 +1,7 @@
 /* Program objects, and the queries about their attributes and uniforms. */
 #include "webgl/programs.h"
 
+#include "base/json_reader.h"
 #include "base/json_writer.h"
 #include "webgl/objects.h"
 
@@ -205,10 +206,10 @@ static void get_program_parameter(webgl_call *call) {
 
 /* Any declared variable may stand at any index, and an array may be cut to the part that is used. */
 static bool describes_a_variable(const reel_value *recorded, const webgl_program *program, bool of_uniforms) {
-    cJSON *info = cJSON_ParseWithLength(recorded->data, recorded->size);
-    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(info, "name"));
-    double type = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(info, "type"));
-    double size = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(info, "size"));
+    cJSON *info = json_parse(recorded->data, recorded->size);
+    const char *name = cJSON_GetStringValue(json_member(info, "name"));
+    double type = cJSON_GetNumberValue(json_member(info, "type"));
+    double size = cJSON_GetNumberValue(json_member(info, "size"));
     bool found = false;
     for (size_t i = 0; name && !found && i < declared_count(program, of_uniforms); i++) {
         variable_info variable = declared_variable(program, of_uniforms, i);

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { readPng } from '../browser/support/pictures.js';
+import { glreel } from '../browser/support/program.js';
 import {
   BLUE, GL, MISSING, NULL, RED, byteArray, call, check, enums, frame, opening, picture, writeTraces,
 } from './check/support.js';
@@ -98,14 +99,27 @@ test('a truncated trace exits 3, unless something failed', async () => {
   }
 });
 
+const lacking = [
+  start,
+  call('createBuffer', 2),
+  call('bindBuffer', GL.ARRAY_BUFFER, 2),
+  call('bufferData', GL.ARRAY_BUFFER, MISSING, GL.STATIC_DRAW),
+  frame(RED, picture(BLUE)),
+];
+
+test('the other commands exit 3 for a missing value, as check does', async () => {
+  const folder = await writeTraces({ lacking });
+  const trace = path.join(folder, 'lacking.reel');
+  const output = (name) => ['-o', path.join(folder, name)];
+  const commands = [['info'], ['replay'], ['dump'], ['analyze'], ['export', ...output('capture.json')],
+    ['report', ...output('report.html')], ['trim', '--frames', 0, ...output('part.reel')]];
+  for (const [command, ...options] of commands) {
+    const { status, stderr } = await glreel(command, trace, ...options);
+    assert.equal(status, 3, `${command}: ${stderr}`);
+  }
+});
+
 test('missing data exits 3, and excuses pixels but not results', async () => {
-  const lacking = [
-    start,
-    call('createBuffer', 2),
-    call('bindBuffer', GL.ARRAY_BUFFER, 2),
-    call('bufferData', GL.ARRAY_BUFFER, MISSING, GL.STATIC_DRAW),
-    frame(RED, picture(BLUE)),
-  ];
   const { status, traces } = await checkRecords(lacking, '--json');
   assert.deepEqual([status, traces[0].verdict, traces[0].undecided], [3, 'incomplete', 1]);
   assert.equal((await checkRecords([lacking, call('isEnabled', GL.BLEND, 1)])).status, 1);

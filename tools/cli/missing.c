@@ -1,5 +1,6 @@
 #include "missing.h"
 
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "cli.h"
 #include "container/summary.h"
@@ -19,12 +20,8 @@ static const char *const lack_descriptions[SUMMARY_LACK_COUNT] = {
     "the snapshot of the state",
 };
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static uint64_t count_of(const cJSON *object, const char *key) {
-    double count = cJSON_GetNumberValue(member(object, key));
+    double count = cJSON_GetNumberValue(json_member(object, key));
     return count >= 0 && count < 0x1p62 ? (uint64_t)count : 0;
 }
 
@@ -40,7 +37,7 @@ static void describe_draws(bytes *out, const cJSON *details) {
 static void describe_data(bytes *out, const cJSON *details) {
     const char *separator = "";
     for (size_t bit = 0; bit < SUMMARY_LACK_COUNT; bit++) {
-        uint64_t draws = count_of(member(details, "missing"), summary_lack_names[bit]);
+        uint64_t draws = count_of(json_member(details, "missing"), summary_lack_names[bit]);
         if (draws) {
             bytes_printf(out, "%s%s (%" PRIu64 " draw%s)", separator, lack_descriptions[bit], draws,
                          text_plural(draws));
@@ -51,7 +48,7 @@ static void describe_data(bytes *out, const cJSON *details) {
 
 static void describe_remedy(bytes *out, const cJSON *details) {
     bytes_puts(out,
-               cJSON_IsTrue(member(member(details, "page"), "companion"))
+               cJSON_IsTrue(json_member(json_member(details, "page"), "companion"))
                    ? "load the companion before the page makes its context, or use 'glreel record'"
                    : "capture again with the script that 'glreel companion' prints, or use 'glreel record'");
 }
@@ -76,7 +73,7 @@ static void print_line(const char *label, void (*describe)(bytes *, const cJSON 
 }
 
 void missing_print(const cJSON *details, bool is_capture) {
-    const char *source = cJSON_GetStringValue(member(member(details, "page"), "source"));
+    const char *source = cJSON_GetStringValue(json_member(json_member(details, "page"), "source"));
     bool lacks_draws = count_of(details, "missing_draws") > 0;
     if (lacks_draws || is_capture || (source && strcmp(source, "spector") == 0)) {
         print_line("draws", describe_draws, details);

@@ -1,8 +1,10 @@
 #include "trace_input.h"
 
+#include "base/text.h"
 #include "missing.h"
 
 #include <glreel/spector.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 
 enum {
@@ -96,6 +98,11 @@ int trace_input_exit_status(const trace_input *input, reel_status status, const 
         missing_describe(&missing, reel_reader_summary_json(input->reader));
         cli_message("%s: %s", input->path, bytes_text(&missing));
         bytes_free(&missing);
+        return EXIT_INCOMPLETE;
+    }
+    if (summary.missing_values) {
+        cli_message("%s: the trace lacks the data of %" PRIu64 " value%s", input->path,
+                    summary.missing_values, text_plural(summary.missing_values));
         return EXIT_INCOMPLETE;
     }
     return EXIT_OK;

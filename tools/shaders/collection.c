@@ -190,7 +190,3 @@ glsl_shader *collected_shader_compile(const collected_shader *shader) {
     glsl_options options = collected_shader_options(shader);
     return glsl_compile(shader->source, shader->source_length, &options);
 }
-
-const char *shader_stage_name(glsl_stage stage) {
-    return glsl_stage_name(stage);
-}

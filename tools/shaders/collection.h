@@ -122,7 +122,4 @@ glsl_options collected_shader_options(const collected_shader *shader);
 /* The caller frees the result, which is NULL only when out of memory. */
 glsl_shader *collected_shader_compile(const collected_shader *shader);
 
-/* "vertex" or "fragment". */
-const char *shader_stage_name(glsl_stage stage);
-
 #endif

@@ -72,7 +72,7 @@ static void write_compiled(json_writer *json, const arb_request *request, const 
 static void write_stage(json_writer *json, const arb_request *request, const arb_entry_stage *stage,
                         const char *file) {
     bool is_compiled = stage->result && stage->result->compiled;
-    json_begin_object(json, shader_stage_name(stage->collected->stage));
+    json_begin_object(json, glsl_stage_name(stage->collected->stage));
     json_string(json, "source", stage->collected->label);
     json_bool(json, "valid", stage->source->valid);
     if (!stage->source->valid) {
@@ -100,7 +100,7 @@ static void write_tally(json_writer *json, const char *key, arb_tally tally) {
 
 static void write_stage_summary(json_writer *json, const arb_request *request, const arb_survey *survey,
                                 glsl_stage stage) {
-    json_begin_object(json, shader_stage_name(stage));
+    json_begin_object(json, glsl_stage_name(stage));
     write_counts(json, "limits", &request->limits[stage]);
     write_counts(json, "largest", &survey->largest[stage]);
     json_begin_object(json, "opcodes");

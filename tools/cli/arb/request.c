@@ -224,7 +224,7 @@ static bool link_files(shader_collection *collection, const cli_args *args) {
 
 int arb_request_gather(const arb_request *request, const cli_args *args, shader_collection *collection) {
     /* A profile also says what a file is when its name and text do not, as --stage does elsewhere. */
-    const char *stage = request->survey.has_stage ? shader_stage_name(request->survey.stage) : NULL;
+    const char *stage = request->survey.has_stage ? glsl_stage_name(request->survey.stage) : NULL;
     int status = shaders_gather_inputs(collection, args, stage);
     if (!link_files(collection, args)) {
         cli_message("out of memory");

@@ -123,7 +123,7 @@ static int compile(const cli_args *args, const arb_request *request, const shade
         status = cli_fail(&error);
     } else if (survey.entry_count == 0 && request->survey.has_stage) {
         status = cli_usage_error(args, "-profile %s needs a %s shader, and the input has none",
-                                 cli_value(args, "--profile"), shader_stage_name(request->survey.stage));
+                                 cli_value(args, "--profile"), glsl_stage_name(request->survey.stage));
     } else {
         status = report(args, request, &survey, is_one_file, input_status);
     }

@@ -1,3 +1,4 @@
+#include "base/json_reader.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "missing.h"
@@ -5,10 +6,6 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
-
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
 
 static void print_text(const char *label, const cJSON *text) {
     if (cJSON_IsString(text) && *text->valuestring) {
@@ -22,14 +19,15 @@ static void print_context(const cJSON *context) {
     };
     bytes enabled = {0};
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        if (cJSON_IsTrue(member(member(context, "attributes"), attributes[i]))) {
+        if (cJSON_IsTrue(json_member(json_member(context, "attributes"), attributes[i]))) {
             bytes_printf(&enabled, ", %s", attributes[i]);
         }
     }
     cli_result("context     #%.0f: %.0fx%.0f, drawn in %.0f frames%s",
-               cJSON_GetNumberValue(member(context, "id")), cJSON_GetNumberValue(member(context, "width")),
-               cJSON_GetNumberValue(member(context, "height")),
-               cJSON_GetNumberValue(member(context, "frames")), bytes_text(&enabled));
+               cJSON_GetNumberValue(json_member(context, "id")),
+               cJSON_GetNumberValue(json_member(context, "width")),
+               cJSON_GetNumberValue(json_member(context, "height")),
+               cJSON_GetNumberValue(json_member(context, "frames")), bytes_text(&enabled));
     bytes_free(&enabled);
 }
 
@@ -38,10 +36,10 @@ static void print_summary(const trace_input *input, const reel_summary *summary,
     bool is_capture = input->imported.stream != NULL;
     cli_result("%-12s%s (%s)", is_capture ? "capture" : "trace", input->path,
                text_format_size(summary->file_size).text);
-    print_text("page", member(member(details, "page"), "url"));
-    print_text("browser", member(member(details, "page"), "userAgent"));
-    const cJSON *contexts = member(details, "contexts");
-    print_text("renderer", member(cJSON_GetArrayItem(contexts, 0), "renderer"));
+    print_text("page", json_member(json_member(details, "page"), "url"));
+    print_text("browser", json_member(json_member(details, "page"), "userAgent"));
+    const cJSON *contexts = json_member(details, "contexts");
+    print_text("renderer", json_member(cJSON_GetArrayItem(contexts, 0), "renderer"));
     const cJSON *context;
     cJSON_ArrayForEach(context, contexts) {
         print_context(context);

@@ -118,7 +118,7 @@ static void print_classification(const inventory_shader *shader) {
 static void print_heading(const inventory_shader *shader, bool has_draws) {
     const collected_shader *collected = shader->collected;
     bytes line = {0};
-    bytes_printf(&line, "%s (%s", collected->label, shader_stage_name(collected->stage));
+    bytes_printf(&line, "%s (%s", collected->label, glsl_stage_name(collected->stage));
     if (collected->title) {
         bytes_printf(&line, ", %s", collected->title);
     }

@@ -7,8 +7,6 @@ enum {
     FUNCTIONS_IN_TEXT = 8
 };
 
-static const char *const stage_names[] = {[GLSL_VERTEX] = "vertex", [GLSL_FRAGMENT] = "fragment"};
-
 static void write_count(json_writer *json, const char *key, uint64_t count) {
     json_integer(json, key, (int64_t)count);
 }
@@ -54,9 +52,9 @@ static void write_functions(json_writer *json, const bindings_result *result) {
 
 static void write_tables(json_writer *json, const bindings_result *result) {
     json_begin_object(json, "stages");
-    for (size_t i = 0; i < COUNT_OF(stage_names); i++) {
+    for (glsl_stage i = GLSL_VERTEX; i <= GLSL_FRAGMENT; i++) {
         const bindings_stage *stage = &result->stages[i];
-        json_begin_object(json, stage_names[i]);
+        json_begin_object(json, glsl_stage_name(i));
         write_count(json, "tables", stage->tables);
         write_count(json, "static_tables", stage->static_tables);
         write_count(json, "per_draw_tables", stage->per_draw_tables);
@@ -142,10 +140,10 @@ void bindings_write_text(bytes *out, const bindings_result *result) {
     bytes_printf(out, "  %-20s%" PRIu64 " distinct, %.1f switches a frame\n", "pipeline states",
                  result->pipeline_states, ratio(total->pipeline_switches, result->frame_count));
     bytes_printf(out, "  %-20s%" PRIu64 " distinct\n", "sampler states", result->sampler_states);
-    for (size_t i = 0; i < COUNT_OF(stage_names); i++) {
+    for (glsl_stage i = GLSL_VERTEX; i <= GLSL_FRAGMENT; i++) {
         const bindings_stage *stage = &result->stages[i];
         char label[32];
-        snprintf(label, sizeof label, "%s tables", stage_names[i]);
+        snprintf(label, sizeof label, "%s tables", glsl_stage_name(i));
         bytes_printf(out, "  %-20s%" PRIu64 " distinct; split, %" PRIu64 " static and %" PRIu64 " per-draw\n",
                      label, stage->tables, stage->static_tables, stage->per_draw_tables);
     }

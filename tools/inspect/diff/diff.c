@@ -2,12 +2,11 @@
 
 #include "api/api.h"
 #include "base/error.h"
-#include "base/json_writer.h"
+#include "base/json_reader.h"
 #include "base/map.h"
 
 #include <math.h>
 #include <string.h>
-#include <xxhash.h>
 
 typedef struct comparison {
     bool with_results;
@@ -69,24 +68,16 @@ static bool is_same_value(comparison *compare, const reel_value *a, const reel_v
     }
 }
 
-/*
- * A hash of a context's attributes, in any order; the rest of its description is the browser's answer.
- * cJSON_Compare would take twice as long for each level of nesting.
- */
-static uint64_t hash_attributes(comparison *compare, const reel_value *description) {
-    cJSON *info = cJSON_ParseWithLength(description->data, description->size);
-    const cJSON *attributes = cJSON_GetObjectItemCaseSensitive(info, "attributes");
-    const cJSON *attribute;
-    uint64_t sum = 0;
-    cJSON_ArrayForEach(attribute, attributes) {
-        json_writer json = {0};
-        json_tree(&json, attribute->string, attribute);
-        compare->failed |= json.text.failed;
-        sum += XXH3_64bits(json.text.data, json.text.size);
-        bytes_free(&json.text);
-    }
-    cJSON_Delete(info);
-    return sum;
+/* The rest of a context's description is the browser's answer. */
+static bool has_same_attributes(const reel_value *a, const reel_value *b) {
+    cJSON *a_info = json_parse(a->data, a->size);
+    cJSON *b_info = json_parse(b->data, b->size);
+    const cJSON *a_attributes = json_member(a_info, "attributes");
+    const cJSON *b_attributes = json_member(b_info, "attributes");
+    bool is_same = (!a_attributes && !b_attributes) || json_equal(a_attributes, b_attributes);
+    cJSON_Delete(a_info);
+    cJSON_Delete(b_info);
+    return is_same;
 }
 
 static bool is_same_argument(comparison *compare, const reel_record *const records[2], size_t index) {
@@ -100,7 +91,7 @@ static bool is_same_argument(comparison *compare, const reel_record *const recor
         return true;
     }
     if (kind == REEL_KIND_JSON && !compare->with_results) {
-        return hash_attributes(compare, a) == hash_attributes(compare, b);
+        return has_same_attributes(a, b);
     }
     return is_same_value(compare, a, b);
 }

@@ -2,8 +2,8 @@
 #include "shaders/input/input.h"
 
 #include "api/api.h"
+#include "base/json_reader.h"
 
-#include <cJSON.h>
 #include <glreel/trace.h>
 #include <inttypes.h>
 #include <string.h>
@@ -58,13 +58,13 @@ static void *track(trace_walk *walk, map *table, uint64_t id, size_t size) {
 }
 
 static int read_limit(const void *parameters, const char *name) {
-    double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(parameters, name));
+    double value = cJSON_GetNumberValue(json_member(parameters, name));
     return value >= 1 && value <= SHADER_INPUT_MAX_LIMIT ? (int)value : 0;
 }
 
 static glsl_limits read_limits(const reel_value *info) {
-    cJSON *root = cJSON_ParseWithLength(info->data, info->size);
-    const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(root, "parameters");
+    cJSON *root = json_parse(info->data, info->size);
+    const cJSON *parameters = json_member(root, "parameters");
     glsl_limits limits = shader_input_limits(read_limit, parameters);
     cJSON_Delete(root);
     return limits;

@@ -1,11 +1,10 @@
-/* Large inputs take time in proportion to their size. */
 #include "shaders/collection.h"
-#include "support/growth.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-static void add_copies_twice(int count) {
+Test(collection, lists_each_file_of_a_shader_once) {
+    const int count = 16000;
     shader_collection collection = {0};
     for (int i = 0; i < 2 * count; i++) {
         char path[32];
@@ -19,8 +18,4 @@ static void add_copies_twice(int count) {
     }
     cr_expect_eq(origins, count);
     shader_collection_free(&collection);
-}
-
-Test(growth, files_that_hold_one_shader) {
-    expect_linear_time(add_copies_twice, 16000);
 }

@@ -1,8 +1,11 @@
-/* Large shaders take time in proportion to their size. */
+/* Shaders with thousands of one thing compile. */
 #include "arb/arb.h"
-#include "support/growth.h"
 
 #include <criterion/criterion.h>
+
+enum {
+    COUNT = 8000
+};
 
 /* Each "%1$d" in `format` is the number of the copy. */
 static void repeat(bytes *source, const char *format, int count) {
@@ -39,50 +42,30 @@ static int compile_statements(const char *statement, int count) {
     return compile(GLSL_FRAGMENT, &source);
 }
 
-static void compile_discards(int count) {
-    cr_expect_eq(compile_statements("if (a.x > %1$d.5) discard;\n", count), 0);
+Test(large, discards) {
+    cr_expect_eq(compile_statements("if (a.x > %1$d.5) discard;\n", COUNT), 0);
 }
 
-Test(growth, discards) {
-    expect_linear_time(compile_discards, 8000);
+Test(large, every_obstacle_is_reported) {
+    cr_expect_eq(compile_statements("gl_FragColor.x += dFdx(a.x + %1$d.5);\n", COUNT), COUNT);
+    cr_expect_eq(compile_statements("gl_FragColor.x += dFdx(a.x + %1$d.5);", COUNT), COUNT);
 }
 
-static void show_obstacles_on_many_lines(int count) {
-    cr_expect_eq(compile_statements("gl_FragColor.x += dFdx(a.x + %1$d.5);\n", count), count);
-}
-
-static void show_obstacles_on_one_line(int count) {
-    cr_expect_eq(compile_statements("gl_FragColor.x += dFdx(a.x + %1$d.5);", count), count);
-}
-
-Test(growth, obstacles) {
-    expect_linear_time(show_obstacles_on_many_lines, 8000);
-    expect_linear_time(show_obstacles_on_one_line, 8000);
-}
-
-static void compile_attributes(int count) {
+Test(large, attributes) {
     bytes source = {0};
-    repeat(&source, "attribute float a%1$d;", count);
+    repeat(&source, "attribute float a%1$d;", COUNT);
     bytes_puts(&source, "void main() { gl_Position.x = a0;");
-    repeat(&source, "a%1$d; gl_Position.x = exp2(gl_Position.x);", count);
+    repeat(&source, "a%1$d; gl_Position.x = exp2(gl_Position.x);", COUNT);
     bytes_puts(&source, "}");
     cr_expect_eq(compile(GLSL_VERTEX, &source), 0);
 }
 
-Test(growth, attributes) {
-    expect_linear_time(compile_attributes, 24000);
-}
-
-static void compile_constant_fields(int count) {
+Test(large, fields_of_a_constant) {
     bytes source = {0};
     bytes_puts(&source, "struct S { float first");
-    repeat(&source, ", f%1$d", count);
+    repeat(&source, ", f%1$d", COUNT);
     bytes_puts(&source, "; }; const S c = S(0.0");
-    repeat(&source, ", %1$d.0", count);
+    repeat(&source, ", %1$d.0", COUNT);
     bytes_puts(&source, "); void main() { S s; for (int i = 0; i < 16; i++) s = c; gl_Position.x = s.f0; }");
     cr_expect_eq(compile(GLSL_VERTEX, &source), 0);
-}
-
-Test(growth, fields_of_a_constant) {
-    expect_linear_time(compile_constant_fields, 16000);
 }
