@@ -30,7 +30,10 @@ const cli_command cli_command_companion = {
                    "\n"
                    "  <script src=\"glreel-companion.js\"></script>\n"
                    "  <script src=\"spector.bundle.js\"></script>\n"
-                   "  <script>glreelCompanion(new SPECTOR.Spector()).displayUI();</script>",
+                   "  <script>\n"
+                   "    const spector = glreelCompanion(new SPECTOR.Spector());\n"
+                   "    addEventListener('load', () => spector.displayUI());\n"
+                   "  </script>",
     .examples = "glreel companion -o glreel-companion.js",
     .options =
         (const cli_option[]){
