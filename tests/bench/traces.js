@@ -5,9 +5,10 @@ import { launchChromium, openWatchedPage } from '../browser/support/chromium.js'
 import { BUILD, GLREEL, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { sceneSite } from '../browser/support/site.js';
-import { interleave, measure } from './support/process.js';
+import { interleave, measure, median, pairedRatio } from './support/process.js';
 
 const ROUNDS = 7;
+const CLOSE_ROUNDS = 21; // For a figure whose target is within the noise of one run.
 const FRAMES = 100;
 const LONG_FRAMES = 5001; // 100 million calls.
 const SCENE_FRAMES = 300;
@@ -25,10 +26,11 @@ export function callMix() {
   const native = [program('native'), FRAMES];
   const { calls, bytes_per_call: bytesPerCall } = json(program('trace'), ours, FRAMES);
   measure(['apitrace', 'trace', '--api', 'egl', '-o', theirs, ...native], HEADLESS);
+  const replay = () => measure([GLREEL, 'replay', ours]).cpu;
+  const overTuned = pairedRatio(CLOSE_ROUNDS, replay, () => measure(native, SAME_MALLOC).cpu);
   const cpu = interleave(ROUNDS, {
     native: () => measure(native).cpu,
-    tuned: () => measure(native, SAME_MALLOC).cpu,
-    glreel: () => measure([GLREEL, 'replay', ours]).cpu,
+    glreel: replay,
     eglretrace: () => measure(['eglretrace', '--headless', '-b', theirs], HEADLESS).cpu,
   });
   const speed = interleave(3, {
@@ -48,7 +50,7 @@ export function callMix() {
       most: 1.15,
       peer: ['eglretrace', cpu.eglretrace / cpu.native],
     },
-    { name: "The same, with glreel's malloc settings in both", value: cpu.glreel / cpu.tuned, most: 1.15 },
+    { name: "The same, with glreel's malloc settings in both", value: overTuned, most: 1.15 },
     { name: 'Decoding speed, over `apitrace info`', value: speed.glreel / speed.apitrace, least: 20 },
     {
       name: 'Millions of calls decoded a second',
@@ -100,29 +102,41 @@ export function ingest() {
   ];
 }
 
+/** Measures a command on both traces. The short runs surround the long one, for the machine's drift. */
+function measureBothLengths(command, short, long) {
+  const shortRuns = () => Array.from({ length: 3 }, () => measure([...command, short]));
+  const before = shortRuns();
+  const longRun = measure([...command, long]);
+  const runs = [...before, ...shortRuns()];
+  return {
+    cpuRatio: longRun.cpu / median(runs.map((run) => run.cpu)),
+    megabytes: longRun.megabytes,
+    shortMegabytes: median(runs.map((run) => run.megabytes)),
+  };
+}
+
+function flatMemory(name, megabytes, shortMegabytes) {
+  return { name, value: megabytes, most: shortMegabytes * 1.1, peer: ['at a tenth', shortMegabytes] };
+}
+
 export function length() {
-  const [short, long] = [Math.round(LONG_FRAMES / 10), LONG_FRAMES].map((frames) => {
-    const trace = path.join(work, 'length.reel');
-    const recording = json(program('ingest'), trace, frames);
-    const replay = measure([GLREEL, 'replay', trace]);
-    rmSync(trace);
-    return { recording, replay };
-  });
+  const traces = ['short.reel', 'long.reel'].map((name) => path.join(work, name));
+  const short = json(program('ingest'), traces[0], Math.round(LONG_FRAMES / 10));
+  const long = json(program('ingest'), traces[1], LONG_FRAMES);
+  const alone = measureBothLengths([program('validate')], ...traces);
+  const driven = measureBothLengths([GLREEL, 'replay'], ...traces);
+  traces.forEach((trace) => rmSync(trace));
   return [
-    { name: 'Millions of calls in the long run', value: long.recording.calls / 1e6 },
+    { name: 'Millions of calls in the long run', value: long.calls / 1e6 },
+    flatMemory("Its proxy's peak memory, MB", long.peak_megabytes, short.peak_megabytes),
+    flatMemory("Its replay's peak memory without a driver, MB", alone.megabytes, alone.shortMegabytes),
     {
-      name: "Its proxy's peak memory, MB",
-      value: long.recording.peak_megabytes,
-      most: 100,
-      peer: ['at a tenth', short.recording.peak_megabytes],
+      name: 'The same with the driver's memory',
+      value: driven.megabytes,
+      peer: ['the native program', measure([program('native'), LONG_FRAMES], SAME_MALLOC).megabytes],
     },
-    {
-      name: "Its replay's peak memory, MB",
-      value: long.replay.megabytes,
-      most: short.replay.megabytes * 1.1,
-      peer: ['at a tenth', short.replay.megabytes],
-    },
-    { name: "Its replay's CPU time, over a tenth's", value: long.replay.cpu / short.replay.cpu, most: 11 },
+    { name: "Its replay's CPU time without a driver, over a tenth's", value: alone.cpuRatio, most: 11 },
+    { name: 'The same with the driver', value: driven.cpuRatio, most: 11 },
   ];
 }
 

@@ -31,3 +31,8 @@ export function interleave(rounds, contestants) {
   const runs = Array.from({ length: rounds }, () => names.map((name) => contestants[name]()));
   return Object.fromEntries(names.map((name, index) => [name, median(runs.map((run) => run[index]))]));
 }
+
+/** The median ratio of two functions' numbers. They run back to back, so that the machine's drift cancels. */
+export function pairedRatio(rounds, numerator, denominator) {
+  return median(Array.from({ length: rounds }, () => numerator() / denominator()));
+}
