@@ -50,6 +50,7 @@ void buffer_free(webgl_context *context, webgl_buffer *buffer) {
     resize_storage(context, buffer->size, 0);
     forget_ranges(buffer);
     free(buffer->indices);
+    buffer->indices = NULL;
 }
 
 static webgl_buffer **binding_of(const webgl_call *call) {

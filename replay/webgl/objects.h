@@ -22,7 +22,10 @@ void objects_invalidate(webgl_context *context);
 /* The page can no longer name this object. */
 void object_release(webgl_session *session, uint32_t id);
 
-/* Each kind's part in deletion: leaving the context's bindings, then freeing what it holds. */
+/*
+ * Each kind's part in deletion: leaving the context's bindings, then freeing what it holds. Freeing clears
+ * its pointers too, since an object of a lost context can still be found by its id.
+ */
 void buffer_unbind(webgl_context *context, webgl_buffer *buffer);
 void buffer_free(webgl_context *context, webgl_buffer *buffer);
 void texture_unbind(webgl_context *context, webgl_texture *texture);

@@ -13,8 +13,11 @@ enum {
 
 void program_free(webgl_context *context, webgl_program *program) {
     executable_free(context, program->executable);
-    object_move_use(program->shaders[GLSL_VERTEX], NULL);
-    object_move_use(program->shaders[GLSL_FRAGMENT], NULL);
+    program->executable = NULL;
+    for (size_t stage = 0; stage < COUNT_OF(program->shaders); stage++) {
+        object_move_use(program->shaders[stage], NULL);
+        program->shaders[stage] = NULL;
+    }
     for (size_t i = 0; i < BYTES_COUNT(&program->bindings, webgl_attribute_binding); i++) {
         free(BYTES_ITEMS(&program->bindings, webgl_attribute_binding)[i].name);
     }

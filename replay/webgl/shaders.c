@@ -13,6 +13,7 @@ void compilation_release(webgl_compilation *compilation) {
 void shader_free(webgl_shader *shader) {
     bytes_free(&shader->source);
     compilation_release(shader->compilation);
+    shader->compilation = NULL;
 }
 
 static bool require_shader_type(const webgl_call *call, uint32_t type) {

@@ -16,8 +16,10 @@ void vertex_array_init(webgl_vertex_array *array) {
 
 void vertex_array_free(webgl_vertex_array *array) {
     object_move_use(array->element_buffer, NULL);
+    array->element_buffer = NULL;
     for (size_t i = 0; i < WEBGL_MAX_ATTRIBUTES; i++) {
         object_move_use(array->attributes[i].buffer, NULL);
+        array->attributes[i].buffer = NULL;
     }
 }
 
