@@ -175,14 +175,18 @@ static void upload_page_image(webgl_call *call) {
     bool defines = call_is(call, REEL_OP_texImage2D_image);
     size_t last = call->record->function->parameter_count - 1;
     const reel_value *source = &call->args[last];
+    upload request;
     if (arg_is_missing(call, last)) {
+        /* Its size is unknown too, so the level stays as it is. */
+        if (begin(&request, call, defines, (webgl_rectangle){0})) {
+            request.region.texture->is_missing = true;
+        }
         return;
     }
     const reel_image *image = source->data;
     webgl_rectangle area = arg_area(call, defines, 2);
     area.width = (int32_t)image->width;
     area.height = (int32_t)image->height;
-    upload request;
     if (!begin(&request, call, defines, area) ||
         !check_format(&request, arg_uint(call, last - 2), arg_uint(call, last - 1), true) ||
         !check_size(&request, 0) || !check_combination(&request) || !check_update(&request)) {

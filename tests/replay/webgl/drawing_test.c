@@ -99,3 +99,21 @@ Test(drawing, skips_missing_vertices) {
     const reel_effect *effect = DRAW(GL_NO_ERROR);
     cr_assert(effect->missing && !effect->drew);
 }
+
+Test(drawing, notices_a_missing_page_image) {
+    const reel_value missing = {.type = REEL_TYPE_MISSING};
+    player_texture(1, GL_RGBA, GL_UNSIGNED_BYTE, NONE);
+    cr_assert_not(DRAW(GL_NO_ERROR)->missing);
+    RUN(texImage2D_image, INT(GL_TEXTURE_2D), INT(0), INT(GL_RGBA), INT(GL_RGBA), INT(GL_UNSIGNED_BYTE),
+        missing);
+    cr_expect(DRAW(GL_NO_ERROR)->missing);
+
+    player_texture(1, GL_RGBA, GL_UNSIGNED_BYTE, NONE);
+    RUN(texSubImage2D_image, INT(GL_TEXTURE_2D), INT(0), INT(0), INT(0), INT(GL_RGBA), INT(GL_UNSIGNED_BYTE),
+        missing);
+    cr_expect(DRAW(GL_NO_ERROR)->missing);
+
+    RUN(bindTexture, INT(GL_TEXTURE_2D), OBJECT(0));
+    RAISES(GL_INVALID_OPERATION, texImage2D_image, INT(GL_TEXTURE_2D), INT(0), INT(GL_RGBA), INT(GL_RGBA),
+           INT(GL_UNSIGNED_BYTE), missing);
+}
