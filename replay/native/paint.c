@@ -48,6 +48,49 @@ static void upload(native_context *native, const reel_image *image, const webgl_
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
+static void set_plain_state(const webgl_context *context, const webgl_image *target) {
+    const gl_functions *gl = gl_of(context);
+    for (uint32_t capability = 0; capability < WEBGL_CAPABILITY_COUNT; capability++) {
+        if (context->settings.enabled[capability] && capability != WEBGL_POLYGON_OFFSET_LINE) {
+            gl->Disable(webgl_capability_enums[capability]);
+        }
+    }
+    if (gl->ClipControl) {
+        gl->ClipControl(GL_LOWER_LEFT_EXT, GL_NEGATIVE_ONE_TO_ONE_EXT);
+    }
+    if (gl->PolygonMode) {
+        gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL_WEBGL);
+    }
+    gl->BindVertexArray(native_of(context)->painter.vertex_array);
+    gl->ColorMask(true, true, true, true);
+    gl->DrawBuffers(1, (GLenum[]){GL_COLOR_ATTACHMENT0});
+    gl->Viewport(0, 0, (GLsizei)target->width, (GLsizei)target->height);
+}
+
+static void restore_state(webgl_context *context) {
+    const gl_functions *gl = gl_of(context);
+    for (uint32_t capability = 0; capability < WEBGL_CAPABILITY_COUNT; capability++) {
+        if (context->settings.enabled[capability]) {
+            native_sync(context, WEBGL_PART_CAPABILITY, capability);
+        }
+    }
+    if (gl->ClipControl) {
+        native_sync(context, WEBGL_PART_CLIP_CONTROL, 0);
+    }
+    if (gl->PolygonMode) {
+        native_sync(context, WEBGL_PART_POLYGON_MODE, 0);
+    }
+    native_sync(context, WEBGL_PART_VERTEX_ARRAY, 0);
+    native_sync(context, WEBGL_PART_COLOR_MASK, 0);
+    native_sync(context, WEBGL_PART_VIEWPORT, 0);
+    /* A framebuffer takes its draw buffers with its attachments. */
+    if (context->framebuffer) {
+        native_attach(context);
+    } else {
+        native_sync(context, WEBGL_PART_DRAW_BUFFERS, 0);
+    }
+}
+
 void native_paint(webgl_context *context, const reel_image *image) {
     native_context *native = native_of(context);
     const gl_functions *gl = &native->gl;
@@ -60,26 +103,10 @@ void native_paint(webgl_context *context, const reel_image *image) {
     }
     webgl_image target = webgl_color_image(context, 0);
     upload(native, image, &target);
-    const uint32_t *enabled = context->settings.enabled;
-    for (uint32_t capability = 0; capability < WEBGL_CAPABILITY_COUNT; capability++) {
-        if (enabled[capability] && capability != WEBGL_POLYGON_OFFSET_LINE) {
-            gl->Disable(webgl_capability_enums[capability]);
-        }
-    }
+    set_plain_state(context, &target);
     native->used_program = native->painter.program;
     gl->UseProgram(native->painter.program);
-    gl->BindVertexArray(native->painter.vertex_array);
-    gl->ColorMask(true, true, true, true);
-    gl->Viewport(0, 0, (GLsizei)target.width, (GLsizei)target.height);
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
-
-    for (uint32_t capability = 0; capability < WEBGL_CAPABILITY_COUNT; capability++) {
-        if (enabled[capability]) {
-            native_sync(context, WEBGL_PART_CAPABILITY, capability);
-        }
-    }
-    native_sync(context, WEBGL_PART_VERTEX_ARRAY, 0);
-    native_sync(context, WEBGL_PART_COLOR_MASK, 0);
-    native_sync(context, WEBGL_PART_VIEWPORT, 0);
+    restore_state(context);
     native_check_errors(context, WEBGL_CORE);
 }
