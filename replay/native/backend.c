@@ -177,7 +177,7 @@ static void bind_for_writing(webgl_context *context, const webgl_buffer *buffer)
 static void allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data) {
     void *zeros = data ? NULL : calloc((size_t)buffer->size + 1, 1);
     if (!data && !zeros) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
         return;
     }
     bind_for_writing(context, buffer);

@@ -144,7 +144,7 @@ void native_read_drawing_buffer(webgl_context *context, uint8_t *rgba) {
     size_t count = (size_t)canvas->width * canvas->height * 4;
     float *floats = calloc(count, sizeof *floats);
     if (!floats) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
         return;
     }
     begin_canvas_read(context, area);

@@ -48,7 +48,7 @@ static void attach_translation(webgl_context *context, GLuint program, const web
     const gl_functions *gl = gl_of(context);
     bytes source = {0};
     if (!glsl_translate(stage->glsl, options, &source)) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
     }
     GLuint shader =
         gl->CreateShader(stage->glsl->stage == GLSL_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
@@ -191,7 +191,7 @@ static void link_program(webgl_context *context, webgl_executable *executable, b
     native_program *program =
         calloc(1, sizeof *program + executable->slot_count * sizeof *program->locations);
     if (!program) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
         return;
     }
     executable->native = program;

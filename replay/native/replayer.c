@@ -53,7 +53,7 @@ static void read_canvas(reel_replayer *replayer, webgl_context *context, reel_ca
     replayer->canvas.size = 0;
     uint8_t *pixels = bytes_extend(&replayer->canvas, (size_t)buffer->width * buffer->height * 4);
     if (!pixels) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
         return;
     }
     replayer->backend.read_drawing_buffer(context, pixels);
@@ -73,10 +73,7 @@ reel_status reel_replayer_read_canvas(reel_replayer *replayer, uint32_t id, reel
         read_canvas(replayer, context, canvas);
     }
     webgl_use_context(session, current);
-    if (error && session->failure.status != REEL_OK) {
-        *error = session->failure;
-    }
-    return session->failure.status;
+    return error_copy(error, &session->failure);
 }
 
 static reel_status sink_record(void *replayer, const reel_record *record, reel_error *error) {

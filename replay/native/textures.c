@@ -120,7 +120,7 @@ void native_update_image(webgl_context *context, const webgl_texture_region *reg
 static void *initial_pixels(webgl_context *context, const webgl_format *format, size_t size) {
     uint32_t *words = calloc(size / sizeof *words + 1, sizeof *words);
     if (!words) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
     }
     for (size_t i = 0; words && (format->channels & WEBGL_DEPTH) && i <= size / sizeof *words; i++) {
         words[i] = format->channels & WEBGL_STENCIL ? UINT32_MAX << 8 : UINT32_MAX;

@@ -119,7 +119,8 @@ static void bind_buffer(webgl_call *call) {
 static bool keep_indices(webgl_context *context, webgl_buffer *buffer, const void *data, uint32_t size) {
     uint8_t *indices = calloc((size_t)size + 1, 1);
     if (!indices) {
-        return require_memory(context, false);
+        webgl_out_of_memory(context);
+        return false;
     }
     if (data && size) {
         memcpy(indices, data, size);

@@ -17,9 +17,15 @@ void webgl_fail(webgl_context *context, reel_status status, const char *format, 
     bytes_free(&message);
 }
 
+void webgl_out_of_memory(webgl_context *context) {
+    if (context->session->failure.status == REEL_OK) {
+        error_out_of_memory(&context->session->failure);
+    }
+}
+
 bool require_memory(webgl_context *context, bool allocated) {
     if (!allocated) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "out of memory");
+        webgl_out_of_memory(context);
     }
     return allocated;
 }

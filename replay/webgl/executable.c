@@ -182,7 +182,7 @@ webgl_executable *executable_link(webgl_context *context, webgl_program *program
     }
     webgl_executable *executable = glsl ? allocate_executable(context, program, glsl) : NULL;
     if (!executable) {
-        require_memory(context, false);
+        webgl_out_of_memory(context);
         return NULL;
     }
     if (!place_attributes(context, program, executable)) {

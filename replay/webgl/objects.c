@@ -34,7 +34,7 @@ void *object_create(const webgl_call *call, reel_kind kind) {
     webgl_object *object = calloc(1, object_size(kind));
     if (!object || !map_put(objects, id, object)) {
         free(object);
-        require_memory(context, false);
+        webgl_out_of_memory(context);
         return NULL;
     }
     *object = (webgl_object){.id = id, .kind = kind, .context = context->is_lost ? NULL : context};

@@ -227,8 +227,5 @@ reel_status webgl_execute(webgl_session *session, const reel_record *record, ree
         error_prefix(failure, "frame %" PRIu64 ", call %" PRIu64 " (%s)", record->frame, record->call,
                      record->function->name);
     }
-    if (error) {
-        *error = *failure;
-    }
-    return failure->status;
+    return error_copy(error, failure);
 }

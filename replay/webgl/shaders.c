@@ -61,7 +61,7 @@ static void compile_shader(webgl_call *call) {
     webgl_compilation *compilation = glsl ? malloc(sizeof *compilation) : NULL;
     if (!compilation) {
         glsl_shader_free(glsl);
-        require_memory(call->context, false);
+        webgl_out_of_memory(call->context);
         return;
     }
     *compilation = (webgl_compilation){glsl, shader->object.id, 1};
