@@ -145,7 +145,7 @@ static void send_uniform(const gl_functions *gl, const webgl_uniform *uniform, G
 void native_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count) {
     native_program *program = location->executable->native;
     const webgl_uniform *uniform = location->uniform;
-    const webgl_scalar *values = uniform->values + (size_t)location->element * uniform->components;
+    const webgl_scalar *values = webgl_location_values(location);
     for (size_t i = 0; webgl_uniform_is_sampler(uniform) && i < count; i++) {
         native_require_limit(context, values[i].integer + 1, driver_of(context)->limits.texture_units,
                              "MAX_COMBINED_TEXTURE_IMAGE_UNITS");

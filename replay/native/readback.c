@@ -253,7 +253,7 @@ static bool is_srgb(const webgl_format *format) {
 /* GL samples a level of a cube map only when its six faces are alike. */
 static bool can_be_sampled(const webgl_texture *texture, uint32_t level) {
     const webgl_image *first = &texture->images[0][level];
-    for (uint32_t face = 1; texture->target == GL_TEXTURE_CUBE_MAP && face < WEBGL_CUBE_FACES; face++) {
+    for (uint32_t face = 1; face < webgl_face_count(texture); face++) {
         if (texture->images[face][level].format != first->format ||
             texture->images[face][level].width != first->width) {
             return false;

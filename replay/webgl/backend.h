@@ -65,6 +65,11 @@ typedef struct webgl_draw {
     bool is_instanced;
 } webgl_draw;
 
+static inline bool webgl_draws_with_indices(reel_opcode opcode) {
+    return opcode == REEL_OP_drawElements || opcode == REEL_OP_drawElementsInstancedANGLE ||
+           opcode == REEL_OP_multiDrawElementsWEBGL || opcode == REEL_OP_multiDrawElementsInstancedWEBGL;
+}
+
 typedef struct webgl_backend {
     void *user;
     /* Vertex fetches past the end of a buffer are safe. Without this, such a draw never reaches `draw`. */

@@ -99,19 +99,14 @@ static bool enabled_attributes_have_buffers(const webgl_vertex_array *array) {
     return true;
 }
 
-static bool draw_takes_indices(const webgl_call *call) {
-    return call_is(call, REEL_OP_drawElements) || call_is(call, REEL_OP_drawElementsInstancedANGLE) ||
-           call_is(call, REEL_OP_multiDrawElementsWEBGL) ||
-           call_is(call, REEL_OP_multiDrawElementsInstancedWEBGL);
-}
-
 /* What is checked before the call's own numbers. */
 static bool check_bindings(const webgl_call *call, const webgl_draw *draw) {
     const webgl_context *context = call->context;
     bool is_index_type =
         draw->index_type == GL_UNSIGNED_SHORT || draw->index_type == GL_UNSIGNED_BYTE ||
         (draw->index_type == GL_UNSIGNED_INT && webgl_has(context, API_OES_element_index_uint));
-    return require_enum(call, is_index_type || !draw_takes_indices(call), "not an index type") &&
+    return require_enum(call, is_index_type || !webgl_draws_with_indices(call->record->function->opcode),
+                        "not an index type") &&
            require_enum(call, draw->mode <= GL_TRIANGLE_FAN, "not a primitive") &&
            require_complete_framebuffer(call) &&
            require_state(call, context->program != NULL, "no program is in use") &&
@@ -260,7 +255,7 @@ static const uint32_t *arg_list(const webgl_call *call, size_t index, int32_t co
 }
 
 static void multi_draw(webgl_call *call) {
-    bool is_indexed = draw_takes_indices(call);
+    bool is_indexed = webgl_draws_with_indices(call->record->function->opcode);
     bool is_instanced = call_is(call, REEL_OP_multiDrawArraysInstancedWEBGL) ||
                         call_is(call, REEL_OP_multiDrawElementsInstancedWEBGL);
     size_t last = call->record->function->parameter_count - 1;

@@ -53,6 +53,11 @@ static inline bool webgl_format_is_float(const webgl_format *format) {
     return format->type == GL_FLOAT || format->type == GL_HALF_FLOAT_OES;
 }
 
+/* The bytes of the RGBA pixel that a colour buffer is read as: floats for a float format, else bytes. */
+static inline size_t webgl_read_pixel_size(const webgl_format *format) {
+    return webgl_format_is_float(format) ? 4 * sizeof(float) : 4;
+}
+
 static inline bool webgl_format_is_srgb(const webgl_format *format) {
     return format->extension == API_EXT_sRGB;
 }

@@ -59,19 +59,9 @@ static void bind_framebuffer(webgl_call *call) {
 /* Checks the target and the attachment that a call begins with. */
 static bool arg_point(const webgl_call *call, size_t *point) {
     const webgl_context *context = call->context;
-    uint32_t name = arg_uint(call, 1);
     uint32_t color_count =
         webgl_has(context, API_WEBGL_draw_buffers) ? context->limits.max_color_attachments : 1;
-    if (name == GL_DEPTH_ATTACHMENT) {
-        *point = WEBGL_DEPTH_POINT;
-    } else if (name == GL_STENCIL_ATTACHMENT) {
-        *point = WEBGL_STENCIL_POINT;
-    } else if (name == GL_DEPTH_STENCIL_ATTACHMENT) {
-        *point = WEBGL_DEPTH_STENCIL_POINT;
-    } else {
-        *point =
-            name - GL_COLOR_ATTACHMENT0 < color_count ? name - GL_COLOR_ATTACHMENT0 : WEBGL_ATTACHMENT_POINTS;
-    }
+    *point = webgl_attachment_point(arg_uint(call, 1), color_count);
     return require_target(call) &&
            require_enum(call, *point != WEBGL_ATTACHMENT_POINTS, "not an attachment point");
 }
@@ -109,10 +99,8 @@ static bool check_texture_image(const webgl_call *call, const webgl_texture *tex
     bool has_level = level == 0 || (webgl_has(call->context, API_OES_fbo_render_mipmap) &&
                                     largest_side(call->context, target, level));
     return require_value(call, has_level, "the level is out of range") &&
-           require_enum(call, target == GL_TEXTURE_2D || is_cube_face(target),
-                        "not a texture image's target") &&
-           require_state(call,
-                         texture->target == (is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D),
+           require_image_target(call, target) &&
+           require_state(call, texture->target == texture_target_of(target),
                          "the texture is not of that target");
 }
 
@@ -146,11 +134,11 @@ static void check_status(webgl_call *call) {
 static void answer_about_format(webgl_call *call, size_t point, const webgl_format *format) {
     const webgl_context *context = call->context;
     uint32_t name = arg_uint(call, 2);
-    bool has_floats = webgl_has(context, API_WEBGL_color_buffer_float) ||
-                      webgl_has(context, API_EXT_color_buffer_half_float);
     if (name == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING_EXT && webgl_has(context, API_EXT_sRGB)) {
         answer_enum(call, format && webgl_format_is_srgb(format) ? GL_SRGB_EXT : GL_LINEAR, REEL_GROUP_ENUM);
-    } else if (require_enum(call, name == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE_EXT && has_floats,
+    } else if (require_enum(call,
+                            name == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE_EXT &&
+                                webgl_has_float_targets(context),
                             "not a parameter of this attachment") &&
                require_state(call, point != WEBGL_DEPTH_STENCIL_POINT,
                              "depth and stencil have different types")) {

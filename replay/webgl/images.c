@@ -17,9 +17,8 @@ typedef struct upload {
 static bool begin(upload *request, webgl_call *call, bool defines, webgl_rectangle area) {
     uint32_t target = arg_uint(call, 0);
     *request = (upload){call, {NULL, target, arg_uint(call, 1), area}, defines, NULL};
-    if (require_enum(call, target == GL_TEXTURE_2D || is_cube_face(target), "not a texture image's target")) {
-        request->region.texture =
-            bound_texture(call, is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D);
+    if (require_image_target(call, target)) {
+        request->region.texture = bound_texture(call, texture_target_of(target));
     }
     return request->region.texture != NULL;
 }

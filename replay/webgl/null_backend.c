@@ -67,7 +67,7 @@ static void paint(webgl_context *context, const reel_image *image) {
 }
 
 static void read_pixels(webgl_context *context, webgl_rectangle area, void *pixels) {
-    size_t pixel_size = webgl_format_is_float(webgl_color_image(context, 0).format) ? 16 : 4;
+    size_t pixel_size = webgl_read_pixel_size(webgl_color_image(context, 0).format);
     memset(pixels, 0, (size_t)area.width * (size_t)area.height * pixel_size);
 }
 

@@ -140,7 +140,7 @@ static void pack_pixel(const webgl_format *format, const uint8_t *source, uint8_
 }
 
 void pixels_pack(const webgl_format *format, uint8_t *pixels, size_t count) {
-    size_t source_size = webgl_format_is_float(format) ? 16 : 4;
+    size_t source_size = webgl_read_pixel_size(format);
     for (size_t i = 0; i < count && format->size != source_size; i++) {
         pack_pixel(format, pixels + i * source_size, pixels + i * format->size);
     }

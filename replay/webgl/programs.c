@@ -64,8 +64,7 @@ static void attach_or_detach(webgl_call *call) {
     if (!shader) {
         return;
     }
-    webgl_shader **attached =
-        &program->shaders[shader->type == GL_VERTEX_SHADER ? GLSL_VERTEX : GLSL_FRAGMENT];
+    webgl_shader **attached = &program->shaders[webgl_shader_stage(shader)];
     if (call_is(call, REEL_OP_detachShader)) {
         if (require_state(call, *attached == shader, "the shader is not attached")) {
             *attached = NULL;

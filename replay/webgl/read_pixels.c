@@ -15,9 +15,7 @@ static bool is_read_type(const webgl_context *context, uint32_t type) {
     case GL_UNSIGNED_SHORT_5_5_5_1:
         return true;
     case GL_FLOAT:
-        return webgl_has(context, API_WEBGL_color_buffer_float) ||
-               webgl_has(context, API_EXT_color_buffer_half_float) ||
-               webgl_has(context, API_OES_texture_float);
+        return webgl_has_float_targets(context) || webgl_has(context, API_OES_texture_float);
     case GL_HALF_FLOAT_OES:
         return webgl_has(context, API_OES_texture_half_float) ||
                webgl_has(context, API_EXT_color_buffer_half_float);
@@ -50,7 +48,7 @@ static void read_area(webgl_call *call, const webgl_format *format, webgl_rectan
         .recorded_stride = pixels_row_stride(format, (uint32_t)area.width, context->settings.pack_alignment),
     };
     size_t count = (size_t)read->width * read->height;
-    uint8_t *pixels = take_scratch(context, count * (webgl_format_is_float(format) ? 16 : 4));
+    uint8_t *pixels = take_scratch(context, count * webgl_read_pixel_size(format));
     if (!pixels) {
         return;
     }

@@ -98,8 +98,7 @@ static void capability(webgl_call *call) {
 }
 
 static void blend_color(webgl_call *call) {
-    bool has_float_targets = webgl_has(call->context, API_WEBGL_color_buffer_float) ||
-                             webgl_has(call->context, API_EXT_color_buffer_half_float);
+    bool has_float_targets = webgl_has_float_targets(call->context);
     float color[4];
     for (size_t i = 0; i < 4; i++) {
         color[i] = has_float_targets ? arg_float(call, i) : clamp_to_unit(arg_float(call, i));

@@ -53,7 +53,7 @@ static void compile_shader(webgl_call *call) {
         return;
     }
     glsl_options options = {
-        .stage = shader->type == GL_VERTEX_SHADER ? GLSL_VERTEX : GLSL_FRAGMENT,
+        .stage = webgl_shader_stage(shader),
         .extensions = enabled_glsl_extensions(call->context),
         .limits = call->context->limits.shaders,
     };

@@ -322,6 +322,11 @@ static inline bool webgl_has(const webgl_context *context, uint32_t extension) {
     return extension == WEBGL_CORE || (context->extensions >> extension & 1);
 }
 
+static inline bool webgl_has_float_targets(const webgl_context *context) {
+    return webgl_has(context, API_WEBGL_color_buffer_float) ||
+           webgl_has(context, API_EXT_color_buffer_half_float);
+}
+
 /* The id of any kind of object, or 0 for NULL. */
 static inline uint32_t webgl_id(const void *object) {
     return object ? ((const webgl_object *)object)->id : 0;
@@ -329,6 +334,34 @@ static inline uint32_t webgl_id(const void *object) {
 
 static inline uint32_t webgl_face_index(uint32_t texture_target) {
     return texture_target == GL_TEXTURE_2D ? 0 : texture_target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+}
+
+static inline uint32_t webgl_face_count(const webgl_texture *texture) {
+    return texture->target == GL_TEXTURE_CUBE_MAP ? WEBGL_CUBE_FACES : 1;
+}
+
+/* WEBGL_ATTACHMENT_POINTS for a name that is none, given the number of colour attachments. */
+static inline uint32_t webgl_attachment_point(uint32_t name, uint32_t color_count) {
+    switch (name) {
+    case GL_DEPTH_ATTACHMENT:
+        return WEBGL_DEPTH_POINT;
+    case GL_STENCIL_ATTACHMENT:
+        return WEBGL_STENCIL_POINT;
+    case GL_DEPTH_STENCIL_ATTACHMENT:
+        return WEBGL_DEPTH_STENCIL_POINT;
+    default:
+        return name - GL_COLOR_ATTACHMENT0 < color_count ? name - GL_COLOR_ATTACHMENT0
+                                                         : WEBGL_ATTACHMENT_POINTS;
+    }
+}
+
+static inline glsl_stage webgl_shader_stage(const webgl_shader *shader) {
+    return shader->type == GL_VERTEX_SHADER ? GLSL_VERTEX : GLSL_FRAGMENT;
+}
+
+/* The stored values, from the location's element on. */
+static inline webgl_scalar *webgl_location_values(const webgl_location *location) {
+    return location->uniform->values + (size_t)location->element * location->uniform->components;
 }
 
 static inline bool webgl_uniform_is_sampler(const webgl_uniform *uniform) {

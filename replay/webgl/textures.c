@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-static uint32_t face_count(const webgl_texture *texture) {
-    return texture->target == GL_TEXTURE_CUBE_MAP ? WEBGL_CUBE_FACES : 1;
-}
-
 static uint32_t level_count(const webgl_image *base) {
     return 32 - (uint32_t)__builtin_clz(base->width | base->height);
 }
@@ -21,7 +17,7 @@ static webgl_image mipmap_of(const webgl_image *base, uint32_t level) {
 
 static bool level_follows_base(const webgl_texture *texture, uint32_t level) {
     webgl_image expected = mipmap_of(&texture->images[0][0], level);
-    for (uint32_t face = 0; face < face_count(texture); face++) {
+    for (uint32_t face = 0; face < webgl_face_count(texture); face++) {
         const webgl_image *image = &texture->images[face][level];
         if (image->format != expected.format || image->width != expected.width ||
             image->height != expected.height) {
@@ -78,7 +74,7 @@ bool texture_define(webgl_texture *texture, uint32_t face, uint32_t level, webgl
 }
 
 void texture_free(webgl_context *context, webgl_texture *texture) {
-    for (uint32_t face = 0; face < face_count(texture); face++) {
+    for (uint32_t face = 0; face < webgl_face_count(texture); face++) {
         for (uint32_t level = 0; level < WEBGL_MAX_LEVELS; level++) {
             resize_storage(context, image_bytes(&texture->images[face][level]), 0);
         }
@@ -251,7 +247,7 @@ static void generate_mipmap(webgl_call *call) {
                        "mipmaps cannot be made in this format")) {
         return;
     }
-    for (uint32_t face = 0; face < face_count(texture); face++) {
+    for (uint32_t face = 0; face < webgl_face_count(texture); face++) {
         for (uint32_t level = 1; level < level_count(base); level++) {
             if (!texture_define(texture, face, level, mipmap_of(base, level))) {
                 return;

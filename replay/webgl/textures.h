@@ -8,6 +8,16 @@ static inline bool is_cube_face(uint32_t target) {
     return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
 }
 
+static inline bool require_image_target(const webgl_call *call, uint32_t target) {
+    return require_enum(call, target == GL_TEXTURE_2D || is_cube_face(target),
+                        "not a texture image's target");
+}
+
+/* The target of the textures that have an image at GL_TEXTURE_2D or this cube face. */
+static inline uint32_t texture_target_of(uint32_t image_target) {
+    return is_cube_face(image_target) ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+}
+
 static inline bool is_power_of_two(uint32_t side) {
     return (side & (side - 1)) == 0;
 }

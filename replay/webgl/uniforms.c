@@ -131,7 +131,7 @@ static inline void set_uniform(webgl_call *call, const webgl_location *location,
     }
     uint32_t room = uniform->glsl->size - location->element;
     uint32_t count = values->count < room ? values->count : room;
-    webgl_scalar *stored = uniform->values + (size_t)location->element * uniform->components;
+    webgl_scalar *stored = webgl_location_values(location);
     size_t scalar_count = (size_t)count * uniform->components;
     bool changed = uniform->base_type == GL_BOOL
                        ? store_truths(stored, values, scalar_count)
@@ -216,7 +216,7 @@ static void get_uniform(webgl_call *call) {
         return;
     }
     const webgl_uniform *uniform = location->uniform;
-    const webgl_scalar *scalars = uniform->values + (size_t)location->element * uniform->components;
+    const webgl_scalar *scalars = webgl_location_values(location);
     bool is_float = uniform->base_type == GL_FLOAT;
     if (uniform->base_type == GL_BOOL) {
         answer_truths(call, scalars, uniform->components);

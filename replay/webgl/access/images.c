@@ -129,11 +129,7 @@ void list_target_layout(const lister *list) {
 }
 
 static void list_attach(const lister *list) {
-    uint32_t name = list_argument(list, 1);
-    uint32_t point = name == GL_DEPTH_ATTACHMENT           ? WEBGL_DEPTH_POINT
-                     : name == GL_STENCIL_ATTACHMENT       ? WEBGL_STENCIL_POINT
-                     : name == GL_DEPTH_STENCIL_ATTACHMENT ? WEBGL_DEPTH_STENCIL_POINT
-                                                           : name - GL_COLOR_ATTACHMENT0;
+    uint32_t point = webgl_attachment_point(list_argument(list, 1), WEBGL_MAX_DRAW_BUFFERS);
     list_write(list, list_bound_framebuffer(list), SLOT_ATTACHMENT, point);
 }
 
@@ -319,7 +315,7 @@ static void list_mipmaps(const lister *list) {
         return;
     }
     uint32_t sides = texture->images[0][0].width | texture->images[0][0].height;
-    for (uint32_t face = 0; face < (texture->target == GL_TEXTURE_2D ? 1 : WEBGL_CUBE_FACES); face++) {
+    for (uint32_t face = 0; face < webgl_face_count(texture); face++) {
         surface base = {.owner = webgl_id(texture), .image = image_slot(face, 0)};
         list_read(list, base.owner, SLOT_STORAGE, base.image);
         list_content(list, ACCESS_READ, base, ASPECT_COLOR);

@@ -30,8 +30,9 @@ static inline void list_binding(const lister *list, access_mode mode, slot_bindi
     list_slot(list, mode, list->context->id, SLOT_BINDING, binding);
 }
 
+#define WORD_OF(member) (offsetof(webgl_settings, member) / 4)
 #define LIST_SETTING(list, mode, member)                                                                     \
-    list_slot(list, mode, (list)->context->id, SLOT_SETTING, offsetof(webgl_settings, member) / 4)
+    list_slot(list, mode, (list)->context->id, SLOT_SETTING, WORD_OF(member))
 
 static inline uint32_t list_argument(const lister *list, size_t index) {
     return (uint32_t)list->record->args[index].integer;

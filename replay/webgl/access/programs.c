@@ -68,7 +68,7 @@ static void list_use_program(const lister *list) {
 static void list_attachment_change(const lister *list) {
     const webgl_shader *shader = webgl_find(list->session, list_argument(list, 1), REEL_KIND_SHADER);
     if (shader) {
-        glsl_stage stage = shader->type == GL_VERTEX_SHADER ? GLSL_VERTEX : GLSL_FRAGMENT;
+        glsl_stage stage = webgl_shader_stage(shader);
         list_read(list, list_argument(list, 0), SLOT_ATTACHMENT, stage);
         list_write(list, list_argument(list, 0), SLOT_ATTACHMENT, stage);
         list_slot(list, ACCESS_MODIFY, webgl_id(shader), SLOT_FATE, 0);

@@ -1,8 +1,6 @@
 /* The fixed-function state. */
 #include "webgl/access/lister.h"
 
-#define WORD_OF(member) (offsetof(webgl_settings, member) / 4)
-
 enum {
     NO_SETTING = SLOT_EVERY
 };

@@ -73,11 +73,6 @@ static void read_buffer(const lister *list, const webgl_buffer *buffer) {
     }
 }
 
-static bool is_indexed(reel_opcode opcode) {
-    return opcode == REEL_OP_drawElements || opcode == REEL_OP_drawElementsInstancedANGLE ||
-           opcode == REEL_OP_multiDrawElementsWEBGL || opcode == REEL_OP_multiDrawElementsInstancedWEBGL;
-}
-
 void list_draw_vertices(const lister *list, const webgl_executable *executable) {
     const webgl_vertex_array *array = list->context->vertex_array;
     uint32_t owner = list_bound_vertex_array(list);
@@ -97,7 +92,7 @@ void list_draw_vertices(const lister *list, const webgl_executable *executable) 
             read_buffer(list, array->attributes[index].buffer);
         }
     }
-    if (is_indexed(list->record->function->opcode)) {
+    if (webgl_draws_with_indices(list->record->function->opcode)) {
         list_read(list, owner, SLOT_ELEMENT_BUFFER, 0);
         read_buffer(list, array->element_buffer);
     }
