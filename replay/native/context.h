@@ -62,6 +62,7 @@ void native_bind_array_buffer(native_context *native, GLuint buffer);
 
 /* textures.c. Binding also makes the unit the active one. */
 void native_bind_texture(native_context *native, uint32_t unit, uint32_t target, GLuint texture);
+void native_set_unpack_alignment(native_context *native, uint32_t alignment);
 void native_allocate_image(webgl_context *context, const webgl_texture_region *whole, const void *pixels,
                            uint32_t alignment);
 void native_update_image(webgl_context *context, const webgl_texture_region *region, const void *pixels,

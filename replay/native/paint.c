@@ -1,34 +1,16 @@
 /* Stretches a picture over the bound colour target. It is drawn, because nothing can be blitted into samples.
  */
 #include "native/context.h"
+#include "native/own_program.h"
 
-static const char vertex_source[] = "#version 300 es\n"
-                                    "out vec2 place;\n"
-                                    "void main() {\n"
-                                    "  place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;\n"
-                                    "  gl_Position = vec4(place * 2.0 - 1.0, 0.0, 1.0);\n"
-                                    "}\n";
-
-static const char fragment_source[] = "#version 300 es\n"
-                                      "precision highp float;\n"
+static const char fragment_source[] = "precision highp float;\n"
                                       "uniform highp sampler2D picture;\n"
                                       "in vec2 place;\n"
                                       "out vec4 color;\n"
                                       "void main() { color = texture(picture, place); }\n";
 
-static void attach_source(const gl_functions *gl, GLuint program, GLenum stage, const char *source) {
-    GLuint shader = gl->CreateShader(stage);
-    gl->ShaderSource(shader, 1, &source, NULL);
-    gl->CompileShader(shader);
-    gl->AttachShader(program, shader);
-    gl->DeleteShader(shader);
-}
-
 static void create_painter(const gl_functions *gl, native_painter *painter) {
-    painter->program = gl->CreateProgram();
-    attach_source(gl, painter->program, GL_VERTEX_SHADER, vertex_source);
-    attach_source(gl, painter->program, GL_FRAGMENT_SHADER, fragment_source);
-    gl->LinkProgram(painter->program);
+    painter->program = own_program_link(gl, "", fragment_source);
     gl->GenTextures(1, &painter->texture);
     gl->GenVertexArrays(1, &painter->vertex_array);
 }
@@ -37,8 +19,7 @@ static void upload(native_context *native, const reel_image *image, const webgl_
     const gl_functions *gl = &native->gl;
     bool fits = image->width == target->width && image->height == target->height;
     native_bind_texture(native, 0, GL_TEXTURE_2D, native->painter.texture);
-    native->unpack_alignment = 4;
-    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    native_set_unpack_alignment(native, 4);
     gl->TexImage2D(GL_TEXTURE_2D, 0, webgl_format_is_srgb(target->format) ? GL_SRGB8_ALPHA8 : GL_RGBA8,
                    (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                    reel_image_pixels(image));

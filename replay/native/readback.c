@@ -5,6 +5,7 @@
 #include "native/readback.h"
 
 #include "native/context.h"
+#include "native/own_program.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,12 +21,6 @@ enum {
     LIGHTEST_GREY = 223,
     NO_FACE = -1,
 };
-
-static const char vertex_source[] =
-    "#version 300 es\n"
-    "void main() {\n"
-    "    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);\n"
-    "}\n";
 
 static const char fragment_source[] =
     "precision highp float;\n"
@@ -126,21 +121,10 @@ static void restore_state(const gl_functions *gl, const webgl_settings *settings
 }
 
 static GLuint link_copier(const gl_functions *gl, const source_image *source) {
-    char prelude[128];
-    snprintf(prelude, sizeof prelude,
-             "#version 300 es\n#define FACE %d\n#define IS_SRGB %d\n#define IS_DEPTH %d\n", source->face,
-             source->shown == AS_SRGB, source->shown == AS_DEPTH);
-    const char *texts[2][2] = {{"", vertex_source}, {prelude, fragment_source}};
-    GLuint program = gl->CreateProgram();
-    for (size_t stage = 0; stage < COUNT_OF(texts); stage++) {
-        GLuint shader = gl->CreateShader(stage == 0 ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-        gl->ShaderSource(shader, COUNT_OF(texts[stage]), texts[stage], NULL);
-        gl->CompileShader(shader);
-        gl->AttachShader(program, shader);
-        gl->DeleteShader(shader);
-    }
-    gl->LinkProgram(program);
-    return program;
+    char defines[128];
+    snprintf(defines, sizeof defines, "#define FACE %d\n#define IS_SRGB %d\n#define IS_DEPTH %d\n",
+             source->face, source->shown == AS_SRGB, source->shown == AS_DEPTH);
+    return own_program_link(gl, defines, fragment_source);
 }
 
 /* The one level is made the base, so that the texture is complete whatever its other levels hold. */

@@ -86,7 +86,7 @@ static void bind_for_writing(webgl_context *context, const webgl_texture *textur
     native_bind_texture(native, native->active_unit, texture->target, texture->object.native);
 }
 
-static void set_unpack_alignment(native_context *native, uint32_t alignment) {
+void native_set_unpack_alignment(native_context *native, uint32_t alignment) {
     if (native->unpack_alignment != alignment) {
         native->unpack_alignment = alignment;
         native->gl.PixelStorei(GL_UNPACK_ALIGNMENT, (GLint)alignment);
@@ -105,7 +105,7 @@ void native_update_image(webgl_context *context, const webgl_texture_region *reg
     webgl_rectangle area = region->area;
     GLint level = (GLint)region->level;
     bind_for_writing(context, region->texture);
-    set_unpack_alignment(native_of(context), alignment);
+    native_set_unpack_alignment(native_of(context), alignment);
     if (format->use == WEBGL_FOR_COMPRESSED_TEXTURES) {
         GLsizei size = (GLsizei)webgl_image_size(format, (uint32_t)area.width, (uint32_t)area.height);
         gl->CompressedTexSubImage2D(region->target, level, area.x, area.y, area.width, area.height,
@@ -178,7 +178,7 @@ void native_allocate_image(webgl_context *context, const webgl_texture_region *w
         return;
     }
     bind_for_writing(context, whole->texture);
-    set_unpack_alignment(native_of(context), alignment);
+    native_set_unpack_alignment(native_of(context), alignment);
     if (is_2d && whole->level == 0) {
         set_depth_swizzle(gl, format->channels & WEBGL_DEPTH);
     }
