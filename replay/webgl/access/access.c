@@ -102,7 +102,7 @@ void webgl_access_list(webgl_access *access, const webgl_session *session, const
         return;
     }
     (void)(list_programs(list) || list_settings(list) || list_vertices(list) || list_objects(list) ||
-           list_images(list) || list_queries(list));
+           list_targets(list) || list_textures(list) || list_queries(list));
 }
 
 void webgl_access_settle(webgl_access *access, const webgl_session *session, const reel_record *record) {

@@ -58,7 +58,8 @@ bool list_settings(const lister *list);
 bool list_objects(const lister *list);
 bool list_vertices(const lister *list);
 bool list_programs(const lister *list);
-bool list_images(const lister *list);
+bool list_targets(const lister *list);
+bool list_textures(const lister *list);
 bool list_queries(const lister *list);
 
 /* The parts of a draw. */

@@ -1,58 +1,10 @@
-/* Textures, renderbuffers and framebuffers, and what draws and clears do to them. */
-#include "webgl/access/lister.h"
-
-typedef enum aspect {
-    ASPECT_COLOR,
-    ASPECT_DEPTH,
-    ASPECT_STENCIL,
-    ASPECT_COUNT,
-} aspect;
+/* The drawing buffer, framebuffers and renderbuffers, and what clears and draws do to them. */
+#include "webgl/access/surface.h"
 
 /* Two triangles. A larger draw is seldom meant to fill its target. */
 enum {
     MOST_PAINTING_VERTICES = 6
 };
-
-/* One image of an object, or the drawing buffer. The owner is 0 when there is none. */
-typedef struct surface {
-    uint32_t owner;
-    uint32_t image;
-    uint32_t width;
-    uint32_t height;
-} surface;
-
-static uint32_t image_slot(uint32_t face, uint32_t level) {
-    return face % WEBGL_CUBE_FACES * WEBGL_MAX_LEVELS + level % WEBGL_MAX_LEVELS;
-}
-
-static void list_content(const lister *list, access_mode mode, surface target, aspect part) {
-    if (target.owner) {
-        list_slot(list, mode, target.owner, SLOT_CONTENT, target.image * ASPECT_COUNT + part);
-    }
-}
-
-static void list_definition(const lister *list, surface target) {
-    list_write(list, target.owner, SLOT_STORAGE, target.image);
-    for (aspect part = 0; part < ASPECT_COUNT; part++) {
-        list_content(list, ACCESS_WRITE, target, part);
-    }
-}
-
-static bool covers(webgl_rectangle area, surface target) {
-    return area.x <= 0 && area.y <= 0 && (int64_t)area.x + area.width >= target.width &&
-           (int64_t)area.y + area.height >= target.height;
-}
-
-static webgl_rectangle rectangle_of(const int32_t box[4]) {
-    return (webgl_rectangle){box[0], box[1], box[2], box[3]};
-}
-
-static access_mode area_mode(const lister *list, webgl_rectangle area, surface target) {
-    list->access->area = area;
-    return covers(area, target) ? ACCESS_WRITE : ACCESS_WRITE_AREA;
-}
-
-/* Framebuffers */
 
 static surface attached_surface(const webgl_context *context, uint32_t point) {
     const webgl_attachment *attachment = &context->framebuffer->attachments[point];
@@ -70,7 +22,7 @@ static surface canvas_surface(const webgl_context *context) {
     return (surface){context->id, 0, context->drawing_buffer.width, context->drawing_buffer.height};
 }
 
-static surface read_surface(const webgl_context *context) {
+surface read_surface(const webgl_context *context) {
     return context->framebuffer ? attached_surface(context, 0) : canvas_surface(context);
 }
 
@@ -133,12 +85,14 @@ static void list_attach(const lister *list) {
     list_write(list, list_bound_framebuffer(list), SLOT_ATTACHMENT, point);
 }
 
-static void list_framebuffer_read(const lister *list) {
+void list_framebuffer_read(const lister *list) {
     list_target_layout(list);
     list_content(list, ACCESS_READ, read_surface(list->context), ASPECT_COLOR);
 }
 
-/* Clears and draws */
+static webgl_rectangle rectangle_of(const int32_t box[4]) {
+    return (webgl_rectangle){box[0], box[1], box[2], box[3]};
+}
 
 static uint32_t written_channels(const webgl_settings *settings) {
     uint32_t channels = 0;
@@ -252,118 +206,7 @@ void list_draw_targets(const lister *list) {
     }
 }
 
-/* Textures */
-
-const webgl_texture *list_bound_texture(const lister *list, uint32_t target) {
-    const webgl_context *context = list->context;
-    const webgl_texture_unit *unit = &context->units[context->active_unit];
-    list_binding(list, ACCESS_READ, BINDING_ACTIVE_UNIT);
-    list_read(list, context->id, SLOT_UNIT, unit_slot(context->active_unit, target != GL_TEXTURE_2D));
-    return target == GL_TEXTURE_2D ? unit->texture_2d : unit->texture_cube;
-}
-
-/* The image that a call's first two arguments name. */
-static surface list_named_image(const lister *list) {
-    const webgl_texture *texture = list_bound_texture(list, list_argument(list, 0));
-    uint32_t face = webgl_face_index(list_argument(list, 0));
-    uint32_t level = list_argument(list, 1);
-    if (!texture || face >= WEBGL_CUBE_FACES || level >= WEBGL_MAX_LEVELS) {
-        return (surface){0};
-    }
-    const webgl_image *image = &texture->images[face][level];
-    return (surface){webgl_id(texture), image_slot(face, level), image->width, image->height};
-}
-
-static void list_unpacking(const lister *list) {
-    LIST_SETTING(list, ACCESS_READ, unpack_alignment);
-    LIST_SETTING(list, ACCESS_READ, unpack_flip_y);
-    LIST_SETTING(list, ACCESS_READ, unpack_premultiply_alpha);
-    LIST_SETTING(list, ACCESS_READ, unpack_colorspace_conversion);
-}
-
-/* The offset is in arguments 2 and 3 of every such call. */
-static void list_update(const lister *list, uint32_t width, uint32_t height, bool fills_area) {
-    surface target = list_named_image(list);
-    webgl_rectangle area = {(int32_t)list_argument(list, 2), (int32_t)list_argument(list, 3), (int32_t)width,
-                            (int32_t)height};
-    list_read(list, target.owner, SLOT_STORAGE, target.image);
-    list_content(list, fills_area ? area_mode(list, area, target) : ACCESS_MODIFY, target, ASPECT_COLOR);
-}
-
-static void list_update_from_image(const lister *list) {
-    const reel_value *source = &list->record->args[6];
-    const reel_image *image = source->type == REEL_TYPE_IMAGE ? source->data : NULL;
-    bool has_pixels = image && source->size > sizeof *image;
-    list_update(list, has_pixels ? image->width : 0, has_pixels ? image->height : 0, has_pixels);
-}
-
-/* Texels whose source lies outside the framebuffer keep their value. */
-static void list_update_by_copy(const lister *list) {
-    const reel_value *args = list->record->args;
-    surface source = read_surface(list->context);
-    bool is_inside = args[4].integer >= 0 && args[5].integer >= 0 &&
-                     args[4].integer + args[6].integer <= source.width &&
-                     args[5].integer + args[7].integer <= source.height;
-    list_framebuffer_read(list);
-    list_update(list, list_argument(list, 6), list_argument(list, 7), is_inside);
-}
-
-static void list_mipmaps(const lister *list) {
-    const webgl_texture *texture = list_bound_texture(list, list_argument(list, 0));
-    LIST_SETTING(list, ACCESS_READ, mipmap_hint);
-    if (!texture) {
-        return;
-    }
-    uint32_t sides = texture->images[0][0].width | texture->images[0][0].height;
-    for (uint32_t face = 0; face < webgl_face_count(texture); face++) {
-        surface base = {.owner = webgl_id(texture), .image = image_slot(face, 0)};
-        list_read(list, base.owner, SLOT_STORAGE, base.image);
-        list_content(list, ACCESS_READ, base, ASPECT_COLOR);
-        for (uint32_t level = 1; level < WEBGL_MAX_LEVELS && sides >> level; level++) {
-            list_definition(list, (surface){.owner = base.owner, .image = image_slot(face, level)});
-        }
-    }
-}
-
-static bool list_textures(const lister *list) {
-    switch (list->record->function->opcode) {
-    case REEL_OP_texParameterf:
-    case REEL_OP_texParameteri:
-        /* Every parameter's name fits an index. */
-        list_write(list, webgl_id(list_bound_texture(list, list_argument(list, 0))), SLOT_TEXTURE_PARAMETER,
-                   list_argument(list, 1));
-        return true;
-    case REEL_OP_texImage2D:
-    case REEL_OP_texImage2D_image:
-    case REEL_OP_compressedTexImage2D:
-        list_unpacking(list);
-        list_definition(list, list_named_image(list));
-        return true;
-    case REEL_OP_copyTexImage2D:
-        list_framebuffer_read(list);
-        list_definition(list, list_named_image(list));
-        return true;
-    case REEL_OP_texSubImage2D:
-    case REEL_OP_compressedTexSubImage2D:
-        list_unpacking(list);
-        list_update(list, list_argument(list, 4), list_argument(list, 5), true);
-        return true;
-    case REEL_OP_texSubImage2D_image:
-        list_unpacking(list);
-        list_update_from_image(list);
-        return true;
-    case REEL_OP_copyTexSubImage2D:
-        list_update_by_copy(list);
-        return true;
-    case REEL_OP_generateMipmap:
-        list_mipmaps(list);
-        return true;
-    default:
-        return false;
-    }
-}
-
-bool list_images(const lister *list) {
+bool list_targets(const lister *list) {
     const webgl_context *context = list->context;
     switch (list->record->function->opcode) {
     case REEL_OP_resize:
@@ -403,6 +246,6 @@ bool list_images(const lister *list) {
         list_write(list, list_bound_framebuffer(list), SLOT_DRAW_BUFFERS, 0);
         return true;
     default:
-        return list_textures(list);
+        return false;
     }
 }
