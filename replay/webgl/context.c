@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/picture.h"
 #include "webgl/objects.h"
+#include "webgl/settings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -94,79 +95,6 @@ void context_lose(webgl_context *context) {
     context->is_lost = true;
 }
 
-static uint8_t error_bit(uint32_t error) {
-    bool is_known = error >= GL_INVALID_ENUM && error <= GL_INVALID_FRAMEBUFFER_OPERATION;
-    return is_known ? (uint8_t)(1U << (error - GL_INVALID_ENUM)) : 0;
-}
-
-void context_note_errors(webgl_context *context, const reel_effect *effect) {
-    webgl_errors *errors = &context->errors;
-    uint8_t raised = error_bit(effect->error);
-    uint8_t allowed = error_bit(effect->optional_error);
-    errors->repeated |= (errors->pending | errors->optional) & (raised | allowed);
-    errors->pending |= raised;
-    errors->optional |= allowed;
-}
-
-/* WebGL leaves the order of pending errors open, so the recorded one goes first if it is among them. */
-static void get_error(webgl_call *call) {
-    webgl_errors *errors = &call->context->errors;
-    if (errors->context_lost) {
-        errors->context_lost = false;
-        answer_enum(call, GL_CONTEXT_LOST_WEBGL, REEL_GROUP_ERROR);
-        return;
-    }
-    unsigned candidates =
-        error_bit((uint32_t)call->record->result.integer) & (errors->pending | errors->optional);
-    candidates = candidates ? candidates : errors->pending;
-    if (candidates == 0) {
-        *errors = (webgl_errors){.optional = call->context->is_lost ? errors->optional : 0};
-        answer_enum(call, GL_NO_ERROR, REEL_GROUP_ERROR);
-        return;
-    }
-    uint32_t error = GL_INVALID_ENUM + (uint32_t)__builtin_ctz(candidates);
-    uint8_t bit = error_bit(error);
-    errors->pending &= ~bit;
-    errors->optional = (errors->optional & ~bit) | (errors->repeated & bit);
-    errors->repeated &= ~bit;
-    answer_enum(call, error, REEL_GROUP_ERROR);
-}
-
-static void enable_extension(webgl_context *context, api_extension extension) {
-    uint64_t bit = (uint64_t)1 << extension;
-    if (!(context->available_extensions & bit)) {
-        return;
-    }
-    context->extensions |= bit;
-    context->storage_version++;
-    /* Some extensions bring others with them. */
-    if (extension == API_OES_texture_float) {
-        enable_extension(context, API_WEBGL_color_buffer_float);
-    } else if (extension == API_OES_texture_half_float) {
-        enable_extension(context, API_EXT_color_buffer_half_float);
-    } else if (extension == API_WEBGL_color_buffer_float) {
-        enable_extension(context, API_EXT_float_blend);
-    }
-}
-
-static void get_extension(webgl_call *call) {
-    webgl_context *context = call->context;
-    if (arg_is_missing(call, 0)) {
-        return;
-    }
-    api_extension extension = api_extension_by_name(call->args[0].data, call->args[0].size);
-    if (extension == API_EXTENSION_COUNT) {
-        return;
-    }
-    /* Without the recording's list of extensions, only its answers say what it had. */
-    if (!json_member(context->info, "extensions") && !call->record->result.integer) {
-        answer_chosen(call, value_bool(false));
-        return;
-    }
-    enable_extension(context, extension);
-    answer(call, value_bool(webgl_has(context, extension)));
-}
-
 static void get_from_info(webgl_call *call) {
     const char *key = call_is(call, REEL_OP_getContextAttributes) ? "attributes" : "extensions";
     json_writer json = {0};
@@ -255,8 +183,6 @@ const webgl_handler_row webgl_context_handlers[] = {
     {REEL_OP_finish, flush},
     {REEL_OP_flush, flush},
     {REEL_OP_getContextAttributes, get_from_info},
-    {REEL_OP_getError, get_error},
-    {REEL_OP_getExtension, get_extension},
     {REEL_OP_getSupportedExtensions, get_from_info},
     {REEL_OP_getSupportedProfiles, get_supported_profiles},
     {REEL_OP_isContextLost, is_context_lost},

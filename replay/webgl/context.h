@@ -25,6 +25,4 @@ void context_answer_while_lost(webgl_call *call);
 /* Adds a call's errors to those that getError will give. */
 void context_note_errors(webgl_context *context, const reel_effect *effect);
 
-void settings_init(webgl_settings *settings, int32_t width, int32_t height);
-
 #endif

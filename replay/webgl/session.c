@@ -12,12 +12,12 @@ enum {
 
 webgl_session *webgl_session_create(const webgl_backend *backend) {
     static const webgl_handler_row *const tables[] = {
-        webgl_buffer_handlers,      webgl_context_handlers,      webgl_draw_handlers,
-        webgl_framebuffer_handlers, webgl_image_handlers,        webgl_object_handlers,
-        webgl_parameter_handlers,   webgl_program_handlers,      webgl_query_handlers,
-        webgl_read_handlers,        webgl_renderbuffer_handlers, webgl_setting_handlers,
-        webgl_shader_handlers,      webgl_texture_handlers,      webgl_uniform_handlers,
-        webgl_vertex_handlers,
+        webgl_buffer_handlers,       webgl_context_handlers,   webgl_draw_handlers,
+        webgl_error_handlers,        webgl_extension_handlers, webgl_framebuffer_handlers,
+        webgl_image_handlers,        webgl_object_handlers,    webgl_parameter_handlers,
+        webgl_program_handlers,      webgl_query_handlers,     webgl_read_handlers,
+        webgl_renderbuffer_handlers, webgl_setting_handlers,   webgl_shader_handlers,
+        webgl_texture_handlers,      webgl_uniform_handlers,   webgl_vertex_handlers,
     };
     webgl_session *session = calloc(1, sizeof *session);
     if (!session) {

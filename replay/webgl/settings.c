@@ -1,8 +1,6 @@
 /* The calls that set fixed-function state. */
 #include "webgl/settings.h"
 
-#include "webgl/context.h"
-
 #include <math.h>
 #include <string.h>
 

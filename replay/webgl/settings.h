@@ -1,8 +1,10 @@
-/* What getParameter and drawing share with the calls that set fixed-function state. */
+/* What a new context, getParameter and drawing share with the calls that set fixed-function state. */
 #ifndef WEBGL_SETTINGS_H
 #define WEBGL_SETTINGS_H
 
 #include "webgl/call.h"
+
+void settings_init(webgl_settings *settings, int32_t width, int32_t height);
 
 /* WEBGL_CAPABILITY_COUNT for a name that is none, or whose extension is not enabled. */
 webgl_capability find_capability(const webgl_context *context, uint32_t name);
