@@ -1,12 +1,14 @@
 // The command. tests/tools/analysis has the scenes for each figure and finding.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
 import { useNewProgram } from '../browser/support/inspection.js';
 import { countColours, readPng } from '../browser/support/pictures.js';
 import { GLREEL, ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { expectRefusal, expectRun } from '../support/expect.js';
+import { cutShort, storedCapture } from '../support/traces.js';
 
 const FRAMES = 6;
 const PIXELS = 16 * 16;
@@ -41,12 +43,10 @@ async function drawLayers(frames) {
 }
 
 before(async () => {
-  const site = scratchFolder();
   const script = `${useNewProgram}; (${drawLayers})(${FRAMES});`;
   const page = `<canvas width=16 height=16></canvas><script>${script}</script>`;
-  writeFileSync(path.join(site, 'index.html'), page);
-  const run = await glreel('record', site, '-o', trace, '--headless', '--port', 0, '--frames', FRAMES);
-  assert.equal(run.status, 0, run.stderr);
+  const site = scratchFolder({ 'index.html': page });
+  await expectRun(['record', site, '-o', trace, '--headless', '--port', 0, '--frames', FRAMES], 0);
 });
 
 test('every frame is counted, and an even spread of them is measured', async () => {
@@ -88,15 +88,11 @@ test('--measure 0 needs no driver, and claims no figure or finding', async () =>
   const noDriver = ['--egl', path.join(work, 'libEGL.so')];
   const result = await glreelJson('analyze', trace, '--measure', 0, ...noDriver);
   assert.deepEqual([result.draws, result.figures, result.findings.coplanar], [21, null, null]);
-  const { status, stdout, stderr } = await glreel('analyze', trace, '--json', ...noDriver);
-  assert.deepEqual([status, stdout], [2, '']);
-  assert.match(stderr, /--measure 0.*cannot load EGL/);
+  await expectRefusal(['analyze', trace, '--json', ...noDriver], /--measure 0.*cannot load EGL/);
 });
 
 test('a cut trace and a capture that lacks data exit with 3, and bad input with 2', async () => {
-  const cut = path.join(work, 'cut.reel');
-  writeFileSync(cut, readFileSync(trace).subarray(0, -70));
-  for (const file of [cut, path.join(ROOT, 'tests/fuzz/seeds/spector/textures.json')]) {
+  for (const file of [cutShort(trace, 70), storedCapture('textures.json')]) {
     const { status, stdout } = await glreel('analyze', file, '--json');
     assert.deepEqual([status, JSON.parse(stdout).complete], [3, false]);
     assert.ok(JSON.parse(stdout).draws > 0);
@@ -107,9 +103,7 @@ test('a cut trace and a capture that lacks data exit with 3, and bad input with 
     [[trace, '--png', trace], /page\.reel/],
     [[import.meta.filename], /not a glreel trace/],
   ]) {
-    const { status, stderr } = await glreel('analyze', ...args);
-    assert.equal(status, 2, stderr);
-    assert.match(stderr, message);
+    await expectRefusal(['analyze', ...args], message);
   }
 });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
@@ -112,8 +112,7 @@ function drawPixels() {
 }
 
 test('samplers, attributes and built-in uniforms reach the programs, and the rest stay on GLSL', async () => {
-  const folder = scratchFolder();
-  writeFileSync(path.join(folder, 'index.html'), `<body><script>window.result = (${drawPixels})();</script>`);
+  const folder = scratchFolder({ 'index.html': `<body><script>window.result = (${drawPixels})();</script>` });
   const { trace } = await recordPage(openPage, folder, '/');
   const [expected] = await replayPictures(trace);
   assert.equal(countColours(expected), 5);

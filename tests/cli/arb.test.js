@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { expectRun } from '../support/expect.js';
 
 const SOURCES = {
   'lit.vert': `attribute vec4 position;
@@ -41,15 +42,9 @@ void main() { vec4 r = v; for (int i = 0; i < 50; i++) r = r * r + v; gl_FragCol
   'empty.glsl': 'void main() {}\n',
 };
 
-const folder = scratchFolder();
+const folder = scratchFolder(SOURCES);
 const file = (name) => path.join(folder, name);
-Object.entries(SOURCES).forEach(([name, text]) => writeFileSync(file(name), text));
-
-async function arb(status, ...args) {
-  const run = await glreel('arb', ...args);
-  assert.equal(run.status, status, run.stdout + run.stderr);
-  return run;
-}
+const arb = (status, ...args) => expectRun(['arb', ...args], status);
 
 test('one shader goes to standard output, with bindings and counts', async () => {
   const { stdout, stderr } = await arb(0, file('lit.frag'));
@@ -70,7 +65,7 @@ END
 });
 
 test("cgc's spellings work", async () => {
-  const output = path.join(scratchFolder(), 'out');
+  const output = scratchPath('out');
   const common = ['-ogles', '-quiet', '-entry', 'main', '-profile'];
   const limits = ['-po', 'NumTemps=0,MaxLocalParams=0'];
   await arb(0, ...common, 'arbfp1', ...limits, '-DPLAIN=0.25', '-o', output, file('lit.frag'));
@@ -81,7 +76,7 @@ test("cgc's spellings work", async () => {
 });
 
 test('a pair of files is linked, and JSON has the bindings and counts', async () => {
-  const output = path.join(scratchFolder(), 'out');
+  const output = scratchPath('out');
   const { programs, summary } = await glreelJson('arb', file('lit.vert'), file('lit.frag'), '-o', output);
   const [{ status, vertex, fragment }] = programs;
   assert.equal(status, 'fits');
@@ -99,7 +94,7 @@ test('a pair of files is linked, and JSON has the bindings and counts', async ()
 });
 
 test('what ARB lacks is refused line by line, or substituted on request', async () => {
-  const output = path.join(scratchFolder(), 'edges.fp');
+  const output = scratchPath('edges.fp');
   const refused = await arb(1, file('edges.frag'), '-o', output);
   assert.match(refused.stderr, /edges\.frag:5:17: error: fwidth: ARB has no derivatives/);
   assert.match(refused.stderr, /edges\.frag:6:23: error: gl_FrontFacing.*--approximate/s);

@@ -4,9 +4,10 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import {
-  BLUE, NULL, RED, check, drawPoint, faultyDriver, frame, opening, picture, writeTraces,
-} from './check/support.js';
+import { BLUE, RED, drawPoint, frame, opening, picture } from '../support/frames.js';
+import { NULL } from '../support/records.js';
+import { writeTraces } from '../support/traces.js';
+import { SOFTPIPE, check, faultyDriver } from './check/support.js';
 
 const AWKWARD_NAME = 'a<&"\u001b>#[1]';
 const good = [opening(), frame(RED)];
@@ -93,11 +94,10 @@ test('goldens are kept by renderer and name, and a changed or absent one is caug
   const place = await writeTraces({ 'traces/level/one': [opening(), frames] });
   const withGoldens = (args = [], env = {}) => check(place, ['traces', '--golden', 'gold', ...args], env);
   const goldens = path.join(place, 'gold/softpipe/level/one');
-  const softpipe = { LIBGL_ALWAYS_SOFTWARE: '1', GALLIUM_DRIVER: 'softpipe' };
 
-  assert.match((await withGoldens(['--update'], softpipe)).stdout, /^UPDATED .*wrote 3 goldens/);
+  assert.match((await withGoldens(['--update'], SOFTPIPE)).stdout, /^UPDATED .*wrote 3 goldens/);
   assert.deepEqual(fs.readdirSync(goldens), ['frame-000000.png', 'frame-000001.png', 'frame-000003.png']);
-  const { status, traces: [same] } = await withGoldens(['--json'], softpipe);
+  const { status, traces: [same] } = await withGoldens(['--json'], SOFTPIPE);
   assert.deepEqual([status, same.compared.pictures, same.tolerance], [0, 3, 'exact']);
 
   const otherRenderer = await withGoldens();
@@ -106,11 +106,11 @@ test('goldens are kept by renderer and name, and a changed or absent one is caug
   assert.equal((await withGoldens(['--renderer-name', '../softpipe'])).status, 0);
 
   fs.copyFileSync(path.join(goldens, 'frame-000000.png'), path.join(goldens, 'frame-000003.png'));
-  const changed = await withGoldens([], softpipe);
+  const changed = await withGoldens([], SOFTPIPE);
   assert.equal(changed.status, 1);
   assert.match(changed.stdout, /1 of 3 pictures differs, first in frame 3/);
 
-  await withGoldens(['--update', '--frames', '2'], softpipe);
+  await withGoldens(['--update', '--frames', '2'], SOFTPIPE);
   assert.deepEqual(fs.readdirSync(goldens), ['frame-000002.png']);
 });
 

@@ -4,11 +4,15 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
-import { connectPage, info, makeFolder, run, startRecord, until } from '../proxy/support.js';
-import { BLUE, RED, drawPoint, faultyDriver, frame, joined, opening, picture } from './check/support.js';
+import { scratchFolder, scratchPath, until } from '../browser/support/program.js';
+import { connectPage, info, startRecord } from '../proxy/support.js';
+import { expectRefusal } from '../support/expect.js';
+import { BLUE, RED, drawPoint, frame, opening, picture } from '../support/frames.js';
+import { joined } from '../support/records.js';
+import { faultyDriver } from './check/support.js';
 
 async function playLive(t, options, records, env) {
-  const out = makeFolder(t);
+  const out = scratchFolder();
   const recorder = await startRecord(t, ['--live', '--out', out, ...options], { env });
   const page = await connectPage(recorder);
   page.send(joined(opening(), records));
@@ -64,8 +68,8 @@ test('a driver that crashes or hangs does not harm the recording', async (t) => 
   }
 });
 
-test('bad options for the check are refused before anyone plays', async (t) => {
-  const record = (...options) => run(['record', '-o', path.join(makeFolder(t), 'game.reel'), ...options]);
-  assert.match((await record('--tolerance', '2')).stderr, /--tolerance needs --live/);
-  assert.match((await record('--live', '--tolerance', 'some')).stderr, /--tolerance takes/);
+test('bad options for the check are refused before anyone plays', async () => {
+  const record = ['record', '-o', scratchPath('game.reel')];
+  await expectRefusal([...record, '--tolerance', '2'], /--tolerance needs --live/);
+  await expectRefusal([...record, '--live', '--tolerance', 'some'], /--tolerance takes/);
 });

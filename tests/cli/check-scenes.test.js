@@ -5,9 +5,8 @@ import { describe, test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { recordPage } from '../browser/support/recording.js';
 import { buildSite, sceneSite } from '../browser/support/site.js';
-import { check, faultyDriver } from './check/support.js';
+import { SOFTPIPE, check, faultyDriver } from './check/support.js';
 
-const SOFTPIPE = { LIBGL_ALWAYS_SOFTWARE: '1', GALLIUM_DRIVER: 'softpipe' };
 const options = ['--reference-every', 1];
 
 async function checkTrace(trace, args = [], env = {}) {

@@ -5,9 +5,11 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { readPng } from '../browser/support/pictures.js';
 import { glreel } from '../browser/support/program.js';
-import {
-  BLUE, GL, MISSING, NULL, RED, byteArray, call, check, enums, frame, opening, picture, writeTraces,
-} from './check/support.js';
+import { expectRefusal } from '../support/expect.js';
+import { BLUE, RED, frame, opening, picture } from '../support/frames.js';
+import { GL, MISSING, NULL, byteArray, call, enums } from '../support/records.js';
+import { cutShort, writeTraces } from '../support/traces.js';
+import { check } from './check/support.js';
 
 const ALMOST_RED = [254, 0, 0, 255];
 const readPixel = (colour) => call('readPixels', 0, 0, 1, 1, GL.RGBA, GL.UNSIGNED_BYTE, byteArray(colour));
@@ -93,8 +95,7 @@ test('a trace with nothing to compare is no pass', async () => {
 test('a truncated trace exits 3, unless something failed', async () => {
   const place = await writeTraces({ good: everything(), bad: everything({ enabled: 0 }) });
   for (const [file, expected] of [['good.reel', 3], ['bad.reel', 1]]) {
-    fs.truncateSync(path.join(place, file), fs.statSync(path.join(place, file)).size - 70);
-    const { status, traces } = await check(place, [file, '--json']);
+    const { status, traces } = await check(place, [cutShort(path.join(place, file), 70), '--json']);
     assert.deepEqual([status, traces[0].compared.pictures], [expected, 2]);
   }
 });
@@ -153,8 +154,6 @@ test('wrong usage and unreadable input exit 2 and say what to do', async () => {
     [['probe.reel', '--junit', 'notes.txt/check.xml'], /notes\.txt/],
     [['probe.reel', '--egl', './absent.so'], /cannot load EGL/],
   ]) {
-    const { status, stdout, stderr } = await check(folder, args);
-    assert.deepEqual([status, stdout], [2, ''], args.join(' '));
-    assert.match(stderr, message);
+    await expectRefusal(['check', ...args], message, { cwd: folder });
   }
 });

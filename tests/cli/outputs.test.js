@@ -5,14 +5,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { GLREEL, ROOT, scratchFolder } from '../browser/support/program.js';
-import { run } from '../proxy/support.js';
-import { BLUE, RED, frame, opening, picture, writeTraces } from './check/support.js';
+import { GLREEL, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { expectRefusal } from '../support/expect.js';
+import { BLUE, RED, frame, opening, picture } from '../support/frames.js';
+import { STORED_TRACE as TRACE, storedCapture, writeTraces } from '../support/traces.js';
 
-const TRACE = path.join(ROOT, 'tests/traces/version-1.reel');
-const CAPTURE = path.join(ROOT, 'tests/fuzz/seeds/spector/companion.json');
-const SHADER = path.join(scratchFolder(), 'white.frag');
-fs.writeFileSync(SHADER, 'void main() { gl_FragColor = vec4(1); }');
+const CAPTURE = storedCapture('companion.json');
+const SHADER = scratchPath('white.frag', 'void main() { gl_FragColor = vec4(1); }');
 
 // The stored pictures come from one processor's llvmpipe, and this may be another's.
 const CHECK = ['check', TRACE, '--tolerance', '30dB'];
@@ -36,19 +35,9 @@ const FILE_COMMANDS = [
   ['import', CAPTURE, '-o'],
 ];
 
-const runIn = (cwd, ...args) => run(args, { cwd, timeout: 60_000 });
-
-async function assertRefused(cwd, args, message) {
-  const { status, stdout, stderr } = await runIn(cwd, ...args);
-  assert.deepEqual([status, stdout], [2, ''], args.join(' '));
-  assert.match(stderr, message, args.join(' '));
-}
-
-function folderWithNotes() {
-  const cwd = scratchFolder();
-  fs.writeFileSync(path.join(cwd, 'notes.txt'), 'notes');
-  return cwd;
-}
+const runIn = (cwd, ...args) => runGlreel(args, { cwd, timeout: 60_000 });
+const assertRefused = (cwd, args, message) => expectRefusal(args, message, { cwd, timeout: 60_000 });
+const folderWithNotes = () => scratchFolder({ 'notes.txt': 'notes' });
 
 test('an output folder is created with its parents', async () => {
   const failing = await writeTraces({ game: [opening(), frame(RED, picture(BLUE))] });

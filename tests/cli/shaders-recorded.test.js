@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
+import { cutShort } from '../support/traces.js';
 
 // Chromium does not offer EXT_shader_texture_lod on llvmpipe.
 const openPage = sharedChromium({ renderer: 'swiftshader' });
@@ -47,9 +48,8 @@ function drawOnce(sources) {
 }
 
 test('a recording gives its shaders as the browser compiled them', async () => {
-  const site = scratchFolder();
   const script = `window.result = (${drawOnce})(${JSON.stringify(SOURCES)});`;
-  writeFileSync(path.join(site, 'index.html'), `<meta charset="utf-8"><script>${script}</script>`);
+  const site = scratchFolder({ 'index.html': `<meta charset="utf-8"><script>${script}</script>` });
   const { trace } = await recordPage(openPage, site, 'index.html');
 
   const out = scratchFolder();
@@ -81,8 +81,7 @@ test('a recording gives its shaders as the browser compiled them', async () => {
   assert.match(passed.stdout, /the programs that drew need only target 2\.0\n/);
   assert.equal((await glreel('shaders', trace, '--max-target', '2.5')).status, 1);
 
-  truncateSync(trace, statSync(trace).size - 10);
-  const cut = await glreel('shaders', trace, '--max-target', '3.0');
+  const cut = await glreel('shaders', cutShort(trace, 10), '--max-target', '3.0');
   assert.equal(cut.status, 3);
   assert.match(cut.stdout, /In all: 4 shaders[^]*Check incomplete/);
 });

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { ROOT, glreel, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { expectRun } from '../support/expect.js';
 
 const sample = (name) => path.join(ROOT, 'tests/tools/shaders/samples', name);
 const LOD = sample('hlslcc_lod.frag');
@@ -11,24 +12,7 @@ const PLAIN_VERTEX = 'attribute vec4 p;\nvoid main() { gl_Position = p; }\n';
 const PLAIN_FRAGMENT = 'void main() { gl_FragColor = vec4(1.0); }\n';
 const ES3 = '#version 300 es\nout lowp vec4 c;\nvoid main() { c = vec4(1.0); }\n';
 
-/** A new folder with these files in it. */
-function folderOf(files) {
-  const folder = scratchFolder();
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), contents);
-  }
-  return folder;
-}
-
-const fileOf = (name, contents) => path.join(folderOf({ [name]: contents }), name);
-
-async function expectRun(args, status, pattern) {
-  const run = await glreel('shaders', ...args);
-  assert.equal(run.status, status, run.stdout + run.stderr);
-  assert.match(run.stdout + run.stderr, pattern);
-  return run;
-}
+const classify = (args, status, pattern) => expectRun(['shaders', ...args], status, pattern);
 
 test('JSON has the requirements, lines, features and branches of each shader and of the game', async () => {
   const { shaders, game, complete } = await glreelJson('shaders', DEFERRED, LOD);
@@ -56,25 +40,25 @@ test('JSON has the requirements, lines, features and branches of each shader and
 });
 
 test('text names the lines and ends with the pragmas', async () => {
-  const { stdout } = await expectRun([LOD], 0, /samplelod +line 19 \(textureCubeLodEXT\)/);
+  const { stdout } = await classify([LOD], 0, /samplelod +line 19 \(textureCubeLodEXT\)/);
   assert.ok(stdout.endsWith('\n#pragma target 3.0\n#pragma require samplelod\n'));
-  assert.doesNotMatch((await expectRun([LOD, '--summary'], 0, /^In all: 1 shader\n/)).stdout, /line 19/);
+  assert.doesNotMatch((await classify([LOD, '--summary'], 0, /^In all: 1 shader\n/)).stdout, /line 19/);
 });
 
 test('--without compiles as a context that lacks the extension', async () => {
-  await expectRun([LOD, '--without', 'EXT_shader_texture_lod'], 0, /:19:\d+: warning: .*acts as a bias/);
-  await expectRun([LOD, '--without', 'EXT_nothing'], 2, /--without takes/);
+  await classify([LOD, '--without', 'EXT_shader_texture_lod'], 0, /:19:\d+: warning: .*acts as a bias/);
+  await classify([LOD, '--without', 'EXT_nothing'], 2, /--without takes/);
 });
 
 test('--max-target and --allow name the offending lines', async () => {
-  await expectRun([LOD, '--max-target', '2.5'], 1, /lod\.frag:19:18: error: textureCubeLodEXT needs samplelod/);
-  await expectRun([LOD, '--max-target', '3.0'], 0, /Check passed/);
-  await expectRun([LOD, '--allow', 'derivatives fragcoord'], 1, /Check failed in 1 place/);
-  await expectRun([DEFERRED, '--max-target', '3.0', '--allow', 'mrt8'], 0, /Check passed/);
-  await expectRun([LOD, '--allow', 'lod'], 2, /"lod" is not a `#pragma require` value; Unity has deriv/);
-  await expectRun([LOD, '--max-target', '9'], 2, /Unity has 2\.0 2\.5/);
+  await classify([LOD, '--max-target', '2.5'], 1, /lod\.frag:19:18: error: textureCubeLodEXT needs samplelod/);
+  await classify([LOD, '--max-target', '3.0'], 0, /Check passed/);
+  await classify([LOD, '--allow', 'derivatives fragcoord'], 1, /Check failed in 1 place/);
+  await classify([DEFERRED, '--max-target', '3.0', '--allow', 'mrt8'], 0, /Check passed/);
+  await classify([LOD, '--allow', 'lod'], 2, /"lod" is not a `#pragma require` value; Unity has deriv/);
+  await classify([LOD, '--max-target', '9'], 2, /Unity has 2\.0 2\.5/);
 
-  const { stdout } = await expectRun([DEFERRED, '--max-target', '3.0', '--json'], 1, /violations/);
+  const { stdout } = await classify([DEFERRED, '--max-target', '3.0', '--json'], 1, /violations/);
   const { gate } = JSON.parse(stdout);
   assert.deepEqual([gate.passed, gate.forbidden, gate.undeclared], [false, ['mrt4'], []]);
   assert.deepEqual(
@@ -84,23 +68,23 @@ test('--max-target and --allow name the offending lines', async () => {
 });
 
 test('--declared reports what is needed and not declared', async () => {
-  const declared = fileOf('Sky.shader', '#pragma require fragcoord\n#pragma require mrt4 : GBUFFER\n');
-  await expectRun([DEFERRED, '--declared', declared], 1, /Sky\.shader: #pragma require mrt4\n/);
-  await expectRun([DEFERRED, '--declared', declared, '--keyword', 'A', '--keyword', 'GBUFFER'], 0, /passed/);
-  await expectRun([DEFERRED, '--keyword', 'GBUFFER'], 2, /--declared FILE, which is missing/);
-  await expectRun([DEFERRED, '--declared', `${declared}.gone`], 2, /cannot open/);
+  const declared = scratchPath('Sky.shader', '#pragma require fragcoord\n#pragma require mrt4 : GBUFFER\n');
+  await classify([DEFERRED, '--declared', declared], 1, /Sky\.shader: #pragma require mrt4\n/);
+  await classify([DEFERRED, '--declared', declared, '--keyword', 'A', '--keyword', 'GBUFFER'], 0, /passed/);
+  await classify([DEFERRED, '--keyword', 'GBUFFER'], 2, /--declared FILE, which is missing/);
+  await classify([DEFERRED, '--declared', `${declared}.gone`], 2, /cannot open/);
 });
 
 test('a check does not pass over what it could not classify or read', async () => {
-  const es3 = fileOf('new.frag', ES3);
-  await expectRun([es3], 0, /GLSL ES 3\.00, not classified/);
-  await expectRun([es3, '--max-target', '5.0'], 3, /Check incomplete/);
-  await expectRun([LOD, `${es3}.gone`, '--max-target', '5.0'], 2, /Check incomplete/);
+  const es3 = scratchPath('new.frag', ES3);
+  await classify([es3], 0, /GLSL ES 3\.00, not classified/);
+  await classify([es3, '--max-target', '5.0'], 3, /Check incomplete/);
+  await classify([LOD, `${es3}.gone`, '--max-target', '5.0'], 2, /Check incomplete/);
 });
 
 test('invalid shaders are reported with a caret, and the rest go on', async () => {
   const inputs = [sample('invalid_flat.frag'), sample('invalid_index.vert'), LOD];
-  await expectRun(inputs, 1, /flat\.frag:2:1: error: .*\n +flat varying.*\n +\^\n[^]*require samplelod/);
+  await classify(inputs, 1, /flat\.frag:2:1: error: .*\n +flat varying.*\n +\^\n[^]*require samplelod/);
   const { shaders } = JSON.parse((await glreel('shaders', ...inputs, '--json')).stdout);
   assert.deepEqual(
     shaders.map(({ valid, error }) => [valid, error?.line]),
@@ -114,16 +98,16 @@ test('invalid shaders are reported with a caret, and the rest go on', async () =
 
 test('macro blow-up and deep nesting stop at a limit', async () => {
   const macros = Array.from({ length: 60 }, (_, i) => `#define M${i + 1} M${i} + M${i}\n`).join('');
-  const folder = folderOf({
+  const folder = scratchFolder({
     'macros.frag': `#define M0 1\n${macros}void main() { M60; }`,
     'nested.frag': `void main() { ${'('.repeat(100000)}`,
   });
-  await expectRun([folder], 1, /2 shaders, 2 invalid/);
+  await classify([folder], 1, /2 shaders, 2 invalid/);
 });
 
 test('files saved in other ways read like clean ones', async () => {
   const clean = readFileSync(DEFERRED, 'utf8');
-  const folder = folderOf({
+  const folder = scratchFolder({
     'a.frag': clean,
     'bom.frag': `\uFEFF${clean}`,
     'crlf.frag': clean.replaceAll('\n', '\r\n'),
@@ -142,27 +126,27 @@ test('files saved in other ways read like clean ones', async () => {
 test('the stage comes from the name, else the text, else --stage', async () => {
   const neither = '// gl_Position\nvoid main() {}\n';
   const stageOf = async (name, text, ...options) =>
-    (await glreelJson('shaders', fileOf(name, text), ...options)).shaders[0].stage;
+    (await glreelJson('shaders', scratchPath(name, text), ...options)).shaders[0].stage;
   assert.equal(await stageOf('a.fs.glsl', neither), 'fragment');
   assert.equal(await stageOf('a.vsh', neither, '--stage', 'fragment'), 'vertex');
   assert.equal(await stageOf('a', PLAIN_VERTEX, '--stage', 'fragment'), 'vertex');
   assert.equal(await stageOf('a.glsl', neither, '--stage', 'fragment'), 'fragment');
-  await expectRun([fileOf('a.glsl', neither)], 2, /a\.glsl: neither its name nor its text .* --stage/);
-  await expectRun([LOD, '--stage', 'compute'], 2, /--stage takes vertex or fragment/);
+  await classify([scratchPath('a.glsl', neither)], 2, /a\.glsl: neither its name nor its text .* --stage/);
+  await classify([LOD, '--stage', 'compute'], 2, /--stage takes vertex or fragment/);
 });
 
 test('a file with both stages is a program, and keeps its line numbers', async () => {
   const fragment = '#version 100\nvoid main() { gl_FragColor = gl_FragCoord; }\n';
   const both = `#ifdef VERTEX\n#version 100\n${PLAIN_VERTEX}#endif\n#ifdef FRAGMENT\n${fragment}#endif\n`;
   const out = scratchFolder();
-  const { shaders, programs } = await glreelJson('shaders', fileOf('both.glsl', both), '-o', out);
+  const { shaders, programs } = await glreelJson('shaders', scratchPath('both.glsl', both), '-o', out);
   assert.equal(shaders[1].require_lines[0].line, 8);
   assert.deepEqual([programs[0].linked, programs[0].require], [true, ['fragcoord']]);
   assert.equal(readFileSync(path.join(out, programs[0].fragment), 'utf8'), fragment);
 });
 
 test('a folder gives its shaders once each, and passes over other files', async () => {
-  const folder = folderOf({
+  const folder = scratchFolder({
     'a.vert': PLAIN_VERTEX,
     'deep/copy.vert': PLAIN_VERTEX,
     'deep/no-suffix': PLAIN_FRAGMENT,
@@ -176,37 +160,37 @@ test('a folder gives its shaders once each, and passes over other files', async 
     shaders.map(({ origins }) => origins.map((origin) => path.relative(folder, origin.path))),
     [['a.vert', 'deep/copy.vert'], ['deep/no-suffix']],
   );
-  await expectRun([path.join(folder, 'main.js')], 2, /main\.js: not a recording, and it does not begin like/);
-  await expectRun([folderOf({ 'notes.txt': 'hello' })], 2, /holds no shader file and no recording/);
+  await classify([path.join(folder, 'main.js')], 2, /main\.js: not a recording, and it does not begin like/);
+  await classify([scratchFolder({ 'notes.txt': 'hello' })], 2, /holds no shader file and no recording/);
 });
 
 test('extraction is byte for byte, and replaces nothing of the user without --force', async () => {
   const sources = { 'a.frag': `\uFEFF${PLAIN_FRAGMENT}\r\n`, 'b.frag': ES3 };
-  const input = folderOf(sources);
-  const out = path.join(scratchFolder(), 'new/shaders');
-  await expectRun([input, '-o', out], 0, /wrote 2 shaders/);
+  const input = scratchFolder(sources);
+  const out = scratchPath('new/shaders');
+  await classify([input, '-o', out], 0, /wrote 2 shaders/);
   const { shaders } = JSON.parse(readFileSync(path.join(out, 'manifest.json'), 'utf8'));
   const paths = shaders.map(({ file }) => path.join(out, file));
   assert.deepEqual(
     paths.map((file) => readFileSync(file, 'utf8')),
     Object.values(sources),
   );
-  await expectRun([input, '-o', out], 0, /wrote 2 shaders/);
+  await classify([input, '-o', out], 0, /wrote 2 shaders/);
   assert.equal(readdirSync(out).length, 3);
 
   writeFileSync(paths[0], 'edited');
-  await expectRun([input, '-o', out], 2, /was changed since it was extracted/);
+  await classify([input, '-o', out], 2, /was changed since it was extracted/);
   assert.equal(readFileSync(paths[0], 'utf8'), 'edited');
-  await expectRun([input, '-o', out, '--force'], 0, /wrote 2 shaders/);
+  await classify([input, '-o', out, '--force'], 0, /wrote 2 shaders/);
   assert.equal(readFileSync(paths[0], 'utf8'), sources['a.frag']);
 
-  const site = folderOf({ 'manifest.json': '{"name": "my game"}' });
-  await expectRun([input, '-o', site], 2, /manifest\.json: exists, and glreel did not write it/);
+  const site = scratchFolder({ 'manifest.json': '{"name": "my game"}' });
+  await classify([input, '-o', site], 2, /manifest\.json: exists, and glreel did not write it/);
   assert.ok(!existsSync(path.join(site, shaders[0].file)));
 });
 
 test('control characters in names and sources do not reach the terminal', async () => {
-  const file = fileOf('a\x1b[2J.frag', '#define SHADER_NAME \x1b[31m\nvoid main() { \x1b }');
-  const { stdout } = await expectRun([file], 1, /a\\x1b\[2J\.frag/);
+  const file = scratchPath('a\x1b[2J.frag', '#define SHADER_NAME \x1b[31m\nvoid main() { \x1b }');
+  const { stdout } = await classify([file], 1, /a\\x1b\[2J\.frag/);
   assert.ok(!stdout.includes('\x1b'));
 });

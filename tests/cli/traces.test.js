@@ -1,26 +1,15 @@
 // info, dump and replay on the stored trace of each format version, and on bad input.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { countColours, readPng } from '../browser/support/pictures.js';
-import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { glreel, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { expectRefusal } from '../support/expect.js';
+import { STORED_TRACE as TRACE, cutShort } from '../support/traces.js';
 
-const TRACE = path.join(ROOT, 'tests/traces/version-1.reel');
 const work = scratchFolder();
-
-function scratchFile(name, contents) {
-  const file = path.join(work, name);
-  writeFileSync(file, contents);
-  return file;
-}
-
-async function assertRefused(args, message) {
-  const { status, stderr } = await glreel(...args);
-  assert.equal(status, 2, stderr);
-  assert.match(stderr, message);
-}
 
 test('a trace of format version 1 opens whole, and replays as the browser drew it', async () => {
   const info = await glreelJson('info', TRACE);
@@ -42,9 +31,9 @@ test('dump names enums, and filters by frame, call and function', async () => {
     records.map((record) => record.call),
     [5, 7, 8],
   );
-  await assertRefused(['dump', TRACE, '--frames', '3'], /no frame 3; the trace has frames 0-2/);
-  await assertRefused(['dump', TRACE, '--frames', '2-1'], /is not a set of frames/);
-  await assertRefused(['dump', TRACE, '--function', 'drawTeapot'], /no WebGL 1 function matches/);
+  await expectRefusal(['dump', TRACE, '--frames', '3'], /no frame 3; the trace has frames 0-2/);
+  await expectRefusal(['dump', TRACE, '--frames', '2-1'], /is not a set of frames/);
+  await expectRefusal(['dump', TRACE, '--function', 'drawTeapot'], /no WebGL 1 function matches/);
 });
 
 test('replay writes the chosen frames, and a picture after each draw', async () => {
@@ -68,11 +57,11 @@ test('replay --benchmark loops frames in place when they allow it, and else from
   assert.ok(min > 0 && min <= p50 && p50 <= p90 && p90 <= p99 && p99 <= max);
   const all = await glreelJson('replay', TRACE, '--benchmark', '--loops', '2');
   assert.deepEqual([all.loops, all.timed_frames, all.restarts], [2, 6, true]);
-  await assertRefused(['replay', TRACE, '--loops', '2'], /--loops needs --benchmark/);
+  await expectRefusal(['replay', TRACE, '--loops', '2'], /--loops needs --benchmark/);
 });
 
 test('a truncated trace replays as far as it goes, and every command exits 3', async () => {
-  const cut = scratchFile('cut.reel', readFileSync(TRACE).subarray(0, -70));
+  const cut = cutShort(TRACE, 70);
   for (const command of ['info', 'dump', 'replay']) {
     const { status, stdout, stderr } = await glreel(command, cut);
     assert.equal(status, 3, command);
@@ -83,18 +72,18 @@ test('a truncated trace replays as far as it goes, and every command exits 3', a
 });
 
 test('bad input gets a message that says what to do', async () => {
-  await assertRefused(
-    ['replay', scratchFile('text.reel', 'hello')],
+  await expectRefusal(
+    ['replay', scratchPath('text.reel', 'hello')],
     /text\.reel: not a glreel trace.*glreel record/,
   );
-  await assertRefused(['info', path.join(work, 'absent.reel')], /absent\.reel: cannot open/);
-  await assertRefused(['replay', TRACE, '--egl', path.join(work, 'libEGL.so')], /cannot load EGL.*install/);
-  await assertRefused(['replay', TRACE, '--device', '99'], /no EGL device "99"; this driver has/);
-  await assertRefused(['replay', TRACE, '--pngs'], /unknown option --pngs\nSee 'glreel replay --help'/);
+  await expectRefusal(['info', path.join(work, 'absent.reel')], /absent\.reel: cannot open/);
+  await expectRefusal(['replay', TRACE, '--egl', path.join(work, 'libEGL.so')], /cannot load EGL.*install/);
+  await expectRefusal(['replay', TRACE, '--device', '99'], /no EGL device "99"; this driver has/);
+  await expectRefusal(['replay', TRACE, '--pngs'], /unknown option --pngs\nSee 'glreel replay --help'/);
   const newer = Buffer.from(readFileSync(TRACE));
   newer.writeInt32LE(2, 16);
   newer.writeInt32LE(~2, 20);
-  await assertRefused(['info', scratchFile('newer.reel', newer)], /format version 2.*update glreel/);
+  await expectRefusal(['info', scratchPath('newer.reel', newer)], /format version 2.*update glreel/);
 });
 
 test('every command has help with examples', async () => {

@@ -6,18 +6,17 @@ import { test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { useNewProgram } from '../browser/support/inspection.js';
 import { readPng } from '../browser/support/pictures.js';
-import { ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { glreelJson, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
-import { run as runProgram } from '../proxy/support.js';
-import { opening, writeTraces } from './check/support.js';
+import { expectRun } from '../support/expect.js';
+import { opening } from '../support/frames.js';
+import { cutShort, storedCapture, writeTraces } from '../support/traces.js';
 
 const MARKUP = '</script><b>"\u001b[2J';
 
 const openPage = sharedChromium();
 const site = scratchFolder();
 const recordings = new Map();
-
-const scratchFile = (name) => path.join(scratchFolder(), name);
 
 function record(address) {
   if (!recordings.has(address)) {
@@ -54,21 +53,8 @@ writeFileSync(
 
 const recordPoint = (red, comment = MARKUP) => record(`/point.html?${new URLSearchParams({ red, comment })}`);
 
-async function expectRun(args, status, pattern) {
-  const run = await glreel(...args);
-  assert.equal(run.status, status, run.stdout + run.stderr);
-  assert.match(run.stdout + run.stderr, pattern);
-  return run;
-}
-
-function cutShort(trace) {
-  const cut = scratchFile('cut.reel');
-  writeFileSync(cut, readFileSync(trace).subarray(0, statSync(trace).size - 100));
-  return cut;
-}
-
 test('trim: the new trace keeps what check compares', async () => {
-  const part = scratchFile('part.reel');
+  const part = scratchPath('part.reel');
   const { calls } = await glreelJson('trim', await recordPoint(1), '--frames', 0, '-o', part);
   assert.equal(calls, (await glreelJson('info', part)).calls);
   const { traces } = await glreelJson('check', part);
@@ -78,7 +64,7 @@ test('trim: the new trace keeps what check compares', async () => {
 test('trim: bad input gets a reason, and no file is made or lost', async () => {
   const trace = await recordPoint(1);
   const before = readFileSync(trace);
-  const output = scratchFile('out.reel');
+  const output = scratchPath('out.reel');
   await expectRun(['trim', trace, '--frames', 9, '-o', output], 2, /no frame 9; the trace has .*frames? 0/);
   await expectRun(['trim', trace, '-o', output], 2, /--frames SET/);
   await expectRun(['trim', trace, '--frames', 0], 2, /-o FILE/);
@@ -94,8 +80,8 @@ test('trim: bad input gets a reason, and no file is made or lost', async () => {
 });
 
 test('trim: the good frames of a cut trace make a whole one', async () => {
-  const cut = cutShort(await recordPoint(1));
-  const whole = scratchFile('whole.reel');
+  const cut = cutShort(await recordPoint(1), 100);
+  const whole = scratchPath('whole.reel');
   await expectRun(['trim', cut, '--frames', 0, '-o', whole], 0, /1 frame,/);
   assert.equal((await glreelJson('info', whole)).complete, true);
   await expectRun(['trim', cut, '--drop-redundant', '-o', whole, '--force'], 3, /cut\.reel/);
@@ -103,8 +89,9 @@ test('trim: the good frames of a cut trace make a whole one', async () => {
 });
 
 test('trim: a Spector.js capture is imported first', async () => {
-  const capture = path.join(ROOT, 'tests/fuzz/seeds/spector/companion.json');
-  const [imported, fromTrace, fromCapture] = ['imported.reel', 'a.reel', 'b.reel'].map(scratchFile);
+  const capture = storedCapture('companion.json');
+  const names = ['imported.reel', 'a.reel', 'b.reel'];
+  const [imported, fromTrace, fromCapture] = names.map((name) => scratchPath(name));
   await glreelJson('import', capture, '-o', imported);
   await glreelJson('trim', imported, '--drop-redundant', '-o', fromTrace);
   const result = await glreelJson('trim', capture, '--drop-redundant', '-o', fromCapture);
@@ -135,7 +122,7 @@ test('state: it is the state just after the call', async () => {
 });
 
 test('state: --png writes the targets and textures', async () => {
-  const state = await glreelJson('state', await recordPoint(1), '--frame', 0, '--png', scratchFile('new'));
+  const state = await glreelJson('state', await recordPoint(1), '--frame', 0, '--png', scratchPath('new'));
   const firstPixel = (file) => [...readPng(file).data.subarray(0, 4)];
   assert.deepEqual(firstPixel(state.drawing_buffer.picture), [255, 128, 0, 255]);
   assert.deepEqual(firstPixel(state.drawing_buffer.depth_picture), [0, 0, 0, 255]);
@@ -151,7 +138,7 @@ test('state: bad input gets a reason', async () => {
   await expectRun(['state', trace, '--call', '1-2'], 2, /one number/);
   await expectRun(['state', trace, '--call', 1, '--context', 99], 2, /no context 99/);
   await expectRun(['state', trace, '--call', 1, '--png', trace], 2, /page\.reel/);
-  await expectRun(['state', cutShort(trace), '--call', 1], 3, /incomplete/);
+  await expectRun(['state', cutShort(trace, 100), '--call', 1], 3, /incomplete/);
 });
 
 test('diff: names the call, the argument and the place in it', async () => {
@@ -171,7 +158,7 @@ test('diff: names the call, the argument and the place in it', async () => {
 
 test('diff: a cut trace is compared as far as it goes, and another file is refused', async () => {
   const trace = await recordPoint(1);
-  await expectRun(['diff', trace, cutShort(trace)], 3, /no difference in the first/);
+  await expectRun(['diff', trace, cutShort(trace, 100)], 3, /no difference in the first/);
   await expectRun(['diff', trace, import.meta.filename], 2, /test\.js/);
 });
 
@@ -183,7 +170,7 @@ test('diff: context attributes are compared in any order, and quickly however de
     swapped: opening({ attributes: { alpha: false, depth: true, deep } }),
   });
   for (const [other, expected] of [['reordered.reel', 0], ['swapped.reel', 1]]) {
-    const { status } = await runProgram(['diff', 'first.reel', other], { cwd, timeout: 10_000 });
+    const { status } = await runGlreel(['diff', 'first.reel', other], { cwd, timeout: 10_000 });
     assert.equal(status, expected, other);
   }
 });

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { makeFolder } from '../proxy/support.js';
+import { scratchFolder } from '../browser/support/program.js';
 import { inRunningOrder, listedPages, suitePages } from './pages.js';
 
 function page(code) {
@@ -26,8 +26,8 @@ const SUITE = {
   'list.tsv': 'page\tstatus\nconformance/a/good.html\tPASS\nconformance/a/bad.html\tFAIL\nother.html\n',
 };
 
-test('pages come from the lists of the suite, or from a file', (t) => {
-  const suite = makeFolder(t, SUITE);
+test('pages come from the lists of the suite, or from a file', () => {
+  const suite = scratchFolder(SUITE);
   assert.deepEqual(inRunningOrder(suitePages(suite)), [
     'conformance/a/good.html',
     'conformance/a/bad.html',
@@ -37,9 +37,9 @@ test('pages come from the lists of the suite, or from a file', (t) => {
   assert.throws(() => inRunningOrder(['a/../../b.html']), /within the suite/);
 });
 
-test('a run records, checks and counts; the next resumes; kept traces can be checked again', (t) => {
-  const suite = makeFolder(t, SUITE);
-  const out = makeFolder(t, { 'pages.jsonl': '{"page":"conformance/a/go' });
+test('a run records, checks and counts; the next resumes; kept traces can be checked again', () => {
+  const suite = scratchFolder(SUITE);
+  const out = scratchFolder({ 'pages.jsonl': '{"page":"conformance/a/go' });
   const runner = [path.join(import.meta.dirname, 'run.js'), suite, '--out', out];
   const run = (...options) => spawnSync(process.execPath, [...runner, ...options], { encoding: 'utf8' });
 

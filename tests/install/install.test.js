@@ -8,13 +8,13 @@ import { createInterface } from 'node:readline';
 import { before, test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { BUILD, ROOT, atExit, scratchFolder } from '../browser/support/program.js';
+import { STORED_TRACE } from '../support/traces.js';
 
 const openPage = sharedChromium();
 const work = scratchFolder();
 const prefix = path.join(work, 'prefix');
 const site = path.join(work, 'site');
 const examples = path.join(work, 'examples');
-const SAMPLE = path.join(ROOT, 'tests/traces/version-1.reel');
 
 function run(program, args, options = {}) {
   return execFileSync(program, args, { cwd: work, encoding: 'utf8', stdio: 'pipe', ...options });
@@ -77,9 +77,9 @@ test('the replay example works through CMake and through pkg-config', () => {
     ...flags,
     `-Wl,-rpath,${path.dirname(installed('libglreel.so'))}`,
   ]);
-  const output = run(path.join(examples, 'replay_trace'), [SAMPLE]);
+  const output = run(path.join(examples, 'replay_trace'), [STORED_TRACE]);
   assert.match(output, /^frame 2: \d+ \d+ \d+ 255$/m);
-  assert.equal(run('./by-pkg-config', [SAMPLE]), output);
+  assert.equal(run('./by-pkg-config', [STORED_TRACE]), output);
 });
 
 test('the sink example, linked statically, counts the draws of a real page', async () => {

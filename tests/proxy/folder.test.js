@@ -4,12 +4,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import zlib from 'node:zlib';
-import {
-  SHIM_TAG, beginRequest, makeFolder, peakMegabytes, rawRequest, request, startRecord,
-} from './support.js';
+import { scratchFolder } from '../browser/support/program.js';
+import { SHIM_TAG, beginRequest, peakMegabytes, rawRequest, request, startRecord } from './support.js';
 
 async function serve(t, files, args = []) {
-  const site = makeFolder(t, files);
+  const site = scratchFolder(files);
   return Object.assign(await startRecord(t, [site, ...args]), { site });
 }
 
@@ -133,7 +132,7 @@ test('odd names', async (t) => {
 });
 
 test('no path or link leads outside the folder', async (t) => {
-  const outer = makeFolder(t, {
+  const outer = scratchFolder({
     'site/inside.txt': 'inside',
     'secret.txt': 'SECRET',
     'site-2/secret.txt': 'SECRET',
@@ -179,7 +178,7 @@ test('a folder with no index is listed, with names as text', async (t) => {
 });
 
 test("an HTML file as the target, or a folder's only page, is the address", async (t) => {
-  const site = makeFolder(t, { 'my game.html': 'game', 'game.js': 'script' });
+  const site = scratchFolder({ 'my game.html': 'game', 'game.js': 'script' });
   for (const target of [site, path.join(site, 'my game.html')]) {
     const recorder = await startRecord(t, [target]);
     assert.equal(recorder.address.pathname, '/my%20game.html');

@@ -10,9 +10,9 @@ import path from 'node:path';
 import { test } from 'node:test';
 import zlib from 'node:zlib';
 import WebSocket, { WebSocketServer } from 'ws';
-import {
-  SHIM_TAG, beginRequest, listen, makeFolder, rawRequest, request, run, startRecord,
-} from './support.js';
+import { scratchFolder } from '../browser/support/program.js';
+import { expectRefusal } from '../support/expect.js';
+import { SHIM_TAG, beginRequest, listen, rawRequest, request, startRecord } from './support.js';
 
 const HTML = { 'Content-Type': 'text/html; charset=utf-8' };
 
@@ -28,8 +28,8 @@ async function describeRequest(incoming, response) {
   response.end(JSON.stringify({ method, url, headers, body }));
 }
 
-function makeCertificate(t, name) {
-  const folder = makeFolder(t);
+function makeCertificate(name) {
+  const folder = scratchFolder();
   const command = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert';
   const names = ['-subj', '/CN=test', '-addext', `subjectAltName=${name}`];
   execFileSync('openssl', [...command.split(' '), ...names], { cwd: folder, stdio: 'pipe' });
@@ -208,18 +208,16 @@ test('a server that is absent, leaves or talks nonsense gets a message', async (
   const garbled = await request(recorder, '/');
   assert.deepEqual([garbled.status, /no HTTP answer/.test(garbled.text)], [502, true]);
   const output = ['-o', path.join(recorder.folder, 'other.reel'), '--port', '0'];
-  const notSecure = await run(['record', origin.replace('http', 'https'), ...output]);
-  assert.match(notSecure.stderr, /not answer in TLS/);
+  await expectRefusal(['record', origin.replace('http', 'https'), ...output], /not answer in TLS/);
 
   server.close();
   const gone = await request(recorder, '/');
   assert.deepEqual([gone.status, /is its server running/.test(gone.text)], [502, true]);
-  const absent = await run(['record', origin, ...output]);
-  assert.deepEqual([absent.status, /is its server running/.test(absent.stderr)], [2, true]);
+  await expectRefusal(['record', origin, ...output], /is its server running/);
 });
 
 test('an https server is fronted when its certificate is trusted, or with --insecure', async (t) => {
-  const certificate = makeCertificate(t, 'DNS:localhost');
+  const certificate = makeCertificate('DNS:localhost');
   const server = https.createServer(certificate, (incoming, response) => {
     response.writeHead(200, HTML).end(`<body>${incoming.socket.servername}`);
   });
@@ -233,9 +231,7 @@ test('an https server is fronted when its certificate is trusted, or with --inse
     ['127.0.0.1', certificate.env, /mismatch/],
   ]) {
     const args = ['record', `https://${host}:${port}`, '-o', recorder.trace, '--port', '0'];
-    const { status, stderr } = await run(args, { env: { ...process.env, ...env } });
-    assert.equal(status, 2);
-    assert.match(stderr, cause);
+    const { stderr } = await expectRefusal(args, cause, { env });
     assert.match(stderr, /--insecure/);
   }
   const insecure = await startRecord(t, [`https://127.0.0.1:${port}`, '--insecure']);

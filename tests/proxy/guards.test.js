@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import net from 'node:net';
 import { test } from 'node:test';
-import { connectPage, makeFolder, playPage, rawRequest, request, startRecord, until } from './support.js';
+import { scratchFolder, until } from '../browser/support/program.js';
+import { connectPage, playPage, rawRequest, request, startRecord } from './support.js';
 
-const serve = (t, args = []) => startRecord(t, [makeFolder(t, { 'index.html': 'page' }), ...args]);
+const serve = (t, args = []) => startRecord(t, [scratchFolder({ 'index.html': 'page' }), ...args]);
 
 async function admits(recorder, options) {
   try {

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { makeFolder, playPage, startRecord, until } from './support.js';
+import { scratchFolder, until } from '../browser/support/program.js';
+import { playPage, startRecord } from './support.js';
 
 const LINGERS = `
   touch "$TMPDIR/left"
@@ -13,10 +14,10 @@ const LINGERS = `
   wait`;
 
 async function launch(t, script, args, name = 'chromium') {
-  const bin = makeFolder(t, { [name]: `#!/bin/sh\n${script}\n` });
+  const bin = scratchFolder({ [name]: `#!/bin/sh\n${script}\n` });
   fs.chmodSync(path.join(bin, name), 0o755);
   const env = { PATH: `${bin}:${process.env.PATH}` };
-  const recorder = await startRecord(t, [makeFolder(t, { 'index.html': '' }), ...args], { env });
+  const recorder = await startRecord(t, [scratchFolder({ 'index.html': '' }), ...args], { env });
   recorder.log = async () => {
     const log = path.join(bin, `${name}.log`);
     await until(() => fs.existsSync(log), 'the browser to start');
@@ -85,7 +86,7 @@ test('--open hands the address to the desktop, and goes on without one', async (
 });
 
 test('a terminal gets a status line', async (t) => {
-  const folder = makeFolder(t);
+  const folder = scratchFolder();
   // Runs the rest of its words with a terminal as their standard error, and copies that to its own.
   const onTerminal = [
     'import os, sys',

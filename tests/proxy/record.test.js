@@ -5,9 +5,11 @@ import net from 'node:net';
 import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { glreel, scratchFolder, until } from '../browser/support/program.js';
+import { expectRefusal } from '../support/expect.js';
+import { words } from '../support/records.js';
 import {
-  connectPage, frames, info, listen, makeFolder, note, opening, playPage, request, run, startRecord,
-  until, words,
+  connectPage, frames, info, listen, note, opening, playPage, request, startRecord,
 } from './support.js';
 
 async function assertTrace(trace, frameCount, reason) {
@@ -29,7 +31,7 @@ test('records may span messages and fragments of any size', async (t) => {
   const recorder = await startRecord(t);
   const page = await connectPage(recorder);
   const text = randomBytes(3 << 20).toString('hex');
-  const stream = Buffer.concat([opening(), frames(3), note(Buffer.from(text)), frames(2)]);
+  const stream = Buffer.concat([opening(), frames(3), note(text), frames(2)]);
   const cuts = [0, 1, 1, 3, 10, 41, 200, 4 << 20, stream.length - 1, stream.length];
   cuts.slice(1).forEach((cut, i) => page.send(stream.subarray(cuts[i], cut), { fin: i % 2 === 0 }));
   page.socket.send('{"type":', { fin: false });
@@ -43,7 +45,7 @@ test('records may span messages and fragments of any size', async (t) => {
 test('a message may end with an empty fragment', async (t) => {
   const recorder = await startRecord(t);
   const page = await playPage(recorder, 1);
-  const large = note(Buffer.alloc(3 << 20, 'a'));
+  const large = note('a'.repeat(3 << 20));
   for (const message of [large, large, '{"type":"end"}']) {
     page.socket.send(message, { fin: false });
     page.socket.send('');
@@ -56,14 +58,14 @@ test('a blank stands for a MiB of one word', async (t) => {
   const recorder = await startRecord(t);
   const page = await playPage(recorder, 1);
   const text = `<${'abcd'.repeat(1 << 18)}>`.padStart((1 << 20) + 5);
-  const whole = note(Buffer.from(text));
+  const whole = note(text);
   const start = whole.indexOf('abcd');
   page.send(whole.subarray(0, start));
   page.say({ type: 'blank', word: whole.readUInt32LE(start) });
   page.send(whole.subarray(start + (1 << 20)));
   await page.end();
   assert.equal(page.acknowledged, page.sent + (1 << 20));
-  const { stdout } = await run(['dump', recorder.trace, '--full', '--json'], { maxBuffer: 4 << 20 });
+  const { stdout } = await glreel('dump', recorder.trace, '--full', '--json');
   assert.ok(JSON.parse(stdout).records.at(-1).args.text === text);
 });
 
@@ -114,7 +116,7 @@ test('the options reach the shim', async (t) => {
   const defaults = { socket, frames: 0, ...flags };
   assert.deepEqual(await settingsOf([]), defaults);
   assert.deepEqual(await settingsOf(['--reference-every', '0']), { ...defaults, referenceEvery: 0 });
-  const args = [makeFolder(t), '--frames', '7', '--reference-every', '3', '--check-errors', '--webgl2'];
+  const args = [scratchFolder(), '--frames', '7', '--reference-every', '3', '--check-errors', '--webgl2'];
   assert.deepEqual(await settingsOf(args, '/js/worker.js?a=1&glreel-worker=2'), {
     socket: '/glreel-socket',
     frames: 7,
@@ -149,7 +151,7 @@ test('--frames, --seconds and --timeout each end the recording', async (t) => {
 });
 
 test('each page load with a context has its own trace, whose name it cannot choose', async (t) => {
-  const folder = makeFolder(t, { 'game-2.reel': 'earlier' });
+  const folder = scratchFolder({ 'game-2.reel': 'earlier' });
   const recorder = await startRecord(t, ['--json'], { folder });
   await (await connectPage(recorder)).end();
   const first = await playPage(recorder, 1);
@@ -174,9 +176,8 @@ test('each page load with a context has its own trace, whose name it cannot choo
 });
 
 test('a trace is replaced only with --force, and only once there is something to record', async (t) => {
-  const folder = makeFolder(t, { 'game.reel': 'earlier' });
-  const refused = await run(['record', '-o', 'game.reel'], { cwd: folder });
-  assert.deepEqual([refused.status, /exists.*--force/.test(refused.stderr)], [2, true]);
+  const folder = scratchFolder({ 'game.reel': 'earlier' });
+  await expectRefusal(['record', '-o', 'game.reel'], /exists.*--force/, { cwd: folder });
 
   const unused = await startRecord(t, ['--force'], { folder });
   const noisy = await connectPage(unused);
@@ -269,7 +270,7 @@ test('a full disk stops the recording with a message and a readable file', async
   const recorder = await startRecord(t, ['--json'], { prefix: ['prlimit', '--fsize=100000'] });
   const page = await playPage(recorder, 4);
   await until(async () => (await info(recorder.trace)).frames === 4, 'the first block');
-  page.send(Buffer.concat([frames(2), note(Buffer.from(randomBytes(200_000).toString('hex')))]));
+  page.send(Buffer.concat([frames(2), note(randomBytes(200_000).toString('hex'))]));
   assert.equal(await recorder.exited, 3);
   assert.match(recorder.stderr, /the recording stops: .*game\.reel: cannot write: File too large/);
   await assertTrace(recorder.trace, 4, /cut short/);
@@ -284,7 +285,7 @@ test('a disk that is full from the start gets a message', async (t) => {
 });
 
 test('bad input gets a message that says what to do', async (t) => {
-  const cwd = makeFolder(t, { 'site/index.html': '', 'game.zip': '' });
+  const cwd = scratchFolder({ 'site/index.html': '', 'game.zip': '' });
   const busy = String(await listen(t, net.createServer()));
   for (const [line, expected] of [
     ['absent', /absent does not exist; give the folder/],
@@ -312,10 +313,8 @@ test('bad input gets a message that says what to do', async (t) => {
     ['site --headless', /apt install chromium/],
   ]) {
     const args = ['record', '-o', 'game.reel', '--port', '0', ...line.split(' ')];
-    const { status, stdout, stderr } = await run(args, { cwd, env: { PATH: cwd } });
-    assert.deepEqual([line, status, stdout], [line, 2, '']);
-    assert.match(stderr, expected);
+    await expectRefusal(args, expected, { cwd, env: { PATH: cwd } });
   }
-  assert.match((await run(['record', 'site'], { cwd })).stderr, /name the trace to write with -o/);
+  await expectRefusal(['record', 'site'], /name the trace to write with -o/, { cwd });
   assert.deepEqual(fs.readdirSync(cwd).sort(), ['game.zip', 'site']);
 });

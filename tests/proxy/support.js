@@ -1,68 +1,34 @@
 // Runs `glreel record`, and plays a browser's part without one: plain requests, and the shim's websocket.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
-import os from 'node:os';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import WebSocket from 'ws';
+import { glreel, scratchFolder, startGlreel, until } from '../browser/support/program.js';
+import { GL, NULL, call, joined, json, string, words } from '../support/records.js';
 
-export const program = path.resolve(
-  process.env.GLREEL ?? fileURLToPath(new URL('../../build/glreel', import.meta.url)),
-);
+// For tests/js-shim/transport.test.js.
+export { words };
 
 export const SHIM_TAG = /<script src="\/glreel\.js" nonce="[0-9a-f]{32}"><\/script>/;
 
-/** A folder with the given files, which is removed after the test. */
-export function makeFolder(t, files = {}) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'proxy-test-'));
-  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
-  for (const [name, contents] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), contents);
-  }
-  return folder;
-}
-
-export function run(args, options = {}) {
-  return new Promise((resolve) => {
-    execFile(program, args, options, (error, stdout, stderr) => {
-      resolve({ status: error ? error.code : 0, stdout, stderr });
-    });
-  });
-}
-
 export async function info(trace) {
-  const { status, stdout } = await run(['info', trace, '--json']);
+  const { status, stdout } = await glreel('info', trace, '--json');
   return { status, ...JSON.parse(stdout) };
 }
 
-export async function until(condition, what) {
-  const deadline = Date.now() + 120_000;
-  while (!(await condition())) {
-    assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
-    await sleep(25);
-  }
-}
-
 /** Starts a recording to game.reel on a free port, and waits until it listens. */
-export async function startRecord(t, args = [], { folder = makeFolder(t), env, prefix = [] } = {}) {
+export async function startRecord(t, args = [], { folder = scratchFolder(), ...options } = {}) {
   const trace = path.join(folder, 'game.reel');
-  const [command, ...words] = [...prefix, program, 'record', '-o', trace, '--port', '0', ...args];
-  const child = spawn(command, words, { env: { ...process.env, ...env } });
-  const recorder = { child, folder, trace, stdout: '', stderr: '' };
-  child.stdout.on('data', (text) => (recorder.stdout += text));
-  child.stderr.on('data', (text) => (recorder.stderr += text));
-  recorder.exited = once(child, 'close').then(([status]) => status);
+  const run = startGlreel(['record', '-o', trace, '--port', 0, ...args], options);
+  const recorder = Object.assign(run, { folder, trace, exited: run.finished.then(({ status }) => status) });
+  const { child } = recorder;
   recorder.interrupt = () => {
     child.kill('SIGINT');
     return recorder.exited;
   };
-  recorder.says = (pattern) => until(() => pattern.test(recorder.stderr), pattern);
   t.after(async () => {
     // A clean exit, so that a sanitizer gets to look for leaks.
     await recorder.interrupt();
@@ -111,37 +77,20 @@ export async function listen(t, server) {
   return server.address().port;
 }
 
-export function words(...numbers) {
-  return Buffer.from(new Uint32Array(numbers).buffer);
-}
-
-export function tagged(type, data) {
-  return Buffer.concat([words(type, data.length), data, Buffer.alloc(-data.length & 3)]);
-}
-
-export function record(opcode, ...parts) {
-  const body = Buffer.concat(parts);
-  const length = body.length / 4;
-  const header = length < 0xffff ? words(opcode | (length << 16)) : words(opcode | 0xffff0000, length);
-  return Buffer.concat([header, body]);
-}
-
-const json = (value) => tagged(7, Buffer.from(JSON.stringify(value)));
-
 /** The records that begin a page's stream. */
 export function opening(pageInfo = {}) {
-  const page = record(1, json({ source: 'shim', ...pageInfo }));
-  return Buffer.concat([page, record(2, words(1, 4, 4), json({}))]);
+  const page = call('page', json({ source: 'shim', ...pageInfo }));
+  return joined(page, call('createContext', 1, 4, 4, json({})));
 }
 
 /** Frames of one call each: a clear. */
 export function frames(count) {
-  const frame = Buffer.concat([record(82, words(0x4000)), record(5, words(0, 0)), record(6, words(0, 0))]);
+  const frame = joined(call('clear', GL.COLOR_BUFFER_BIT), call('present', NULL), call('endFrame', 0, 0));
   return Buffer.concat(Array(count).fill(frame));
 }
 
-export function note(data) {
-  return record(32769, tagged(6, data));
+export function note(text) {
+  return call('note', string(text));
 }
 
 /** Connects as the shim does. Unless `obedient` is false, it answers `stop` with one more frame and `end`. */

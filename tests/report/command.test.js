@@ -3,10 +3,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
-import { glreel, scratchFolder } from '../browser/support/program.js';
-import { call, RED } from '../cli/check/support.js';
-import { clear, frameEnd, page, painter, rectangle, WHOLE } from './scenes.js';
-import { report, traceOf } from './support.js';
+import { scratchFolder } from '../browser/support/program.js';
+import { expectRefusal } from '../support/expect.js';
+import { RED } from '../support/frames.js';
+import { call } from '../support/records.js';
+import { storedCapture, traceOf } from '../support/traces.js';
+import { WHOLE, clear, frameEnd, page, painter, rectangle } from './scenes.js';
+import { report } from './support.js';
 
 let trace;
 before(async () => {
@@ -40,9 +43,7 @@ test('a refusal names its cause, and leaves an earlier report as it was', async 
     [[trace, '-o', folder], /cannot write: Is a directory/],
     [[import.meta.filename, '-o', output], /command\.test\.js: /],
   ]) {
-    const { status, stdout, stderr } = await glreel('report', ...args);
-    assert.deepEqual([status, stdout], [2, ''], stderr);
-    assert.match(stderr, message);
+    await expectRefusal(['report', ...args], message);
   }
   assert.deepEqual(fs.readdirSync(folder), ['report.html']);
   assert.equal(fs.readFileSync(output, 'utf8'), 'earlier');
@@ -53,12 +54,10 @@ test('it never writes over its input, by any name, nor over another trace', asyn
   const [link, copy, capture] = ['link', 'copy', 'capture'].map((name) => path.join(folder, name));
   fs.symlinkSync(trace, link);
   fs.copyFileSync(trace, copy);
-  fs.copyFileSync(path.join(import.meta.dirname, '../fuzz/seeds/spector/buffers.json'), capture);
+  fs.copyFileSync(storedCapture('buffers.json'), capture);
   for (const [input, output] of [[trace, trace], [trace, link], [trace, copy], [capture, capture]]) {
     const contents = fs.readFileSync(output);
-    const { status, stderr } = await glreel('report', input, '-o', output);
-    assert.equal(status, 2);
-    assert.match(stderr, /is a recording; write the report to another file/);
+    await expectRefusal(['report', input, '-o', output], /is a recording; write the report to another file/);
     assert.deepEqual(fs.readFileSync(output), contents);
   }
 });

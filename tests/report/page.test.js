@@ -4,10 +4,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
 import { readPng } from '../browser/support/pictures.js';
-import { glreel, glreelJson, ROOT, scratchFolder } from '../browser/support/program.js';
-import { BLUE, call, check, frame, opening, picture, RED, string } from '../cli/check/support.js';
-import { clear, frameEnd, GL, offscreen, page, painter, rectangle, shader, SIDE, WHOLE } from './scenes.js';
-import { report, reportBrowser, traceOf } from './support.js';
+import { glreel, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { check } from '../cli/check/support.js';
+import { BLUE, RED, frame, opening, picture, shader } from '../support/frames.js';
+import { GL, call, string } from '../support/records.js';
+import { STORED_TRACE, cutShort, storedCapture, traceOf } from '../support/traces.js';
+import { SIDE, WHOLE, clear, frameEnd, offscreen, page, painter, rectangle } from './scenes.js';
+import { report, reportBrowser } from './support.js';
 
 const open = reportBrowser();
 const GREEN = [0, 255, 0, 255];
@@ -191,10 +194,9 @@ test('what earlier frames drew is there, though they are not in the report', asy
 });
 
 test('each picture of a real recording is the one that replay writes', async (t) => {
-  const trace = path.join(ROOT, 'tests/traces/version-1.reel');
   const folder = scratchFolder();
-  await glreelJson('replay', trace, '--frames', 'last', '--draws', '--png', folder);
-  const shown = await open(t, (await report(trace, '--frames', 'last')).path);
+  await glreelJson('replay', STORED_TRACE, '--frames', 'last', '--draws', '--png', folder);
+  const shown = await open(t, (await report(STORED_TRACE, '--frames', 'last')).path);
   const files = fs.readdirSync(folder).filter((name) => name.includes('-call-'));
   assert.ok(files.length > 1);
   for (const file of files.reverse()) {
@@ -237,9 +239,8 @@ test('a frame of 60,000 calls is cut to its limits, and only the rows in sight a
 });
 
 test('a trace that is cut short, one without frames, and a Spector capture say what they lack', async (t) => {
-  const cut = await traceOf([page(), painter(), frameEnd(), rectangle(WHOLE, GREEN)]);
-  fs.truncateSync(cut, fs.statSync(cut).size - 10);
-  const output = path.join(scratchFolder(), 'cut.html');
+  const cut = cutShort(await traceOf([page(), painter(), frameEnd(), rectangle(WHOLE, GREEN)]), 10);
+  const output = scratchPath('cut.html');
   assert.equal((await glreel('report', cut, '-o', output)).status, 3);
   const shown = await open(t, output);
   assert.match(await shown.text('.warning'), /^This trace is incomplete: /);
@@ -249,7 +250,7 @@ test('a trace that is cut short, one without frames, and a Spector capture say w
   await visitEveryView(empty);
   assert.equal(await empty.text('.notice'), 'This trace has no frames');
 
-  const capture = path.join(ROOT, 'tests/fuzz/seeds/spector/targets.json');
+  const capture = storedCapture('targets.json');
   const imported = await open(t, (await report(capture)).path);
   assert.match(await imported.text('.warning'), /^0 of 1 draw really replayed/);
   await visitEveryView(imported);

@@ -1,22 +1,10 @@
 // Traces written by hand, whose pictures and figures are known.
-import { byteArray, call, GL as COMMON, NULL, string } from '../cli/check/support.js';
-import { tagged } from '../proxy/support.js';
+import { shader } from '../support/frames.js';
+import { GL, NULL, byteArray, call, floats, json, string } from '../support/records.js';
 
-export const GL = {
-  ...COMMON,
-  ONE: 1,
-  TRIANGLE_STRIP: 5,
-  FLOAT: 0x1406,
-  NEAREST: 0x2600,
-  TEXTURE_MIN_FILTER: 0x2801,
-  COLOR_ATTACHMENT0: 0x8ce0,
-  FRAMEBUFFER: 0x8d40,
-};
 export const SIDE = 8;
 
 const [PROGRAM, VERTEX, FRAGMENT, BUFFER, AREA, COLOR] = [10, 11, 12, 13, 14, 15];
-const floats = (...values) => Buffer.from(new Float32Array(values).buffer);
-const json = (value) => tagged(7, Buffer.from(JSON.stringify(value)));
 
 export function page({ title, side = SIDE, preserveDrawingBuffer = false } = {}) {
   const info = {
@@ -24,14 +12,6 @@ export function page({ title, side = SIDE, preserveDrawingBuffer = false } = {})
     extensions: ['OES_standard_derivatives'],
   };
   return [call('page', json({ source: 'shim', title })), call('createContext', 1, side, side, json(info))];
-}
-
-export function shader(id, type, source) {
-  return [
-    call('createShader', type, id),
-    call('shaderSource', id, string(source)),
-    call('compileShader', id),
-  ];
 }
 
 /** Makes a program current that fills rectangles. */

@@ -1,18 +1,12 @@
 // Writing reports, and reading them in a browser that may load nothing else.
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { sharedChromium } from '../browser/support/chromium.js';
-import { glreelJson, scratchFolder } from '../browser/support/program.js';
-import { writeTraces } from '../cli/check/support.js';
-
-export async function traceOf(records, name = 'game') {
-  return path.join(await writeTraces({ [name]: records }), `${name}.reel`);
-}
+import { glreelJson, scratchPath } from '../browser/support/program.js';
 
 /** Resolves to what `report --json` prints. */
 export function report(trace, ...options) {
-  return glreelJson('report', trace, '-o', path.join(scratchFolder(), 'report.html'), ...options);
+  return glreelJson('report', trace, '-o', scratchPath('report.html'), ...options);
 }
 
 /** Gives a function that opens a report for a test, which fails on any exception, warning or request. */

@@ -7,9 +7,10 @@ import { after, before, describe, test } from 'node:test';
 import { PNG } from 'pngjs';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { assertSamePicture, countColours } from '../browser/support/pictures.js';
-import { GLREEL, ROOT, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
+import { GLREEL, ROOT, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { SCENES, serveFolder } from '../browser/support/site.js';
+import { expectRun } from '../support/expect.js';
 import {
   SPECTOR_BUNDLE,
   captureScene,
@@ -35,9 +36,8 @@ const drawsOf = ({ commands }) => commands.filter((command) => command.DrawCall)
 const withoutExtra = (full) => ({ ...full, glreel: undefined });
 
 async function run(expectedStatus, ...args) {
-  const result = await glreel(...args);
-  assert.equal(result.status, expectedStatus, result.stdout + result.stderr);
-  return result.stdout + result.stderr;
+  const { stdout, stderr } = await expectRun(args, expectedStatus);
+  return stdout + stderr;
 }
 
 async function assertWholeImport(file, picture) {
@@ -148,7 +148,7 @@ describe('a stock capture', () => {
   test('gives the same trace with sorted keys, CRLF and UTF-16 under an odd name', async () => {
     const sorted = (_, value) =>
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort().reverse()) : value;
-    const odd = path.join(scratchFolder(), 'capture 12_00_00 (é) <&>.txt');
+    const odd = scratchPath('capture 12_00_00 (é) <&>.txt');
     const text = JSON.stringify(whole.capture, sorted, '\t').replaceAll('\n', '\r\n');
     writeFileSync(odd, `\ufeff${text}`, 'utf16le');
     const [usual, unusual] = [await importCapture(saveCapture(whole.capture)), await importCapture(odd)];

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { info, makeFolder, startRecord, until } from '../../proxy/support.js';
+import { info, startRecord } from '../../proxy/support.js';
 import { chromiumPath } from '../support/chromium.js';
+import { scratchFolder, until } from '../support/program.js';
 
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
 
@@ -16,8 +17,8 @@ const ANIMATION = `<script>
 </script>`;
 
 async function startHeadless(t, html, args) {
-  const site = makeFolder(t, { 'index.html': html });
-  const env = { TMPDIR: makeFolder(t) };
+  const site = scratchFolder({ 'index.html': html });
+  const env = { TMPDIR: scratchFolder() };
   const browser = ['--headless', '--browser', chromiumPath(), '--browser-arg', LOOPBACK_ONLY];
   return Object.assign(await startRecord(t, [site, ...browser, ...args], { env }), { temporary: env.TMPDIR });
 }

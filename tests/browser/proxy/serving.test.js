@@ -4,9 +4,9 @@ import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { WebSocketServer } from 'ws';
-import { info, listen, makeFolder, until } from '../../proxy/support.js';
+import { info, listen } from '../../proxy/support.js';
 import { sharedChromium } from '../support/chromium.js';
-import { glreelJson, startRecorder } from '../support/program.js';
+import { glreelJson, scratchFolder, startRecorder, until } from '../support/program.js';
 import { recordPage } from '../support/recording.js';
 import { DRAWING_SCRIPT } from './page.js';
 
@@ -32,22 +32,22 @@ async function serve(t, page, headers = {}) {
   return { server, address: `http://127.0.0.1:${await listen(t, server)}/` };
 }
 
-test('the doctype and the charset still hold', async (t) => {
+test('the doctype and the charset still hold', async () => {
   const page = (head) => `<!-- <head> --><!DOCTYPE HTML>${head}<TITLE>größe</TITLE>${INLINE}`;
   for (const html of [
     Buffer.from(page('<HEAD><META CHARSET="windows-1252">'), 'latin1'),
     Buffer.from(`\ufeff${page('')}`),
     Buffer.from(`\ufeff${page('')}`, 'utf16le').swap16(),
   ]) {
-    const { title, compatMode } = await record(makeFolder(t, { 'index.html': html }));
+    const { title, compatMode } = await record(scratchFolder({ 'index.html': html }));
     assert.deepEqual([title, compatMode], ['größe', 'CSS1Compat']);
   }
 });
 
-test('a policy in a meta tag lets the shim in, and still stops the rest', async (t) => {
+test('a policy in a meta tag lets the shim in, and still stops the rest', async () => {
   const policy = "default-src 'none'; script-src 'unsafe-inline'";
   const html = `<meta http-equiv="Content-Security-Policy" content="${policy}">${INLINE}`;
-  await record(makeFolder(t, { 'index.html': html }), {
+  await record(scratchFolder({ 'index.html': html }), {
     async act(page) {
       await page.evaluate(async () => (window.result = structuredClone(await window.result)));
       await assert.rejects(page.evaluate(() => fetch('/index.html')), /Failed to fetch/);
@@ -78,9 +78,9 @@ test("a dev server's websocket and cookies work through the proxy", async (t) =>
   });
 });
 
-test('--isolate gives an isolated page, which can compile a compressed module as it streams', async (t) => {
+test('--isolate gives an isolated page, which can compile a compressed module as it streams', async () => {
   const emptyModule = Buffer.from('\0asm\x01\0\0\0');
-  const site = makeFolder(t, { 'index.html': INLINE, 'game.wasm.br': brotliCompressSync(emptyModule) });
+  const site = scratchFolder({ 'index.html': INLINE, 'game.wasm.br': brotliCompressSync(emptyModule) });
   const compile = async () => String(await WebAssembly.compileStreaming(fetch('game.wasm.br')));
   const { isolated } = await record(site, {
     options: ['--isolate'],
@@ -108,8 +108,8 @@ test('a page on another origin opts in with a script tag, or Playwright adds the
   await Promise.all(traces.map((trace) => assertRecorded(trace.path)));
 });
 
-test('a tab that is killed keeps what it drew, in an incomplete trace', async (t) => {
-  const recorder = await startRecorder(makeFolder(t, { 'index.html': INLINE }));
+test('a tab that is killed keeps what it drew, in an incomplete trace', async () => {
+  const recorder = await startRecorder(scratchFolder({ 'index.html': INLINE }));
   const page = await openPage(recorder.address);
   const stored = async () => existsSync(recorder.trace) && (await info(recorder.trace)).frames === 3;
   await until(stored, 'the frames to reach the file unasked');

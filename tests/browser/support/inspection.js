@@ -1,8 +1,7 @@
 // What the tests of trimming and analysis share.
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { assertSamePicture, replayPictures } from './pictures.js';
-import { glreelJson, scratchFolder } from './program.js';
+import { glreelJson, scratchPath } from './program.js';
 
 /** For the text of a page's script. */
 export function useNewProgram(gl, vertexSource, fragmentSource) {
@@ -20,8 +19,8 @@ export function useNewProgram(gl, vertexSource, fragmentSource) {
 
 /** `pictures` has one for each frame of the trace. */
 export async function assertTrimsAlike(trace, pictures) {
-  const part = path.join(scratchFolder(), 'part.reel');
-  const lean = path.join(scratchFolder(), 'lean.reel');
+  const part = scratchPath('part.reel');
+  const lean = scratchPath('lean.reel');
   const counts = await glreelJson('trim', trace, '--frames', '1,last', '-o', part);
   assert.ok(counts.bytes < counts.original_bytes);
   await glreelJson('trim', trace, '--drop-redundant', '-o', lean);
