@@ -4,7 +4,6 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { glreel, scratchFolder, until } from '../browser/support/program.js';
 import { expectRefusal } from '../support/expect.js';
 import { words } from '../support/records.js';
@@ -254,12 +253,13 @@ test('one Ctrl-C that arrives twice loses nothing', async (t) => {
   assert.equal(await recorder.exited, 0);
 });
 
-test('killing the proxy loses at most the last second', async (t) => {
+// container_test.c has how long a record may wait to be stored.
+test('frames are stored while more keep coming, and outlast a proxy that is killed', async (t) => {
   const recorder = await startRecord(t);
   const page = await playPage(recorder, 10);
   const steady = setInterval(() => page.send(frames(1)), 20);
   t.after(() => clearInterval(steady));
-  await sleep(1000);
+  await until(async () => (await info(recorder.trace)).frames >= 10, 'the first block');
   recorder.child.kill('SIGKILL');
   await recorder.exited;
   const summary = await info(recorder.trace);

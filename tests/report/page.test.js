@@ -114,7 +114,8 @@ test('both themes follow the system and the T key, and their text has enough con
     const probe = document.body.appendChild(document.createElement('i'));
     const linear = (level) => ((level / 255 + 0.055) / 1.055) ** 2.4;
     return ['panel', 'text', 'muted', 'accent', 'good', 'info', 'warn', 'bad', 'pink'].map((name) => {
-      probe.style.color = `var(--${name})`;
+      // A colour that the theme lacks must not inherit the text's, which has enough contrast.
+      probe.style.color = `var(--${name}, var(--panel))`;
       const [red, green, blue] = getComputedStyle(probe).color.match(/\d+/g).map(linear);
       return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
     });

@@ -9,6 +9,7 @@
 #include <glreel/trace.h>
 
 #include <criterion/criterion.h>
+#include <unistd.h>
 
 static reel_writer *open_writer(const char *path) {
     reel_writer *writer;
@@ -96,6 +97,21 @@ Test(container, a_repeated_payload_is_stored_once) {
     }
     cr_assert_eq(reel_writer_finish(writer, NULL, NULL), REEL_OK);
     cr_assert_lt(reel_writer_summary(writer).file_size, sizeof noise + 8000);
+    reel_writer_destroy(writer);
+}
+
+Test(container, a_tick_stores_what_has_waited_half_a_second_though_more_has_come) {
+    const char *path = scratch_path("ticking.reel");
+    reel_writer *writer = open_writer(path);
+    cr_assert_eq(reel_writer_add(writer, RECORD(flush), NULL), REEL_OK);
+    cr_assert_eq(usleep(501 * 1000), 0);
+    cr_assert_eq(reel_writer_add(writer, RECORD(flush), NULL), REEL_OK);
+    cr_assert_eq(reel_writer_tick(writer, NULL), REEL_OK);
+
+    bytes stored = {0};
+    cr_assert_eq(read_all(path, &stored, NULL), REEL_ERROR_INCOMPLETE);
+    cr_assert_gt(stored.size, 0);
+    bytes_free(&stored);
     reel_writer_destroy(writer);
 }
 
