@@ -8,7 +8,7 @@ import { WebSocketServer } from 'ws';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { SHIM, glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { serveFolder } from '../browser/support/site.js';
-import { words } from '../proxy/support.js';
+import { words } from '../support/records.js';
 
 const MEBIBYTE = 2 ** 20;
 const END_FRAME = 6;

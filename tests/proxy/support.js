@@ -7,10 +7,7 @@ import net from 'node:net';
 import path from 'node:path';
 import WebSocket from 'ws';
 import { glreel, scratchFolder, startGlreel, until } from '../browser/support/program.js';
-import { GL, NULL, call, joined, json, string, words } from '../support/records.js';
-
-// For tests/js-shim/transport.test.js.
-export { words };
+import { GL, NULL, call, joined, json, string } from '../support/records.js';
 
 export const SHIM_TAG = /<script src="\/glreel\.js" nonce="[0-9a-f]{32}"><\/script>/;
 

@@ -40,7 +40,7 @@ static reel_status draw_on(trial *run, const reel_record *draw, float shade, uin
     }
     webgl_context *context = run->replayer->session->context;
     webgl_image target = webgl_color_image(context, 0);
-    size_t size = (size_t)target.width * target.height * (webgl_format_is_float(target.format) ? 16 : 4);
+    size_t size = (size_t)target.width * target.height * webgl_read_pixel_size(target.format);
     if (!bytes_reserve(&run->pixels, size)) {
         return error_out_of_memory(error);
     }
