@@ -131,7 +131,7 @@ export function length() {
     flatMemory("Its proxy's peak memory, MB", long.peak_megabytes, short.peak_megabytes),
     flatMemory("Its replay's peak memory without a driver, MB", alone.megabytes, alone.shortMegabytes),
     {
-      name: 'The same with the driver's memory',
+      name: "The same with the driver's memory",
       value: driven.megabytes,
       peer: ['the native program', measure([program('native'), LONG_FRAMES], SAME_MALLOC).megabytes],
     },
