@@ -18,6 +18,10 @@ foreach(source IN LISTS test_sources)
     target_link_libraries(${name} PRIVATE test_support)
     target_compile_options(${name} PRIVATE -O0 -Wno-missing-prototypes)
     add_test(NAME ${name} COMMAND ${name} --jobs 2)
+    # Criterion ignores how a test's process exits after it has passed, which is when leaks are found.
+    # Clang 14 can misjudge the driver's thread-local memory, and then crashes instead of looking for any.
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "LeakSanitizer"
+                                            ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()

@@ -13,6 +13,7 @@ enum {
     TEXTURE_UNITS = 16,
     TEXTURE_SIZE = 8,
     PLANES = 3, /* Two colour buffers and depth. */
+    LEAST_TEXTURED_INSTRUCTIONS = 16,
     PROGRAM_POINT_SIZE = 0x8642,
     POINT_SPRITE = 0x8861,
     PROGRAM_INSTRUCTIONS = 0x88A0
@@ -283,16 +284,46 @@ static const glsl_scalar *values_for(const scene *at, const arb_binding *binding
     return at->values[uniform - at->program->uniforms];
 }
 
+/*
+ * To draw with a texture, Mesa 22.3 reads a word 288 bytes into the program's instructions, however few they
+ * are. ASan's heap can end before that, so short programs are filled up with moves that nothing reads.
+ */
+static uint32_t append_padded(bytes *text, const arb_shader *shader) {
+    uint32_t count = shader->counts.of[ARB_INSTRUCTIONS];
+    if (shader->counts.of[ARB_TEXTURE_INSTRUCTIONS] == 0 || count >= LEAST_TEXTURED_INSTRUCTIONS) {
+        bytes_printf(text, "%s", shader->text);
+        return count;
+    }
+    const char *end = strstr(shader->text, "\nEND");
+    cr_assert(end, "%s", shader->text);
+    bytes_printf(text, "%.*s\nTEMP padding;", (int)(end - shader->text), shader->text);
+    for (; count < LEAST_TEXTURED_INSTRUCTIONS; count++) {
+        bytes_printf(text, "\nMOV padding, 0;");
+    }
+    bytes_printf(text, "%s", end);
+    return count;
+}
+
+static GLuint load_arb(const arb_shader *shader) {
+    bytes text = {0};
+    uint32_t instruction_count = append_padded(&text, shader);
+    arb_shader padded = *shader;
+    padded.text = bytes_text(&text);
+    GLuint program;
+    reel_error error = {0};
+    cr_assert(arb_load(&loader, &padded, &program, &error) == REEL_OK, "%s\n%s", error.message, padded.text);
+    GLint with_end;
+    loader.GetProgramivARB(shader->stage == GLSL_VERTEX ? 0x8620 : 0x8804, PROGRAM_INSTRUCTIONS, &with_end);
+    cr_assert_eq((uint32_t)with_end - 1, instruction_count);
+    bytes_free(&text);
+    return program;
+}
+
 static void draw_arb(const scene *at, arb_shader *const results[2], picture *out) {
     GLuint programs[2];
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_FRAGMENT; stage++) {
         const arb_shader *result = results[stage];
-        reel_error error = {0};
-        cr_assert(arb_load(&loader, result, &programs[stage], &error) == REEL_OK, "%s\n%s", error.message,
-                  result->text);
-        GLint with_end;
-        loader.GetProgramivARB(stage == GLSL_VERTEX ? 0x8620 : 0x8804, PROGRAM_INSTRUCTIONS, &with_end);
-        cr_assert_eq((uint32_t)with_end - 1, result->counts.of[ARB_INSTRUCTIONS]);
+        programs[stage] = load_arb(result);
         arb_enable(&loader, result, programs[stage]);
         for (size_t i = 0; i < result->binding_count; i++) {
             if (result->bindings[i].kind == ARB_UNIFORM) {
