@@ -1,5 +1,5 @@
 // Which context the calls go to. A wrapper's whole check is `enterCall`; all that is done only now and then,
-// such as setting the flush timer, happens in `enter`, which runs when `active` was reset or the stage is full.
+// such as setting the flush timer, happens in `enter`, which runs after `active` is reset or the stage fills.
 import * as write from 'generated/writers.js';
 import { Stamp } from '../calls/ids.js';
 import { recording } from '../stream/link.js';

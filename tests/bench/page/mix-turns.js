@@ -1,4 +1,4 @@
-// Reports the nanoseconds per call of each frame of the call mix, bare and with a tool. The two draw in turns,
+// Reports the nanoseconds per call of each frame of the call mix, bare and with a tool. They draw in turns,
 // so that both meet the same machine, and in iframes of different sites, so that they share no process.
 import { frames, query, report, warmUpFrames } from './part.js';
 
