@@ -1,8 +1,8 @@
 """Writes the shim's per-function code from the API description. Usage: generate.py FOLDER
 
 A wrapper costs about half as much when V8 inlines it into the page's code. V8 inlines some 900 bytes of
-bytecode into one function, but does not count callees of up to 30 bytes that call nothing hot. So wrappers are
-kept short, and the `HELPERS` that they call are kept under that size.
+bytecode into one function, but does not count callees of up to 30 bytes that call nothing hot. So wrappers
+are kept short, and the `HELPERS` that they call are kept under that size.
 """
 import json
 import re
