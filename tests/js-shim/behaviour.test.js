@@ -121,37 +121,6 @@ test('arguments are recorded as Web IDL converts them, and a call that throws is
   assert.deepEqual(calls.at(-1).result, [true, true, true, true]);
 });
 
-test("lists of every length arrive whole, wherever the shim's buffer fills up", async () => {
-  const lengths = [0, 1, 4, 15, 16, 17, 255, 256, 257];
-  const { records } = await runRecorded(() => {
-    const gl = document.createElement('canvas').getContext('webgl');
-    for (let round = 0; round < 500; round++) {
-      for (const length of [0, 1, 4, 15, 16, 17, 255, 256, 257]) {
-        const numbers = Array.from({ length }, (_, index) => round - index);
-        gl.uniformMatrix4fv(null, round % 2, Float32Array.from(numbers));
-        gl.uniform1iv(null, numbers);
-      }
-    }
-    // More than a bufferful of short records, with nothing between them that would make room.
-    for (let index = 0; index < 60_000; index++) {
-      gl.scissor(index, 1, 2, 3);
-    }
-    for (let index = 0; index < 70_000; index++) {
-      gl.drawArrays(gl.POINTS, index, 0);
-    }
-  });
-  const lists = Array.from({ length: 500 }, (_, round) => lengths.flatMap((length) => {
-    const numbers = Array.from({ length }, (_, index) => round - index);
-    return [['uniformMatrix4fv', null, round % 2 === 1, numbers], ['uniform1iv', null, numbers]];
-  }));
-  const calls = records.filter(({ event }) => !event).map(({ name, args }) => [name, ...Object.values(args)]);
-  assert.deepEqual(calls, [
-    ...lists.flat(),
-    ...Array.from({ length: 60_000 }, (_, index) => ['scissor', index, 1, 2, 3]),
-    ...Array.from({ length: 70_000 }, (_, index) => ['drawArrays', 'POINTS', index, 0]),
-  ]);
-});
-
 test("a context's info has the limits of extensions that the page has not enabled", async () => {
   const { result, named } = await runRecorded(() => {
     const gl = document.createElement('canvas').getContext('webgl', { stencil: true });

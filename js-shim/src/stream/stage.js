@@ -2,20 +2,29 @@
 // What leaves it is a chunk of whole records, so chunks from several threads can be interleaved.
 import { later, now } from '../clock.js';
 import { encodeInto, encodeRecord, recordWords } from './encode.js';
-import { giveUp, sendRecords, spareBuffer } from './link.js';
+import { REUSED_BYTES, giveUp, sendRecords, spareBuffer } from './link.js';
 import { FLOAT32, INT32, binary } from './values.js';
 
-export const STAGE_WORDS = 262144;
+const BUFFER_WORDS = REUSED_BYTES.most / 4;
+/**
+ * Room for the short records that `begin` starts without a check. One would do, but another tool's wrapper
+ * beneath the shim can make calls between a call's check and its record.
+ */
+const SPARE_WORDS = 4096;
+/** The buffer is full from here on. */
+export const STAGE_WORDS = BUFFER_WORDS - SPARE_WORDS;
+/** More than any call has. */
+const MAX_FIELDS = 16;
+/** A write past a view's end is dropped in silence, so the views take in the spare room. */
+const VIEW_WORDS = BUFFER_WORDS - MAX_FIELDS;
 const FLUSH_MILLISECONDS = 100;
 
 /** The commonest list, for which a loop would cost more than the copying. */
 const MATRIX_LENGTH = 16;
 /** A longer list is copied as a block. */
 const SHORT_LIST = 256;
-/** A record that `begin` starts, with its list, is shorter. The buffer has this much to spare. */
-const SHORT_RECORD = 512;
 
-const words = new Int32Array(STAGE_WORDS + SHORT_RECORD);
+const words = new Int32Array(BUFFER_WORDS);
 const floats = new Float32Array(words.buffer);
 const bytes = new Uint8Array(words.buffer);
 
@@ -96,12 +105,12 @@ export function onFlushTimer(callback) {
  * @param {number} index The header is field 0.
  */
 export function wordField(index) {
-  return words.subarray(index, index + STAGE_WORDS);
+  return words.subarray(index, index + VIEW_WORDS);
 }
 
 /** @param {number} index */
 export function floatField(index) {
-  return floats.subarray(index, index + STAGE_WORDS);
+  return floats.subarray(index, index + VIEW_WORDS);
 }
 
 /**
