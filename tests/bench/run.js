@@ -14,8 +14,9 @@ async function page() {
     peer: ['Spector.js', spector[figure].over_bare],
   });
   return [
-    timePerCall("The page's time per call, over bare", 'least'),
-    timePerCall('The same, by medians', 'median'),
+    timePerCall("The page's time per call, over bare, by the quickest round", 'least_round'),
+    timePerCall('The same, by the median frame', 'median'),
+    timePerCall('The same, by the quickest frame', 'least'),
     { name: 'Stored bytes per call, from the browser', value: storedBytes, most: 4 },
     { name: 'three.js scene: frame rate while recorded, over bare', value: engine.over_bare, least: 0.9 },
   ];

@@ -8,6 +8,8 @@ const SPECTOR_FRAMES = 3;
 const NO_REFERENCES = ['--reference-every', 0];
 
 const rounded = (number) => Number(number.toPrecision(3));
+const least = (numbers) => Math.min(...numbers);
+const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
 
 async function wholeTrace(finished, frames) {
   const { traces, stderr } = await finished;
@@ -47,7 +49,8 @@ function compare(rounds, figure) {
 
 async function callMix(rounds, run) {
   const times = await repeat(rounds, run);
-  return { least: compare(times, (numbers) => Math.min(...numbers)), median: compare(times, median) };
+  const means = times.map(({ bare, tool }) => ({ bare: [mean(bare)], tool: [mean(tool)] }));
+  return { least_round: compare(means, least), median: compare(times, median), least: compare(times, least) };
 }
 
 async function frameRate(bench, rounds, query) {
