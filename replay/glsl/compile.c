@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_DRAW_BUFFERS = 32
+    MASK_BITS = 32
 };
 
 /* The context stays, since it holds the diagnostics. */
@@ -28,19 +28,29 @@ static const struct {
     {GLSL_EXT_SHADER_TEXTURE_LOD, "GL_EXT_shader_texture_lod", "EXT_shader_texture_lod"},
     {GLSL_EXT_BLEND_FUNC_EXTENDED, "GL_EXT_blend_func_extended", "WEBGL_blend_func_extended"},
     {GLSL_ANGLE_MULTI_DRAW, "GL_ANGLE_multi_draw", "WEBGL_multi_draw"},
+    {GLSL_CLIP_CULL_DISTANCE, "GL_EXT_clip_cull_distance", "WEBGL_clip_cull_distance"},
+    {GLSL_OVR_MULTIVIEW2, "GL_OVR_multiview2", "OVR_multiview2"},
+    {GLSL_NV_NOPERSPECTIVE, "GL_NV_shader_noperspective_interpolation",
+     "NV_shader_noperspective_interpolation"},
+    {GLSL_OES_SAMPLE_VARIABLES, "GL_OES_sample_variables", "OES_sample_variables"},
+    {GLSL_OES_MULTISAMPLE_INTERPOLATION, "GL_OES_shader_multisample_interpolation",
+     "OES_shader_multisample_interpolation"},
+    {GLSL_EXT_CONSERVATIVE_DEPTH, "GL_EXT_conservative_depth", "EXT_conservative_depth"},
 };
 
 static int or_default(int value, int fallback) {
     return value > 0 ? value : fallback;
 }
 
-static int draw_buffer_count(int value, int fallback) {
-    return value > MOST_DRAW_BUFFERS ? MOST_DRAW_BUFFERS : or_default(value, fallback);
+/* For things that a mask has one bit for. */
+static int small_count(int value, int fallback) {
+    return value > MASK_BITS ? MASK_BITS : or_default(value, fallback);
 }
 
 static glsl_limits limits_with_defaults(const glsl_options *options) {
     const glsl_limits *given = &options->limits;
     int vertex_units = given->max_vertex_texture_image_units;
+    bool has_draw_buffers = options->webgl2 || (options->extensions & GLSL_EXT_DRAW_BUFFERS);
     return (glsl_limits){
         .max_vertex_attribs = or_default(given->max_vertex_attribs, 16),
         .max_vertex_uniform_vectors = or_default(given->max_vertex_uniform_vectors, 4096),
@@ -49,9 +59,28 @@ static glsl_limits limits_with_defaults(const glsl_options *options) {
         .max_vertex_texture_image_units = vertex_units < 0 ? 0 : or_default(vertex_units, 32),
         .max_texture_image_units = or_default(given->max_texture_image_units, 32),
         .max_combined_texture_image_units = or_default(given->max_combined_texture_image_units, 64),
-        .max_draw_buffers =
-            options->extensions & GLSL_EXT_DRAW_BUFFERS ? draw_buffer_count(given->max_draw_buffers, 8) : 1,
-        .max_dual_source_draw_buffers = draw_buffer_count(given->max_dual_source_draw_buffers, 1),
+        .max_draw_buffers = has_draw_buffers ? small_count(given->max_draw_buffers, 8) : 1,
+        .max_dual_source_draw_buffers = small_count(given->max_dual_source_draw_buffers, 1),
+        .max_vertex_output_components = or_default(given->max_vertex_output_components, 128),
+        .max_fragment_input_components = or_default(given->max_fragment_input_components, 128),
+        .min_program_texel_offset =
+            given->min_program_texel_offset < 0 ? given->min_program_texel_offset : -8,
+        .max_program_texel_offset = or_default(given->max_program_texel_offset, 7),
+        .max_vertex_uniform_blocks = or_default(given->max_vertex_uniform_blocks, 12),
+        .max_fragment_uniform_blocks = or_default(given->max_fragment_uniform_blocks, 12),
+        .max_combined_uniform_blocks = or_default(given->max_combined_uniform_blocks, 24),
+        .max_uniform_block_size = or_default(given->max_uniform_block_size, 65536),
+        .max_transform_feedback_interleaved_components =
+            or_default(given->max_transform_feedback_interleaved_components, 64),
+        .max_transform_feedback_separate_components =
+            or_default(given->max_transform_feedback_separate_components, 4),
+        .max_transform_feedback_separate_attribs =
+            or_default(given->max_transform_feedback_separate_attribs, 4),
+        .max_clip_distances = small_count(given->max_clip_distances, 8),
+        .max_cull_distances = given->max_cull_distances < 0 ? 0 : small_count(given->max_cull_distances, 8),
+        .max_combined_clip_and_cull_distances = small_count(given->max_combined_clip_and_cull_distances, 8),
+        .max_views = or_default(given->max_views, 4),
+        .max_samples = small_count(given->max_samples, 4),
     };
 }
 
@@ -89,6 +118,15 @@ const char *glsl_extension_name(glsl_extension extension) {
     return "";
 }
 
+const char *glsl_extension_webgl_name(glsl_extension extension) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (extensions[i].extension == extension) {
+            return extensions[i].webgl_name;
+        }
+    }
+    return "";
+}
+
 uint32_t glsl_extension_from_webgl_name(const char *name) {
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (strcasecmp(extensions[i].webgl_name, name) == 0) {
@@ -101,10 +139,11 @@ uint32_t glsl_extension_from_webgl_name(const char *name) {
 uint32_t reel_glsl_find_extension(const char *name) {
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (strcmp(name, extensions[i].name) == 0 || strcmp(name, extensions[i].name + strlen("GL_")) == 0) {
-            return extensions[i].extension;
+            return extensions[i].extension & GLSL_WEBGL1_EXTENSIONS;
         }
     }
-    return strcmp(name, "all") == 0 ? GLSL_ALL_EXTENSIONS : glsl_extension_from_webgl_name(name);
+    uint32_t named = strcmp(name, "all") == 0 ? GLSL_ALL_EXTENSIONS : glsl_extension_from_webgl_name(name);
+    return named & GLSL_WEBGL1_EXTENSIONS;
 }
 
 reel_status reel_glsl_check_define(const char *define, reel_error *error) {
@@ -127,6 +166,7 @@ glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options 
     glsl_shader *shader = &whole->shader;
     shader->stage = options->stage;
     shader->version = 100;
+    shader->webgl2 = options->webgl2;
     shader->source = "";
     shader->limits = limits_with_defaults(options);
     whole->pool.limit = GLSL_MAX_MEMORY;

@@ -1,4 +1,4 @@
-/* Compiles one GLSL ES 1.00 shader under WebGL 1's rules, as Chromium applies them. */
+/* Compiles one GLSL ES shader under the rules of WebGL 1 or 2, as Chromium applies them. */
 #ifndef GLSL_COMPILE_H
 #define GLSL_COMPILE_H
 
@@ -13,8 +13,9 @@ enum {
     GLSL_MAX_MACRO_DEPTH = 1000,                /* Macros being expanded at one time. */
     GLSL_MAX_FOLDED_SCALARS = 16 * 1024 * 1024, /* Read by all constant expressions together. */
     GLSL_MAX_TOKEN_LENGTH = 256,                /* WebGL 1.0, "Maximum GLSL Token Size". */
-    GLSL_MAX_FIELDS = 16383,                    /* Of one struct. */
-    GLSL_MAX_OVERLOADS = 1024                   /* Of one function name. */
+    GLSL_MAX_TOKEN_LENGTH_WEBGL2 = 1024,
+    GLSL_MAX_FIELDS = 16383,  /* Of one struct. */
+    GLSL_MAX_OVERLOADS = 1024 /* Of one function name. */
 };
 
 /* Drivers inline every call, so a valid shader past this is not given to one. */
@@ -30,11 +31,23 @@ typedef enum glsl_extension {
     GLSL_EXT_SHADER_TEXTURE_LOD = 1 << 3,   /* GL_EXT_shader_texture_lod */
     GLSL_EXT_BLEND_FUNC_EXTENDED = 1 << 4,  /* GL_EXT_blend_func_extended */
     GLSL_ANGLE_MULTI_DRAW = 1 << 5,         /* GL_ANGLE_multi_draw */
-    GLSL_ALL_EXTENSIONS = (1 << 6) - 1
+    /* These are for GLSL ES 3.00 alone. */
+    GLSL_CLIP_CULL_DISTANCE = 1 << 6,             /* GL_ANGLE_clip_cull_distance */
+    GLSL_OVR_MULTIVIEW2 = 1 << 7,                 /* GL_OVR_multiview2 */
+    GLSL_NV_NOPERSPECTIVE = 1 << 8,               /* GL_NV_shader_noperspective_interpolation */
+    GLSL_OES_SAMPLE_VARIABLES = 1 << 9,           /* GL_OES_sample_variables */
+    GLSL_OES_MULTISAMPLE_INTERPOLATION = 1 << 10, /* GL_OES_shader_multisample_interpolation */
+    GLSL_EXT_CONSERVATIVE_DEPTH = 1 << 11,        /* GL_EXT_conservative_depth */
+
+    GLSL_WEBGL1_EXTENSIONS = (1 << 6) - 1,
+    GLSL_ALL_EXTENSIONS = (1 << 12) - 1
 } glsl_extension;
 
-/* The name that a shader uses for one extension. */
+/* A driver's name for one extension. WebGL's shaders use the same, except for GLSL_CLIP_CULL_DISTANCE. */
 const char *glsl_extension_name(glsl_extension extension);
+
+/* The name that getExtension takes. */
+const char *glsl_extension_webgl_name(glsl_extension extension);
 
 /* The bit that getExtension(name) turns on, like GLSL_EXT_DRAW_BUFFERS for "WEBGL_draw_buffers", or 0. */
 uint32_t glsl_extension_from_webgl_name(const char *name);
@@ -48,8 +61,26 @@ typedef struct glsl_limits {
     int max_vertex_texture_image_units;   /* 32; negative for none. */
     int max_texture_image_units;          /* 32 */
     int max_combined_texture_image_units; /* 64 */
-    int max_draw_buffers;                 /* 8, at most 32. Counts as 1 without GLSL_EXT_DRAW_BUFFERS. */
+    int max_draw_buffers;                 /* 8, at most 32. In WebGL 1 it needs GLSL_EXT_DRAW_BUFFERS. */
     int max_dual_source_draw_buffers;     /* 1 */
+
+    /* WebGL 2's. */
+    int max_vertex_output_components;                  /* 128 */
+    int max_fragment_input_components;                 /* 128 */
+    int min_program_texel_offset;                      /* -8 */
+    int max_program_texel_offset;                      /* 7 */
+    int max_vertex_uniform_blocks;                     /* 12 */
+    int max_fragment_uniform_blocks;                   /* 12 */
+    int max_combined_uniform_blocks;                   /* 24 */
+    int max_uniform_block_size;                        /* 65536 */
+    int max_transform_feedback_interleaved_components; /* 64 */
+    int max_transform_feedback_separate_components;    /* 4 */
+    int max_transform_feedback_separate_attribs;       /* 4 */
+    int max_clip_distances;                            /* 8, at most 32 like the next two. */
+    int max_cull_distances;                            /* 8; negative for none. */
+    int max_combined_clip_and_cull_distances;          /* 8 */
+    int max_views;                                     /* 4 */
+    int max_samples;                                   /* 4 */
 } glsl_limits;
 
 typedef struct glsl_options {
@@ -59,6 +90,7 @@ typedef struct glsl_options {
     const char *const *defines; /* Each "NAME" (defined as 1) or "NAME=TEXT", like -D. */
     size_t define_count;
     bool from_file; /* Skips a byte order mark, which WebGL refuses. CRLF is always accepted. */
+    bool webgl2;    /* WebGL 2's rules, for both versions of the language. */
 } glsl_options;
 
 typedef struct glsl_variable_list {
@@ -70,7 +102,8 @@ typedef struct glsl_variable_list {
 typedef struct glsl_shader {
     reel_stage stage;
     bool valid;
-    int version; /* From #version, otherwise 100. GLSL ES 3.00 gives 300 and is not valid. */
+    bool webgl2;
+    int version; /* From #version: 100, or 300, which is valid in WebGL 2 alone. */
     /* A zero-terminated copy, less a skipped byte order mark; empty past the size limit. */
     const char *source;
     size_t source_length;

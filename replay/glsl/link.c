@@ -157,6 +157,7 @@ static bool list_attributes(linker *link, const glsl_shader *vertex) {
                                     .native_name = keep_text(link, GLSL_NATIVE_PREFIX, variable->name),
                                     .gl_type = glsl_type_gl_enum(variable->type),
                                     .locations = variable->type.columns,
+                                    .location = -1,
                                     .is_used = variable->is_used,
                                     .is_active = variable->is_active,
                                     .variable = variable};
@@ -218,7 +219,11 @@ static bool list_uniform(linker *link, const glsl_variable *in_vertex, const gls
     bytes_printf(&link->native_name, GLSL_NATIVE_PREFIX "%s", first->name);
     glsl_uniform entry = {.is_used = first->is_used || last->is_used,
                           .is_active = first->is_active || last->is_active,
-                          .variables = {in_vertex, in_fragment}};
+                          .variables = {in_vertex, in_fragment},
+                          .block = -1,
+                          .byte_offset = -1,
+                          .array_stride = -1,
+                          .matrix_stride = -1};
     return list_uniform_parts(link, entry, first->type);
 }
 
@@ -300,6 +305,7 @@ static bool link_shaders(linker *link, const glsl_shader *vertex, const glsl_sha
 static void publish(linker *link, const glsl_shader *vertex, const glsl_shader *fragment) {
     glsl_program *program = &link->program;
     program->linked = true;
+    program->version = vertex->version;
     program->uniforms = BYTES_ITEMS(&link->uniforms, glsl_uniform);
     program->uniform_count = BYTES_COUNT(&link->uniforms, glsl_uniform);
     program->attributes = BYTES_ITEMS(&link->attributes, glsl_attribute);
@@ -312,7 +318,9 @@ static void publish(linker *link, const glsl_shader *vertex, const glsl_shader *
     program->uses_draw_id = glsl_active_builtin(vertex, GLSL_DRAW_ID);
 }
 
-glsl_program *glsl_link(const glsl_shader *vertex, const glsl_shader *fragment) {
+glsl_program *glsl_link(const glsl_shader *vertex, const glsl_shader *fragment,
+                        const glsl_link_options *options) {
+    (void)options;
     linker *link = calloc(1, sizeof *link);
     if (!link) {
         return NULL;

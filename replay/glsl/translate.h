@@ -8,7 +8,8 @@
 
 #include "glsl/compile.h"
 
-/* Comes before the name of each attribute, uniform, varying and field. link.h gives the whole names. */
+/* Comes before the name of each attribute, uniform, block, varying and field. link.h gives the whole names.
+ */
 #define GLSL_NATIVE_PREFIX "_u"
 
 /* gl_DrawID becomes a `uniform highp int` of this name, for the caller to set before each draw. */
@@ -17,7 +18,7 @@
 /* With `clips_points`, a `uniform bool` of this name says that a draw is of points. */
 #define GLSL_NATIVE_DRAWS_POINTS "webgl_DrawsPoints"
 
-/* Both shaders of a program need the same one. */
+/* Both shaders of a program need the same one. GLSL ES 3.00 is written as such, whatever the target. */
 typedef enum glsl_target {
     GLSL_TARGET_100,
     GLSL_TARGET_300_ES
@@ -33,13 +34,14 @@ typedef struct glsl_translate_options {
 
 /*
  * The glsl_extension bits that the driver needs for this shader's translation; glsl_extension_name gives the
- * driver's names for them. For GLSL_TARGET_300_ES that is at most GLSL_EXT_BLEND_FUNC_EXTENDED.
+ * driver's names for them.
  */
 uint32_t glsl_native_extensions(const glsl_shader *shader, glsl_target target);
 
 /*
  * Appends the source to `out`. False for an invalid shader, past 64 MiB of text, or when out of memory. When
- * the shader enables GL_EXT_draw_buffers, gl_FragColor goes to every draw buffer.
+ * the shader enables GL_EXT_draw_buffers, gl_FragColor goes to every draw buffer. A vertex shader keeps all
+ * its outputs, so transform feedback can capture any of them.
  */
 bool glsl_translate(const glsl_shader *shader, const glsl_translate_options *options, bytes *out);
 

@@ -67,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *second = separator ? separator + 1 : text;
     glsl_shader *vertex = exercise(REEL_VERTEX, text, separator ? (size_t)(separator - text) : size);
     glsl_shader *fragment = exercise(REEL_FRAGMENT, second, size - (size_t)(second - text));
-    glsl_program_free(glsl_link(vertex, fragment));
+    glsl_program_free(glsl_link(vertex, fragment, NULL));
     glsl_shader_free(vertex);
     glsl_shader_free(fragment);
     return 0;

@@ -111,7 +111,7 @@ static void write_provenance(json_writer *json, const reel_shader *shader) {
     json_end_array(json);
 
     json_begin_array(json, "extensions");
-    for (uint32_t bit = 1; bit & GLSL_ALL_EXTENSIONS; bit <<= 1) {
+    for (uint32_t bit = 1; bit & GLSL_WEBGL1_EXTENSIONS; bit <<= 1) {
         if (shader->extensions & bit) {
             json_string(json, NULL, glsl_extension_name((glsl_extension)bit));
         }

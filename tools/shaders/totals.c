@@ -100,7 +100,7 @@ static void release_tree(pending_tree *pending) {
 
 static bool link_program(reel_inventory *inventory, reel_shader_program *program,
                          const glsl_shader *trees[2]) {
-    glsl_program *linked = glsl_link(trees[REEL_VERTEX], trees[REEL_FRAGMENT]);
+    glsl_program *linked = glsl_link(trees[REEL_VERTEX], trees[REEL_FRAGMENT], NULL);
     if (!linked) {
         return false;
     }

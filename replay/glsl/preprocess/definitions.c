@@ -134,7 +134,7 @@ void glsl_predefine_macros(glsl_preprocessor *preprocessor) {
     predefine(context, "__VERSION__", MACRO_OBJECT, "100");
     predefine(context, "GL_ES", MACRO_OBJECT, "1");
     predefine(context, "GL_FRAGMENT_PRECISION_HIGH", MACRO_OBJECT, "1");
-    for (uint32_t extension = 1; extension & GLSL_ALL_EXTENSIONS; extension <<= 1) {
+    for (uint32_t extension = 1; extension & GLSL_WEBGL1_EXTENSIONS; extension <<= 1) {
         if (context->options->extensions & extension) {
             predefine(context, glsl_extension_name((glsl_extension)extension), MACRO_OBJECT, "1");
         }

@@ -140,7 +140,7 @@ static void handle_pragma(glsl_preprocessor *preprocessor, const glsl_token *dir
 }
 
 static uint32_t find_extension(const glsl_context *context, const glsl_token *name) {
-    for (uint32_t extension = 1; extension & GLSL_ALL_EXTENSIONS; extension <<= 1) {
+    for (uint32_t extension = 1; extension & GLSL_WEBGL1_EXTENSIONS; extension <<= 1) {
         if (is_word(name, glsl_extension_name((glsl_extension)extension))) {
             return extension & context->options->extensions;
         }

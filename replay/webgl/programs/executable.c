@@ -171,7 +171,7 @@ static const glsl_shader *compiled(const webgl_shader *shader) {
 webgl_executable *executable_link(webgl_context *context, webgl_program *program) {
     program->log.size = 0;
     glsl_program *glsl =
-        glsl_link(compiled(program->shaders[REEL_VERTEX]), compiled(program->shaders[REEL_FRAGMENT]));
+        glsl_link(compiled(program->shaders[REEL_VERTEX]), compiled(program->shaders[REEL_FRAGMENT]), NULL);
     if (glsl && !glsl->linked) {
         bytes_puts(&program->log, glsl->log);
         glsl_program_free(glsl);

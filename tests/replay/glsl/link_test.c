@@ -6,7 +6,7 @@
 static void check_verdict(const sample_case *sample) {
     cr_assert(sample->shaders[REEL_VERTEX]->valid && sample->shaders[REEL_FRAGMENT]->valid, "%s",
               sample->line);
-    glsl_program *program = glsl_link(sample->shaders[REEL_VERTEX], sample->shaders[REEL_FRAGMENT]);
+    glsl_program *program = glsl_link(sample->shaders[REEL_VERTEX], sample->shaders[REEL_FRAGMENT], NULL);
     cr_expect_eq(program->linked, sample->accepted, "%s\n%s", sample->line, program->log);
     cr_expect_eq(program->linked, program->log[0] == '\0');
     glsl_program_free(program);
@@ -21,7 +21,7 @@ Test(link, needs_two_valid_shaders) {
     glsl_shader *invalid = compile_text(REEL_FRAGMENT, "");
     const glsl_shader *fragments[] = {NULL, invalid, vertex};
     for (size_t i = 0; i < COUNT_OF(fragments); i++) {
-        glsl_program *program = glsl_link(vertex, fragments[i]);
+        glsl_program *program = glsl_link(vertex, fragments[i], NULL);
         cr_expect_str_eq(program->log, "the program has no compiled fragment shader");
         glsl_program_free(program);
     }
@@ -36,7 +36,7 @@ Test(link, lists_the_interface_and_outlives_the_shaders) {
                                                      "void main() { gl_Position.xyz = m * s[1].c; }");
     glsl_shader *fragment = compile_valid(REEL_FRAGMENT, "uniform samplerCube sky; uniform bool both;\n"
                                                          "void main() { if (both) discard; }");
-    glsl_program *program = glsl_link(vertex, fragment);
+    glsl_program *program = glsl_link(vertex, fragment, NULL);
     glsl_shader_free(vertex);
     glsl_shader_free(fragment);
 
@@ -66,7 +66,7 @@ Test(link, refuses_a_huge_interface) {
     glsl_shader *vertex =
         compile_valid(REEL_VERTEX, "struct S { float a; }; uniform S s[4000000]; void main() {}");
     glsl_shader *fragment = compile_valid(REEL_FRAGMENT, "void main() {}");
-    glsl_program *program = glsl_link(vertex, fragment);
+    glsl_program *program = glsl_link(vertex, fragment, NULL);
     cr_expect_str_eq(program->log, "the program has more than the limit of 65536 uniforms");
     glsl_program_free(program);
     glsl_shader_free(vertex);

@@ -201,7 +201,7 @@ static void open_scene(scene *at, const rig_case *test) {
                   source);
         at->shaders[stage] = shader;
     }
-    at->program = glsl_link(at->shaders[REEL_VERTEX], at->shaders[REEL_FRAGMENT]);
+    at->program = glsl_link(at->shaders[REEL_VERTEX], at->shaders[REEL_FRAGMENT], NULL);
     cr_assert(at->program->linked, "%s", at->program->log);
     for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++) {
         bytes_append(&at->placements, &(arb_placement){ATTRIBUTES[i], 0, i}, sizeof(arb_placement));

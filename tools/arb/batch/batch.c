@@ -66,7 +66,7 @@ static bool compile_program(reel_arb_batch *batch, reel_arb_entry *entry, const 
     if (!vertex->valid || !fragment->valid) {
         return true;
     }
-    glsl_program *program = glsl_link(vertex, fragment);
+    glsl_program *program = glsl_link(vertex, fragment, NULL);
     reel_arb_shader *results[2];
     bool done = program != NULL;
     if (done && !program->linked) {

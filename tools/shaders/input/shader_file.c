@@ -132,7 +132,7 @@ static shader_desc describe(const shader_file *file, reel_stage stage) {
         .source_length = file->text.size,
         .original = file->raw->data,
         .original_length = file->raw->size,
-        .extensions = GLSL_ALL_EXTENSIONS & ~file->options->disabled_extensions,
+        .extensions = GLSL_WEBGL1_EXTENSIONS & ~file->options->disabled_extensions,
         .from_file = true,
         .path = file->path,
     };
