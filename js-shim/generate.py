@@ -204,6 +204,7 @@ def wrappers(api):
 
 def main(folder):
     api = description.load()
+    api.functions = [function for function in api.functions if function.version == 1]
     folder.mkdir(parents=True, exist_ok=True)
     for generate in (stamps, writers, wrappers):
         (folder / f"{generate.__name__}.js").write_text("\n".join([BANNER, *generate(api)]) + "\n")

@@ -95,6 +95,8 @@ const char *api_object_kind_name(reel_kind kind) {
         [REEL_KIND_RENDERBUFFER] = "renderbuffer", [REEL_KIND_SHADER] = "shader",
         [REEL_KIND_TEXTURE] = "texture",           [REEL_KIND_LOCATION] = "location",
         [REEL_KIND_VERTEXARRAY] = "vertexarray",   [REEL_KIND_QUERY] = "query",
+        [REEL_KIND_SAMPLER] = "sampler",           [REEL_KIND_SYNC] = "sync",
+        [REEL_KIND_FEEDBACK] = "feedback",
     };
     return kind < REEL_KIND_ANY && names[kind] ? names[kind] : "object";
 }

@@ -9,12 +9,28 @@
 enum {
     API_OPCODE_LIMIT = 1024, /* Required records have opcodes below this. */
     API_OPTIONAL_OPCODE = 0x8000,
-    WEBGL_CORE = API_EXTENSION_COUNT, /* In place of an extension. */
 };
+
+/* What may stand in place of an extension, to say who has something. */
+enum {
+    WEBGL_CORE = API_EXTENSION_COUNT, /* Every context. */
+    WEBGL_1,                          /* That version alone, as is the next. */
+    WEBGL_2,
+    WEBGL_NEVER,
+};
+
+/* Which versions of WebGL offer an extension. */
+typedef enum api_offer {
+    API_OFFER_BOTH,
+    API_OFFER_WEBGL1,
+    API_OFFER_WEBGL2,
+    API_OFFER_PROMOTED, /* WebGL 1 offers it, and its rules always hold in WebGL 2. */
+} api_offer;
 
 typedef struct api_constant {
     uint32_t value;
     const char *name;
+    uint32_t version; /* Of WebGL: the first that knows it by this name. */
 } api_constant;
 
 extern const reel_function api_functions[]; /* By opcode. */
@@ -23,6 +39,7 @@ extern const reel_function *const api_required_functions[API_OPCODE_LIMIT];
 extern const api_constant api_constants[]; /* By value. */
 extern const size_t api_constant_count;
 extern const char *const api_extension_names[API_EXTENSION_COUNT];
+extern const api_offer api_extension_offers[API_EXTENSION_COUNT];
 
 /* The first row of that name, or NULL. Its overloads follow it in api_functions. */
 const reel_function *api_function_by_name(const char *name);

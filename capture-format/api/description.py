@@ -5,9 +5,10 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 OBJECT_KINDS = ("object", "context", "buffer", "framebuffer", "program", "renderbuffer", "shader", "texture",
-                "location", "vertexarray", "query")
+                "location", "vertexarray", "query", "sampler", "sync", "feedback")
 SCALAR_KINDS = ("bool", "int", "uint", "enum", "int64", "float")
-TAGGED_KINDS = ("string", "json", "floats", "ints", "enums", "view", "data", "image", "any")
+TAGGED_KINDS = ("string", "json", "floats", "ints", "uints", "enums", "strings", "view", "data", "image",
+                "any")
 FUNCTION = re.compile(r"(\d+) (\w+)(?:/(\w+))?\((.*)\)(?: -> (\S+))?(?: \[(.*)\])?")
 TYPE = re.compile(r"(\w+)(?::(\w+))?(\?)?")
 
@@ -30,6 +31,7 @@ class Function:
     flags: list
     extension: str  # Empty for core WebGL and events.
     signature: str
+    version: int  # The first version of WebGL that has it.
 
     @property
     def identifier(self):
@@ -41,6 +43,7 @@ class Constant:
     name: str
     value: int
     extension: str
+    version: int
 
 
 @dataclass
@@ -48,6 +51,7 @@ class Api:
     functions: list = field(default_factory=list)
     constants: list = field(default_factory=list)
     extensions: list = field(default_factory=list)
+    offered_in: dict = field(default_factory=dict)  # By extension: both, webgl1, webgl2 or promoted.
 
 
 def parse_parameter(type_text, name):
@@ -57,7 +61,7 @@ def parse_parameter(type_text, name):
     return Parameter(name, kind, group, bool(nullable))
 
 
-def parse_function(line, extension):
+def parse_function(line, extension, version):
     match = FUNCTION.fullmatch(line)
     if not match:
         raise ValueError(f"cannot parse: {line}")
@@ -71,30 +75,37 @@ def parse_function(line, extension):
         flags=flags.split(),
         extension=extension,
         signature=line[match.start(2):].split(" [")[0],
+        version=version,
     )
 
 
 def rows(file_name):
-    """Yields each line with the extension whose heading it stands under."""
-    extension = ""
-    for line in (FOLDER / file_name).read_text().splitlines():
-        if line.startswith("extension "):
-            extension = line.split()[1]
-        if line and not line.startswith("#"):
-            yield line, extension
+    """Yields each line that is no comment."""
+    lines = (FOLDER / file_name).read_text().splitlines()
+    return (line for line in lines if line and not line.startswith("#"))
+
+
+def rows_under_headings(file_name, api):
+    """Yields each row with the extension and the version whose heading it stands under."""
+    extension, version = "", 1
+    for line in rows(file_name):
+        word, name, *rest = line.split()
+        if word == "extension":
+            api.offered_in.setdefault(name, rest[0] if rest else "both")
+            extension, version = name, 2 if api.offered_in[name] == "webgl2" else 1
+        elif word == "version":
+            extension, version = "", int(name)
+        else:
+            yield line, extension, version
 
 
 def load():
     api = Api()
-    for line, extension in rows("constants.api"):
-        if line.startswith("extension "):
-            api.extensions.append(extension)
-        else:
-            _, name, value = line.split()
-            api.constants.append(Constant(name, int(value, 16), extension))
-    for line, extension in rows("functions.api"):
-        if not line.startswith("extension "):
-            api.functions.append(parse_function(line, extension))
+    for line, extension, version in rows_under_headings("constants.api", api):
+        _, name, value = line.split()
+        api.constants.append(Constant(name, int(value, 16), extension, version))
+    api.extensions = list(api.offered_in)
+    api.functions = [parse_function(*row) for row in rows_under_headings("functions.api", api)]
     api.functions.sort(key=lambda function: function.opcode)
     if len({function.opcode for function in api.functions}) != len(api.functions):
         raise ValueError("two rows share an opcode")

@@ -1,14 +1,8 @@
 /* A row for each format, with the extensions that allow each use of it. */
 #include "api/formats.h"
 
-/* Sized formats that WebGL 1 has no names for. */
 enum {
-    GL_RGB8 = 0x8051,
-    GL_DEPTH_COMPONENT24 = 0x81A6,
-    GL_RGB32F = 0x8815,
-    GL_DEPTH24_STENCIL8 = 0x88F0,
-    GL_SRGB8 = 0x8C41,
-    GL_NO_SIZED = 0,
+    GL_NO_SIZED = 0
 };
 
 // clang-format off

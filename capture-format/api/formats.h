@@ -5,8 +5,7 @@
 #include "api/types.h"
 
 enum {
-    WEBGL_FORMAT_COUNT = 92,
-    WEBGL_NEVER = WEBGL_CORE + 1, /* In place of an extension: none allows it. */
+    WEBGL_FORMAT_COUNT = 92
 };
 
 typedef enum webgl_channel {

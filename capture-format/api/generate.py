@@ -41,8 +41,9 @@ def function_row(function):
     fields.append(f'.signature = "{function.signature}"')
     if function.extension:
         fields.append(f'.extension = "{function.extension}"')
-    if function.flags:
-        fields.append(".flags = " + " | ".join(f"REEL_FLAG_{flag.upper()}" for flag in function.flags))
+    flags = function.flags + (["webgl2"] if function.version == 2 else [])
+    if flags:
+        fields.append(".flags = " + " | ".join(f"REEL_FLAG_{flag.upper()}" for flag in flags))
     if function.parameters:
         rows = ", ".join(map(parameter_row, function.parameters))
         fields.append(f".parameter_count = {len(function.parameters)}")
@@ -63,11 +64,13 @@ def tables(api):
             lines.append(f"    [{function.opcode}] = &api_functions[{index}],")
     lines += ["};", "const api_constant api_constants[] = {"]
     for constant in sorted(api.constants, key=lambda constant: constant.value):
-        lines.append(f'    {{0x{constant.value:04X}, "{constant.name}"}},')
+        lines.append(f'    {{0x{constant.value:04X}, "{constant.name}", {constant.version}}},')
     lines += ["};", f"const size_t api_constant_count = {len(api.constants)};"]
 
     lines.append("const char *const api_extension_names[API_EXTENSION_COUNT] = {")
     lines += [f'    "{name}",' for name in api.extensions]
+    lines += ["};", "const api_offer api_extension_offers[API_EXTENSION_COUNT] = {"]
+    lines += [f"    API_OFFER_{api.offered_in[name].upper()}," for name in api.extensions]
     return lines + ["};"]
 
 

@@ -7,7 +7,7 @@ import description
 
 SETTER = re.compile(r"(\w+)(?:\[(\w+)\])?(?:\((.*?)\))?")
 FIELD_TYPES = {"bool": "uint32_t", "mask": "uint32_t", "int": "int32_t", "reference": "int32_t",
-               "float": "float", "unit": "float"}
+               "count": "int32_t", "float": "float", "unit": "float"}
 
 
 @dataclass
@@ -49,7 +49,7 @@ def parse_switch(head, users):
 def load():
     """Gives the settings, and the named sets of values."""
     settings, value_sets = [], {}
-    for line, _ in description.rows("state.api"):
+    for line in description.rows("state.api"):
         columns = [column.strip() for column in line.split("|")]
         if line.startswith("values "):
             _, name, *values = line.split()
@@ -76,8 +76,10 @@ def braces(items):
 def extension_of(api, text):
     if text[0].isdigit():
         return "WEBGL_CORE"
-    extension = {constant.name: constant.extension for constant in api.constants}[text]
-    return f"API_{extension}" if extension else "WEBGL_CORE"
+    constant = {constant.name: constant for constant in api.constants}[text]
+    if constant.extension:
+        return f"API_{constant.extension}"
+    return "WEBGL_2" if constant.version == 2 else "WEBGL_CORE"
 
 
 def declarations(settings):

@@ -13,6 +13,7 @@ enum {
 typedef enum api_state_type {
     API_AS_BOOL,
     API_AS_INT,
+    API_AS_COUNT,
     API_AS_ENUM,
     API_AS_MASK,
     API_AS_REFERENCE,

@@ -9,10 +9,12 @@ static bool type_suits(reel_kind kind, reel_type type) {
     case REEL_KIND_INTS:
         return type == REEL_TYPE_INT32;
     case REEL_KIND_ENUMS:
+    case REEL_KIND_UINTS:
         return type == REEL_TYPE_UINT32;
     case REEL_KIND_STRING:
         return type == REEL_TYPE_STRING;
     case REEL_KIND_JSON:
+    case REEL_KIND_STRINGS:
         return type == REEL_TYPE_JSON;
     case REEL_KIND_IMAGE:
         return type == REEL_TYPE_IMAGE;

@@ -26,9 +26,13 @@ static void read_range(const cJSON *recorded, float range[2]) {
 }
 
 static void read_limits(const cJSON *info, webgl_profile *profile) {
-    for (const webgl_limit *limit = webgl_limits; limit->name; limit++) {
-        if (cJSON_IsNumber(parameter(info, limit->name))) {
-            webgl_set_limit(profile, limit, parameter(info, limit->name)->valuedouble);
+    /* By value, since the two versions of WebGL have different names for some. */
+    const cJSON *recorded;
+    cJSON_ArrayForEach(recorded, json_member(info, "parameters")) {
+        uint32_t name;
+        if (recorded->string && cJSON_IsNumber(recorded) && api_constant_by_name(recorded->string, &name) &&
+            webgl_find_limit(name)) {
+            webgl_set_limit(profile, webgl_find_limit(name), recorded->valuedouble);
         }
     }
     for (int i = 0; i < 2; i++) {
@@ -65,6 +69,7 @@ static void read_float_targets(const cJSON *info, webgl_profile *profile) {
 
 webgl_profile profile_from_info(const cJSON *info) {
     webgl_profile profile = webgl_usual_profile();
+    profile.version = cJSON_GetNumberValue(json_member(info, "version")) == 2 ? 2 : 1;
     if (cJSON_IsArray(json_member(info, "extensions"))) {
         profile.extensions = extensions_named(json_member(info, "extensions"));
     }

@@ -21,11 +21,25 @@ typedef struct webgl_handler_row {
 } webgl_handler_row;
 
 /* Each ends with an empty row. */
-extern const webgl_handler_row webgl_buffer_handlers[], webgl_context_handlers[], webgl_draw_handlers[],
-    webgl_error_handlers[], webgl_extension_handlers[], webgl_framebuffer_handlers[], webgl_image_handlers[],
-    webgl_object_handlers[], webgl_parameter_handlers[], webgl_program_handlers[], webgl_query_handlers[],
-    webgl_read_handlers[], webgl_reflection_handlers[], webgl_renderbuffer_handlers[],
-    webgl_shader_handlers[], webgl_texture_handlers[], webgl_uniform_handlers[], webgl_vertex_handlers[];
+extern const webgl_handler_row webgl_buffer_handlers[];
+extern const webgl_handler_row webgl_clear_handlers[];
+extern const webgl_handler_row webgl_context_handlers[];
+extern const webgl_handler_row webgl_draw_handlers[];
+extern const webgl_handler_row webgl_error_handlers[];
+extern const webgl_handler_row webgl_extension_handlers[];
+extern const webgl_handler_row webgl_framebuffer_handlers[];
+extern const webgl_handler_row webgl_image_handlers[];
+extern const webgl_handler_row webgl_object_handlers[];
+extern const webgl_handler_row webgl_parameter_handlers[];
+extern const webgl_handler_row webgl_program_handlers[];
+extern const webgl_handler_row webgl_query_handlers[];
+extern const webgl_handler_row webgl_read_handlers[];
+extern const webgl_handler_row webgl_reflection_handlers[];
+extern const webgl_handler_row webgl_renderbuffer_handlers[];
+extern const webgl_handler_row webgl_shader_handlers[];
+extern const webgl_handler_row webgl_texture_handlers[];
+extern const webgl_handler_row webgl_uniform_handlers[];
+extern const webgl_handler_row webgl_vertex_handlers[];
 
 static inline const webgl_backend *backend_of(const webgl_context *context) {
     return context->session->backend;

@@ -51,6 +51,7 @@ const webgl_limit *webgl_find_limit(uint32_t name) {
 webgl_profile webgl_usual_profile(void) {
     _Static_assert(WEBGL_NEVER < 64, "sets of extensions are 64-bit masks");
     webgl_profile profile = {
+        .version = 1,
         .extensions = ((uint64_t)1 << API_EXTENSION_COUNT) - 1,
         .max_viewport = {16384, 16384},
         .line_width = {0, INFINITY},

@@ -14,6 +14,7 @@ enum {
 };
 
 typedef struct webgl_profile {
+    uint32_t version;    /* Of WebGL: 1 or 2. */
     uint64_t extensions; /* A bit for each api_extension that it offers. */
     glsl_limits shaders;
     uint32_t max_texture_size;

@@ -14,12 +14,27 @@ enum {
 
 webgl_session *webgl_session_create(const webgl_backend *backend) {
     static const webgl_handler_row *const tables[] = {
-        webgl_buffer_handlers,       webgl_context_handlers,   webgl_draw_handlers,
-        webgl_error_handlers,        webgl_extension_handlers, webgl_framebuffer_handlers,
-        webgl_image_handlers,        webgl_object_handlers,    webgl_parameter_handlers,
-        webgl_program_handlers,      webgl_query_handlers,     webgl_read_handlers,
-        webgl_renderbuffer_handlers, webgl_shader_handlers,    webgl_texture_handlers,
-        webgl_uniform_handlers,      webgl_vertex_handlers,    webgl_reflection_handlers,
+        // clang-format off
+        webgl_buffer_handlers,
+        webgl_clear_handlers,
+        webgl_context_handlers,
+        webgl_draw_handlers,
+        webgl_error_handlers,
+        webgl_extension_handlers,
+        webgl_framebuffer_handlers,
+        webgl_image_handlers,
+        webgl_object_handlers,
+        webgl_parameter_handlers,
+        webgl_program_handlers,
+        webgl_query_handlers,
+        webgl_read_handlers,
+        webgl_reflection_handlers,
+        webgl_renderbuffer_handlers,
+        webgl_shader_handlers,
+        webgl_texture_handlers,
+        webgl_uniform_handlers,
+        webgl_vertex_handlers,
+        // clang-format on
     };
     webgl_session *session = calloc(1, sizeof *session);
     if (!session) {
@@ -34,8 +49,9 @@ webgl_session *webgl_session_create(const webgl_backend *backend) {
     for (const reel_function *function = api_functions; (int)function->opcode < API_OPCODE_LIMIT;
          function++) {
         const char *extension = function->extension;
+        uint8_t version = function->flags & REEL_FLAG_WEBGL2 ? WEBGL_2 : WEBGL_CORE;
         session->needed_extensions[function->opcode] =
-            extension ? (uint8_t)api_extension_by_name(extension, strlen(extension)) : WEBGL_CORE;
+            extension ? (uint8_t)api_extension_by_name(extension, strlen(extension)) : version;
         if (api_setters[function->opcode]) {
             session->handlers[function->opcode] = settings_set;
         } else if (function->flags & REEL_FLAG_DELETE) {

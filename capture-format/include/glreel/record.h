@@ -26,6 +26,9 @@ typedef enum reel_kind {
     REEL_KIND_LOCATION = 24,
     REEL_KIND_VERTEXARRAY = 25,
     REEL_KIND_QUERY = 26,
+    REEL_KIND_SAMPLER = 27,
+    REEL_KIND_SYNC = 28,
+    REEL_KIND_FEEDBACK = 29, /* A transform feedback object. */
 
     REEL_KIND_ANY = 48, /* From here on, a value is stored with its type and size. */
     REEL_KIND_STRING = 49,
@@ -36,6 +39,8 @@ typedef enum reel_kind {
     REEL_KIND_VIEW = 54, /* An ArrayBufferView. */
     REEL_KIND_DATA = 55, /* An ArrayBufferView or an ArrayBuffer. */
     REEL_KIND_IMAGE = 56,
+    REEL_KIND_UINTS = 57,
+    REEL_KIND_STRINGS = 58, /* As a JSON list. */
 } reel_kind;
 
 /* How to name a number; 0 is POINTS, ZERO, NONE or NO_ERROR. */
@@ -62,6 +67,8 @@ typedef enum reel_flag {
     REEL_FLAG_DELETE = 1 << 9,
     REEL_FLAG_INDEXED = 1 << 10, /* Of a draw, as is the next. */
     REEL_FLAG_INSTANCED = 1 << 11,
+    REEL_FLAG_PAINTS = 1 << 12, /* Changes the framebuffer, and is neither a draw nor `clear`. */
+    REEL_FLAG_WEBGL2 = 1 << 13, /* Only WebGL 2, or one of its extensions, has it. */
 } reel_flag;
 
 typedef struct reel_parameter {

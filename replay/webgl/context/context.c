@@ -49,6 +49,14 @@ static void reset_bindings(webgl_context *context) {
     context->vertex_array = &context->default_vertex_array;
 }
 
+static uint64_t version_features(uint32_t version) {
+    uint64_t features = (uint64_t)1 << (version == 2 ? WEBGL_2 : WEBGL_1);
+    for (api_extension extension = 0; version == 2 && extension < API_EXTENSION_COUNT; extension++) {
+        features |= (uint64_t)(api_extension_offers[extension] == API_OFFER_PROMOTED) << extension;
+    }
+    return features;
+}
+
 void context_start(webgl_context *context, int64_t width, int64_t height) {
     context->session->context = context;
     reset_bindings(context);
@@ -58,6 +66,7 @@ void context_start(webgl_context *context, int64_t width, int64_t height) {
         return;
     }
     context->extensions &= (uint64_t)1 << API_WEBGL_lose_context;
+    context->extensions |= version_features(context->profile.version);
     context->errors = (webgl_errors){.optional = context->errors.optional};
     context->storage_version++;
     for (size_t i = 0; i < WEBGL_MAX_ATTRIBUTES; i++) {

@@ -1,19 +1,24 @@
 /* Enabling extensions (WebGL 5.14.14). Their rules are with the calls that they change. */
 #include "webgl/call.h"
 
+static bool is_offered(const webgl_context *context, api_extension extension) {
+    api_offer offer = api_extension_offers[extension];
+    bool suits_version = offer == API_OFFER_BOTH || (offer == API_OFFER_WEBGL2) == webgl_is_2(context);
+    return suits_version && context->profile.extensions >> extension & 1;
+}
+
 static void enable_extension(webgl_context *context, api_extension extension) {
-    uint64_t bit = (uint64_t)1 << extension;
-    if (!(context->profile.extensions & bit)) {
+    if (!is_offered(context, extension)) {
         return;
     }
-    context->extensions |= bit;
+    context->extensions |= (uint64_t)1 << extension;
     context->storage_version++;
     /* Some extensions bring others with them. */
     if (extension == API_OES_texture_float) {
         enable_extension(context, API_WEBGL_color_buffer_float);
     } else if (extension == API_OES_texture_half_float) {
         enable_extension(context, API_EXT_color_buffer_half_float);
-    } else if (extension == API_WEBGL_color_buffer_float) {
+    } else if (extension == API_WEBGL_color_buffer_float || extension == API_EXT_color_buffer_float) {
         enable_extension(context, API_EXT_float_blend);
     } else if (extension == API_WEBGL_multi_draw) {
         enable_extension(context, API_ANGLE_instanced_arrays);
@@ -34,13 +39,13 @@ static void get_extension(webgl_call *call) {
     if (webgl_has(context, extension) && !had_it) {
         note_modify(context, context->id, SLOT_LIFE, 0);
     }
-    answer_allowed(call, value_bool(webgl_has(context, extension)));
+    answer_allowed(call, value_bool(is_offered(context, extension)));
 }
 
 static void get_supported_extensions(webgl_call *call) {
     bytes names = {0};
     for (uint32_t i = 0; i < API_EXTENSION_COUNT; i++) {
-        if (call->context->profile.extensions >> i & 1) {
+        if (is_offered(call->context, i)) {
             bytes_printf(&names, "%s\"%s\"", names.size ? "," : "", api_extension_names[i]);
         }
     }

@@ -1,23 +1,9 @@
-/* Clearing and drawing. Nothing reaches the back end that could make a driver read outside a buffer. */
+/* Drawing. Nothing reaches the back end that could make a driver read outside a buffer. */
 #include "webgl/context/settings.h"
 #include "webgl/geometry/buffers.h"
 #include "webgl/images/framebuffers.h"
-#include "webgl/images/textures.h"
+#include "webgl/images/sampling.h"
 #include "webgl/programs/programs.h"
-
-/* ES 2.0, 4.2.3. */
-static void clear(webgl_call *call) {
-    uint32_t mask = arg_uint(call, 0);
-    if (is_noting(call->context)) {
-        note_clear(call->context, mask);
-    }
-    uint32_t all = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
-    if (require_value(call, (mask & ~all) == 0, "the mask has an unknown bit") &&
-        require_complete(call, call->context->draw_framebuffer)) {
-        backend_of(call->context)->clear(call->context, mask);
-        call->effect->drew = true;
-    }
-}
 
 /* WebGL 6.12. */
 static bool stencil_faces_agree(const webgl_context *context) {
@@ -29,43 +15,6 @@ static bool stencil_faces_agree(const webgl_context *context) {
                          (settings->stencil_mask ^ settings->back_stencil_mask);
     return (differing & UINT8_MAX) == 0 &&
            clamp_stencil_ref(settings->stencil_ref) == clamp_stencil_ref(settings->back_stencil_ref);
-}
-
-static bool is_drawn_to(const webgl_framebuffer *framebuffer, const webgl_texture *texture) {
-    for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
-        const webgl_attachment *attachment = &framebuffer->attachments[point];
-        if (attachment->object == &texture->object && (uses_mipmaps(texture) || attachment->level == 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* ES 2.0, 2.10.4, and WebGL 6.27. */
-static bool check_textures(const webgl_call *call, const webgl_executable *executable) {
-    const webgl_context *context = call->context;
-    if (!require_state(call, executable->sampler_count < 2 || !executable_has_sampler_clash(executable),
-                       "samplers of different types use one texture unit")) {
-        return false;
-    }
-    for (size_t i = 0; i < executable->sampler_count; i++) {
-        const webgl_uniform *sampler = executable->samplers[i];
-        for (uint32_t element = 0; element < sampler->glsl->size; element++) {
-            const webgl_texture *texture = webgl_sampler_texture(context, sampler, element);
-            if (!texture) {
-                continue;
-            }
-            call->effect->missing |= texture->is_missing;
-            /* A texture with one use is only bound, so it is attached nowhere. */
-            bool is_loop = context->draw_framebuffer && texture->object.uses > 1 &&
-                           is_drawn_to(context->draw_framebuffer, texture) &&
-                           webgl_texture_is_sampled(context, texture);
-            if (!require_state(call, !is_loop, "a texture is both sampled and drawn to")) {
-                return false;
-            }
-        }
-    }
-    return true;
 }
 
 /* EXT_float_blend and WEBGL_blend_func_extended. */
@@ -126,7 +75,7 @@ static bool check_pipeline(const webgl_call *call) {
     return require_state(call, executable != NULL, "the program's last link failed") &&
            require_state(call, stencil_faces_agree(call->context),
                          "front and back stencil masks or references differ") &&
-           check_textures(call, executable) && check_outputs(call, executable->glsl);
+           require_sampling(call, executable) && check_outputs(call, executable->glsl);
 }
 
 /* ANGLE_instanced_arrays. */
@@ -305,7 +254,6 @@ static void multi_draw(webgl_call *call) {
 }
 
 const webgl_handler_row webgl_draw_handlers[] = {
-    {REEL_OP_clear, clear},
     {REEL_OP_drawArrays, draw_arrays},
     {REEL_OP_drawArraysInstancedANGLE, draw_arrays},
     {REEL_OP_drawElements, draw_elements},
