@@ -143,6 +143,7 @@ uint32_t webgl_framebuffer_status(webgl_context *context, webgl_framebuffer *fra
     framebuffer->status = status_by_rules(context, framebuffer);
     framebuffer->drawn_mask = 0;
     framebuffer->float32_mask = 0;
+    framebuffer->view_count = 1;
     framebuffer->has_rgb_floats = false;
     for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
         const webgl_format *format = color_image(context, framebuffer, i).format;

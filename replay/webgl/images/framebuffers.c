@@ -121,7 +121,7 @@ static void attach_texture(webgl_call *call) {
     if (!texture) {
         attach(call, point, (webgl_attachment){0});
     } else if (check_texture_image(call, texture, arg_uint(call, 2), arg_uint(call, 4))) {
-        attach(call, point, (webgl_attachment){&texture->object, arg_uint(call, 2), arg_uint(call, 4)});
+        attach(call, point, (webgl_attachment){&texture->object, arg_uint(call, 2), arg_uint(call, 4), 0, 0});
     }
 }
 

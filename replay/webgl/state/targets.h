@@ -11,8 +11,10 @@ typedef struct webgl_renderbuffer {
 
 typedef struct webgl_attachment {
     webgl_object *object; /* A texture, a renderbuffer or NULL. */
-    uint32_t texture_target;
+    uint32_t texture_target; /* A cube map's face, or else the texture's target. 0 for a renderbuffer. */
     uint32_t level;
+    uint32_t layer;      /* Of a 3D or array texture. With views, the first. */
+    uint32_t view_count; /* 0 unless it was attached for multiview. */
 } webgl_attachment;
 
 /* Attachment points, after the colour ones. */
@@ -33,6 +35,9 @@ typedef struct webgl_framebuffer {
     uint32_t status;
     uint32_t drawn_mask;
     uint32_t float32_mask;
+    uint32_t int_mask;
+    uint32_t uint_mask;
+    uint32_t view_count; /* 1 without multiview. */
     bool has_rgb_floats; /* In a colour buffer that is drawn to. Then all have. */
     bool is_undrawable;  /* It is complete, but the back end cannot draw to it. */
 
