@@ -12,10 +12,14 @@ enum {
 #define DEPTH(depth, stencil) \
     !!(depth) * WEBGL_DEPTH | !!(stencil) * WEBGL_STENCIL, {0, 0, 0, 0, depth, stencil}, \
     ((depth) + (stencil)) / 8, 1, 1
+#define COMPONENT(type) \
+    (GL_##type == GL_FLOAT || GL_##type == GL_HALF_FLOAT_OES ? GL_FLOAT : GL_UNSIGNED_NORMALIZED)
 #define TEXTURE(format, type, sized, extension, drawn, filtered, layout) \
-    {WEBGL_FOR_TEXTURES, GL_##format, GL_##type, GL_##sized, extension, drawn, filtered, layout}
+    {WEBGL_FOR_TEXTURES, GL_##format, GL_##type, GL_##sized, COMPONENT(type), extension, \
+     drawn, filtered, layout}
 #define PLAIN(format, type, sized, extension, drawn, layout) \
-    {WEBGL_FOR_TEXTURES, GL_##format, GL_##type, GL_##sized, extension, drawn, WEBGL_CORE, layout}
+    {WEBGL_FOR_TEXTURES, GL_##format, GL_##type, GL_##sized, COMPONENT(type), extension, \
+     drawn, WEBGL_CORE, layout}
 #define TEXTURES_OF_TYPE(type, rgb, rgba, extension, drawn, filtered, bits) \
     TEXTURE(ALPHA, type, NO_SIZED, extension, WEBGL_NEVER, filtered, COLOR(0, 0, 0, bits)), \
     TEXTURE(LUMINANCE, type, NO_SIZED, extension, WEBGL_NEVER, filtered, COLOR(bits, 0, 0, 0)), \
@@ -23,13 +27,32 @@ enum {
     TEXTURE(RGB, type, rgb, extension, drawn, filtered, COLOR(bits, bits, bits, 0)), \
     TEXTURE(RGBA, type, rgba, extension, drawn, filtered, COLOR(bits, bits, bits, bits))
 #define RENDERBUFFER(format, type, sized, extension, drawn, layout) \
-    {WEBGL_FOR_RENDERBUFFERS, GL_##format, GL_##type, GL_##sized, extension, drawn, WEBGL_NEVER, layout}
+    {WEBGL_FOR_RENDERBUFFERS, GL_##format, GL_##type, GL_##sized, COMPONENT(type), extension, \
+     drawn, WEBGL_NEVER, layout}
 #define BLOCKS(format, extension, size, width, height) \
-    {WEBGL_FOR_COMPRESSED_TEXTURES, GL_COMPRESSED_##format, 0, GL_COMPRESSED_##format, API_##extension, \
-     WEBGL_NEVER, WEBGL_CORE, WEBGL_RGBA, {8, 8, 8, 8}, size, width, height}
+    {WEBGL_FOR_COMPRESSED_TEXTURES, GL_COMPRESSED_##format, 0, GL_COMPRESSED_##format, \
+     GL_UNSIGNED_NORMALIZED, API_##extension, WEBGL_NEVER, WEBGL_CORE, WEBGL_RGBA, {8, 8, 8, 8}, size, width, height}
 #define ASTC(width, height) \
     BLOCKS(RGBA_ASTC_##width##x##height##_KHR, WEBGL_compressed_texture_astc, 16, width, height), \
     BLOCKS(SRGB8_ALPHA8_ASTC_##width##x##height##_KHR, WEBGL_compressed_texture_astc, 16, width, height)
+#define SIZED(name, type, component, extension, drawn, filtered, ...) \
+    {WEBGL_FOR_SIZED_IMAGES, GL_##name, GL_##type, GL_##name, GL_##component, extension, drawn, filtered, \
+     __VA_ARGS__}
+#define PACKED(name, type, component, drawn, layout) \
+    SIZED(name, type, component, WEBGL_2, drawn, WEBGL_CORE, layout)
+#define NOT_COLOR(name, type, component, layout) \
+    SIZED(name, type, component, WEBGL_2, WEBGL_NEVER, WEBGL_CORE, layout)
+/* With one to four channels. */
+#define FAMILY(suffix, type, component, extension, drawn, rgb_drawn, filtered, bits) \
+    SIZED(R##suffix, type, component, extension, drawn, filtered, COLOR(bits, 0, 0, 0)), \
+    SIZED(RG##suffix, type, component, extension, drawn, filtered, COLOR(bits, bits, 0, 0)), \
+    SIZED(RGB##suffix, type, component, extension, rgb_drawn, filtered, COLOR(bits, bits, bits, 0)), \
+    SIZED(RGBA##suffix, type, component, extension, drawn, filtered, COLOR(bits, bits, bits, bits))
+#define INTEGERS(suffix, type, component, bits) \
+    FAMILY(suffix, type, component, WEBGL_2, WEBGL_CORE, WEBGL_NEVER, WEBGL_NEVER, bits)
+#define SHARED_EXPONENT WEBGL_RGB, {9, 9, 9}, 4, 1, 1
+#define PADDED_DEPTH(depth, stencil, size) \
+    WEBGL_DEPTH | !!(stencil) * WEBGL_STENCIL, {0, 0, 0, 0, depth, stencil}, size, 1, 1
 // clang-format on
 
 const webgl_format webgl_formats[] = {
@@ -111,6 +134,40 @@ const webgl_format webgl_formats[] = {
     ASTC(10, 10),
     ASTC(12, 10),
     ASTC(12, 12),
+
+    /* Tables 3.13 and 3.14 of ES 3.0. */
+    FAMILY(8, UNSIGNED_BYTE, UNSIGNED_NORMALIZED, WEBGL_2, WEBGL_CORE, WEBGL_CORE, WEBGL_CORE, 8),
+    FAMILY(8_SNORM, BYTE, SIGNED_NORMALIZED, WEBGL_2, WEBGL_NEVER, WEBGL_NEVER, WEBGL_CORE, 8),
+    FAMILY(16_EXT, UNSIGNED_SHORT, UNSIGNED_NORMALIZED, API_EXT_texture_norm16, API_EXT_texture_norm16,
+           WEBGL_NEVER, WEBGL_CORE, 16),
+    FAMILY(16_SNORM_EXT, SHORT, SIGNED_NORMALIZED, API_EXT_texture_norm16, WEBGL_NEVER, WEBGL_NEVER,
+           WEBGL_CORE, 16),
+    FAMILY(16F, HALF_FLOAT, FLOAT, WEBGL_2, API_EXT_color_buffer_float, WEBGL_NEVER, WEBGL_CORE, 16),
+    FAMILY(32F, FLOAT, FLOAT, WEBGL_2, API_EXT_color_buffer_float, WEBGL_NEVER, API_OES_texture_float_linear,
+           32),
+    INTEGERS(8I, BYTE, INT, 8),
+    INTEGERS(8UI, UNSIGNED_BYTE, UNSIGNED_INT, 8),
+    INTEGERS(16I, SHORT, INT, 16),
+    INTEGERS(16UI, UNSIGNED_SHORT, UNSIGNED_INT, 16),
+    INTEGERS(32I, INT, INT, 32),
+    INTEGERS(32UI, UNSIGNED_INT, UNSIGNED_INT, 32),
+    PACKED(SRGB8, UNSIGNED_BYTE, UNSIGNED_NORMALIZED, WEBGL_NEVER, COLOR(8, 8, 8, 0)),
+    PACKED(SRGB8_ALPHA8, UNSIGNED_BYTE, UNSIGNED_NORMALIZED, WEBGL_CORE, COLOR(8, 8, 8, 8)),
+    PACKED(RGB565, UNSIGNED_SHORT_5_6_5, UNSIGNED_NORMALIZED, WEBGL_CORE, COLOR(5, 6, 5, 0)),
+    PACKED(RGBA4, UNSIGNED_SHORT_4_4_4_4, UNSIGNED_NORMALIZED, WEBGL_CORE, COLOR(4, 4, 4, 4)),
+    PACKED(RGB5_A1, UNSIGNED_SHORT_5_5_5_1, UNSIGNED_NORMALIZED, WEBGL_CORE, COLOR(5, 5, 5, 1)),
+    PACKED(RGB10_A2, UNSIGNED_INT_2_10_10_10_REV, UNSIGNED_NORMALIZED, WEBGL_CORE, COLOR(10, 10, 10, 2)),
+    PACKED(R11F_G11F_B10F, UNSIGNED_INT_10F_11F_11F_REV, FLOAT, API_EXT_color_buffer_float,
+           COLOR(11, 11, 10, 0)),
+    PACKED(RGB9_E5, UNSIGNED_INT_5_9_9_9_REV, FLOAT, WEBGL_NEVER, SHARED_EXPONENT),
+    SIZED(RGB10_A2UI, UNSIGNED_INT_2_10_10_10_REV, UNSIGNED_INT, WEBGL_2, WEBGL_CORE, WEBGL_NEVER,
+          COLOR(10, 10, 10, 2)),
+    NOT_COLOR(DEPTH_COMPONENT16, UNSIGNED_SHORT, UNSIGNED_NORMALIZED, DEPTH(16, 0)),
+    NOT_COLOR(DEPTH_COMPONENT24, UNSIGNED_INT, UNSIGNED_NORMALIZED, PADDED_DEPTH(24, 0, 4)),
+    NOT_COLOR(DEPTH_COMPONENT32F, FLOAT, FLOAT, DEPTH(32, 0)),
+    NOT_COLOR(DEPTH24_STENCIL8, UNSIGNED_INT_24_8, UNSIGNED_NORMALIZED, DEPTH(24, 8)),
+    NOT_COLOR(DEPTH32F_STENCIL8, FLOAT_32_UNSIGNED_INT_24_8_REV, FLOAT, PADDED_DEPTH(32, 8, 8)),
+    NOT_COLOR(STENCIL_INDEX8, UNSIGNED_BYTE, UNSIGNED_INT, DEPTH(0, 8)),
 };
 
 const webgl_format *webgl_find_format(webgl_format_use use, uint32_t format, uint32_t type) {

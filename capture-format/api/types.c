@@ -29,17 +29,3 @@ const api_variable_type *api_find_variable_type(uint32_t type) {
     }
     return row->type ? row : NULL;
 }
-
-reel_type api_array_type(uint32_t pixel_type) {
-    switch (pixel_type) {
-    case GL_UNSIGNED_BYTE:
-        return REEL_TYPE_UINT8;
-    case GL_FLOAT:
-        return REEL_TYPE_FLOAT32;
-    case GL_UNSIGNED_INT:
-    case GL_UNSIGNED_INT_24_8_WEBGL:
-        return REEL_TYPE_UINT32;
-    default:
-        return REEL_TYPE_UINT16;
-    }
-}

@@ -17,9 +17,6 @@ typedef struct api_variable_type {
 /* NULL for any other enum. */
 const api_variable_type *api_find_variable_type(uint32_t type);
 
-/* The typed array that goes with a type of pixel. */
-reel_type api_array_type(uint32_t pixel_type);
-
 /* The bytes of one vertex component or index of that type; 0 for any other enum. */
 static inline uint32_t api_type_size(uint32_t type) {
     static const uint8_t sizes[] = {1, 1, 2, 2, 0, 4, 4}; /* From GL_BYTE to GL_FLOAT. */

@@ -38,6 +38,7 @@ extern const webgl_handler_row webgl_reflection_handlers[];
 extern const webgl_handler_row webgl_renderbuffer_handlers[];
 extern const webgl_handler_row webgl_shader_handlers[];
 extern const webgl_handler_row webgl_texture_handlers[];
+extern const webgl_handler_row webgl_texture_level_handlers[];
 extern const webgl_handler_row webgl_uniform_handlers[];
 extern const webgl_handler_row webgl_vertex_handlers[];
 

@@ -19,6 +19,9 @@ enum {
 const webgl_limit webgl_limits[] = {
     LIMIT(MAX_TEXTURE_SIZE, WEBGL_CORE, max_texture_size, 64, 16384, MOST_SIDE),
     LIMIT(MAX_CUBE_MAP_TEXTURE_SIZE, WEBGL_CORE, max_cube_map_size, 16, 16384, MOST_SIDE),
+    LIMIT(MAX_3D_TEXTURE_SIZE, WEBGL_2, max_3d_texture_size, 256, 2048, MOST_SIDE),
+    LIMIT(MAX_ARRAY_TEXTURE_LAYERS, WEBGL_2, max_array_layers, 256, 2048, MOST_SIDE),
+    LIMIT(MAX_TEXTURE_LOD_BIAS, WEBGL_2, max_lod_bias, 2, 15, 1024),
     LIMIT(MAX_RENDERBUFFER_SIZE, WEBGL_CORE, max_renderbuffer_size, 1, 16384, MOST_SIDE),
     LIMIT(SUBPIXEL_BITS, WEBGL_CORE, subpixel_bits, 4, 4, 32),
     LIMIT(MAX_VERTEX_ATTRIBS, WEBGL_CORE, shaders.max_vertex_attribs, 8, 16, WEBGL_MAX_ATTRIBUTES),

@@ -19,6 +19,9 @@ typedef struct webgl_profile {
     glsl_limits shaders;
     uint32_t max_texture_size;
     uint32_t max_cube_map_size;
+    uint32_t max_3d_texture_size;
+    uint32_t max_array_layers;
+    uint32_t max_lod_bias;
     uint32_t max_renderbuffer_size;
     uint32_t max_color_attachments;
     uint32_t max_anisotropy;

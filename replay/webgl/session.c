@@ -32,6 +32,7 @@ webgl_session *webgl_session_create(const webgl_backend *backend) {
         webgl_renderbuffer_handlers,
         webgl_shader_handlers,
         webgl_texture_handlers,
+        webgl_texture_level_handlers,
         webgl_uniform_handlers,
         webgl_vertex_handlers,
         // clang-format on

@@ -197,18 +197,19 @@ static void write_faces(spector_writer *writer, webgl_texture *texture) {
 
 static void write_texture(spector_writer *writer, const char *key, const webgl_uniform *sampler,
                           uint32_t element) {
-    static const webgl_texture none = {.max_anisotropy = NAN};
+    static const webgl_texture none = {.sampling.max_anisotropy = NAN};
     json_writer *json = &writer->json;
     webgl_texture *bound = webgl_sampler_texture(writer->context, sampler, element);
     const webgl_texture *texture = bound ? bound : &none;
     const char *const keys[] = {"magFilter", "minFilter", "wrapS", "wrapT"};
-    const uint32_t values[] = {texture->mag_filter, texture->min_filter, texture->wrap_s, texture->wrap_t};
+    const uint32_t values[] = {texture->sampling.mag_filter, texture->sampling.min_filter,
+                               texture->sampling.wrap_s, texture->sampling.wrap_t};
     json_begin_object(json, key);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         json_string(json, keys[i], reel_enum_name(values[i], REEL_GROUP_ENUM));
     }
     if (writer_has_extension(writer, API_EXT_texture_filter_anisotropic)) {
-        writer_float(writer, "anisotropy", texture->max_anisotropy);
+        writer_float(writer, "anisotropy", texture->sampling.max_anisotropy);
     }
     write_storage(writer, &texture->object);
     if (bound && object_image(&bound->object) && writer->pictures != REEL_EXPORT_NO_PICTURES) {

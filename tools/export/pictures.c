@@ -147,7 +147,7 @@ const char *writer_texture_url(spector_writer *writer, webgl_texture *texture, u
         uint32_t target = webgl_face_target(texture, face);
         picture pixels;
         if (read_image(writer, &(webgl_attachment){&texture->object, target}, &pixels)) {
-            encode(writer, WEBGL_MAX_DRAW_BUFFERS, &pixels, texture->mag_filter != GL_NEAREST, url);
+            encode(writer, WEBGL_MAX_DRAW_BUFFERS, &pixels, texture->sampling.mag_filter != GL_NEAREST, url);
         }
     }
     return url->size ? bytes_text(url) : NULL;

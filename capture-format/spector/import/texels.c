@@ -10,7 +10,9 @@ enum {
 };
 
 bool import_read_view(importer *self, node *given, uint32_t texel_type, reel_value *view) {
-    reel_type type = api_array_type(texel_type);
+    /* With a type that has no array, the upload fails whatever its array is. */
+    reel_type type =
+        api_array_type(texel_type) == REEL_TYPE_NULL ? REEL_TYPE_UINT16 : api_array_type(texel_type);
     if (!import_read_data(self, given)) {
         double items[SPECTOR_MAX_ITEMS];
         int count = import_read_numbers(given, items, SPECTOR_MAX_ITEMS);

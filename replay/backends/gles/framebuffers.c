@@ -54,7 +54,7 @@ void gles_allocate_drawing_buffer(webgl_context *context) {
     const gles_context *native = gles_of(context);
     const gl_functions *gl = &native->gl;
     const webgl_drawing_buffer *canvas = &context->drawing_buffer;
-    webgl_image size = {canvas->format, canvas->width, canvas->height};
+    webgl_image size = {canvas->format, canvas->width, canvas->height, 1};
     GLenum format = storage_format(canvas->format);
     uint32_t samples = canvas_samples(context);
     if (!allocate(context, native->canvas_color, format, samples, size) ||

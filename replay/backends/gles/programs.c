@@ -224,9 +224,9 @@ void gles_bind_sampler(webgl_context *context, const webgl_uniform *sampler, uin
                        uint32_t unit) {
     gles_context *native = gles_of(context);
     const webgl_texture *texture = webgl_sampler_texture(context, sampler, element);
-    GLuint name = webgl_texture_is_sampled(context, texture) ? texture->object.native : 0;
+    GLuint name = webgl_texture_is_sampled(context, texture, NULL) ? texture->object.native : 0;
     if (name && !driver_of(context)->filters_floats && texture->images[0][0].format->type == GL_FLOAT) {
-        gles_require(context, !webgl_texture_interpolates(texture), API_OES_texture_float_linear);
+        gles_require(context, !webgl_sampling_interpolates(&texture->sampling), API_OES_texture_float_linear);
     }
     if (native->bound_textures[unit][sampler->texture_kind] != name) {
         gles_bind_texture(native, unit, sampler->texture_kind, name);

@@ -198,7 +198,7 @@ static webgl_image image_to_show(const webgl_context *context, const webgl_objec
     if (!object) {
         const webgl_drawing_buffer *canvas = &context->drawing_buffer;
         const webgl_format *depth = webgl_find_format(WEBGL_FOR_RENDERBUFFERS, GL_DEPTH_COMPONENT16, 0);
-        return (webgl_image){canvas->depth ? depth : NULL, canvas->width, canvas->height};
+        return (webgl_image){canvas->depth ? depth : NULL, canvas->width, canvas->height, 1};
     }
     if (object->kind == REEL_KIND_RENDERBUFFER) {
         return ((const webgl_renderbuffer *)object)->image;

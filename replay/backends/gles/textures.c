@@ -193,9 +193,9 @@ static void set_filters(const webgl_context *context, const webgl_texture *textu
     bool is_nearest =
         format && format->channels & WEBGL_DEPTH && !driver->is_desktop && !driver->has_unsized_depth;
     gl_of(context)->TexParameteri(texture->target, GL_TEXTURE_MIN_FILTER,
-                                  is_nearest ? GL_NEAREST : (GLint)texture->min_filter);
+                                  is_nearest ? GL_NEAREST : (GLint)texture->sampling.min_filter);
     gl_of(context)->TexParameteri(texture->target, GL_TEXTURE_MAG_FILTER,
-                                  is_nearest ? GL_NEAREST : (GLint)texture->mag_filter);
+                                  is_nearest ? GL_NEAREST : (GLint)texture->sampling.mag_filter);
 }
 
 /* WebGL 1 samples depth as luminance, and ES 3 as red. A copy into widened floats may bring an alpha. */
@@ -259,12 +259,12 @@ void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, 
     const gl_functions *gl = gl_of(context);
     bind_for_writing(context, texture);
     if (name == GL_TEXTURE_MAX_ANISOTROPY_EXT) {
-        gl->TexParameterf(texture->target, name, texture->max_anisotropy);
+        gl->TexParameterf(texture->target, name, texture->sampling.max_anisotropy);
         gles_check_errors(context, API_EXT_texture_filter_anisotropic);
     } else if (name == GL_TEXTURE_MIN_FILTER || name == GL_TEXTURE_MAG_FILTER) {
         set_filters(context, texture);
     } else {
-        uint32_t wrap = name == GL_TEXTURE_WRAP_S ? texture->wrap_s : texture->wrap_t;
+        uint32_t wrap = name == GL_TEXTURE_WRAP_S ? texture->sampling.wrap_s : texture->sampling.wrap_t;
         gl->TexParameteri(texture->target, name, (GLint)wrap);
         if (wrap == GL_MIRROR_CLAMP_TO_EDGE_EXT) {
             gles_check_errors(context, API_EXT_texture_mirror_clamp_to_edge);

@@ -54,7 +54,7 @@ void program_free(webgl_context *context, webgl_program *program);
 
 /* The bytes that an image counts for; 0 while it is undefined. */
 static inline uint64_t image_bytes(const webgl_image *image) {
-    return image->format ? webgl_image_size(image->format, image->width, image->height) : 0;
+    return image->format ? webgl_image_size(image->format, image->width, image->height) * image->depth : 0;
 }
 
 #endif

@@ -86,7 +86,8 @@ static bool answer_binding(webgl_call *call, uint32_t name) {
         }
     }
     for (webgl_texture_kind kind = 0; kind < WEBGL_TEXTURE_KINDS; kind++) {
-        if (webgl_texture_targets[kind].binding == name) {
+        if (webgl_texture_targets[kind].binding == name &&
+            webgl_has(context, webgl_texture_targets[kind].extension)) {
             answer_object(call, active_texture_of(context, kind));
             return true;
         }

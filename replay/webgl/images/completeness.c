@@ -17,7 +17,7 @@ static webgl_image color_image(const webgl_context *context, const webgl_framebu
                                uint32_t index) {
     const webgl_drawing_buffer *canvas = &context->drawing_buffer;
     if (!framebuffer) {
-        return (webgl_image){index == 0 ? canvas->format : NULL, canvas->width, canvas->height};
+        return (webgl_image){index == 0 ? canvas->format : NULL, canvas->width, canvas->height, 1};
     }
     const webgl_image *image = webgl_attachment_image(&framebuffer->attachments[index]);
     return image ? *image : (webgl_image){0};
@@ -72,7 +72,7 @@ static bool is_attachment_complete(const webgl_context *context, const webgl_att
     /* WebGL 6.36, and OES_fbo_render_mipmap. */
     if (attachment->object->kind == REEL_KIND_TEXTURE) {
         const webgl_texture *texture = (const webgl_texture *)attachment->object;
-        if (!(attachment->level ? texture_has_mipmaps(texture) : texture_has_base(texture))) {
+        if (!webgl_level_is_attachable(texture, attachment->level)) {
             return false;
         }
     }

@@ -29,7 +29,7 @@ static void renderbuffer_storage(webgl_call *call) {
     webgl_context *context = call->context;
     webgl_renderbuffer *renderbuffer = bound_renderbuffer(call);
     webgl_image image = {webgl_find_format(WEBGL_FOR_RENDERBUFFERS, arg_uint(call, 1), 0), arg_uint(call, 2),
-                         arg_uint(call, 3)};
+                         arg_uint(call, 3), 1};
     uint32_t largest = context->profile.max_renderbuffer_size;
     if (renderbuffer &&
         require_value(call, image.width <= largest && image.height <= largest,

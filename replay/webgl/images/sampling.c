@@ -7,7 +7,8 @@
 static bool is_drawn_to(const webgl_framebuffer *framebuffer, const webgl_texture *texture) {
     for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
         const webgl_attachment *attachment = &framebuffer->attachments[point];
-        if (attachment->object == &texture->object && (uses_mipmaps(texture) || attachment->level == 0)) {
+        if (attachment->object == &texture->object &&
+            (webgl_sampling_uses_mipmaps(&texture->sampling) || attachment->level == 0)) {
             return true;
         }
     }
@@ -32,7 +33,7 @@ bool require_sampling(const webgl_call *call, const webgl_executable *executable
             /* A texture with one use is only bound, so it is attached nowhere. */
             bool is_loop = context->draw_framebuffer && texture->object.uses > 1 &&
                            is_drawn_to(context->draw_framebuffer, texture) &&
-                           webgl_texture_is_sampled(context, texture);
+                           webgl_texture_is_sampled(context, texture, NULL);
             if (!require_state(call, !is_loop, "a texture is both sampled and drawn to")) {
                 return false;
             }

@@ -1,4 +1,4 @@
-/* Texture objects: bindings, parameters, completeness and mipmaps (ES 2.0, 3.7.4 to 3.7.13). */
+/* Texture objects: their kinds and bindings (ES 3.0, 3.8.1). */
 #include "webgl/images/textures.h"
 
 #include "webgl/context/objects.h"
@@ -6,74 +6,44 @@
 #include <math.h>
 #include <stdlib.h>
 
-const webgl_texture_target webgl_texture_targets[] = {
-    [WEBGL_TEXTURE_2D] = {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, GL_SAMPLER_2D, GL_TEXTURE_2D, 1},
-    [WEBGL_TEXTURE_CUBE] = {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, GL_SAMPLER_CUBE,
-                            GL_TEXTURE_CUBE_MAP_POSITIVE_X, WEBGL_CUBE_FACES},
+enum {
+    INITIAL_MAX_LEVEL = 1000
 };
 
-static uint32_t level_count(const webgl_image *base) {
-    return 32 - (uint32_t)__builtin_clz(base->width | base->height);
-}
+const webgl_texture_target webgl_texture_targets[] = {
+    [WEBGL_TEXTURE_2D] = {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, WEBGL_CORE, GL_TEXTURE_2D, 1},
+    [WEBGL_TEXTURE_CUBE] = {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, WEBGL_CORE,
+                            GL_TEXTURE_CUBE_MAP_POSITIVE_X, WEBGL_CUBE_FACES},
+    [WEBGL_TEXTURE_3D] = {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, WEBGL_2, GL_TEXTURE_3D, 1},
+    [WEBGL_TEXTURE_ARRAY] = {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, WEBGL_2, GL_TEXTURE_2D_ARRAY,
+                             1},
+};
 
-static webgl_image mipmap_of(const webgl_image *base, uint32_t level) {
-    uint32_t width = base->width >> level;
-    uint32_t height = base->height >> level;
-    return (webgl_image){base->format, width ? width : 1, height ? height : 1};
-}
+static const webgl_sampler_type sampler_types[] = {
+    {GL_SAMPLER_2D, WEBGL_TEXTURE_2D, WEBGL_SAMPLE_FLOAT},
+    {GL_SAMPLER_CUBE, WEBGL_TEXTURE_CUBE, WEBGL_SAMPLE_FLOAT},
+    {GL_SAMPLER_3D, WEBGL_TEXTURE_3D, WEBGL_SAMPLE_FLOAT},
+    {GL_SAMPLER_2D_ARRAY, WEBGL_TEXTURE_ARRAY, WEBGL_SAMPLE_FLOAT},
+    {GL_INT_SAMPLER_2D, WEBGL_TEXTURE_2D, WEBGL_SAMPLE_INT},
+    {GL_INT_SAMPLER_CUBE, WEBGL_TEXTURE_CUBE, WEBGL_SAMPLE_INT},
+    {GL_INT_SAMPLER_3D, WEBGL_TEXTURE_3D, WEBGL_SAMPLE_INT},
+    {GL_INT_SAMPLER_2D_ARRAY, WEBGL_TEXTURE_ARRAY, WEBGL_SAMPLE_INT},
+    {GL_UNSIGNED_INT_SAMPLER_2D, WEBGL_TEXTURE_2D, WEBGL_SAMPLE_UINT},
+    {GL_UNSIGNED_INT_SAMPLER_CUBE, WEBGL_TEXTURE_CUBE, WEBGL_SAMPLE_UINT},
+    {GL_UNSIGNED_INT_SAMPLER_3D, WEBGL_TEXTURE_3D, WEBGL_SAMPLE_UINT},
+    {GL_UNSIGNED_INT_SAMPLER_2D_ARRAY, WEBGL_TEXTURE_ARRAY, WEBGL_SAMPLE_UINT},
+    {GL_SAMPLER_2D_SHADOW, WEBGL_TEXTURE_2D, WEBGL_SAMPLE_SHADOW},
+    {GL_SAMPLER_CUBE_SHADOW, WEBGL_TEXTURE_CUBE, WEBGL_SAMPLE_SHADOW},
+    {GL_SAMPLER_2D_ARRAY_SHADOW, WEBGL_TEXTURE_ARRAY, WEBGL_SAMPLE_SHADOW},
+    {0, WEBGL_TEXTURE_KINDS, WEBGL_SAMPLE_FLOAT},
+};
 
-static bool level_follows_base(const webgl_texture *texture, uint32_t level) {
-    webgl_image expected = mipmap_of(&texture->images[0][0], level);
-    for (uint32_t face = 0; face < texture->face_count; face++) {
-        const webgl_image *image = &texture->images[face][level];
-        if (image->format != expected.format || image->width != expected.width ||
-            image->height != expected.height) {
-            return false;
-        }
+const webgl_sampler_type *webgl_find_sampler_type(uint32_t type) {
+    const webgl_sampler_type *row = sampler_types;
+    while (row->type && row->type != type) {
+        row++;
     }
-    return true;
-}
-
-bool texture_has_base(const webgl_texture *texture) {
-    return texture->images[0][0].format && level_follows_base(texture, 0);
-}
-
-bool texture_has_mipmaps(const webgl_texture *texture) {
-    bool has_all = texture_has_base(texture);
-    for (uint32_t level = 1; has_all && level < level_count(&texture->images[0][0]); level++) {
-        has_all = level_follows_base(texture, level);
-    }
-    return has_all;
-}
-
-static bool has_power_of_two_sides(const webgl_image *image) {
-    return is_power_of_two(image->width) && is_power_of_two(image->height);
-}
-
-/* ES 2.0, 3.7.10 and 3.8.2. */
-static void update_completeness(webgl_texture *texture) {
-    bool wraps = texture->wrap_s != GL_CLAMP_TO_EDGE || texture->wrap_t != GL_CLAMP_TO_EDGE;
-    bool has_levels = uses_mipmaps(texture) ? texture_has_mipmaps(texture) : texture_has_base(texture);
-    texture->is_complete =
-        has_levels && (has_power_of_two_sides(&texture->images[0][0]) || !(uses_mipmaps(texture) || wraps));
-}
-
-bool webgl_texture_is_sampled(const webgl_context *context, const webgl_texture *texture) {
-    return texture && texture->is_complete &&
-           (webgl_has(context, texture->images[0][0].format->filtered_with) ||
-            !webgl_texture_interpolates(texture));
-}
-
-bool texture_define(webgl_texture *texture, uint32_t face, uint32_t level, webgl_image image) {
-    webgl_context *context = texture->object.context;
-    if (!resize_storage(context, image_bytes(&texture->images[face][level]), image_bytes(&image))) {
-        return false;
-    }
-    texture->images[face][level] = image;
-    note_definition(context, texture_surface(texture, face, level));
-    context->storage_version++;
-    update_completeness(texture);
-    return true;
+    return row;
 }
 
 void texture_free(webgl_context *context, webgl_texture *texture) {
@@ -85,6 +55,10 @@ void texture_free(webgl_context *context, webgl_texture *texture) {
     free(texture->images);
     texture->images = NULL;
     texture->face_count = 0;
+    texture->format = NULL;
+    texture->has_base = false;
+    texture->has_mipmaps = false;
+    texture->is_complete = false;
 }
 
 void texture_unbind(webgl_context *context, webgl_texture *texture) {
@@ -99,24 +73,26 @@ void texture_unbind(webgl_context *context, webgl_texture *texture) {
     }
 }
 
-/* The kind that the first argument names. WEBGL_TEXTURE_KINDS after an error. */
-static webgl_texture_kind arg_kind(const webgl_call *call) {
+static webgl_texture_kind require_kind(const webgl_call *call, webgl_texture_kind kind, const char *reason) {
+    bool is_known =
+        kind < WEBGL_TEXTURE_KINDS && webgl_has(call->context, webgl_texture_targets[kind].extension);
+    return require_enum(call, is_known, reason) ? kind : WEBGL_TEXTURE_KINDS;
+}
+
+webgl_texture_kind arg_texture_kind(const webgl_call *call) {
     webgl_texture_kind kind = 0;
     while (kind < WEBGL_TEXTURE_KINDS && webgl_texture_targets[kind].target != arg_uint(call, 0)) {
         kind++;
     }
-    require_enum(call, kind < WEBGL_TEXTURE_KINDS, "not a texture target");
-    return kind;
+    return require_kind(call, kind, "not a texture target");
 }
 
 webgl_texture_kind require_image_target(const webgl_call *call, uint32_t target) {
-    webgl_texture_kind kind = 0;
-    while (kind < WEBGL_TEXTURE_KINDS &&
-           target - webgl_texture_targets[kind].first_face >= webgl_texture_targets[kind].face_count) {
-        kind++;
+    if (is_cube_face(target)) {
+        return WEBGL_TEXTURE_CUBE;
     }
-    require_enum(call, kind < WEBGL_TEXTURE_KINDS, "not a texture image's target");
-    return kind;
+    return require_kind(call, target == GL_TEXTURE_2D ? WEBGL_TEXTURE_2D : WEBGL_TEXTURE_KINDS,
+                        "not a texture image's target");
 }
 
 webgl_texture *active_texture_of(const webgl_context *context, webgl_texture_kind kind) {
@@ -137,11 +113,9 @@ webgl_texture *bound_texture(const webgl_call *call, webgl_texture_kind kind) {
 static void create_texture(webgl_call *call) {
     webgl_texture *texture = object_create(call, REEL_KIND_TEXTURE);
     if (texture) {
-        texture->min_filter = GL_NEAREST_MIPMAP_LINEAR;
-        texture->mag_filter = GL_LINEAR;
-        texture->wrap_s = GL_REPEAT;
-        texture->wrap_t = GL_REPEAT;
-        texture->max_anisotropy = 1;
+        texture->sampling = initial_sampling();
+        texture->max_level = INITIAL_MAX_LEVEL;
+        texture->depth_stencil_mode = GL_DEPTH_COMPONENT;
     }
 }
 
@@ -177,7 +151,7 @@ static void bind_texture(webgl_call *call) {
                                            "the texture was bound to another target before")) {
         return;
     }
-    webgl_texture_kind kind = arg_kind(call);
+    webgl_texture_kind kind = arg_texture_kind(call);
     if (has_failed(call) || (texture && !texture->target && !give_kind(context, texture, kind))) {
         return;
     }
@@ -199,13 +173,13 @@ static bool is_anisotropy(const webgl_call *call, uint32_t name) {
 static uint32_t *enum_parameter(const webgl_call *call, webgl_texture *texture, uint32_t name) {
     switch (name) {
     case GL_TEXTURE_MIN_FILTER:
-        return &texture->min_filter;
+        return &texture->sampling.min_filter;
     case GL_TEXTURE_MAG_FILTER:
-        return &texture->mag_filter;
+        return &texture->sampling.mag_filter;
     case GL_TEXTURE_WRAP_S:
-        return &texture->wrap_s;
+        return &texture->sampling.wrap_s;
     case GL_TEXTURE_WRAP_T:
-        return &texture->wrap_t;
+        return &texture->sampling.wrap_t;
     default:
         require_enum(call, false, "not a texture parameter");
         return NULL;
@@ -224,7 +198,7 @@ static bool suits_parameter(const webgl_context *context, uint32_t name, uint32_
 
 static void texture_parameter(webgl_call *call) {
     webgl_context *context = call->context;
-    webgl_texture *texture = bound_texture(call, arg_kind(call));
+    webgl_texture *texture = bound_texture(call, arg_texture_kind(call));
     uint32_t name = arg_uint(call, 1);
     double value = call_is(call, REEL_OP_texParameterf) ? call->args[2].number : arg_int(call, 2);
     if (!texture) {
@@ -235,8 +209,8 @@ static void texture_parameter(webgl_call *call) {
             return;
         }
         float anisotropy = fminf((float)value, (float)context->profile.max_anisotropy);
-        call->effect->redundant = texture->max_anisotropy == anisotropy;
-        texture->max_anisotropy = anisotropy;
+        call->effect->redundant = texture->sampling.max_anisotropy == anisotropy;
+        texture->sampling.max_anisotropy = anisotropy;
     } else {
         uint32_t *parameter = enum_parameter(call, texture, name);
         uint32_t mode = value >= 0 && value <= UINT16_MAX ? (uint32_t)lround(value) : GL_NONE;
@@ -250,19 +224,19 @@ static void texture_parameter(webgl_call *call) {
     if (!call->effect->redundant) {
         /* Every parameter's name fits an index. */
         note_write(context, texture->object.id, SLOT_TEXTURE_PARAMETER, name);
-        update_completeness(texture);
+        texture_update_completeness(texture);
         backend_of(context)->set_texture_parameter(context, texture, name);
     }
 }
 
 static void get_texture_parameter(webgl_call *call) {
-    webgl_texture *texture = bound_texture(call, arg_kind(call));
+    webgl_texture *texture = bound_texture(call, arg_texture_kind(call));
     if (!texture) {
         return;
     }
     note_read(call->context, texture->object.id, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);
     if (is_anisotropy(call, arg_uint(call, 1))) {
-        answer(call, value_number(texture->max_anisotropy));
+        answer(call, value_number(texture->sampling.max_anisotropy));
         return;
     }
     const uint32_t *parameter = enum_parameter(call, texture, arg_uint(call, 1));
@@ -271,45 +245,12 @@ static void get_texture_parameter(webgl_call *call) {
     }
 }
 
-static bool can_have_mipmaps_made(const webgl_context *context, const webgl_format *format) {
-    bool is_unfiltered_float =
-        format->type == GL_FLOAT && format->format == GL_RGBA && !webgl_has(context, format->filtered_with);
-    return format->use == WEBGL_FOR_TEXTURES && webgl_format_is_color(format) &&
-           !webgl_format_is_srgb(format) && !is_unfiltered_float;
-}
-
-/* ES 2.0, 3.7.11. */
-static void generate_mipmap(webgl_call *call) {
-    webgl_texture *texture = bound_texture(call, arg_kind(call));
-    if (!texture) {
-        return;
-    }
-    note_settings(call->context, API_FOR_MIPMAP);
-    for (uint32_t face = 0; face < texture->face_count; face++) {
-        surface level_0 = texture_surface(texture, face, 0);
-        note_read(call->context, level_0.owner, SLOT_STORAGE, level_0.image);
-        note_content(call->context, ACCESS_READ, level_0, ASPECT_COLOR);
-    }
-    const webgl_image *base = &texture->images[0][0];
-    if (!require_state(call, texture_has_base(texture), "level 0 is absent, or differs between faces") ||
-        !require_state(call, has_power_of_two_sides(base), "the size is not a power of two") ||
-        !require_state(call, can_have_mipmaps_made(call->context, base->format),
-                       "mipmaps cannot be made in this format")) {
-        return;
-    }
-    for (uint32_t face = 0; face < texture->face_count; face++) {
-        for (uint32_t level = 1; level < level_count(base); level++) {
-            if (!texture_define(texture, face, level, mipmap_of(base, level))) {
-                return;
-            }
-        }
-    }
-    backend_of(call->context)->generate_mipmap(call->context, texture);
-}
-
 const webgl_handler_row webgl_texture_handlers[] = {
-    {REEL_OP_activeTexture, active_texture},          {REEL_OP_bindTexture, bind_texture},
-    {REEL_OP_createTexture, create_texture},          {REEL_OP_generateMipmap, generate_mipmap},
-    {REEL_OP_getTexParameter, get_texture_parameter}, {REEL_OP_texParameterf, texture_parameter},
-    {REEL_OP_texParameteri, texture_parameter},       {0},
+    {REEL_OP_activeTexture, active_texture},
+    {REEL_OP_bindTexture, bind_texture},
+    {REEL_OP_createTexture, create_texture},
+    {REEL_OP_getTexParameter, get_texture_parameter},
+    {REEL_OP_texParameterf, texture_parameter},
+    {REEL_OP_texParameteri, texture_parameter},
+    {0},
 };

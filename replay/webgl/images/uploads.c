@@ -86,7 +86,7 @@ static void commit(const upload *request, const void *pixels, uint32_t alignment
     const webgl_texture_region *region = &request->region;
     bool is_missing = request->call->effect->missing;
     if (request->defines) {
-        webgl_image image = {request->format, (uint32_t)region->area.width, (uint32_t)region->area.height};
+        webgl_image image = {request->format, (uint32_t)region->area.width, (uint32_t)region->area.height, 1};
         if (texture_define(region->texture, webgl_face_index(region->texture, region->target), region->level,
                            image)) {
             backend_of(context)->allocate_image(context, region, pixels, alignment);

@@ -110,10 +110,9 @@ static void describe_uniform(webgl_uniform *uniform) {
     uniform->base_type = type->base;
     uniform->components = type->components;
     uniform->columns = type->columns;
-    while (uniform->texture_kind < WEBGL_TEXTURE_KINDS &&
-           webgl_texture_targets[uniform->texture_kind].sampler != type->type) {
-        uniform->texture_kind++;
-    }
+    const webgl_sampler_type *sampler = webgl_find_sampler_type(type->type);
+    uniform->texture_kind = sampler->texture_kind;
+    uniform->sample_kind = sampler->sample_kind;
 }
 
 static bool allocate_uniforms(webgl_executable *executable) {
@@ -220,13 +219,13 @@ bool executable_has_sampler_clash(const webgl_executable *executable) {
     uint8_t kinds_on_unit[WEBGL_MAX_TEXTURE_UNITS] = {0};
     for (size_t i = 0; i < executable->sampler_count; i++) {
         const webgl_uniform *sampler = executable->samplers[i];
-        uint8_t kind = (uint8_t)(1U << sampler->texture_kind);
+        uint8_t kind = (uint8_t)(1 + sampler->texture_kind + sampler->sample_kind * WEBGL_TEXTURE_KINDS);
         for (size_t element = 0; element < sampler->glsl->size; element++) {
             uint8_t *kinds = &kinds_on_unit[sampler->values[element].integer];
-            *kinds |= kind;
-            if (*kinds != kind) {
+            if (*kinds && *kinds != kind) {
                 return true;
             }
+            *kinds = kind;
         }
     }
     return false;

@@ -31,8 +31,9 @@ typedef struct webgl_uniform {
     uint32_t columns;                /* 1 unless it is a matrix. */
     uint32_t base_type;              /* GL_FLOAT, GL_INT, GL_BOOL, GL_SAMPLER_2D or GL_SAMPLER_CUBE. */
     webgl_texture_kind texture_kind; /* WEBGL_TEXTURE_KINDS unless it is a sampler. */
-    webgl_scalar *values;            /* glsl->size elements, matrices by columns. */
-    uint32_t first_slot;             /* The elements of all active uniforms before this one. */
+    webgl_sample_kind sample_kind;
+    webgl_scalar *values; /* glsl->size elements, matrices by columns. */
+    uint32_t first_slot;  /* The elements of all active uniforms before this one. */
 } webgl_uniform;
 
 /* The outcome of a successful linkProgram. */

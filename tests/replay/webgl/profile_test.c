@@ -88,6 +88,6 @@ Test(profile, every_format_has_a_row_that_adds_up) {
     for (const webgl_format *row = webgl_formats; row < webgl_formats + WEBGL_FORMAT_COUNT; row++) {
         cr_assert_eq(webgl_find_format(row->use, row->format, row->type), row);
         cr_assert(row->size > 0 && row->channels, "%s", reel_enum_name(row->format, REEL_GROUP_ENUM));
-        cr_assert(row->drawn_with == WEBGL_NEVER || (row->sized && (row->channels & WEBGL_RGB) == WEBGL_RGB));
+        cr_assert(row->drawn_with == WEBGL_NEVER || (row->sized && row->channels & WEBGL_RED));
     }
 }

@@ -28,7 +28,7 @@ typedef const table *table_pointer;
 
 /* A texture that is given another size or format is another resource. One that samples as black is none. */
 static descriptor descriptor_of(const webgl_context *context, const webgl_texture *texture) {
-    if (!webgl_texture_is_sampled(context, texture)) {
+    if (!webgl_texture_is_sampled(context, texture, NULL)) {
         return 0;
     }
     const webgl_image *base = &texture->images[0][0];
@@ -44,8 +44,8 @@ static bool add_key(map *keys, uint64_t key, bool *is_new) {
 }
 
 static bool add_sampler_state(table_set *set, const webgl_texture *texture) {
-    uint32_t words[] = {texture->min_filter, texture->mag_filter, texture->wrap_s, texture->wrap_t,
-                        (uint32_t)texture->max_anisotropy};
+    uint32_t words[] = {texture->sampling.min_filter, texture->sampling.mag_filter, texture->sampling.wrap_s,
+                        texture->sampling.wrap_t, (uint32_t)texture->sampling.max_anisotropy};
     bool is_new;
     return add_key(&set->samplers, XXH3_64bits(words, sizeof words), &is_new);
 }

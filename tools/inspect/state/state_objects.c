@@ -42,12 +42,12 @@ static void write_image(json_writer *json, const webgl_image *image) {
 
 static void write_texture(json_writer *json, const webgl_texture *texture, const state_options *options) {
     write_enum(json, "target", texture->target);
-    write_enum(json, "min_filter", texture->min_filter);
-    write_enum(json, "mag_filter", texture->mag_filter);
-    write_enum(json, "wrap_s", texture->wrap_s);
-    write_enum(json, "wrap_t", texture->wrap_t);
-    json_float(json, "max_anisotropy", texture->max_anisotropy);
-    json_bool(json, "complete", webgl_texture_is_sampled(texture->object.context, texture));
+    write_enum(json, "min_filter", texture->sampling.min_filter);
+    write_enum(json, "mag_filter", texture->sampling.mag_filter);
+    write_enum(json, "wrap_s", texture->sampling.wrap_s);
+    write_enum(json, "wrap_t", texture->sampling.wrap_t);
+    json_float(json, "max_anisotropy", texture->sampling.max_anisotropy);
+    json_bool(json, "complete", webgl_texture_is_sampled(texture->object.context, texture, NULL));
     json_bool(json, "missing", texture->is_missing);
     json_begin_array(json, "images");
     for (uint32_t face = 0; face < texture->face_count; face++) {
