@@ -41,7 +41,7 @@ extern const size_t api_constant_count;
 extern const char *const api_extension_names[API_EXTENSION_COUNT];
 extern const api_offer api_extension_offers[API_EXTENSION_COUNT];
 
-/* The first row of that name, or NULL. Its overloads follow it in api_functions. */
+/* The first row of that name, or NULL. Its overloads of WebGL 1 follow it in api_functions. */
 const reel_function *api_function_by_name(const char *name);
 
 bool api_constant_by_name(const char *name, uint32_t *value);

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     SHOWN_ELEMENTS = 16,
@@ -54,15 +55,31 @@ static void describe_clear_mask(bytes *out, uint32_t mask) {
     }
 }
 
-void describe_enum(bytes *out, uint32_t value, reel_group group) {
+/* WebGL 2 took over constants of extensions, and dropped their suffixes. */
+static const char *name_in_webgl2(uint32_t value, const char *name) {
+    for (size_t i = 0; i < api_constant_count && api_constants[i].value <= value; i++) {
+        const api_constant *constant = &api_constants[i];
+        if (constant->value == value && constant->version == 2 &&
+            strncmp(constant->name, name, strlen(constant->name)) == 0) {
+            return constant->name;
+        }
+    }
+    return name;
+}
+
+static void describe_constant(bytes *out, uint32_t value, reel_group group, describe_style style) {
     const char *name = reel_enum_name(value, group);
     if (group == REEL_GROUP_CLEAR) {
         describe_clear_mask(out, value);
     } else if (name) {
-        bytes_puts(out, name);
+        bytes_puts(out, style & DESCRIBE_WEBGL2 ? name_in_webgl2(value, name) : name);
     } else {
         bytes_printf(out, value < 256 ? "%u" : "0x%04X", value);
     }
+}
+
+void describe_enum(bytes *out, uint32_t value, reel_group group) {
+    describe_constant(out, value, group, DESCRIBE_BRIEF);
 }
 
 static void describe_number(bytes *out, double number) {
@@ -75,8 +92,9 @@ static void describe_number(bytes *out, double number) {
     }
 }
 
-static void describe_text(bytes *out, const reel_value *value, bool full) {
-    size_t length = full || value->size <= SHOWN_CHARACTERS ? value->size : SHOWN_CHARACTERS;
+static void describe_text(bytes *out, const reel_value *value, describe_style style) {
+    size_t length =
+        (style & DESCRIBE_FULL) || value->size <= SHOWN_CHARACTERS ? value->size : SHOWN_CHARACTERS;
     const char *quote = value->type == REEL_TYPE_STRING ? "\"" : "";
     const char *text = value->data;
     bytes_puts(out, quote);
@@ -102,8 +120,9 @@ static size_t element_count(const reel_value *array) {
     return array->size / api_element_size(array->type);
 }
 
-static bool shows_elements(const reel_value *array, bool full) {
-    return array->size == 0 || (array->data && (full || element_count(array) <= SHOWN_ELEMENTS));
+static bool shows_elements(const reel_value *array, describe_style style) {
+    return array->size == 0 ||
+           (array->data && ((style & DESCRIBE_FULL) || element_count(array) <= SHOWN_ELEMENTS));
 }
 
 static reel_value element_value(const reel_value *array, size_t index) {
@@ -120,9 +139,10 @@ static reel_value element_value(const reel_value *array, size_t index) {
     }
 }
 
-static void describe_array(bytes *out, const reel_parameter *parameter, const reel_value *array, bool full) {
+static void describe_array(bytes *out, const reel_parameter *parameter, const reel_value *array,
+                           describe_style style) {
     bool type_matters = parameter->kind == REEL_KIND_VIEW || parameter->kind == REEL_KIND_DATA;
-    if (!shows_elements(array, full)) {
+    if (!shows_elements(array, style)) {
         bytes_printf(out, "%s(%zu)", describe_type(array->type), element_count(array));
         return;
     }
@@ -130,12 +150,13 @@ static void describe_array(bytes *out, const reel_parameter *parameter, const re
     for (size_t i = 0; i < element_count(array); i++) {
         reel_value element = element_value(array, i);
         bytes_puts(out, i ? ", " : "");
-        describe_value(out, parameter, &element, full);
+        describe_value(out, parameter, &element, style);
     }
     bytes_puts(out, "]");
 }
 
-void describe_value(bytes *out, const reel_parameter *parameter, const reel_value *value, bool full) {
+void describe_value(bytes *out, const reel_parameter *parameter, const reel_value *value,
+                    describe_style style) {
     switch (value->type) {
     case REEL_TYPE_NULL:
     case REEL_TYPE_MISSING:
@@ -156,14 +177,14 @@ void describe_value(bytes *out, const reel_parameter *parameter, const reel_valu
         break;
     case REEL_TYPE_INTEGER:
         if (parameter->group != REEL_GROUP_NONE && value->integer >= 0) {
-            describe_enum(out, (uint32_t)value->integer, parameter->group);
+            describe_constant(out, (uint32_t)value->integer, parameter->group, style);
         } else {
             bytes_printf(out, "%" PRId64, value->integer);
         }
         break;
     case REEL_TYPE_STRING:
     case REEL_TYPE_JSON:
-        describe_text(out, value, full);
+        describe_text(out, value, style);
         break;
     case REEL_TYPE_IMAGE:
         if (api_refusal(value)) {
@@ -176,29 +197,29 @@ void describe_value(bytes *out, const reel_parameter *parameter, const reel_valu
         }
         break;
     default:
-        describe_array(out, parameter, value, full);
+        describe_array(out, parameter, value, style);
     }
 }
 
-void describe_record(bytes *out, const reel_record *record, bool full) {
+void describe_record(bytes *out, const reel_record *record, describe_style style) {
     const reel_function *function = record->function;
     bytes_puts(out, function->name);
     bytes_puts(out, "(");
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         bytes_puts(out, i ? ", " : "");
-        describe_value(out, &function->parameters[i], &record->args[i], full);
+        describe_value(out, &function->parameters[i], &record->args[i], style);
     }
     bytes_puts(out, ")");
     if (function->result.kind != REEL_KIND_VOID) {
         bytes_puts(out, " = ");
-        describe_value(out, &function->result, &record->result, full);
+        describe_value(out, &function->result, &record->result, style);
     }
 }
 
 static void write_description(json_writer *json, const char *key, const reel_parameter *parameter,
-                              const reel_value *value) {
+                              const reel_value *value, describe_style style) {
     bytes text = {0};
-    describe_value(&text, parameter, value, false);
+    describe_value(&text, parameter, value, style);
     json_text(json, key, bytes_text(&text), text.size);
     bytes_free(&text);
 }
@@ -228,7 +249,7 @@ static void write_outline(json_writer *json, const char *key, const reel_value *
 }
 
 void describe_value_json(json_writer *json, const char *key, const reel_parameter *parameter,
-                         const reel_value *value, bool full) {
+                         const reel_value *value, describe_style style) {
     reel_type type = value->type;
     bool is_named = type == REEL_TYPE_INTEGER && parameter->group != REEL_GROUP_NONE;
     if (type == REEL_TYPE_NULL || (type == REEL_TYPE_OBJECT && value->integer == 0)) {
@@ -236,7 +257,7 @@ void describe_value_json(json_writer *json, const char *key, const reel_paramete
     } else if (type == REEL_TYPE_BOOL) {
         json_bool(json, key, value->integer != 0);
     } else if (is_named || (type == REEL_TYPE_NUMBER && !isfinite(value->number))) {
-        write_description(json, key, parameter, value);
+        write_description(json, key, parameter, value, style);
     } else if (type == REEL_TYPE_NUMBER) {
         bytes digits = {0};
         describe_number(&digits, value->number);
@@ -248,19 +269,19 @@ void describe_value_json(json_writer *json, const char *key, const reel_paramete
         json_text(json, key, value->data, value->size);
     } else if (type == REEL_TYPE_JSON) {
         write_embedded_json(json, key, value);
-    } else if (type == REEL_TYPE_MISSING || type == REEL_TYPE_IMAGE || !shows_elements(value, full)) {
+    } else if (type == REEL_TYPE_MISSING || type == REEL_TYPE_IMAGE || !shows_elements(value, style)) {
         write_outline(json, key, value);
     } else {
         json_begin_array(json, key);
         for (size_t i = 0; i < element_count(value); i++) {
             reel_value element = element_value(value, i);
-            describe_value_json(json, NULL, parameter, &element, full);
+            describe_value_json(json, NULL, parameter, &element, style);
         }
         json_end_array(json);
     }
 }
 
-void describe_record_json(json_writer *json, const reel_record *record, bool full) {
+void describe_record_json(json_writer *json, const reel_record *record, describe_style style) {
     const reel_function *function = record->function;
     json_integer(json, "call", (int64_t)record->call);
     json_integer(json, "frame", (int64_t)record->frame);
@@ -270,10 +291,10 @@ void describe_record_json(json_writer *json, const reel_record *record, bool ful
     json_begin_object(json, "args");
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const reel_parameter *parameter = &function->parameters[i];
-        describe_value_json(json, parameter->name, parameter, &record->args[i], full);
+        describe_value_json(json, parameter->name, parameter, &record->args[i], style);
     }
     json_end_object(json);
     if (function->result.kind != REEL_KIND_VOID) {
-        describe_value_json(json, "result", &function->result, &record->result, full);
+        describe_value_json(json, "result", &function->result, &record->result, style);
     }
 }

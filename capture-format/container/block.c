@@ -117,6 +117,7 @@ reel_status block_source_open(block_source *source, const char *path, reel_error
                               "the trace has format version %u and this glreel reads up to %d; update glreel",
                               header.version, REEL_FORMAT_VERSION);
     }
+    source->format_version = header.version;
     source->zstd = ZSTD_createDCtx();
     return source->zstd ? REEL_OK : error_out_of_memory(error);
 }

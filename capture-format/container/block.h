@@ -56,6 +56,7 @@ void block_seal(block_header *header, const void *body, size_t stored_size);
 /* Reads blocks from an open file. */
 typedef struct block_source {
     int file;
+    uint32_t format_version;
     ZSTD_DCtx *zstd;
     bytes stored;
     bool hit_end; /* The last failure was the end of the file. */

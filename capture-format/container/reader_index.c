@@ -79,7 +79,7 @@ static bool checksums_hold(block_source *source) {
 }
 
 /* Counts with a reader of its own, so that the caller's stays where it is. */
-static reel_status count_records(const char *path, bytes *json, reel_error *error) {
+static reel_status count_records(const char *path, uint32_t format_version, bytes *json, reel_error *error) {
     summary_builder *summary = calloc(1, sizeof *summary);
     if (!summary) {
         return error_out_of_memory(error);
@@ -97,7 +97,7 @@ static reel_status count_records(const char *path, bytes *json, reel_error *erro
         summary_set_lost(summary, ending.message + path_length, strlen(ending.message) - path_length);
     }
     if (status == REEL_ERROR_INCOMPLETE || status == REEL_END) {
-        status = summary_to_json(summary, json) ? REEL_OK : error_out_of_memory(error);
+        status = summary_to_json(summary, format_version, json) ? REEL_OK : error_out_of_memory(error);
     } else if (error) {
         *error = ending;
     }
@@ -115,7 +115,8 @@ reel_status reel_reader_summary(reel_reader *reader, bool verify, reel_summary *
                      summary_parse(&reader->summary_json, summary, &reader->lost);
     reader->source.hit_end = was_at_end;
     if (!is_stored) {
-        reel_status status = count_records(reader->path, &reader->summary_json, error);
+        reel_status status =
+            count_records(reader->path, reader->source.format_version, &reader->summary_json, error);
         if (status != REEL_OK) {
             return status;
         }
@@ -130,4 +131,17 @@ reel_status reel_reader_summary(reel_reader *reader, bool verify, reel_summary *
 
 const char *reel_reader_summary_json(const reel_reader *reader) {
     return reader->summary_json.size ? reader->summary_json.data : "{}";
+}
+
+reel_status reel_reader_require_webgl1(reel_reader *reader, const char *work, reel_error *error) {
+    reel_summary summary;
+    reel_status status = reel_reader_summary(reader, false, &summary, error);
+    if (status == REEL_OK && summary.webgl2_contexts > 0) {
+        return reel_error_set(
+            error, REEL_ERROR_UNSUPPORTED,
+            "%s: the trace has a WebGL 2 context, and %s works only on WebGL 1; if the page "
+            "can fall back to that, record it with 'glreel record --no-webgl2'",
+            reader->path, work);
+    }
+    return status;
 }

@@ -69,7 +69,16 @@ static cJSON *find_context(const summary_builder *summary, uint32_t id) {
     return context;
 }
 
+uint32_t summary_context_version(const reel_record *creation) {
+    cJSON *info = json_parse(creation->args[3].data, creation->args[3].size);
+    uint32_t version = cJSON_GetNumberValue(json_member(info, "version")) == 2 ? 2 : 1;
+    cJSON_Delete(info);
+    return version;
+}
+
 static void add_context(summary_builder *summary, const reel_record *record) {
+    uint32_t version = summary_context_version(record);
+    summary->totals.webgl2_contexts += version == 2;
     if (summary->totals.contexts++ >= MAX_LISTED_CONTEXTS) {
         return;
     }
@@ -78,6 +87,7 @@ static void add_context(summary_builder *summary, const reel_record *record) {
     }
     cJSON *context = parse_info(summary, &record->args[3]);
     set_number(context, "id", record->args[0].integer);
+    set_number(context, "version", version);
     set_number(context, "frames", 0);
     set_size(context, &record->args[1]);
     if (!cJSON_AddItemToArray(summary->contexts, context)) {
@@ -194,15 +204,18 @@ static void write_tree(json_writer *json, const char *key, const cJSON *tree, co
 }
 
 static void write_functions(json_writer *json, const summary_builder *summary) {
+    /* Overloads count together, under the first row of their name. */
+    uint64_t counts[API_OPCODE_LIMIT] = {0};
+    for (uint32_t opcode = 0; opcode < API_OPCODE_LIMIT; opcode++) {
+        if (summary->calls_by_opcode[opcode]) {
+            const reel_function *first = api_function_by_name(reel_function_by_opcode(opcode)->name);
+            counts[first->opcode] += summary->calls_by_opcode[opcode];
+        }
+    }
     json_begin_object(json, "functions");
-    uint64_t count = 0;
-    for (size_t i = 0; i < api_function_count && (int)api_functions[i].opcode < API_OPCODE_LIMIT; i++) {
-        const char *name = api_functions[i].name;
-        count += summary->calls_by_opcode[api_functions[i].opcode];
-        bool overload_follows = i + 1 < api_function_count && strcmp(api_functions[i + 1].name, name) == 0;
-        if (count && !overload_follows) {
-            json_integer(json, name, (int64_t)count);
-            count = 0;
+    for (uint32_t opcode = 0; opcode < API_OPCODE_LIMIT; opcode++) {
+        if (counts[opcode]) {
+            json_integer(json, reel_function_by_opcode(opcode)->name, (int64_t)counts[opcode]);
         }
     }
     json_end_object(json);
@@ -224,11 +237,11 @@ static void write_missing(json_writer *json, const summary_builder *summary) {
     json_end_object(json);
 }
 
-bool summary_to_json(const summary_builder *summary, bytes *out) {
+bool summary_to_json(const summary_builder *summary, uint32_t format_version, bytes *out) {
     const reel_summary *totals = &summary->totals;
     json_writer json = {0};
     json_begin_object(&json, NULL);
-    json_integer(&json, "format_version", REEL_FORMAT_VERSION);
+    json_integer(&json, "format_version", format_version);
     json_bool(&json, "complete", !totals->lost && !totals->missing_draws && !totals->missing_values);
     json_string(&json, "incomplete_reason", totals->lost);
     json_string(&json, "unrecorded", totals->unrecorded);
@@ -241,6 +254,7 @@ bool summary_to_json(const summary_builder *summary, bytes *out) {
     json_integer(&json, "digests", (int64_t)totals->digests);
     write_missing(&json, summary);
     json_integer(&json, "context_count", (int64_t)totals->contexts);
+    json_integer(&json, "webgl2_context_count", (int64_t)totals->webgl2_contexts);
     write_tree(&json, "page", summary->page, "{}");
     write_tree(&json, "contexts", summary->contexts, "[]");
     write_functions(&json, summary);
@@ -292,6 +306,7 @@ bool summary_parse(const bytes *json, reel_summary *totals, bytes *texts) {
         .missing_values = read_count(root, "missing_values"),
         .missing_draws = read_count(root, "missing_draws"),
         .contexts = read_count(root, "context_count"),
+        .webgl2_contexts = read_count(root, "webgl2_context_count"),
         .seconds = read_seconds(root, "seconds"),
         .digests = read_count(root, "digests"),
         .recorder_seconds = read_seconds(root, "recorder_seconds"),

@@ -30,13 +30,16 @@ typedef struct summary_builder {
     bytes unrecorded;
 } summary_builder;
 
+/* The version of WebGL, 1 or 2, that a createContext event gives its context. */
+uint32_t summary_context_version(const reel_record *creation);
+
 void summary_add(summary_builder *summary, const reel_record *record, uint32_t context);
 
 /* Marks the trace as ending early, unless it has a reason for that already. */
 void summary_set_lost(summary_builder *summary, const char *reason, size_t length);
 
 /* Replaces the contents of `json`. False when out of memory. */
-bool summary_to_json(const summary_builder *summary, bytes *json);
+bool summary_to_json(const summary_builder *summary, uint32_t format_version, bytes *json);
 
 void summary_free(summary_builder *summary);
 

@@ -274,7 +274,7 @@ static reel_status write_ending(reel_writer *writer, reel_error *error) {
     };
     block_seal(&end, "", 0);
     bytes json = {0};
-    summary_to_json(&writer->summary, &json);
+    summary_to_json(&writer->summary, REEL_FORMAT_VERSION, &json);
     reel_status status = write_bytes_block(writer, BLOCK_SUMMARY, &json, error);
     bytes_free(&json);
     if (status == REEL_OK) {

@@ -1,7 +1,6 @@
 /* Compares the errors and results of calls. */
 #include "check/checker.h"
 
-#include "api/describe.h"
 #include "check/values.h"
 
 #include <inttypes.h>
@@ -91,7 +90,7 @@ static void explain_result(reel_checker *self, const reel_record *record, const 
     if (result.kind == REEL_KIND_LOCATION && effect->result.integer) {
         bytes_puts(&self->message, "a location"); /* Only the trace could have given it an id. */
     } else {
-        describe_value(&self->message, &result, &effect->result, false);
+        describe_value(&self->message, &result, &effect->result, checker_style(self));
     }
     const raised_error *cause =
         record->function->opcode == REEL_OP_getError ? latest_of_kind(self, effect->result.integer) : NULL;
@@ -102,7 +101,7 @@ static void explain_result(reel_checker *self, const reel_record *record, const 
         bytes_printf(&self->message, " (%s)", effect->reason);
     }
     bytes_puts(&self->message, "; the browser gave ");
-    describe_value(&self->message, &result, &record->result, false);
+    describe_value(&self->message, &result, &record->result, checker_style(self));
     if (effect->answer == REEL_ANSWER_ALLOWED && effect->reason && !effect->error) {
         bytes_printf(&self->message, ", but %s", effect->reason);
     }

@@ -1,7 +1,6 @@
 /* Runs each record, and hands it to the comparison that it calls for. */
 #include "check/checker.h"
 
-#include "api/describe.h"
 #include "base/json_reader.h"
 #include "check/renderers.h"
 #include "play/replayer.h"
@@ -41,13 +40,18 @@ void checker_report(reel_checker *self, reel_difference *difference) {
     }
 }
 
+describe_style checker_style(const reel_checker *self) {
+    const webgl_context *context = self->desc.replayer->session->context;
+    return context && webgl_is_2(context) ? DESCRIBE_WEBGL2 : DESCRIBE_BRIEF;
+}
+
 void checker_describe_call(reel_checker *self, const reel_record *record) {
     const reel_function *function = record->function;
     self->call_text.size = 0;
     bytes_printf(&self->call_text, "%s(", function->name);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         bytes_puts(&self->call_text, i ? ", " : "");
-        describe_value(&self->call_text, &function->parameters[i], &record->args[i], false);
+        describe_value(&self->call_text, &function->parameters[i], &record->args[i], checker_style(self));
     }
     bytes_puts(&self->call_text, ")");
 }

@@ -2,7 +2,7 @@
 #ifndef CHECK_CHECKER_H
 #define CHECK_CHECKER_H
 
-#include "api/api.h"
+#include "api/describe.h"
 #include "base/bytes.h"
 
 #include <glreel/check.h>
@@ -57,6 +57,9 @@ reel_difference checker_difference_at(const reel_record *record, reel_subject su
 
 /* Counts a comparison, and gives `equal`. It also empties the message. */
 bool checker_count(reel_checker *self, reel_subject subject, bool equal);
+
+/* How to spell the current context's values. */
+describe_style checker_style(const reel_checker *self);
 
 void checker_describe_call(reel_checker *self, const reel_record *record);
 

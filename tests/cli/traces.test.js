@@ -33,7 +33,7 @@ test('dump names enums, and filters by frame, call and function', async () => {
   );
   await expectRefusal(['dump', TRACE, '--frames', '3'], /no frame 3; the trace has frames 0-2/);
   await expectRefusal(['dump', TRACE, '--frames', '2-1'], /is not a set of frames/);
-  await expectRefusal(['dump', TRACE, '--function', 'drawTeapot'], /no WebGL 1 function matches/);
+  await expectRefusal(['dump', TRACE, '--function', 'drawTeapot'], /no WebGL function matches/);
 });
 
 test('replay writes the chosen frames, and a picture after each draw', async () => {
@@ -81,9 +81,9 @@ test('bad input gets a message that says what to do', async () => {
   await expectRefusal(['replay', TRACE, '--device', '99'], /no EGL device "99"; this driver has/);
   await expectRefusal(['replay', TRACE, '--pngs'], /unknown option --pngs\nSee 'glreel replay --help'/);
   const newer = Buffer.from(readFileSync(TRACE));
-  newer.writeInt32LE(2, 16);
-  newer.writeInt32LE(~2, 20);
-  await expectRefusal(['info', scratchPath('newer.reel', newer)], /format version 2.*update glreel/);
+  newer.writeInt32LE(3, 16);
+  newer.writeInt32LE(~3, 20);
+  await expectRefusal(['info', scratchPath('newer.reel', newer)], /format version 3.*update glreel/);
 });
 
 test('every command has help with examples', async () => {

@@ -17,7 +17,7 @@ static const cli_command *const commands[] = {
 
 static void print_overview(FILE *stream) {
     fputs("Usage: glreel COMMAND [options]\n\n"
-          "Records what a page asks of WebGL 1, and replays it without a browser.\n\n"
+          "Records what a page asks of WebGL, and replays it without a browser.\n\n"
           "Commands:\n",
           stream);
     for (const cli_command *const *command = commands; *command; command++) {

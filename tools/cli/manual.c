@@ -49,7 +49,7 @@ static void print_man_section(const cli_command *command) {
 
 void cli_print_man_page(const cli_command *const *commands) {
     printf(".TH GLREEL 1 \"\" \"glreel %s\"\n"
-           ".SH NAME\nglreel \\- record WebGL 1 and replay it without a browser\n"
+           ".SH NAME\nglreel \\- record WebGL and replay it without a browser\n"
            ".SH SYNOPSIS\n.B glreel\n.I COMMAND\n[options]\n"
            ".SH COMMANDS\n",
            reel_version());

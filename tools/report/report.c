@@ -95,6 +95,7 @@ static reel_status prepare(const reel_report_desc *desc, reel_input *input, reel
     }
     reel_input_desc source = {.path = desc->path, .progress = desc->progress};
     reel_status status = reel_input_open(&source, input, error);
+    status = status == REEL_OK ? reel_reader_require_webgl1(input->reader, "report", error) : status;
     if (status == REEL_OK && desc->frames) {
         status = reel_input_frames(input, desc->frames, detailed, error);
     }

@@ -111,7 +111,7 @@ typedef enum reel_type {
     REEL_TYPE_OBJECTS = 9, /* 32-bit ids. */
     REEL_TYPE_IMAGE = 10,  /* A reel_image. */
     REEL_TYPE_ARRAY_BUFFER = 11,
-    REEL_TYPE_OTHER_VIEW = 12, /* A DataView, or a typed array that WebGL 1 has no use for. */
+    REEL_TYPE_OTHER_VIEW = 12, /* A DataView, or a typed array that WebGL has no use for. */
     REEL_TYPE_INT8 = 13,
     REEL_TYPE_UINT8 = 14,
     REEL_TYPE_UINT8_CLAMPED = 15,

@@ -5,7 +5,7 @@
 #include <glreel/record.h>
 
 enum {
-    REEL_FORMAT_VERSION = 1
+    REEL_FORMAT_VERSION = 2
 };
 
 typedef struct reel_summary {
@@ -18,11 +18,12 @@ typedef struct reel_summary {
     uint64_t contexts;
     uint64_t file_size;
     double seconds;
-    const char *lost;        /* NULL for a whole trace, else why it ends early or what was not recorded. */
-    uint64_t digests;        /* Of drawing buffers that may have no reference picture. */
-    double recorder_seconds; /* Of `seconds`: how long the page waited for the recorder. */
-    const char *unrecorded;  /* NULL, or the part of `lost` about contexts that could not be recorded. */
-    uint64_t reserved[5];
+    const char *lost;         /* NULL for a whole trace, else why it ends early or what was not recorded. */
+    uint64_t digests;         /* Of drawing buffers that may have no reference picture. */
+    double recorder_seconds;  /* Of `seconds`: how long the page waited for the recorder. */
+    const char *unrecorded;   /* NULL, or the part of `lost` about contexts that could not be recorded. */
+    uint64_t webgl2_contexts; /* Of `contexts`. */
+    uint64_t reserved[4];
 } reel_summary;
 
 /* Reading */
@@ -63,6 +64,12 @@ REEL_API reel_status reel_reader_summary(reel_reader *reader, bool verify, reel_
 
 /* After reel_reader_summary: the same as JSON, with the page, its contexts and the calls of each function. */
 REEL_API const char *reel_reader_summary_json(const reel_reader *reader);
+
+/*
+ * For work that knows only WebGL 1: REEL_ERROR_UNSUPPORTED when the trace has a WebGL 2 context. `work` is
+ * its name for the message, like "trim". Does not move the reader.
+ */
+REEL_API reel_status reel_reader_require_webgl1(reel_reader *reader, const char *work, reel_error *error);
 
 /* Writing */
 

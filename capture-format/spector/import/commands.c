@@ -31,7 +31,7 @@ static bool read_command(node *json, import_command *command) {
         command->arguments[count++] = item;
     }
     const reel_function *function = api_function_by_name(node_text_or_empty(node_get(json, "name")));
-    if (!function || function->flags & REEL_FLAG_EVENT) {
+    if (!function || function->flags & (REEL_FLAG_EVENT | REEL_FLAG_WEBGL2)) {
         return false;
     }
     bool has_overload =

@@ -252,9 +252,9 @@ static reel_status import_capture(const spector_capture *capture, const reel_imp
     if (capture->is_webgl2) {
         return reel_error_set(
             error, REEL_ERROR_UNSUPPORTED,
-            "this is a WebGL 2 capture, and glreel replays WebGL 1. 'glreel shaders' still gives its "
+            "this is a WebGL 2 capture, and glreel imports only WebGL 1. 'glreel shaders' still gives its "
             "shaders. To force WebGL 1, capture again in Chromium started with --disable-webgl2, or in "
-            "Firefox with webgl.enable-webgl2 set to false; or use 'glreel record', which hides WebGL 2");
+            "Firefox with webgl.enable-webgl2 set to false; or use 'glreel record', which records WebGL 2");
     }
     return capture->offsets[SPECTOR_PART_TRACE] ? import_embedded_trace(capture, sink, error)
                                                 : rebuild(capture, desc, sink, error);

@@ -26,6 +26,7 @@ typedef struct linked_program {
 
 typedef struct arb_layer {
     webgl_backend backend;
+    void (*create_context)(void *user, webgl_context *context); /* Of the back end below. */
     arb_compiler compiler;
     arb_loader loader; /* Zeroed until the first link. */
     map linked;        /* By the executable's address. */
@@ -213,6 +214,13 @@ static void take_draw(webgl_context *context, const webgl_draw *draw) {
     }
 }
 
+static void create_context(void *user, webgl_context *context) {
+    layer_of(context)->create_context(user, context);
+    if (webgl_is_2(context)) {
+        webgl_fail(context, REEL_ERROR_UNSUPPORTED, "ARB programs cannot draw for a WebGL 2 context");
+    }
+}
+
 static void destroy(const webgl_backend *backend) {
     arb_layer *layer = (arb_layer *)backend;
     map_free(&layer->linked);
@@ -227,7 +235,8 @@ const webgl_backend *arb_backend_create(const webgl_backend *gles, arb_compiler 
     if (!layer) {
         return NULL;
     }
-    *layer = (arb_layer){.backend = *gles, .compiler = compiler};
+    *layer = (arb_layer){.backend = *gles, .create_context = gles->create_context, .compiler = compiler};
+    layer->backend.create_context = create_context;
     layer->backend.link = link_executable;
     layer->backend.unlink = unlink_executable;
     layer->backend.draw = take_draw;

@@ -13,7 +13,7 @@ static bytes summarise(const char *info, int count) {
     summary_add(&summary, RECORD(present, NONE), 1);
     summary_add(&summary, RECORD(endFrame, INT(0)), 1);
     bytes json = {0};
-    cr_assert(summary_to_json(&summary, &json));
+    cr_assert(summary_to_json(&summary, REEL_FORMAT_VERSION, &json));
     summary_free(&summary);
     return json;
 }
@@ -80,7 +80,7 @@ Test(summary, has_seconds_that_are_a_duration) {
 
 Test(summary, keeps_its_own_counts_when_a_description_repeats_their_keys) {
     expect_listed("{\"id\":7,\"id\":8,\"frames\":5,\"frames\":6}",
-                  "\"contexts\":[{\"id\":1,\"frames\":1,\"width\":4,\"height\":3}]");
+                  "\"contexts\":[{\"id\":1,\"version\":1,\"frames\":1,\"width\":4,\"height\":3}]");
 }
 
 Test(summary, keeps_a_page_whose_title_was_cut_inside_a_character) {

@@ -25,7 +25,7 @@ bytes json_of(const char *text) {
 static reel_status keep(void *user, const reel_record *record, reel_error *error) {
     (void)error;
     imported *result = user;
-    describe_record(&result->dump, record, true);
+    describe_record(&result->dump, record, DESCRIBE_FULL);
     bytes_puts(&result->dump, "\n");
     if (record->function->flags & REEL_FLAG_DRAW) {
         cr_assert_lt(result->draw_count++, COUNT_OF(result->lacks));

@@ -34,7 +34,7 @@ static uint64_t digest_of(reel_replayer *replayer, const reel_record *record, co
     bytes seen = {0};
     bytes_printf(&seen, "%s %u %u ", record->function->name, effect->error, effect->drew);
     if (effect->answer == REEL_ANSWER_COMPUTED || effect->answer == REEL_ANSWER_ALLOWED) {
-        describe_value(&seen, &record->function->result, &effect->result, true);
+        describe_value(&seen, &record->function->result, &effect->result, DESCRIBE_FULL);
     }
     if (effect->read) {
         bytes_append(&seen, effect->read->actual,

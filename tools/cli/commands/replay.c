@@ -145,7 +145,9 @@ static int run(const cli_args *args) {
         return cli_usage_error(args, "--approximate needs --shaders arb");
     }
     reel_input input;
-    if (!trace_input_open(&input, args->inputs[0], false)) {
+    if (!trace_input_open(&input, args->inputs[0], false) ||
+        (is_language(args, "arb") && !trace_input_require_webgl1(&input, "replay --shaders arb")) ||
+        (cli_flag(args, "--draws") && !trace_input_require_webgl1(&input, "replay --draws"))) {
         return EXIT_BAD_INPUT;
     }
     replay_tune_allocator();

@@ -1,5 +1,8 @@
 /* Lists the records of a trace that pass a filter. */
 #include "api/describe.h"
+#include "base/json_reader.h"
+#include "base/map.h"
+#include "container/summary.h"
 
 #include <glreel/describe.h>
 #include <glreel/play.h>
@@ -13,7 +16,8 @@ typedef struct listing {
     const reel_dump_desc *desc;
     reel_set frames;
     reel_set calls;
-    bool *functions; /* By row of api_functions. */
+    bool *functions;     /* By row of api_functions. */
+    map webgl2_contexts; /* Only the keys, which are ids, matter. */
     FILE *stream;
     json_writer json;
     bytes line;
@@ -33,7 +37,7 @@ static reel_status choose_functions(const char *patterns, bool *chosen, reel_err
         if (!matches) {
             status = reel_error_set(
                 error, REEL_ERROR_ARGUMENT,
-                "no WebGL 1 function matches \"%s\"; write a name like drawElements, or 'draw*'", pattern);
+                "no WebGL function matches \"%s\"; write a name like drawElements, or 'draw*'", pattern);
         }
     }
     free(list);
@@ -45,10 +49,13 @@ static bool is_past(const reel_set *set, uint64_t number) {
 }
 
 static reel_status list_record(void *user, const reel_record *record, reel_error *error) {
-    (void)error;
     listing *self = user;
     if (is_past(&self->frames, record->frame) || is_past(&self->calls, record->call)) {
         return REEL_END;
+    }
+    if (record->function->opcode == REEL_OP_createContext && summary_context_version(record) == 2 &&
+        !map_put(&self->webgl2_contexts, (uint64_t)record->args[0].integer, self)) {
+        return error_out_of_memory(error);
     }
     bool is_call = !(record->function->flags & REEL_FLAG_EVENT);
     if (!self->functions[record->function - api_functions] ||
@@ -56,13 +63,16 @@ static reel_status list_record(void *user, const reel_record *record, reel_error
         (self->calls.count && !(is_call && reel_set_has(&self->calls, record->call)))) {
         return REEL_OK;
     }
+    describe_style style =
+        (self->desc->full ? DESCRIBE_FULL : DESCRIBE_BRIEF) |
+        (map_get(&self->webgl2_contexts, record->context) ? DESCRIBE_WEBGL2 : DESCRIBE_BRIEF);
     if (self->desc->json) {
         json_begin_object(&self->json, NULL);
-        describe_record_json(&self->json, record, self->desc->full);
+        describe_record_json(&self->json, record, style);
         json_end_object(&self->json);
     } else {
         self->line.size = 0;
-        describe_record(&self->line, record, self->desc->full);
+        describe_record(&self->line, record, style);
         if (is_call) {
             fprintf(self->stream, "%6" PRIu64 " %9" PRIu64 "  %s\n", record->frame, record->call,
                     bytes_text(&self->line));
@@ -73,15 +83,39 @@ static reel_status list_record(void *user, const reel_record *record, reel_error
     return ferror(self->stream) ? REEL_END : REEL_OK;
 }
 
-static reel_status list_records(listing *self, reel_error *error) {
-    reel_reader *reader = self->desc->reader;
-    reel_status status = REEL_OK;
-    if (self->calls.count) {
-        status = reel_reader_seek_call(reader, self->calls.ranges[0].first, error);
-    } else if (self->frames.count) {
-        status = reel_reader_seek_frame(reader, self->frames.ranges[0].first, error);
+/* Takes the WebGL 2 contexts that the summary lists, and gives their number. */
+static uint64_t take_listed_contexts(listing *self) {
+    cJSON *details = cJSON_Parse(reel_reader_summary_json(self->desc->reader));
+    uint64_t count = 0;
+    const cJSON *context;
+    cJSON_ArrayForEach(context, json_member(details, "contexts")) {
+        double id = cJSON_GetNumberValue(json_member(context, "id"));
+        if (cJSON_GetNumberValue(json_member(context, "version")) == 2 && id >= 1 && id <= UINT32_MAX) {
+            count += map_put(&self->webgl2_contexts, (uint64_t)id, self);
+        }
     }
-    reel_play_desc play = {.reader = reader, .user = self, .before = list_record};
+    cJSON_Delete(details);
+    return count;
+}
+
+/* Seeking skips the creation of contexts, so it must be known without that which are WebGL 2. */
+static reel_status seek_first_chosen(listing *self, reel_error *error) {
+    reel_reader *reader = self->desc->reader;
+    reel_summary summary;
+    reel_status status = reel_reader_summary(reader, false, &summary, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    if (summary.webgl2_contexts > 0 && take_listed_contexts(self) < summary.webgl2_contexts) {
+        return reel_reader_seek_call(reader, 0, error);
+    }
+    return self->calls.count ? reel_reader_seek_call(reader, self->calls.ranges[0].first, error)
+                             : reel_reader_seek_frame(reader, self->frames.ranges[0].first, error);
+}
+
+static reel_status list_records(listing *self, reel_error *error) {
+    reel_status status = self->calls.count || self->frames.count ? seek_first_chosen(self, error) : REEL_OK;
+    reel_play_desc play = {.reader = self->desc->reader, .user = self, .before = list_record};
     return status == REEL_OK ? reel_play(&play, error) : status;
 }
 
@@ -107,6 +141,7 @@ reel_status reel_dump(const reel_dump_desc *desc, FILE *stream, reel_error *erro
         status = list_records(&self, error);
     }
     bytes_free(&self.line);
+    map_free(&self.webgl2_contexts);
     free(self.functions);
     return status;
 }

@@ -24,8 +24,9 @@ static void print_context(FILE *stream, const cJSON *context) {
             bytes_printf(&enabled, ", %s", attributes[i]);
         }
     }
-    reel_print_line(stream, "context     #%.0f: %.0fx%.0f, drawn in %.0f frames%s",
+    reel_print_line(stream, "context     #%.0f: WebGL %d, %.0fx%.0f, drawn in %.0f frames%s",
                     cJSON_GetNumberValue(json_member(context, "id")),
+                    cJSON_GetNumberValue(json_member(context, "version")) == 2 ? 2 : 1,
                     cJSON_GetNumberValue(json_member(context, "width")),
                     cJSON_GetNumberValue(json_member(context, "height")),
                     cJSON_GetNumberValue(json_member(context, "frames")), bytes_text(&enabled));
@@ -57,6 +58,10 @@ static void print_summary(FILE *stream, const reel_input *input, const reel_summ
     const cJSON *context;
     cJSON_ArrayForEach(context, contexts) {
         print_context(stream, context);
+    }
+    if (summary->contexts > (uint64_t)cJSON_GetArraySize(contexts)) {
+        reel_print_line(stream, "contexts    %" PRIu64 " in all, %" PRIu64 " of them WebGL 2",
+                        summary->contexts, summary->webgl2_contexts);
     }
     reel_print_line(stream,
                     "frames      %" PRIu64 " in %.1f s, with %" PRIu64 " reference picture%s and %" PRIu64

@@ -179,7 +179,8 @@ reel_status reel_diff(const reel_diff_desc *desc, reel_diff_result *result, reel
     *result = (reel_diff_result){.paths = {a->path, b->path}};
     comparison compare = {.with_results = desc->with_results};
     const reel_record **records = result->records;
-    reel_status status = REEL_OK;
+    reel_status status = reel_reader_require_webgl1(a->reader, "diff", error);
+    status = status == REEL_OK ? reel_reader_require_webgl1(b->reader, "diff", error) : status;
     while (status == REEL_OK && result->kind == REEL_DIFF_NONE) {
         status = next_record(&compare, a->reader, &records[0], result, error);
         status = status == REEL_OK ? next_record(&compare, b->reader, &records[1], result, error) : status;

@@ -35,7 +35,7 @@ void reel_diff_write_json(const reel_diff_result *result, FILE *stream) {
         const char *key = side == 0 ? "a" : "b";
         if (result->records[side]) {
             json_begin_object(&json, key);
-            describe_record_json(&json, result->records[side], false);
+            describe_record_json(&json, result->records[side], DESCRIBE_BRIEF);
             json_end_object(&json);
         } else {
             json_null(&json, key);
@@ -103,7 +103,7 @@ void reel_diff_print(const reel_diff_result *result, FILE *stream) {
     for (size_t side = 0; side < 2; side++) {
         line.size = 0;
         if (result->records[side]) {
-            describe_record(&line, result->records[side], false);
+            describe_record(&line, result->records[side], DESCRIBE_BRIEF);
         } else {
             bytes_puts(&line, "(the end)");
         }

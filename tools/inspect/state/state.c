@@ -78,6 +78,12 @@ reel_status reel_state_write_json(const reel_state_desc *desc, FILE *stream, ree
                               " at that place; 'glreel dump --function createContext' lists them",
                               desc->context);
     }
+    if (session->context && webgl_is_2(session->context)) {
+        webgl_use_context(session, current);
+        return reel_error_set(error, REEL_ERROR_UNSUPPORTED,
+                              "the context is WebGL 2, and state works only on WebGL 1; if the page can fall "
+                              "back to that, record it with 'glreel record --no-webgl2'");
+    }
     picture_folder folder = {desc->png_folder, desc->replayer};
     state_options options = {
         .only_bound = desc->only_bound, .write_picture = folder.path ? save_image : NULL, .user = &folder};

@@ -59,7 +59,7 @@ static void write_parameters(json_writer *json, webgl_context *context) {
         const char *key = reel_enum_name(name, REEL_GROUP_ENUM);
         if (key && webgl_get_parameter(context, name)) {
             reel_parameter answer = {.kind = REEL_KIND_ANY, .group = effect->result_group};
-            describe_value_json(json, key, &answer, &effect->result, true);
+            describe_value_json(json, key, &answer, &effect->result, DESCRIBE_FULL);
         }
     }
     json_end_object(json);

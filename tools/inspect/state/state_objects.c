@@ -7,7 +7,8 @@
 
 void state_write_enum(json_writer *json, const char *key, uint32_t value, reel_group group) {
     reel_value number = value_integer(value);
-    describe_value_json(json, key, &(reel_parameter){.kind = REEL_KIND_ENUM, .group = group}, &number, true);
+    describe_value_json(json, key, &(reel_parameter){.kind = REEL_KIND_ENUM, .group = group}, &number,
+                        DESCRIBE_FULL);
 }
 
 static void write_enum(json_writer *json, const char *key, uint32_t value) {

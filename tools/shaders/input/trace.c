@@ -266,6 +266,8 @@ reel_status inventory_add_trace(reel_inventory *inventory, const char *path, ree
     reel_reader *reader = NULL;
     reel_status status =
         reel_reader_open(&(reel_reader_desc){.path = path, .skip_payloads = true}, &reader, error);
+    status =
+        status == REEL_OK ? reel_reader_require_webgl1(reader, "the analysis of shaders", error) : status;
     trace_walk walk = {.inventory = inventory, .path = path};
     if (status == REEL_OK) {
         status =
