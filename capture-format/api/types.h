@@ -8,7 +8,7 @@
 
 typedef struct api_variable_type {
     uint32_t type;
-    uint32_t base; /* GL_FLOAT, GL_INT, GL_BOOL, or the type itself for a sampler. */
+    uint32_t base; /* GL_FLOAT, GL_INT, GL_UNSIGNED_INT, GL_BOOL, or the type itself for a sampler. */
     uint32_t components;
     uint32_t columns;   /* 1 unless it is a matrix. */
     reel_opcode setter; /* That takes a list. */

@@ -4,6 +4,7 @@
 #include "check/values.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Losing the context is no fault of the call during which it happens. */
 static uint32_t call_error(uint32_t error) {
@@ -83,7 +84,26 @@ static void note_error(reel_checker *self, const reel_record *record, const reel
     }
 }
 
+static void explain_bytes(reel_checker *self, const reel_value *own, const reel_value *recorded) {
+    size_t size = api_element_size(own->type);
+    size_t at = 0;
+    while (memcmp((const char *)own->data + at * size, (const char *)recorded->data + at * size, size) == 0) {
+        at++;
+    }
+    bytes_printf(&self->message, "element %zu is %.9g in the replay, and was %.9g in the browser", at,
+                 api_element(own, at), api_element(recorded, at));
+}
+
+/* getBufferSubData has no result: it fills its array. */
+static bool fills_array(const reel_record *record) {
+    return record->function->opcode == REEL_OP_getBufferSubData;
+}
+
 static void explain_result(reel_checker *self, const reel_record *record, const reel_effect *effect) {
+    if (fills_array(record)) {
+        explain_bytes(self, &effect->result, &record->args[2]);
+        return;
+    }
     reel_parameter result = record->function->result;
     result.group = effect->result_group ? effect->result_group : result.group;
     bytes_puts(&self->message, "the replay gives ");
@@ -116,7 +136,14 @@ static void compare_result(reel_checker *self, const reel_record *record, const 
         self->counts.undecided++;
         return;
     }
-    bool agree = values_are_equal(&effect->result, &record->result);
+    bool agree = fills_array(record)
+                     ? memcmp(effect->result.data, record->args[2].data, effect->result.size) == 0
+                     : values_are_equal(&effect->result, &record->result);
+    /* Drivers round and rasterise in their own ways, and such a value has no picture to judge it in. */
+    if (!agree && effect->is_drawn && self->is_other_renderer) {
+        self->counts.undecided++;
+        return;
+    }
     if (agree && effect->answer == REEL_ANSWER_ALLOWED) {
         self->counts.choices++;
         return;

@@ -25,7 +25,11 @@ static known_link *start_notes(const webgl_executable *executable) {
             (known_listing){next, 0, executable_variable_count(executable, of_uniforms)};
         for (uint32_t i = 0; i < link->listings[of_uniforms].most_count; i++) {
             uint32_t size = executable_variable(executable, of_uniforms, i).size;
-            *next++ = (known_variable){.tried_from = size, .denied_from = size, .location = -1};
+            /* std140 makes every member of a block active. */
+            bool is_in_block = of_uniforms && i < executable->glsl->uniform_count &&
+                               executable->glsl->uniforms[i].block >= 0;
+            *next++ = (known_variable){
+                .needed = is_in_block ? size : 0, .tried_from = size, .denied_from = size, .location = -1};
         }
     }
     return link;
@@ -56,7 +60,8 @@ static glsl_input_part elements_from(const variable_list *list, uint32_t variabl
 static bool must_be_active(const variable_list *list, uint32_t variable, uint32_t element) {
     webgl_executable *executable = list->executable;
     known_variable *known = &list->known->variables[variable];
-    bool is_built_in = list->of_uniforms && variable >= executable->glsl->uniform_count;
+    bool is_built_in =
+        variable >= (list->of_uniforms ? executable->glsl->uniform_count : executable->glsl->attribute_count);
     if (element < known->needed || element >= known->tried_from || is_built_in ||
         !variable_at(list, variable).is_reached || !follower_of(list->call->context)->proves_activity) {
         return element < known->needed;
@@ -82,7 +87,7 @@ static bool refuse(const variable_list *list, const char *reason) {
 
 static bool is_known_active(const variable_list *list, uint32_t variable) {
     const known_variable *known = &list->known->variables[variable];
-    return known->needed > 0 || known->listed_size > 0;
+    return known->needed > 0 || known->is_listed;
 }
 
 static bool is_only_likely_active(const variable_list *list, uint32_t variable) {
@@ -153,19 +158,39 @@ bool claim_location(const variable_list *list, uint32_t variable, uint32_t eleme
     return learn(list, variable, now);
 }
 
-bool claim_listed(const variable_list *list, uint32_t variable, uint32_t index, uint32_t size) {
+bool claim_index(const variable_list *list, uint32_t variable, uint32_t index) {
     const known_variable *known = list->known->variables;
     for (uint32_t i = 0; i < list->count; i++) {
-        if (known[i].listed_size && (known[i].index == index) != (i == variable)) {
+        if (known[i].is_listed && (known[i].index == index) != (i == variable)) {
             return refuse(list, "the variable or the index is in the list already");
         }
     }
-    bool is_other_size = known[variable].listed_size && known[variable].listed_size != size;
-    if (is_other_size || size > variable_at(list, variable).size || must_be_active(list, variable, size)) {
+    known_variable now = known[variable];
+    now.is_listed = true;
+    now.index = index;
+    return index < list->count && claim_count(list, index + 1, UINT32_MAX) && learn(list, variable, now);
+}
+
+bool claim_unlisted(const variable_list *list, uint32_t variable) {
+    return list->known->variables[variable].is_listed ? refuse(list, "the variable is in the list already")
+                                                      : claim_location(list, variable, 0, false);
+}
+
+bool claim_size(const variable_list *list, uint32_t variable, uint32_t size) {
+    known_variable *known = &list->known->variables[variable];
+    bool is_other_size = known->listed_size && known->listed_size != size;
+    if (size == 0 || is_other_size || size > variable_at(list, variable).size ||
+        must_be_active(list, variable, size)) {
         return refuse(list, "the variable has another size");
     }
-    known_variable now = known[variable];
-    now.listed_size = size;
-    now.index = index;
-    return claim_count(list, index + 1, UINT32_MAX) && learn(list, variable, now);
+    known->listed_size = size;
+    return true;
+}
+
+bool claim_listed(const variable_list *list, uint32_t variable, uint32_t index, uint32_t size) {
+    uint32_t *listed_size = &list->known->variables[variable].listed_size;
+    uint32_t before = *listed_size;
+    bool holds = claim_size(list, variable, size) && claim_index(list, variable, index);
+    *listed_size = holds ? size : before;
+    return holds;
 }

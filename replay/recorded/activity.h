@@ -15,8 +15,9 @@ typedef struct known_variable {
     uint32_t tried_from;  /* No proof was found that the elements from here on matter. */
     uint32_t denied_from; /* The elements from here on were given no location. */
     uint32_t listed_size; /* As getActiveAttrib or getActiveUniform gave it, or 0. */
-    uint32_t index;       /* At which they did. */
-    int32_t location;     /* That getAttribLocation gave, or -1. */
+    bool is_listed;
+    uint32_t index;   /* At which it is. */
+    int32_t location; /* That getAttribLocation gave, or -1. */
 } known_variable;
 
 /* The same for all attributes, or all uniforms. */
@@ -54,7 +55,12 @@ bool claim_count(const variable_list *list, uint32_t least, uint32_t most);
 /* This element of the variable has a location, or has none. */
 bool claim_location(const variable_list *list, uint32_t variable, uint32_t element, bool has_location);
 
-/* This variable is listed at `index`, with so many elements. */
+/* This variable is listed at `index`; is not listed at all; is listed with so many elements. */
+bool claim_index(const variable_list *list, uint32_t variable, uint32_t index);
+bool claim_unlisted(const variable_list *list, uint32_t variable);
+bool claim_size(const variable_list *list, uint32_t variable, uint32_t size);
+
+/* Its index and its size at once. */
 bool claim_listed(const variable_list *list, uint32_t variable, uint32_t index, uint32_t size);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/json_reader.h"
 #include "webgl/context/context.h"
+#include "webgl/context/queries.h"
 #include "webgl/images/framebuffers.h"
 
 static void get_error(webgl_call *call) {
@@ -55,11 +56,27 @@ static void read_pixels(webgl_call *call) {
     }
 }
 
+/* A result that has not arrived reads as 0. */
+static void get_query_parameter(webgl_call *call) {
+    const reel_value *recorded = recorded_result(call);
+    query_answer(call, recorded->type == REEL_TYPE_BOOL ? recorded->integer : number_of(recorded) > 0);
+}
+
+static void ask_sync(webgl_call *call) {
+    double recorded = number_of(recorded_result(call));
+    sync_answer(call, recorded == GL_SIGNALED || recorded == GL_ALREADY_SIGNALED ||
+                          recorded == GL_CONDITION_SATISFIED);
+}
+
 const webgl_handler_row recorded_choice_handlers[] = {
     {REEL_OP_checkFramebufferStatus, check_framebuffer_status},
     {REEL_OP_getError, get_error},
     {REEL_OP_getExtension, get_extension},
     {REEL_OP_getParameter, get_parameter},
     {REEL_OP_readPixels, read_pixels},
+    {REEL_OP_clientWaitSync, ask_sync},
+    {REEL_OP_getSyncParameter, ask_sync},
+    {REEL_OP_getQueryObjectEXT, get_query_parameter},
+    {REEL_OP_getQueryParameter, get_query_parameter},
     {0},
 };

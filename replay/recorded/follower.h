@@ -14,7 +14,8 @@ typedef struct follower {
 } follower;
 
 /* Each ends with an empty row. */
-extern const webgl_handler_row recorded_choice_handlers[], recorded_reflection_handlers[];
+extern const webgl_handler_row recorded_block_handlers[], recorded_choice_handlers[],
+    recorded_reflection_handlers[];
 
 static inline follower *follower_of(const webgl_context *context) {
     return context->session->user;

@@ -51,6 +51,10 @@ static bool is_allowed(webgl_freedom freedom, const reel_value *recorded, const 
         return number == number_of(own) || number == clamp_stencil_ref((int32_t)own->integer);
     case FREEDOM_ORDER:
         return is_reordering(recorded, own);
+    case FREEDOM_ONE:
+        return number == 1;
+    case FREEDOM_WAITED:
+        return number == GL_CONDITION_SATISFIED;
     case FREEDOM_ZERO:
         return number == 0;
     default:

@@ -35,6 +35,10 @@ static void read_limits(const cJSON *info, webgl_profile *profile) {
             webgl_set_limit(profile, webgl_find_limit(name), recorded->valuedouble);
         }
     }
+    for (size_t i = 0; i < WEBGL_NUMBER_COUNT; i++) {
+        recorded = parameter(info, webgl_numbers[i].name);
+        profile->numbers[i] = cJSON_IsNumber(recorded) ? recorded->valuedouble : profile->numbers[i];
+    }
     for (int i = 0; i < 2; i++) {
         read_bounded(cJSON_GetArrayItem(parameter(info, GL_MAX_VIEWPORT_DIMS), i), 1, INT32_MAX,
                      &profile->max_viewport[i]);

@@ -8,7 +8,8 @@
 #include <string.h>
 
 webgl_session *recorded_session_create(const webgl_backend *backend) {
-    static const webgl_handler_row *const tables[] = {recorded_choice_handlers, recorded_reflection_handlers};
+    static const webgl_handler_row *const tables[] = {recorded_block_handlers, recorded_choice_handlers,
+                                                      recorded_reflection_handlers};
     follower *self = calloc(1, sizeof *self);
     webgl_session *session = self ? webgl_session_create(backend) : NULL;
     if (!session) {

@@ -54,7 +54,7 @@ static uint32_t own_choice(const variable_list *list, uint32_t index) {
     int best_rank = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         const known_variable *known = &list->known->variables[i];
-        int rank = known->listed_size ? 3 * (known->index == index) : 1 + variable_at(list, i).is_reached;
+        int rank = known->is_listed ? 3 * (known->index == index) : 1 + variable_at(list, i).is_reached;
         if (rank > best_rank || (rank == best_rank && i == index)) {
             choice = i;
             best_rank = rank;

@@ -30,6 +30,12 @@ typedef enum slot_kind {
     SLOT_UNIT,            /* Index: the texture unit, and the kind of texture. */
     SLOT_ATTRIBUTE_VALUE, /* Index: the attribute. */
     SLOT_READ_FORMAT,
+    SLOT_UNIFORM_RANGE,  /* Index: the binding point. */
+    SLOT_BUFFER_SETTING, /* Index: the draw buffer. */
+
+    /* Of a transform feedback object; the context owns its own one's. */
+    SLOT_FEEDBACK_RANGE, /* Index: the binding point. */
+    SLOT_FEEDBACK_STATE, /* Whether it is active or paused, and how much it has written. */
 
     /* Of a vertex array; the context owns its own one's. Index: the attribute. */
     SLOT_ATTRIBUTE_ENABLED,
@@ -47,11 +53,12 @@ typedef enum slot_kind {
     SLOT_DRAW_BUFFERS,
 
     /* Of a shader or a program. */
-    SLOT_SOURCE, /* Text, or attribute bindings. */
+    SLOT_SOURCE, /* Text, or attribute bindings and captured names. */
     SLOT_BUILD,  /* The outcome of compiling or linking. */
     SLOT_VALIDATION,
     SLOT_UNIFORM,          /* Index: the element, counted over the active uniforms. */
     SLOT_INACTIVE_UNIFORM, /* Index: the uniform. */
+    SLOT_BLOCK_BINDING,    /* Index: the uniform block. */
 } slot_kind;
 
 enum {

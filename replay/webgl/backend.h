@@ -24,6 +24,10 @@ typedef struct webgl_draw {
     uint32_t instances;
     uint32_t draw_id; /* Its place in a multi-draw call. */
     bool is_instanced;
+
+    /* Transform feedback: the ranges that it fills exactly, in the order of the program's outputs. */
+    const webgl_buffer_range *captures;
+    uint32_t capture_count;
 } webgl_draw;
 
 /*
@@ -55,6 +59,10 @@ typedef struct webgl_backend {
     void (*allocate_buffer)(webgl_context *context, webgl_buffer *buffer, const void *data);
     void (*update_buffer)(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
                           uint32_t size);
+    void (*read_buffer)(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
+                        void *data);
+    void (*copy_buffer)(webgl_context *context, const webgl_buffer_range *source,
+                        const webgl_buffer_range *target);
     void (*allocate_image)(webgl_context *context, const webgl_texture_region *whole, const void *pixels,
                            uint32_t alignment);
     void (*update_image)(webgl_context *context, const webgl_texture_region *region, const void *pixels,
@@ -71,14 +79,15 @@ typedef struct webgl_backend {
     void (*link)(webgl_context *context, webgl_executable *executable);
     void (*unlink)(webgl_context *context, webgl_executable *executable);
     void (*set_uniform)(webgl_context *context, const webgl_location *location, uint32_t count);
+    void (*bind_block)(webgl_context *context, const webgl_executable *executable, const webgl_block *block);
 
     void (*clear)(webgl_context *context, uint32_t mask);
     void (*draw)(webgl_context *context, const webgl_draw *draw);
 
-    /* A timestamp has only an end. Reading never waits, and is false until the result is there. */
+    /* For timers and occlusion. A timestamp has only an end. Reading is false until the result is there. */
     void (*begin_query)(webgl_context *context, webgl_query *query);
     void (*end_query)(webgl_context *context, webgl_query *query);
-    bool (*read_query)(webgl_context *context, const webgl_query *query, uint64_t *result);
+    bool (*read_query)(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result);
 
     /* Stretches an RGBA8 picture over colour buffer 0, whatever the state. */
     void (*paint)(webgl_context *context, const reel_image *image);

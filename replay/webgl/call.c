@@ -51,6 +51,10 @@ void answer_copy(const webgl_call *call, reel_type type, const void *data, size_
 void answer_scalars(const webgl_call *call, uint32_t type, const webgl_scalar *scalars, uint32_t count) {
     if (count == 1 && type == GL_FLOAT) {
         answer(call, value_number(scalars->real));
+    } else if (count == 1 && type == GL_UNSIGNED_INT) {
+        answer(call, value_integer((uint32_t)scalars->integer));
+    } else if (type == GL_UNSIGNED_INT) {
+        answer_copy(call, REEL_TYPE_UINT32, scalars, count * sizeof *scalars);
     } else if (count == 1) {
         answer(call, type == GL_BOOL ? value_bool(scalars->integer) : value_integer(scalars->integer));
     } else if (type == GL_BOOL) {

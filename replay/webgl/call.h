@@ -23,6 +23,12 @@ typedef struct webgl_handler_row {
 /* Each ends with an empty row. */
 extern const webgl_handler_row webgl_buffer_handlers[];
 extern const webgl_handler_row webgl_clear_handlers[];
+extern const webgl_handler_row webgl_block_handlers[];
+extern const webgl_handler_row webgl_buffer_binding_handlers[];
+extern const webgl_handler_row webgl_buffer_setting_handlers[];
+extern const webgl_handler_row webgl_feedback_handlers[];
+extern const webgl_handler_row webgl_output_handlers[];
+extern const webgl_handler_row webgl_sync_handlers[];
 extern const webgl_handler_row webgl_context_handlers[];
 extern const webgl_handler_row webgl_draw_handlers[];
 extern const webgl_handler_row webgl_error_handlers[];
@@ -64,6 +70,20 @@ static inline int32_t arg_int(const webgl_call *call, size_t index) {
 
 static inline float arg_float(const webgl_call *call, size_t index) {
     return (float)call->args[index].number;
+}
+
+/* A float or an integer, by the kind of the parameter. */
+static inline webgl_scalar arg_scalar(const webgl_call *call, size_t index) {
+    return call->args[index].type == REEL_TYPE_NUMBER ? (webgl_scalar){.real = arg_float(call, index)}
+                                                      : (webgl_scalar){.integer = arg_int(call, index)};
+}
+
+/* GL_FLOAT, GL_INT or GL_UNSIGNED_INT, for a kind of number or of list. */
+static inline uint32_t base_type_of(reel_kind kind) {
+    if (kind == REEL_KIND_FLOAT || kind == REEL_KIND_FLOATS) {
+        return GL_FLOAT;
+    }
+    return kind == REEL_KIND_UINT || kind == REEL_KIND_UINTS ? GL_UNSIGNED_INT : GL_INT;
 }
 
 static inline bool call_is(const webgl_call *call, reel_opcode opcode) {
@@ -157,7 +177,7 @@ static inline void answer_object(const webgl_call *call, const void *object) {
 /* Answers with a copy of the bytes. */
 void answer_copy(const webgl_call *call, reel_type type, const void *data, size_t size);
 
-/* Answers with one value, or an array of several, of GL_FLOAT, GL_INT or GL_BOOL. */
+/* Answers with one value, or an array of several, of GL_FLOAT, GL_INT, GL_UNSIGNED_INT or GL_BOOL. */
 void answer_scalars(const webgl_call *call, uint32_t type, const webgl_scalar *scalars, uint32_t count);
 
 /* Answers with printed text, as the implementation's own choice. */

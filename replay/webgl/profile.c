@@ -1,4 +1,5 @@
-/* The limits of a profile. Their least values are from tables 6.18 to 6.20 of ES 2.0, and the extensions. */
+/* The limits of a profile. Their least values are those of the first version or the extension that has them.
+ */
 #include "webgl/profile.h"
 
 #include <math.h>
@@ -40,7 +41,53 @@ const webgl_limit webgl_limits[] = {
     LIMIT(MAX_DUAL_SOURCE_DRAW_BUFFERS_WEBGL, API_WEBGL_blend_func_extended,
           shaders.max_dual_source_draw_buffers, 1, 1, MOST_BUFFERS),
     LIMIT(MAX_TEXTURE_MAX_ANISOTROPY_EXT, API_EXT_texture_filter_anisotropic, max_anisotropy, 2, 16, 1024),
+    LIMIT(MAX_UNIFORM_BUFFER_BINDINGS, WEBGL_2, max_uniform_bindings, 24, 72, WEBGL_MAX_UNIFORM_BINDINGS),
+    LIMIT(UNIFORM_BUFFER_OFFSET_ALIGNMENT, WEBGL_2, uniform_alignment, 1, 256, 256),
+    LIMIT(MAX_UNIFORM_BLOCK_SIZE, WEBGL_2, shaders.max_uniform_block_size, 16384, 65536, INT32_MAX),
+    LIMIT(MAX_VERTEX_UNIFORM_BLOCKS, WEBGL_2, shaders.max_vertex_uniform_blocks, 12, 12,
+          WEBGL_MAX_UNIFORM_BINDINGS),
+    LIMIT(MAX_FRAGMENT_UNIFORM_BLOCKS, WEBGL_2, shaders.max_fragment_uniform_blocks, 12, 12,
+          WEBGL_MAX_UNIFORM_BINDINGS),
+    LIMIT(MAX_COMBINED_UNIFORM_BLOCKS, WEBGL_2, shaders.max_combined_uniform_blocks, 24, 24,
+          WEBGL_MAX_UNIFORM_BINDINGS),
+    LIMIT(MAX_VERTEX_UNIFORM_COMPONENTS, WEBGL_2, max_uniform_components[REEL_VERTEX], 1024, 16384,
+          INT32_MAX),
+    LIMIT(MAX_FRAGMENT_UNIFORM_COMPONENTS, WEBGL_2, max_uniform_components[REEL_FRAGMENT], 896, 16384,
+          INT32_MAX),
+    LIMIT(MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS, WEBGL_2, max_combined_uniform_components[REEL_VERTEX],
+          50176, 212992, UINT32_MAX),
+    LIMIT(MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS, WEBGL_2, max_combined_uniform_components[REEL_FRAGMENT],
+          50048, 212992, UINT32_MAX),
+    LIMIT(MAX_VARYING_COMPONENTS, WEBGL_2, max_varying_components, 60, 128, 1024),
+    LIMIT(MAX_VERTEX_OUTPUT_COMPONENTS, WEBGL_2, shaders.max_vertex_output_components, 64, 128, 1024),
+    LIMIT(MAX_FRAGMENT_INPUT_COMPONENTS, WEBGL_2, shaders.max_fragment_input_components, 60, 128, 1024),
+    LIMIT(MAX_PROGRAM_TEXEL_OFFSET, WEBGL_2, shaders.max_program_texel_offset, 7, 7, MOST_SIDE),
+    LIMIT(MAX_ELEMENT_INDEX, WEBGL_2, max_element_index, (1 << 24) - 1, UINT32_MAX - 1, UINT32_MAX),
+    LIMIT(MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, WEBGL_2,
+          shaders.max_transform_feedback_interleaved_components, 64, 64, 1024),
+    LIMIT(MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS, WEBGL_2,
+          shaders.max_transform_feedback_separate_components, 4, 4, 1024),
+    LIMIT(MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS, WEBGL_2, shaders.max_transform_feedback_separate_attribs,
+          4, 4, WEBGL_MAX_FEEDBACK_BUFFERS),
+    LIMIT(MAX_CLIP_DISTANCES_WEBGL, API_WEBGL_clip_cull_distance, shaders.max_clip_distances, 8, 8, 32),
+    LIMIT(MAX_CULL_DISTANCES_WEBGL, API_WEBGL_clip_cull_distance, shaders.max_cull_distances, 0, 8, 32),
+    LIMIT(MAX_COMBINED_CLIP_AND_CULL_DISTANCES_WEBGL, API_WEBGL_clip_cull_distance,
+          shaders.max_combined_clip_and_cull_distances, 0, 8, 32),
+    LIMIT(FRAGMENT_INTERPOLATION_OFFSET_BITS_OES, API_OES_shader_multisample_interpolation,
+          interpolation_bits, 4, 4, 32),
     {0},
+};
+
+const webgl_number_row webgl_numbers[WEBGL_NUMBER_COUNT] = {
+    [NUMBER_CLIENT_WAIT] = {GL_MAX_CLIENT_WAIT_TIMEOUT_WEBGL, WEBGL_2, 0},
+    [NUMBER_SERVER_WAIT] = {GL_MAX_SERVER_WAIT_TIMEOUT, WEBGL_2, 0},
+    [NUMBER_QUICK_VERTICES] = {GL_MAX_ELEMENTS_VERTICES, WEBGL_2, INT32_MAX},
+    [NUMBER_QUICK_INDICES] = {GL_MAX_ELEMENTS_INDICES, WEBGL_2, INT32_MAX},
+    [NUMBER_LEAST_TEXEL_OFFSET] = {GL_MIN_PROGRAM_TEXEL_OFFSET, WEBGL_2, -8},
+    [NUMBER_LEAST_INTERPOLATION_OFFSET] = {GL_MIN_FRAGMENT_INTERPOLATION_OFFSET_OES,
+                                           API_OES_shader_multisample_interpolation, -0.5},
+    [NUMBER_MOST_INTERPOLATION_OFFSET] = {GL_MAX_FRAGMENT_INTERPOLATION_OFFSET_OES,
+                                          API_OES_shader_multisample_interpolation, 0.5},
 };
 
 const webgl_limit *webgl_find_limit(uint32_t name) {
@@ -63,6 +110,9 @@ webgl_profile webgl_usual_profile(void) {
     };
     for (const webgl_limit *limit = webgl_limits; limit->name; limit++) {
         webgl_set_limit(&profile, limit, limit->usual);
+    }
+    for (size_t i = 0; i < WEBGL_NUMBER_COUNT; i++) {
+        profile.numbers[i] = webgl_numbers[i].usual;
     }
     return profile;
 }

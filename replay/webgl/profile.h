@@ -10,8 +10,30 @@ enum {
     WEBGL_MAX_ATTRIBUTES = 32,
     WEBGL_MAX_TEXTURE_UNITS = 256,
     WEBGL_MAX_DRAW_BUFFERS = 16,
+    WEBGL_MAX_UNIFORM_BINDINGS = 256,
+    WEBGL_MAX_FEEDBACK_BUFFERS = 16,
     WEBGL_MAX_LEVELS = 16,
 };
+
+/* The numbers that an implementation may choose freely: fractions, very large ones and negative ones. */
+typedef enum webgl_number {
+    NUMBER_CLIENT_WAIT,
+    NUMBER_SERVER_WAIT,
+    NUMBER_QUICK_VERTICES,
+    NUMBER_QUICK_INDICES,
+    NUMBER_LEAST_TEXEL_OFFSET,
+    NUMBER_LEAST_INTERPOLATION_OFFSET,
+    NUMBER_MOST_INTERPOLATION_OFFSET,
+    WEBGL_NUMBER_COUNT,
+} webgl_number;
+
+typedef struct webgl_number_row {
+    uint32_t name;
+    uint32_t extension;
+    double usual;
+} webgl_number_row;
+
+extern const webgl_number_row webgl_numbers[WEBGL_NUMBER_COUNT];
 
 typedef struct webgl_profile {
     uint32_t version;    /* Of WebGL: 1 or 2. */
@@ -27,6 +49,14 @@ typedef struct webgl_profile {
     uint32_t max_anisotropy;
     uint32_t subpixel_bits;
     uint32_t max_viewport[2];
+    uint32_t max_uniform_bindings;
+    uint32_t uniform_alignment;
+    uint32_t max_element_index;
+    uint32_t max_uniform_components[2];          /* By reel_stage, as is the next. */
+    uint32_t max_combined_uniform_components[2]; /* With those of the blocks. */
+    uint32_t max_varying_components;
+    uint32_t interpolation_bits;
+    double numbers[WEBGL_NUMBER_COUNT]; /* Beside webgl_numbers. */
     float line_width[2]; /* The least and the most. Infinity leaves the most to the back end. */
     float point_size[2];
     uint32_t samples; /* Of a drawing buffer that asks for antialiasing. */

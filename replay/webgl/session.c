@@ -17,6 +17,12 @@ webgl_session *webgl_session_create(const webgl_backend *backend) {
         // clang-format off
         webgl_buffer_handlers,
         webgl_clear_handlers,
+        webgl_block_handlers,
+        webgl_buffer_binding_handlers,
+        webgl_buffer_setting_handlers,
+        webgl_feedback_handlers,
+        webgl_output_handlers,
+        webgl_sync_handlers,
         webgl_context_handlers,
         webgl_draw_handlers,
         webgl_error_handlers,

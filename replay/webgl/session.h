@@ -28,6 +28,8 @@ typedef enum webgl_freedom {
     FREEDOM_MASK,      /* It may cut a mask to as few as 8 bits, or pass it through an int. */
     FREEDOM_REFERENCE, /* It may clamp a stencil reference when it is set, or only when it is used. */
     FREEDOM_ORDER,     /* Of a list of words. */
+    FREEDOM_ONE,       /* With 1 for 0: a conservative test may say that samples passed. */
+    FREEDOM_WAITED,    /* A fence may have become signaled during the wait, not before it. */
     FREEDOM_ZERO,      /* With 0 for null. Chromium does, and the conformance suite accepts it. */
 } webgl_freedom;
 

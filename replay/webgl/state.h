@@ -11,7 +11,14 @@ typedef struct webgl_query {
     webgl_object object;
     uint32_t target;       /* Fixed by its first use. */
     uint32_t native_start; /* A second name, for the back end. */
+    uint32_t primitives;   /* That transform feedback wrote while it ran. */
+    bool is_ready;         /* The page has been told that its result is there. */
 } webgl_query;
+
+typedef struct webgl_sync {
+    webgl_object object;
+    bool is_signaled; /* The page has been told so. */
+} webgl_sync;
 
 /* The places in a context that hold one object each. */
 typedef enum webgl_binding {
@@ -24,6 +31,13 @@ typedef enum webgl_binding {
     BINDING_QUERY,
     BINDING_PACK_BUFFER,
     BINDING_UNPACK_BUFFER,
+    BINDING_COPY_READ_BUFFER,
+    BINDING_COPY_WRITE_BUFFER,
+    BINDING_UNIFORM_BUFFER,
+    BINDING_FEEDBACK_BUFFER,
+    BINDING_FEEDBACK,
+    BINDING_OCCLUSION_QUERY,
+    BINDING_FEEDBACK_QUERY,
     BINDING_COUNT,
 } webgl_binding;
 
@@ -60,17 +74,32 @@ struct webgl_context {
             webgl_framebuffer *read_framebuffer;
             webgl_renderbuffer *renderbuffer;
             webgl_vertex_array *vertex_array; /* Never NULL. */
-            webgl_query *query;
+            webgl_query *query;               /* The running timer. */
             webgl_buffer *pack_buffer;
             webgl_buffer *unpack_buffer;
+            webgl_buffer *copy_read_buffer;
+            webgl_buffer *copy_write_buffer;
+            webgl_buffer *uniform_buffer;
+            webgl_buffer *feedback_buffer;
+            webgl_feedback *feedback; /* Never NULL. */
+            webgl_query *occlusion_query;
+            webgl_query *feedback_query;
         };
     };
     webgl_vertex_array default_vertex_array;
-    float attribute_values[WEBGL_MAX_ATTRIBUTES][4];
+    webgl_feedback default_feedback;
+    float attribute_values[WEBGL_MAX_ATTRIBUTES][4]; /* Or the bits of integers, as the next says. */
+    webgl_integer_masks integer_values;
     uint32_t active_unit;
     webgl_texture_unit units[WEBGL_MAX_TEXTURE_UNITS];
 
     uint64_t storage_version; /* Changes whenever a framebuffer's status may have. */
+
+    webgl_buffer_range uniform_ranges[WEBGL_MAX_UNIFORM_BINDINGS];
+
+    /* From the first call of OES_draw_buffers_indexed on. Only its settings count in these. */
+    bool has_buffer_settings;
+    api_settings buffer_settings[WEBGL_MAX_DRAW_BUFFERS];
 };
 
 /* Takes what may stand in place of an extension too. WebGL 2 has the promoted extensions. */
@@ -80,6 +109,20 @@ static inline bool webgl_has(const webgl_context *context, uint32_t extension) {
 
 static inline bool webgl_is_2(const webgl_context *context) {
     return context->profile.version == 2;
+}
+
+/* For the blending and the colour mask of one draw buffer. */
+static inline const api_settings *webgl_buffer_settings(const webgl_context *context, uint32_t index) {
+    return context->has_buffer_settings ? &context->buffer_settings[index] : &context->settings;
+}
+
+static inline const uint32_t *webgl_color_mask(const webgl_context *context, uint32_t index) {
+    return webgl_buffer_settings(context, index)->color_mask;
+}
+
+static inline bool webgl_has_timers(const webgl_context *context) {
+    return webgl_has(context, API_EXT_disjoint_timer_query) ||
+           webgl_has(context, API_EXT_disjoint_timer_query_webgl2);
 }
 
 static inline bool webgl_has_float_targets(const webgl_context *context) {

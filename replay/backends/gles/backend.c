@@ -1,4 +1,4 @@
-/* The back end's table, with its contexts, objects and buffers. */
+/* The back end's table, with its contexts and objects. */
 #include "gles/context.h"
 
 #include "api/describe.h"
@@ -31,7 +31,7 @@ bool gles_check_errors(webgl_context *context, uint32_t extension) {
     }
     if (error == GL_OUT_OF_MEMORY) {
         webgl_fail(context, REEL_ERROR_MEMORY, "the driver is out of memory");
-    } else if (extension != WEBGL_CORE) {
+    } else if (extension < API_EXTENSION_COUNT) {
         gles_require(context, false, extension);
     } else {
         bytes name = {0};
@@ -80,6 +80,9 @@ static void create_context(void *user, webgl_context *context) {
     gl->GenVertexArrays(1, &context->default_vertex_array.object.native);
     if (device->driver.is_desktop) {
         enable_es_behaviour(gl);
+    }
+    if (webgl_is_2(context)) {
+        gl->Enable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     }
     gles_sync(context, SLOT_BINDING, BINDING_VERTEX_ARRAY);
     gles_sync_setting(context, SETTING_SCISSOR);
@@ -171,32 +174,6 @@ static void destroy_object(webgl_context *context, webgl_object *object) {
     }
 }
 
-/* An element buffer that the page writes to is bound already. */
-static void bind_for_writing(webgl_context *context, const webgl_buffer *buffer) {
-    if (buffer->target == GL_ARRAY_BUFFER) {
-        gles_bind_array_buffer(gles_of(context), buffer->object.native);
-    }
-}
-
-static void allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data) {
-    void *zeros = data ? NULL : calloc((size_t)buffer->size + 1, 1);
-    if (!data && !zeros) {
-        webgl_out_of_memory(context);
-        return;
-    }
-    bind_for_writing(context, buffer);
-    gl_of(context)->BufferData(buffer->target, buffer->size, data ? data : zeros, buffer->usage);
-    free(zeros);
-    /* Draws are validated against the new size, so a failure must not go unnoticed. */
-    gles_check_errors(context, WEBGL_CORE);
-}
-
-static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
-                          uint32_t size) {
-    bind_for_writing(context, buffer);
-    gl_of(context)->BufferSubData(buffer->target, offset, size, data);
-}
-
 static void clear(webgl_context *context, uint32_t mask) {
     gles_protect_alpha(context);
     gl_of(context)->Clear(mask);
@@ -216,8 +193,10 @@ webgl_backend gles_backend(gles_device *device) {
         .create_object = create_object,
         .destroy_object = destroy_object,
         .state_changed = gles_sync,
-        .allocate_buffer = allocate_buffer,
-        .update_buffer = update_buffer,
+        .allocate_buffer = gles_allocate_buffer,
+        .update_buffer = gles_update_buffer,
+        .read_buffer = gles_read_buffer,
+        .copy_buffer = gles_copy_buffer,
         .allocate_image = gles_allocate_image,
         .update_image = gles_update_image,
         .copy_image = gles_copy_image,
@@ -228,6 +207,7 @@ webgl_backend gles_backend(gles_device *device) {
         .link = gles_link,
         .unlink = gles_unlink,
         .set_uniform = gles_set_uniform,
+        .bind_block = gles_bind_block,
         .clear = clear,
         .draw = gles_draw,
         .begin_query = gles_begin_query,

@@ -70,7 +70,19 @@ void gles_sync(webgl_context *context, slot_kind kind, uint32_t index);
 void gles_sync_framebuffers(webgl_context *context);
 void gles_bind_array_buffer(gles_context *native, GLuint buffer);
 
+/* buffers.c */
+void gles_allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data);
+void gles_update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
+                        uint32_t size);
+void gles_read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
+                      void *data);
+void gles_copy_buffer(webgl_context *context, const webgl_buffer_range *source,
+                      const webgl_buffer_range *target);
+void gles_sync_uniform_range(webgl_context *context, uint32_t index);
+void gles_send_capturing_draw(const gl_functions *gl, const webgl_draw *draw);
+
 /* settings.c */
+void gles_sync_buffer_settings(webgl_context *context, uint32_t draw_buffer);
 void gles_sync_setting(webgl_context *context, api_setting setting);
 float gles_line_width(const webgl_context *context, float asked); /* As the profile draws it. */
 
@@ -94,7 +106,7 @@ static inline void gles_protect_alpha(webgl_context *context) {
 /* queries.c */
 void gles_begin_query(webgl_context *context, webgl_query *query);
 void gles_end_query(webgl_context *context, webgl_query *query);
-bool gles_read_query(webgl_context *context, const webgl_query *query, uint64_t *result);
+bool gles_read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result);
 
 /* textures.c. Binding also makes the unit the active one. */
 void gles_bind_texture(gles_context *native, uint32_t unit, webgl_texture_kind kind, GLuint texture);
@@ -122,6 +134,7 @@ void gles_begin_read(webgl_context *context, webgl_rectangle area);
 void gles_link(webgl_context *context, webgl_executable *executable);
 void gles_unlink(webgl_context *context, webgl_executable *executable);
 void gles_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count);
+void gles_bind_block(webgl_context *context, const webgl_executable *executable, const webgl_block *block);
 void gles_draw(webgl_context *context, const webgl_draw *draw);
 void gles_bind_sampler(webgl_context *context, const webgl_uniform *sampler, uint32_t element, uint32_t unit);
 

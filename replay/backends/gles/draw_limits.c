@@ -27,7 +27,9 @@ void gles_check_draw(webgl_context *context, const webgl_draw *draw) {
 }
 
 bool gles_doubts_point_size(const webgl_context *context, const webgl_executable *executable) {
-    return context->profile.point_size[1] > driver_of(context)->limits.point_size[1] &&
+    /* The test needs transform feedback for itself. */
+    return executable->glsl->captured_count == 0 &&
+           context->profile.point_size[1] > driver_of(context)->limits.point_size[1] &&
            glsl_active_builtin(executable->stages[REEL_VERTEX]->glsl, GLSL_POINT_SIZE);
 }
 
@@ -41,7 +43,10 @@ static uint32_t vertex_at(const webgl_context *context, const webgl_draw *draw, 
         return draw->first + place;
     }
     const uint8_t *indices = context->vertex_array->element_buffer->indices + draw->first;
-    return api_index_at(indices, api_type_size(draw->index_type), place) & INT32_MAX;
+    uint32_t size = api_type_size(draw->index_type);
+    uint32_t index = api_index_at(indices, size, place);
+    /* A restart names no vertex, so the first stands in for it. */
+    return webgl_is_2(context) && index == UINT32_MAX >> (32 - 8 * size) ? 0 : index & INT32_MAX;
 }
 
 /* OpenGL ES 3.0 captures only draws without indices, so each run of rising indices becomes one. */

@@ -218,6 +218,9 @@ static reel_status load_functions(gles_driver *driver, reel_error *error) {
 
 // clang-format off
 #define OPTIONAL(name, suffix, extension) {offsetof(gl_functions, name), "gl" #name suffix, extension}
+#define INDEXED(name) \
+    OPTIONAL(name, "", NULL), OPTIONAL(name, "OES", "GL_OES_draw_buffers_indexed"), \
+    OPTIONAL(name, "EXT", "GL_EXT_draw_buffers_indexed")
 // clang-format on
 
 /* The first spelling that the driver has is taken. Desktop GL has those with no extension. */
@@ -226,6 +229,11 @@ static const struct {
     const char *name;
     const char *extension;
 } optional_functions[] = {
+    INDEXED(BlendEquationSeparatei),
+    INDEXED(BlendFuncSeparatei),
+    INDEXED(ColorMaski),
+    INDEXED(Disablei),
+    INDEXED(Enablei),
     OPTIONAL(ClipControl, "", "GL_ARB_clip_control"),
     OPTIONAL(ClipControl, "EXT", "GL_EXT_clip_control"),
     OPTIONAL(GetQueryObjectui64v, "", "GL_ARB_timer_query"),
@@ -277,6 +285,9 @@ static void read_capabilities(gles_driver *driver) {
     gl->GetIntegerv(GL_MAX_VERTEX_ATTRIBS, &limits->attributes);
     gl->GetIntegerv(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, &limits->texture_units);
     gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &limits->draw_buffers);
+    gl->GetIntegerv(GL_MAX_UNIFORM_BUFFER_BINDINGS, &limits->uniform_bindings);
+    gl->GetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &limits->uniform_alignment);
+    gl->GetIntegerv(GL_MAX_UNIFORM_BLOCK_SIZE, &limits->uniform_block_size);
     load_optional_functions(driver);
 }
 

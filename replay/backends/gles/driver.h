@@ -15,6 +15,9 @@ typedef struct driver_limits {
     GLint attributes;
     GLint texture_units;
     GLint draw_buffers;
+    GLint uniform_bindings;
+    GLint uniform_alignment;
+    GLint uniform_block_size;
     GLfloat line_width[2]; /* The least and the most. */
     GLfloat point_size[2];
 } driver_limits;

@@ -29,6 +29,10 @@
     X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
     X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport) \
     X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D) \
+    X(BindBufferRange) X(CopyBufferSubData) X(GetUniformBlockIndex) X(UniformBlockBinding) X(Uniform1uiv) \
+    X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) \
+    X(UniformMatrix3x2fv) X(UniformMatrix3x4fv) X(UniformMatrix4x2fv) X(UniformMatrix4x3fv) \
+    X(VertexAttribI4iv) X(VertexAttribI4uiv) X(VertexAttribIPointer) \
     X(BeginQuery) X(BeginTransformFeedback) X(BindBufferBase) X(EndQuery) X(EndTransformFeedback) X(GenQueries) \
     X(DeleteQueries) X(GetQueryObjectuiv) X(MapBufferRange) X(TransformFeedbackVaryings) X(UnmapBuffer)
 // clang-format on
@@ -39,6 +43,11 @@ typedef struct gl_functions {
 #undef X
 
     /* NULL where the driver lacks them. */
+    PFNGLBLENDEQUATIONSEPARATEIOESPROC BlendEquationSeparatei;
+    PFNGLBLENDFUNCSEPARATEIOESPROC BlendFuncSeparatei;
+    PFNGLCOLORMASKIOESPROC ColorMaski;
+    PFNGLDISABLEIOESPROC Disablei;
+    PFNGLENABLEIOESPROC Enablei;
     PFNGLCLIPCONTROLEXTPROC ClipControl;
     PFNGLPOLYGONOFFSETCLAMPEXTPROC PolygonOffsetClamp;
     PFNGLPOLYGONMODENVPROC PolygonMode;

@@ -38,6 +38,28 @@ static uint32_t lacking_extensions(const gles_driver *driver, const webgl_execut
     return lacking;
 }
 
+static void require_extensions(webgl_context *context, uint32_t lacking) {
+    if (lacking) {
+        const char *name = glsl_extension_webgl_name(1U << __builtin_ctz(lacking));
+        gles_require(context, false, api_extension_by_name(name, strlen(name)));
+    }
+}
+
+static void name_captured(webgl_context *context, GLuint program, const glsl_program *glsl) {
+    const GLchar **names = calloc(glsl->captured_count, sizeof *names);
+    if (!names) {
+        webgl_out_of_memory(context);
+        return;
+    }
+    for (size_t i = 0; i < glsl->captured_count; i++) {
+        names[i] = glsl->captured[i].native_name;
+    }
+    gl_of(context)->TransformFeedbackVaryings(program, (GLsizei)glsl->captured_count, names,
+                                              glsl->captures_separately ? GL_SEPARATE_ATTRIBS
+                                                                        : GL_INTERLEAVED_ATTRIBS);
+    free((void *)names);
+}
+
 static void fail_with_log(webgl_context *context, const char *what, uint32_t id, const char *log) {
     webgl_fail(context, REEL_ERROR_UNSUPPORTED, "the driver rejects %s#%u, which is valid WebGL: %.*s", what,
                id, (int)strcspn(log, "\n"), log);
@@ -90,8 +112,7 @@ static GLuint build_program(webgl_context *context, const webgl_executable *exec
                               ? (int)context->profile.point_size[1]
                               : 0,
     };
-    gles_require(context, !lacking_extensions(driver, executable, options.target),
-                 API_WEBGL_blend_func_extended);
+    require_extensions(context, lacking_extensions(driver, executable, options.target));
     GLuint program = gl->CreateProgram();
     attach_translation(context, program, executable->stages[REEL_VERTEX], &options);
     attach_translation(context, program, executable->stages[REEL_FRAGMENT], &options);
@@ -105,8 +126,14 @@ static GLuint build_program(webgl_context *context, const webgl_executable *exec
     }
     if (captures) {
         gl->TransformFeedbackVaryings(program, 1, (const GLchar *[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
+    } else if (executable->glsl->captured_count > 0) {
+        name_captured(context, program, executable->glsl);
     } else if (gles_doubts_point_size(context, executable)) {
         gles_capture_point_size(gl, program);
+    }
+    for (size_t i = 0; i < executable->glsl->block_count; i++) {
+        gles_require_limit(context, executable->glsl->blocks[i].size, driver->limits.uniform_block_size,
+                           "MAX_UNIFORM_BLOCK_SIZE");
     }
     gl->LinkProgram(program);
     GLint linked = 0;
@@ -134,15 +161,23 @@ static GLint look_up_location(const gl_functions *gl, GLuint program, const glsl
 
 static void send_uniform(const gl_functions *gl, const webgl_uniform *uniform, GLint location, GLsizei count,
                          const void *values) {
-    const PFNGLUNIFORM1FVPROC floats[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv, gl->Uniform4fv};
-    const PFNGLUNIFORM1IVPROC ints[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv, gl->Uniform4iv};
-    const PFNGLUNIFORMMATRIX2FVPROC matrices[] = {gl->UniformMatrix2fv, gl->UniformMatrix3fv,
-                                                  gl->UniformMatrix4fv};
     if (uniform->columns > 1) {
-        matrices[uniform->columns - 2](location, count, false, values);
+        const PFNGLUNIFORMMATRIX2FVPROC by_columns_and_rows[3][3] = {
+            {gl->UniformMatrix2fv, gl->UniformMatrix2x3fv, gl->UniformMatrix2x4fv},
+            {gl->UniformMatrix3x2fv, gl->UniformMatrix3fv, gl->UniformMatrix3x4fv},
+            {gl->UniformMatrix4x2fv, gl->UniformMatrix4x3fv, gl->UniformMatrix4fv},
+        };
+        by_columns_and_rows[uniform->columns - 2][uniform->components / uniform->columns - 2](location, count,
+                                                                                              false, values);
     } else if (uniform->base_type == GL_FLOAT) {
+        const PFNGLUNIFORM1FVPROC floats[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv, gl->Uniform4fv};
         floats[uniform->components - 1](location, count, values);
+    } else if (uniform->base_type == GL_UNSIGNED_INT) {
+        const PFNGLUNIFORM1UIVPROC uints[] = {gl->Uniform1uiv, gl->Uniform2uiv, gl->Uniform3uiv,
+                                              gl->Uniform4uiv};
+        uints[uniform->components - 1](location, count, values);
     } else {
+        const PFNGLUNIFORM1IVPROC ints[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv, gl->Uniform4iv};
         ints[uniform->components - 1](location, count, values);
     }
 }
@@ -166,6 +201,18 @@ void gles_set_uniform(webgl_context *context, const webgl_location *location, ui
     send_uniform(gl_of(context), uniform, *slot, (GLsizei)count, values);
 }
 
+void gles_bind_block(webgl_context *context, const webgl_executable *executable, const webgl_block *block) {
+    const gl_functions *gl = gl_of(context);
+    const gles_program *program = executable->native;
+    GLuint index =
+        program ? gl->GetUniformBlockIndex(program->name, block->glsl->native_name) : GL_INVALID_INDEX;
+    if (index != GL_INVALID_INDEX &&
+        gles_require_limit(context, block->binding + 1, driver_of(context)->limits.uniform_bindings,
+                           "MAX_UNIFORM_BUFFER_BINDINGS")) {
+        gl->UniformBlockBinding(program->name, index, block->binding);
+    }
+}
+
 void gles_unlink(webgl_context *context, webgl_executable *executable) {
     gles_program *program = executable->native;
     if (!program) {
@@ -180,9 +227,12 @@ void gles_unlink(webgl_context *context, webgl_executable *executable) {
 void gles_send_uniforms(webgl_context *context, webgl_executable *executable) {
     for (size_t i = 0; i < executable->glsl->uniform_count; i++) {
         webgl_location whole = {.executable = executable, .uniform = &executable->uniforms[i]};
-        if (whole.uniform->glsl->is_active) {
+        if (webgl_uniform_is_set(whole.uniform->glsl)) {
             gles_set_uniform(context, &whole, whole.uniform->glsl->size);
         }
+    }
+    for (size_t i = 0; i < executable->glsl->block_count; i++) {
+        gles_bind_block(context, executable, &executable->blocks[i]);
     }
 }
 
@@ -274,8 +324,9 @@ void gles_draw(webgl_context *context, const webgl_draw *draw) {
     const webgl_executable *executable = context->program->executable;
     gles_check_draw(context, draw);
     gles_prepare_draw(context, executable, draw);
-    if (draw->mode == GL_POINTS && gles_doubts_point_size(context, executable) && !native->device->is_timed) {
+    if (draw->mode == GL_POINTS && gles_doubts_point_size(context, executable) && !native->device->is_timed &&
+        !context->settings.rasterizer_discard) {
         gles_check_point_sizes(context, draw);
     }
-    gles_send_draw(&native->gl, draw);
+    (draw->capture_count ? gles_send_capturing_draw : gles_send_draw)(&native->gl, draw);
 }

@@ -18,7 +18,7 @@ static void send_switch(webgl_context *context, api_setting setting, bool is_on)
         return;
     }
     (is_on ? gl->Enable : gl->Disable)(parameter->name);
-    if (parameter->extension != WEBGL_CORE) {
+    if (parameter->extension < API_EXTENSION_COUNT) {
         gles_check_errors(context, parameter->extension);
     }
 }
@@ -137,8 +137,33 @@ static void send_setting(webgl_context *context, const api_settings *to, api_set
     }
 }
 
+void gles_sync_buffer_settings(webgl_context *context, uint32_t draw_buffer) {
+    const gl_functions *gl = gl_of(context);
+    const api_settings *to = &context->buffer_settings[draw_buffer];
+    const uint32_t *mask = to->color_mask;
+    const uint32_t *factors = to->blend_func;
+    /* A framebuffer that draws to one past the driver's last is refused. */
+    if (!gles_require(context, gl->ColorMaski != NULL, API_OES_draw_buffers_indexed) ||
+        draw_buffer >= (uint32_t)driver_of(context)->limits.draw_buffers) {
+        return;
+    }
+    (to->blend ? gl->Enablei : gl->Disablei)(GL_BLEND, draw_buffer);
+    gl->BlendEquationSeparatei(draw_buffer, to->blend_equation[0], to->blend_equation[1]);
+    gl->BlendFuncSeparatei(draw_buffer, factors[0], factors[1], factors[2], factors[3]);
+    gl->ColorMaski(draw_buffer, mask[0], mask[1], mask[2], mask[3] && !gles_of(context)->is_alpha_masked);
+}
+
+static void sync_every_buffer(webgl_context *context) {
+    for (int i = 0; context->has_buffer_settings && i < context->profile.shaders.max_draw_buffers; i++) {
+        gles_sync_buffer_settings(context, (uint32_t)i);
+    }
+}
+
 void gles_sync_setting(webgl_context *context, api_setting setting) {
     send_setting(context, &context->settings, setting);
+    if (is_buffer_setting(setting)) {
+        sync_every_buffer(context);
+    }
 }
 
 api_settings gles_plain_settings(uint32_t width, uint32_t height) {
@@ -151,7 +176,8 @@ api_settings gles_plain_settings(uint32_t width, uint32_t height) {
 
 static void send_differences(webgl_context *context, const api_settings *from, const api_settings *to) {
     for (api_setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (memcmp(api_setting_words(from, setting), api_setting_words(to, setting),
+        if ((context->has_buffer_settings && is_buffer_setting(setting)) ||
+            memcmp(api_setting_words(from, setting), api_setting_words(to, setting),
                    api_setting_size(setting)) != 0) {
             send_setting(context, to, setting);
         }
@@ -165,4 +191,5 @@ void gles_use_own_settings(webgl_context *context, const api_settings *own) {
 
 void gles_end_own_settings(webgl_context *context, const api_settings *own) {
     send_differences(context, own, &context->settings);
+    sync_every_buffer(context);
 }

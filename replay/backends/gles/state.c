@@ -8,25 +8,45 @@ void gles_bind_array_buffer(gles_context *native, GLuint buffer) {
     }
 }
 
+static void send_pointer(const gl_functions *gl, GLuint index, const webgl_attribute_format *format) {
+    GLint size = (GLint)format->size;
+    GLsizei stride = (GLsizei)format->stride;
+    if (format->is_integer) {
+        gl->VertexAttribIPointer(index, size, format->type, stride, gl_offset(format->offset));
+    } else {
+        gl->VertexAttribPointer(index, size, format->type, format->normalized, stride,
+                                gl_offset(format->offset));
+    }
+}
+
+static void send_value(const gl_functions *gl, GLuint index, uint32_t base, const void *value) {
+    if (base == GL_INT) {
+        gl->VertexAttribI4iv(index, value);
+    } else if (base == GL_UNSIGNED_INT) {
+        gl->VertexAttribI4uiv(index, value);
+    } else {
+        gl->VertexAttrib4fv(index, value);
+    }
+}
+
 static void sync_attribute(webgl_context *context, slot_kind kind, uint32_t index) {
     const gl_functions *gl = gl_of(context);
     const webgl_attribute *attribute = &context->vertex_array->attributes[index];
-    const webgl_attribute_format *format = &attribute->format;
     /* Pages set attributes that they never read; linking refuses a program that does read one of these. */
     if (index >= (uint32_t)driver_of(context)->limits.attributes) {
         return;
     }
     if (kind == SLOT_ATTRIBUTE_POINTER && attribute->buffer) {
         gles_bind_array_buffer(gles_of(context), attribute->buffer->object.native);
-        gl->VertexAttribPointer(index, (GLint)format->size, format->type, format->normalized,
-                                (GLsizei)format->stride, gl_offset(format->offset));
+        send_pointer(gl, index, &attribute->format);
     } else if (kind == SLOT_ATTRIBUTE_ENABLED) {
         bool is_enabled = context->vertex_array->enabled_mask >> index & 1;
         (is_enabled ? gl->EnableVertexAttribArray : gl->DisableVertexAttribArray)(index);
     } else if (kind == SLOT_ATTRIBUTE_DIVISOR) {
         gl->VertexAttribDivisor(index, attribute->divisor);
     } else if (kind == SLOT_ATTRIBUTE_VALUE) {
-        gl->VertexAttrib4fv(index, context->attribute_values[index]);
+        send_value(gl, index, webgl_marked_base(context->integer_values, index),
+                   context->attribute_values[index]);
     }
 }
 
@@ -53,6 +73,10 @@ void gles_sync(webgl_context *context, slot_kind kind, uint32_t index) {
         gles_sync_setting(context, index);
     } else if (kind == SLOT_BINDING) {
         sync_binding(context, index);
+    } else if (kind == SLOT_UNIFORM_RANGE) {
+        gles_sync_uniform_range(context, index);
+    } else if (kind == SLOT_BUFFER_SETTING) {
+        gles_sync_buffer_settings(context, index);
     } else if (kind == SLOT_ELEMENT_BUFFER) {
         const webgl_buffer *buffer = context->vertex_array->element_buffer;
         gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer ? buffer->object.native : 0);

@@ -53,6 +53,18 @@ static bool attach(webgl_context *context, const webgl_framebuffer *framebuffer)
     return true;
 }
 
+static void read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
+                        void *data) {
+    memset(data, 0, size);
+}
+
+static void copy_buffer(webgl_context *context, const webgl_buffer_range *source,
+                        const webgl_buffer_range *target) {
+}
+
+static void bind_block(webgl_context *context, const webgl_executable *executable, const webgl_block *block) {
+}
+
 static void for_executable(webgl_context *context, webgl_executable *executable) {
 }
 
@@ -68,7 +80,7 @@ static void draw(webgl_context *context, const webgl_draw *request) {
 static void for_query(webgl_context *context, webgl_query *query) {
 }
 
-static bool read_query(webgl_context *context, const webgl_query *query, uint64_t *result) {
+static bool read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result) {
     *result = 0;
     return true;
 }
@@ -96,6 +108,8 @@ const webgl_backend null_backend = {
     .state_changed = state_changed,
     .allocate_buffer = allocate_buffer,
     .update_buffer = update_buffer,
+    .read_buffer = read_buffer,
+    .copy_buffer = copy_buffer,
     .allocate_image = write_image,
     .update_image = write_image,
     .copy_image = copy_image,
@@ -106,6 +120,7 @@ const webgl_backend null_backend = {
     .link = for_executable,
     .unlink = for_executable,
     .set_uniform = set_uniform,
+    .bind_block = bind_block,
     .clear = clear,
     .draw = draw,
     .begin_query = for_query,

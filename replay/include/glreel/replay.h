@@ -1,4 +1,4 @@
-/* Replays records on native GL, as a WebGL 1 implementation that computes its own errors and answers. */
+/* Replays records on native GL, as a WebGL implementation that computes its own errors and answers. */
 #ifndef GLREEL_REPLAY_H
 #define GLREEL_REPLAY_H
 
@@ -31,12 +31,13 @@ typedef struct reel_effect {
     uint32_t optional_error; /* One that an implementation may raise here, but need not; or 0. */
     const char *reason;      /* Why, for either. The string is static. */
     reel_answer answer;
-    reel_value result;
+    reel_value result;            /* For getBufferSubData, what the array gets. */
     reel_group result_group;      /* How to name the result, when it is an enum. */
     const reel_pixels_read *read; /* For a readPixels that raised no error. */
     bool redundant;               /* It set state to the value that it had. */
     bool drew;                    /* A draw or clear reached the framebuffer. */
     bool missing;                 /* It needed data that the trace lacks. */
+    bool is_drawn;                /* The result comes from drawing, so another driver may give another. */
     uint64_t reserved[4];
 } reel_effect;
 

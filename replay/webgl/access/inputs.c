@@ -1,7 +1,7 @@
 /* What a draw reads, apart from its targets. */
 #include "webgl/access/notes.h"
 
-static void note_buffer(const webgl_context *context, const webgl_buffer *buffer) {
+void note_buffer(const webgl_context *context, const webgl_buffer *buffer) {
     if (buffer) {
         note_read(context, buffer->object.id, SLOT_STORAGE, 0);
         note_read(context, buffer->object.id, SLOT_CONTENT, 0);
@@ -49,6 +49,22 @@ static void note_uniforms(const webgl_context *context, const webgl_executable *
     }
 }
 
+static void note_webgl2_inputs(const webgl_context *context, const webgl_executable *executable) {
+    for (uint32_t i = 0; executable && i < executable->glsl->block_count; i++) {
+        uint32_t binding = executable->blocks[i].binding;
+        note_read(context, executable->program_id, SLOT_BLOCK_BINDING, i);
+        note_read(context, context->id, SLOT_UNIFORM_RANGE, binding);
+        note_buffer(context, context->uniform_ranges[binding].buffer);
+    }
+    uint32_t feedback = note_bound(context, BINDING_FEEDBACK);
+    note_read(context, feedback, SLOT_FEEDBACK_STATE, 0);
+    note_read(context, feedback, SLOT_FEEDBACK_RANGE, SLOT_EVERY);
+    for (uint32_t rest = context->feedback->range_mask; rest; rest &= rest - 1) {
+        note_read(context, webgl_id(context->feedback->ranges[__builtin_ctz(rest)].buffer), SLOT_STORAGE, 0);
+    }
+    note_read(context, context->id, SLOT_BUFFER_SETTING, SLOT_EVERY);
+}
+
 void note_draw_inputs(const webgl_context *context, bool is_indexed) {
     const webgl_executable *executable = context->program ? context->program->executable : NULL;
     note_read(context, note_bound(context, BINDING_PROGRAM), SLOT_BUILD, 0);
@@ -57,4 +73,7 @@ void note_draw_inputs(const webgl_context *context, bool is_indexed) {
     }
     note_vertices(context, executable ? executable->attribute_mask : 0, is_indexed);
     note_settings(context, API_FOR_DRAW);
+    if (webgl_is_2(context)) {
+        note_webgl2_inputs(context, executable);
+    }
 }

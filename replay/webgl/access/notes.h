@@ -81,6 +81,9 @@ static inline void note_content(const webgl_context *context, access_mode mode, 
 /* Reads the settings that these api_state_user bits use. */
 void note_settings(const webgl_context *context, uint32_t users);
 
+/* Reads a buffer's size and contents. It may be NULL. */
+void note_buffer(const webgl_context *context, const webgl_buffer *buffer);
+
 /* The surface gets a new size, format and contents. */
 void note_definition(const webgl_context *context, surface target);
 

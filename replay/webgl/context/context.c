@@ -47,6 +47,10 @@ static void reset_bindings(webgl_context *context) {
     };
     vertex_array_init(&context->default_vertex_array);
     context->vertex_array = &context->default_vertex_array;
+    context->default_feedback =
+        (webgl_feedback){.object = {.kind = REEL_KIND_FEEDBACK, .context = context, .uses = 1}};
+    context->feedback = &context->default_feedback;
+    memset(context->uniform_ranges, 0, sizeof context->uniform_ranges);
 }
 
 static uint64_t version_features(uint32_t version) {
@@ -77,6 +81,8 @@ void context_start(webgl_context *context, int64_t width, int64_t height) {
         webgl_find_format(WEBGL_FOR_TEXTURES, buffer->alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE);
     buffer->draw_buffer = GL_BACK;
     context->settings = api_initial_settings;
+    context->has_buffer_settings = false;
+    context->integer_values = (webgl_integer_masks){0};
     int32_t whole[4] = {0, 0, width < 1 ? 1 : (int32_t)width, height < 1 ? 1 : (int32_t)height};
     memcpy(context->settings.viewport, whole, sizeof whole);
     memcpy(context->settings.scissor, whole, sizeof whole);
@@ -174,7 +180,11 @@ void context_answer_while_lost(webgl_call *call) {
     case REEL_OP_checkFramebufferStatus:
         answer(call, value_integer(GL_FRAMEBUFFER_UNSUPPORTED));
         break;
+    case REEL_OP_clientWaitSync:
+        answer(call, value_integer(GL_WAIT_FAILED));
+        break;
     case REEL_OP_getAttribLocation:
+    case REEL_OP_getFragDataLocation:
         answer(call, value_integer(-1));
         break;
     case REEL_OP_getProgramParameter:

@@ -9,7 +9,8 @@ static size_t object_size(reel_kind kind) {
         [REEL_KIND_PROGRAM] = sizeof(webgl_program),   [REEL_KIND_RENDERBUFFER] = sizeof(webgl_renderbuffer),
         [REEL_KIND_SHADER] = sizeof(webgl_shader),     [REEL_KIND_TEXTURE] = sizeof(webgl_texture),
         [REEL_KIND_LOCATION] = sizeof(webgl_location), [REEL_KIND_VERTEXARRAY] = sizeof(webgl_vertex_array),
-        [REEL_KIND_QUERY] = sizeof(webgl_query),
+        [REEL_KIND_QUERY] = sizeof(webgl_query),       [REEL_KIND_SYNC] = sizeof(webgl_sync),
+        [REEL_KIND_FEEDBACK] = sizeof(webgl_feedback),
     };
     return sizes[kind];
 }
@@ -102,6 +103,9 @@ static void retire(webgl_object *object) {
     case REEL_KIND_VERTEXARRAY:
         vertex_array_free((webgl_vertex_array *)object);
         break;
+    case REEL_KIND_FEEDBACK:
+        feedback_free((webgl_feedback *)object);
+        break;
     case REEL_KIND_SHADER:
         shader_free((webgl_shader *)object);
         break;
@@ -189,6 +193,13 @@ void object_bind(const webgl_call *call, webgl_binding binding, void *object) {
     }
 }
 
+static webgl_object *default_object(webgl_context *context, webgl_binding binding) {
+    if (binding == BINDING_FEEDBACK) {
+        return &context->default_feedback.object;
+    }
+    return binding == BINDING_VERTEX_ARRAY ? &context->default_vertex_array.object : NULL;
+}
+
 /* A deleted object leaves the context's bindings, the bound vertex array and the bound framebuffers. */
 static void unbind(webgl_context *context, webgl_object *object) {
     if (object->kind == REEL_KIND_PROGRAM) {
@@ -203,20 +214,28 @@ static void unbind(webgl_context *context, webgl_object *object) {
         texture_unbind(context, (webgl_texture *)object);
     } else if (object->kind == REEL_KIND_RENDERBUFFER) {
         framebuffer_detach(context, object);
-    } else if (object == context->bound[BINDING_QUERY]) {
-        query_end(context);
+    } else if (object->kind == REEL_KIND_QUERY) {
+        query_end(context, (webgl_query *)object);
     }
     for (webgl_binding binding = 0; binding < BINDING_COUNT; binding++) {
         if (context->bound[binding] == object) {
             note_binding(context, ACCESS_MODIFY, binding);
-            set_binding(context, binding,
-                        binding == BINDING_VERTEX_ARRAY ? &context->default_vertex_array.object : NULL);
+            set_binding(context, binding, default_object(context, binding));
         }
     }
 }
 
 static webgl_object *find_argument(const webgl_call *call) {
     return webgl_find(call->context->session, arg_uint(call, 0), call->function->parameters[0].kind);
+}
+
+static bool require_idle(const webgl_call *call, const webgl_object *object) {
+    if (object->kind != REEL_KIND_FEEDBACK) {
+        return true;
+    }
+    note_read(call->context, object->id, SLOT_FEEDBACK_STATE, 0);
+    return require_state(call, !((const webgl_feedback *)object)->program,
+                         "the transform feedback is active");
 }
 
 void object_delete(webgl_call *call) {
@@ -226,7 +245,7 @@ void object_delete(webgl_call *call) {
         allow_error(call, GL_INVALID_OPERATION, "the object, which is gone, may have been another context's");
     }
     if (require_recorded(call, arg_uint(call, 0)) && object && require_own(call, object) &&
-        !object->is_deleted) {
+        !object->is_deleted && require_idle(call, object)) {
         note_modify(call->context, object->id, SLOT_FATE, 0);
         note(call->context, ACCESS_END, object->id, SLOT_LIFE, 0);
         unbind(call->context, object);
@@ -245,7 +264,17 @@ static void is_object(webgl_call *call) {
 }
 
 const webgl_handler_row webgl_object_handlers[] = {
-    {REEL_OP_isBuffer, is_object},   {REEL_OP_isFramebuffer, is_object},    {REEL_OP_isProgram, is_object},
-    {REEL_OP_isQueryEXT, is_object}, {REEL_OP_isRenderbuffer, is_object},   {REEL_OP_isShader, is_object},
-    {REEL_OP_isTexture, is_object},  {REEL_OP_isVertexArrayOES, is_object}, {0},
+    {REEL_OP_isBuffer, is_object},
+    {REEL_OP_isFramebuffer, is_object},
+    {REEL_OP_isProgram, is_object},
+    {REEL_OP_isQueryEXT, is_object},
+    {REEL_OP_isRenderbuffer, is_object},
+    {REEL_OP_isShader, is_object},
+    {REEL_OP_isTexture, is_object},
+    {REEL_OP_isVertexArrayOES, is_object},
+    {REEL_OP_isQuery, is_object},
+    {REEL_OP_isSync, is_object},
+    {REEL_OP_isTransformFeedback, is_object},
+    {REEL_OP_isVertexArray, is_object},
+    {0},
 };

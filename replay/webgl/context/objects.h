@@ -47,7 +47,8 @@ void framebuffer_detach(webgl_context *context, const webgl_object *object);
 void framebuffer_free(webgl_framebuffer *framebuffer);
 void vertex_array_init(webgl_vertex_array *array);
 void vertex_array_free(webgl_vertex_array *array);
-void query_end(webgl_context *context);
+void feedback_free(webgl_feedback *feedback);
+void query_end(webgl_context *context, webgl_query *query); /* If it is running. */
 void shader_free(webgl_shader *shader);
 void program_note_end(const webgl_context *context, const webgl_program *program);
 void program_free(webgl_context *context, webgl_program *program);

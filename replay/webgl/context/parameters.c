@@ -16,6 +16,13 @@ static const struct {
     {GL_FRAMEBUFFER_BINDING, WEBGL_CORE, BINDING_DRAW_FRAMEBUFFER},
     {GL_RENDERBUFFER_BINDING, WEBGL_CORE, BINDING_RENDERBUFFER},
     {GL_VERTEX_ARRAY_BINDING_OES, API_OES_vertex_array_object, BINDING_VERTEX_ARRAY},
+    {GL_COPY_READ_BUFFER_BINDING, WEBGL_2, BINDING_COPY_READ_BUFFER},
+    {GL_COPY_WRITE_BUFFER_BINDING, WEBGL_2, BINDING_COPY_WRITE_BUFFER},
+    {GL_PIXEL_PACK_BUFFER_BINDING, WEBGL_2, BINDING_PACK_BUFFER},
+    {GL_PIXEL_UNPACK_BUFFER_BINDING, WEBGL_2, BINDING_UNPACK_BUFFER},
+    {GL_UNIFORM_BUFFER_BINDING, WEBGL_2, BINDING_UNIFORM_BUFFER},
+    {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, WEBGL_2, BINDING_FEEDBACK_BUFFER},
+    {GL_TRANSFORM_FEEDBACK_BINDING, WEBGL_2, BINDING_FEEDBACK},
 };
 
 static const struct {
@@ -25,8 +32,10 @@ static const struct {
 } strings[] = {
     {GL_VENDOR, WEBGL_CORE, "glreel"},
     {GL_RENDERER, WEBGL_CORE, "glreel WebGL"},
-    {GL_VERSION, WEBGL_CORE, "WebGL 1.0 (glreel)"},
-    {GL_SHADING_LANGUAGE_VERSION, WEBGL_CORE, "WebGL GLSL ES 1.0 (glreel)"},
+    {GL_VERSION, WEBGL_1, "WebGL 1.0 (glreel)"},
+    {GL_VERSION, WEBGL_2, "WebGL 2.0 (glreel)"},
+    {GL_SHADING_LANGUAGE_VERSION, WEBGL_1, "WebGL GLSL ES 1.0 (glreel)"},
+    {GL_SHADING_LANGUAGE_VERSION, WEBGL_2, "WebGL GLSL ES 3.00 (glreel)"},
     {GL_UNMASKED_VENDOR_WEBGL, API_WEBGL_debug_renderer_info, "glreel"},
     {GL_UNMASKED_RENDERER_WEBGL, API_WEBGL_debug_renderer_info, "glreel WebGL"},
 };
@@ -43,12 +52,10 @@ uint32_t webgl_state_parameter(size_t index) {
                                          : others[index - STATE_PARAMETER_COUNT];
 }
 
-static void answer_setting(webgl_call *call, const api_state_parameter *parameter) {
+void settings_answer(webgl_call *call, const api_settings *settings, const api_state_parameter *parameter) {
     const webgl_context *context = call->context;
     webgl_scalar values[API_MOST_WORDS];
-    memcpy(values,
-           (const uint32_t *)api_setting_words(&context->settings, parameter->setting) +
-               parameter->first_word,
+    memcpy(values, (const uint32_t *)api_setting_words(settings, parameter->setting) + parameter->first_word,
            parameter->count * sizeof *values);
     note_read(context, context->id, setting_slot(parameter->setting), parameter->setting);
     int32_t whole = values->integer;
@@ -69,7 +76,7 @@ static void answer_setting(webgl_call *call, const api_state_parameter *paramete
 static bool answer_from_rows(webgl_call *call, uint32_t name, size_t count) {
     for (const api_state_parameter *row = api_state_parameters; row < api_state_parameters + count; row++) {
         if (row->name == name && webgl_has(call->context, row->extension)) {
-            answer_setting(call, row);
+            settings_answer(call, &call->context->settings, row);
             return true;
         }
     }
@@ -97,6 +104,12 @@ static bool answer_binding(webgl_call *call, uint32_t name) {
         answer_enum(call, GL_TEXTURE0 + context->active_unit, REEL_GROUP_ENUM);
     } else if (name == GL_ELEMENT_ARRAY_BUFFER_BINDING) {
         answer_object(call, bound_element_buffer(context));
+    } else if ((name == GL_TRANSFORM_FEEDBACK_ACTIVE || name == GL_TRANSFORM_FEEDBACK_PAUSED) &&
+               webgl_is_2(context)) {
+        const webgl_feedback *feedback = context->feedback;
+        note_read(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_STATE, 0);
+        answer(call, value_bool(name == GL_TRANSFORM_FEEDBACK_ACTIVE ? feedback->program != NULL
+                                                                     : feedback->is_paused));
     } else {
         return false;
     }
@@ -173,8 +186,14 @@ static bool answer_about_implementation(webgl_call *call, uint32_t name) {
             return true;
         }
     }
+    for (size_t i = 0; i < WEBGL_NUMBER_COUNT; i++) {
+        if (webgl_numbers[i].name == name && webgl_has(context, webgl_numbers[i].extension)) {
+            answer_freely(call, value_number(profile->numbers[i]), FREEDOM_ANY);
+            return true;
+        }
+    }
     const webgl_limit *limit = webgl_find_limit(name);
-    bool has_timers = webgl_has(context, API_EXT_disjoint_timer_query);
+    bool has_timers = webgl_has_timers(context);
     if (limit && webgl_has(context, limit->extension)) {
         answer_freely(call, value_number(webgl_get_limit(profile, limit)), FREEDOM_LIMIT);
     } else if (name == GL_MAX_VIEWPORT_DIMS) {

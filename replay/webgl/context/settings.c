@@ -11,20 +11,12 @@ static float clamp_to_unit(float value) {
     return fminf(fmaxf(value, 0), 1);
 }
 
-/* WEBGL_color_buffer_float and EXT_color_buffer_half_float lift the clamp. */
+/* WebGL 2, WEBGL_color_buffer_float and EXT_color_buffer_half_float lift the clamp. */
 static bool clamp_blend_color(const webgl_call *call, webgl_scalar *color) {
-    for (size_t i = 0; i < 4 && !webgl_has_float_targets(call->context); i++) {
+    for (size_t i = 0; i < 4 && !webgl_has_float_targets(call->context) && !webgl_is_2(call->context); i++) {
         color[i].real = clamp_to_unit(color[i].real);
     }
     return true;
-}
-
-static bool is_constant_color(int32_t factor) {
-    return factor == GL_CONSTANT_COLOR || factor == GL_ONE_MINUS_CONSTANT_COLOR;
-}
-
-static bool is_constant_alpha(int32_t factor) {
-    return factor == GL_CONSTANT_ALPHA || factor == GL_ONE_MINUS_CONSTANT_ALPHA;
 }
 
 /* WebGL 6.15, and table 4.1 of ES 2.0. */
@@ -35,7 +27,8 @@ static bool check_blend_factors(const webgl_call *call, webgl_scalar *factors) {
         factors[1].integer == GL_SRC_ALPHA_SATURATE || factors[3].integer == GL_SRC_ALPHA_SATURATE;
     return require_state(call, !mixes_constants, "constant colour and constant alpha are used together") &&
            require_enum(call,
-                        !saturates_destination || webgl_has(call->context, API_WEBGL_blend_func_extended),
+                        !saturates_destination || webgl_is_2(call->context) ||
+                            webgl_has(call->context, API_WEBGL_blend_func_extended),
                         "not a blend factor");
 }
 
@@ -90,7 +83,7 @@ static bool check_choice(const webgl_call *call, const api_state_parameter *para
                    parameter->refusal);
 }
 
-static bool take_values(const webgl_call *call, const api_setter *setter, webgl_scalar *values) {
+bool settings_take_values(const webgl_call *call, const api_setter *setter, webgl_scalar *values) {
     const api_setting_row *row = &api_setting_rows[setter->setting];
     for (uint32_t i = 0; i < row->count; i++) {
         double given = api_setter_value(setter, call->args, i);
@@ -107,6 +100,8 @@ static bool take_values(const webgl_call *call, const api_setter *setter, webgl_
             values[i].integer = values[i].integer != 0;
         } else if (parameter->type == API_AS_UNIT) {
             values[i].real = clamp_to_unit(values[i].real);
+        } else if (parameter->type == API_AS_COUNT) {
+            return require_value(call, values[i].integer >= 0, "the value is negative");
         } else if (parameter->choices &&
                    !check_choice(call, parameter, (uint32_t)values[i].integer,
                                  call->function->parameters[setter->arguments[i]].kind)) {
@@ -126,7 +121,7 @@ void settings_set(webgl_call *call) {
             !webgl_has(context, api_setting_rows[setter->setting].words[0]->extension)) {
             continue;
         }
-        if (!take_values(call, setter, values[count])) {
+        if (!settings_take_values(call, setter, values[count])) {
             return;
         }
         settings[count++] = setter->setting;
@@ -136,6 +131,9 @@ void settings_set(webgl_call *call) {
         void *field = (char *)&context->settings + api_setting_rows[settings[i]].offset;
         changed |= (uint32_t)(memcmp(field, values[i], api_setting_size(settings[i])) != 0) << i;
         memcpy(field, values[i], api_setting_size(settings[i]));
+        if (context->has_buffer_settings) {
+            changed |= (uint32_t)settings_spread(context, settings[i]) << i;
+        }
         note_write(context, context->id, setting_slot(settings[i]), settings[i]);
     }
     call->effect->redundant =

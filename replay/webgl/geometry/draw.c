@@ -1,50 +1,8 @@
 /* Drawing. Nothing reaches the back end that could make a driver read outside a buffer. */
-#include "webgl/context/settings.h"
 #include "webgl/geometry/buffers.h"
+#include "webgl/geometry/feedback.h"
+#include "webgl/geometry/pipeline.h"
 #include "webgl/images/framebuffers.h"
-#include "webgl/images/sampling.h"
-#include "webgl/programs/programs.h"
-
-/* WebGL 6.12. */
-static bool stencil_faces_agree(const webgl_context *context) {
-    const api_settings *settings = &context->settings;
-    if (!settings->stencil_test || webgl_framebuffer_bits(context, WEBGL_STENCIL) == 0) {
-        return true;
-    }
-    uint32_t differing = (settings->stencil_value_mask ^ settings->back_stencil_value_mask) |
-                         (settings->stencil_mask ^ settings->back_stencil_mask);
-    return (differing & UINT8_MAX) == 0 &&
-           clamp_stencil_ref(settings->stencil_ref) == clamp_stencil_ref(settings->back_stencil_ref);
-}
-
-/* EXT_float_blend and WEBGL_blend_func_extended. */
-static bool check_blending(const webgl_call *call, const glsl_program *program, uint32_t drawn_mask,
-                           bool writes_color) {
-    const webgl_context *context = call->context;
-    bool uses_second_source = blends_second_source(&context->settings);
-    bool has_float32 = context->draw_framebuffer && context->draw_framebuffer->float32_mask;
-    return require_state(call, !has_float32 || webgl_has(context, API_EXT_float_blend),
-                         "blending 32-bit floats needs EXT_float_blend") &&
-           require_state(call,
-                         !uses_second_source ||
-                             drawn_mask >> context->profile.shaders.max_dual_source_draw_buffers == 0,
-                         "there are too many draw buffers for dual-source blending") &&
-           require_state(
-               call, !uses_second_source || !writes_color || !drawn_mask || program->writes_secondary_color,
-               "the blend function needs a second colour that the shader does not write");
-}
-
-/* WebGL 6.38. */
-static bool check_outputs(const webgl_call *call, const glsl_program *program) {
-    const webgl_context *context = call->context;
-    const uint32_t *mask = context->settings.color_mask;
-    bool writes_color = mask[0] | mask[1] | mask[2] | mask[3];
-    uint32_t drawn_mask = context->draw_framebuffer ? context->draw_framebuffer->drawn_mask
-                                                    : context->drawing_buffer.draw_buffer != GL_NONE;
-    return require_state(call, !writes_color || (drawn_mask & ~program->color_output_mask) == 0,
-                         "the fragment shader writes no colour for an active draw buffer") &&
-           (!context->settings.blend || check_blending(call, program, drawn_mask, writes_color));
-}
 
 static bool enabled_attributes_have_buffers(const webgl_vertex_array *array) {
     for (uint32_t rest = array->enabled_mask; rest; rest &= rest - 1) {
@@ -70,15 +28,7 @@ static bool check_bindings(const webgl_call *call, const webgl_draw *draw) {
                          "an enabled attribute has no buffer");
 }
 
-static bool check_pipeline(const webgl_call *call) {
-    const webgl_executable *executable = call->context->program->executable;
-    return require_state(call, executable != NULL, "the program's last link failed") &&
-           require_state(call, stencil_faces_agree(call->context),
-                         "front and back stencil masks or references differ") &&
-           require_sampling(call, executable) && check_outputs(call, executable->glsl);
-}
-
-/* ANGLE_instanced_arrays. */
+/* ANGLE_instanced_arrays. WebGL 2 has no such rule. */
 static bool has_per_vertex_attribute(const webgl_context *context) {
     for (uint32_t rest = context->program->executable->attribute_mask; rest; rest &= rest - 1) {
         if (context->vertex_array->attributes[__builtin_ctz(rest)].divisor == 0) {
@@ -110,6 +60,14 @@ static bool check_range(const webgl_call *call, const webgl_draw *draw) {
                          "the indices run past the end of their buffer");
 }
 
+static uint64_t captured_vertices(const webgl_context *context, const webgl_draw *draw) {
+    return context->feedback->program ? feedback_vertices(context->feedback, draw) : 0;
+}
+
+static bool check_room(const webgl_call *call, uint64_t captured) {
+    return captured == 0 || require_feedback_room(call, captured);
+}
+
 typedef enum vertex_supply {
     VERTICES_INSIDE,
     VERTICES_OUTSIDE,
@@ -130,7 +88,7 @@ static vertex_supply find_vertices(const webgl_context *context, const webgl_dra
          rest &= rest - 1) {
         const webgl_attribute *attribute = &array->attributes[__builtin_ctz(rest)];
         const webgl_attribute_format *format = &attribute->format;
-        uint64_t size = (uint64_t)format->size * api_type_size(format->type);
+        uint64_t size = format->bytes;
         uint64_t last = attribute->divisor ? (draw->instances - 1) / attribute->divisor : last_vertex;
         if (attribute->buffer->is_missing) {
             return VERTICES_MISSING;
@@ -158,7 +116,7 @@ static void submit(webgl_call *call, const webgl_draw *draw) {
         return;
     }
     call->effect->drew = true;
-    session->backend->draw(context, draw);
+    (context->feedback->program ? feedback_draw : session->backend->draw)(context, draw);
 }
 
 /* `single_draw` is NULL for a multi-draw call. */
@@ -171,10 +129,11 @@ static void note_draw(const webgl_call *call, const webgl_draw *single_draw) {
 
 static void draw_once(webgl_call *call, const webgl_draw *draw) {
     note_draw(call, draw);
-    if (check_bindings(call, draw) && check_signs(call, draw) && check_pipeline(call) &&
-        check_range(call, draw) &&
-        require_state(call, !draw->is_instanced || has_per_vertex_attribute(call->context),
-                      "no active attribute has a divisor of 0")) {
+    if (check_bindings(call, draw) && check_signs(call, draw) && require_pipeline(call, draw) &&
+        check_range(call, draw) && check_room(call, captured_vertices(call->context, draw)) &&
+        require_state(
+            call, !draw->is_instanced || webgl_is_2(call->context) || has_per_vertex_attribute(call->context),
+            "no active attribute has a divisor of 0")) {
         submit(call, draw);
     }
 }
@@ -202,6 +161,21 @@ static void draw_elements(webgl_call *call) {
         .is_instanced = is_instanced,
     };
     if (require_offset(call, call->args[3].integer)) {
+        draw_once(call, &draw);
+    }
+}
+
+/* The range is only a hint, which WebGL does not hold the indices to. */
+static void draw_range(webgl_call *call) {
+    webgl_draw draw = {
+        .mode = arg_uint(call, 0),
+        .count = arg_uint(call, 3),
+        .index_type = arg_uint(call, 4),
+        .first = arg_uint(call, 5),
+        .instances = 1,
+    };
+    if (require_offset(call, call->args[5].integer) &&
+        require_value(call, arg_uint(call, 1) <= arg_uint(call, 2), "the range ends before it starts")) {
         draw_once(call, &draw);
     }
 }
@@ -235,9 +209,10 @@ static void multi_draw(webgl_call *call) {
                        .index_type = is_indexed ? arg_uint(call, 3) : 0,
                        .is_instanced = is_instanced};
     if (!firsts || !counts || (is_instanced && !instances) || !check_bindings(call, &draw) ||
-        !check_pipeline(call)) {
+        !require_pipeline(call, &draw)) {
         return;
     }
+    uint64_t captured = 0;
     /* One bad draw cancels them all, so the first pass only checks. */
     for (int pass = 0; pass < 2; pass++) {
         for (draw.draw_id = 0; draw.draw_id < (uint32_t)draw_count; draw.draw_id++) {
@@ -246,7 +221,10 @@ static void multi_draw(webgl_call *call) {
             draw.instances = instances ? instances[draw.draw_id] : 1;
             if (pass == 1) {
                 submit(call, &draw);
-            } else if (!check_signs(call, &draw) || !check_range(call, &draw)) {
+                continue;
+            }
+            captured += captured_vertices(call->context, &draw);
+            if (!check_signs(call, &draw) || !check_range(call, &draw) || !check_room(call, captured)) {
                 return;
             }
         }
@@ -262,5 +240,8 @@ const webgl_handler_row webgl_draw_handlers[] = {
     {REEL_OP_multiDrawArraysWEBGL, multi_draw},
     {REEL_OP_multiDrawElementsInstancedWEBGL, multi_draw},
     {REEL_OP_multiDrawElementsWEBGL, multi_draw},
+    {REEL_OP_drawArraysInstanced, draw_arrays},
+    {REEL_OP_drawElementsInstanced, draw_elements},
+    {REEL_OP_drawRangeElements, draw_range},
     {0},
 };

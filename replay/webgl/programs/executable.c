@@ -41,26 +41,37 @@ static bool place_loose_attributes(const webgl_context *context, webgl_executabl
         }
     }
     executable->attribute_mask = (uint32_t)taken;
+    for (size_t i = 0; i < glsl->attribute_count; i++) {
+        const glsl_attribute *attribute = &glsl->attributes[i];
+        uint64_t span = locations[i] >= 0 ? location_span(attribute, locations[i]) : 0;
+        webgl_mark_integers(&executable->integers, (uint32_t)span,
+                            api_find_variable_type(attribute->gl_type)->base);
+    }
     return true;
 }
 
-static int64_t bound_location(const webgl_program *program, const char *name) {
+/* The shader's own layout comes before bindAttribLocation. */
+static int64_t bound_location(const webgl_program *program, const glsl_attribute *attribute) {
+    if (attribute->location >= 0) {
+        return attribute->location;
+    }
     const webgl_attribute_binding *bindings = BYTES_ITEMS(&program->bindings, webgl_attribute_binding);
     for (size_t i = 0; i < BYTES_COUNT(&program->bindings, webgl_attribute_binding); i++) {
-        if (strcmp(bindings[i].name, name) == 0) {
+        if (strcmp(bindings[i].name, attribute->name) == 0) {
             return bindings[i].location;
         }
     }
     return -1;
 }
 
-/* WebGL 6.31 allows no two at one location. */
+/* WebGL 6.31 allows no two at one location. In GLSL ES 3.00 that holds for unused ones too. */
 static bool place_attributes(const webgl_context *context, webgl_program *program,
                              webgl_executable *executable) {
     uint64_t named = 0;
     for (size_t i = 0; i < executable->glsl->attribute_count; i++) {
         const glsl_attribute *attribute = &executable->glsl->attributes[i];
-        int64_t location = attribute->is_used ? bound_location(program, attribute->name) : -1;
+        int64_t location =
+            attribute->is_used || executable->glsl->version == 300 ? bound_location(program, attribute) : -1;
         if (location >= 0 && !span_is_free(context, attribute, location, named)) {
             bytes_printf(&program->log, "attribute %s is bound over another, or past the last location",
                          attribute->name);
@@ -120,6 +131,9 @@ static bool allocate_uniforms(webgl_executable *executable) {
         webgl_uniform *uniform = &executable->uniforms[i];
         uniform->glsl = &executable->glsl->uniforms[i];
         describe_uniform(uniform);
+        if (uniform->glsl->block >= 0) {
+            continue;
+        }
         uniform->values = calloc(uniform->glsl->size, uniform->components * sizeof *uniform->values);
         if (!uniform->values) {
             return false;
@@ -146,6 +160,7 @@ static webgl_executable *allocate_executable(webgl_context *context, const webgl
         .glsl = glsl,
         .attribute_locations = calloc(glsl->attribute_count + 1, sizeof *executable->attribute_locations),
         .uniforms = calloc(glsl->uniform_count + 1, sizeof *executable->uniforms),
+        .blocks = calloc(glsl->block_count + 1, sizeof *executable->blocks),
         .samplers = calloc(glsl->uniform_count + 1, sizeof(const webgl_uniform *)),
     };
     for (size_t stage = 0; stage < 2; stage++) {
@@ -156,9 +171,12 @@ static webgl_executable *allocate_executable(webgl_context *context, const webgl
             XXH3_64bits_withSeed(shader->source, shader->source_length, executable->source_hash);
     }
     if (!executable->attribute_locations || !executable->uniforms || !executable->samplers ||
-        !allocate_uniforms(executable)) {
+        !executable->blocks || !allocate_uniforms(executable)) {
         executable_free(context, executable);
         return NULL;
+    }
+    for (size_t i = 0; i < glsl->block_count; i++) {
+        executable->blocks[i].glsl = &glsl->blocks[i];
     }
     return executable;
 }
@@ -167,10 +185,26 @@ static const glsl_shader *compiled(const webgl_shader *shader) {
     return shader && shader->compilation ? shader->compilation->glsl : NULL;
 }
 
+/* NULL when out of memory. */
+static glsl_program *link_shaders(const webgl_program *program) {
+    const bytes *text = &program->captured_names;
+    bytes names = {0};
+    for (size_t at = 0; at < text->size; at += strlen(text->data + at) + 1) {
+        const char *name = text->data + at;
+        bytes_append(&names, (const void *)&name, sizeof name);
+    }
+    glsl_link_options options = {BYTES_ITEMS(&names, const char *), BYTES_COUNT(&names, const char *),
+                                 program->captures_separately};
+    glsl_program *glsl = names.failed ? NULL
+                                      : glsl_link(compiled(program->shaders[REEL_VERTEX]),
+                                                  compiled(program->shaders[REEL_FRAGMENT]), &options);
+    bytes_free(&names);
+    return glsl;
+}
+
 webgl_executable *executable_link(webgl_context *context, webgl_program *program) {
     program->log.size = 0;
-    glsl_program *glsl =
-        glsl_link(compiled(program->shaders[REEL_VERTEX]), compiled(program->shaders[REEL_FRAGMENT]), NULL);
+    glsl_program *glsl = link_shaders(program);
     if (glsl && !glsl->linked) {
         bytes_puts(&program->log, glsl->log);
         glsl_program_free(glsl);
@@ -212,6 +246,7 @@ void executable_free(webgl_context *context, webgl_executable *executable) {
     free(executable->attribute_locations);
     free(executable->uniforms);
     free(executable->samplers);
+    free(executable->blocks);
     free(executable);
 }
 

@@ -1,6 +1,7 @@
 /* Program objects: ES 2.0, 2.10.3, and WebGL 5.14.9. */
 #include "webgl/programs/programs.h"
 
+#include "base/json_reader.h"
 #include "webgl/context/objects.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ void program_free(webgl_context *context, webgl_program *program) {
         free(BYTES_ITEMS(&program->bindings, webgl_attribute_binding)[i].name);
     }
     bytes_free(&program->bindings);
+    bytes_free(&program->captured_names);
     bytes_free(&program->log);
 }
 
@@ -50,8 +52,8 @@ static bool is_glsl_character(unsigned char character) {
 
 bool arg_name(const webgl_call *call, size_t index, char name[MAX_NAME_LENGTH + 1]) {
     const reel_value *text = &call->args[index];
-    if (arg_is_missing(call, index) ||
-        !require_value(call, text->size <= MAX_NAME_LENGTH, "the name is too long")) {
+    size_t longest = webgl_is_2(call->context) ? MAX_NAME_LENGTH : GLSL_MAX_TOKEN_LENGTH;
+    if (arg_is_missing(call, index) || !require_value(call, text->size <= longest, "the name is too long")) {
         return false;
     }
     for (size_t i = 0; i < text->size; i++) {
@@ -63,6 +65,23 @@ bool arg_name(const webgl_call *call, size_t index, char name[MAX_NAME_LENGTH + 
     }
     name[text->size] = '\0';
     return true;
+}
+
+cJSON *arg_names(const webgl_call *call, size_t index) {
+    if (arg_is_missing(call, index)) {
+        return NULL;
+    }
+    cJSON *names = json_parse(call->args[index].data, call->args[index].size);
+    bool is_list = cJSON_IsArray(names);
+    const cJSON *name;
+    cJSON_ArrayForEach(name, names) {
+        is_list &= cJSON_IsString(name);
+    }
+    if (!is_list) {
+        webgl_fail(call->context, REEL_ERROR_FORMAT, "the names are not a list of strings");
+        cJSON_Delete(names);
+    }
+    return is_list ? names : NULL;
 }
 
 webgl_executable *arg_executable(const webgl_call *call) {
@@ -145,12 +164,16 @@ static void note_link(const webgl_context *context, const webgl_program *program
     note_write(context, id, SLOT_VALIDATION, 0);
     note_write(context, id, SLOT_UNIFORM, SLOT_EVERY);
     note_write(context, id, SLOT_INACTIVE_UNIFORM, SLOT_EVERY);
+    if (webgl_is_2(context)) {
+        note_write(context, id, SLOT_BLOCK_BINDING, SLOT_EVERY);
+    }
 }
 
 /* A failed link also ends the executable that is in use (WebGL 6.43). */
 static void link_program(webgl_call *call) {
     webgl_program *program = arg_object(call, 0);
-    if (program) {
+    if (program &&
+        require_state(call, program->feedback_uses == 0, "transform feedback is using the program")) {
         note_link(call->context, program);
         executable_free(call->context, program->executable);
         program->executable = NULL;
@@ -173,7 +196,8 @@ static void use_program(webgl_call *call) {
     webgl_program *program = arg_object(call, 0);
     note_read(call->context, webgl_id(program), SLOT_BUILD, 0);
     if (has_failed(call) ||
-        !require_state(call, !program || program->executable, "the program is not linked")) {
+        !require_state(call, !program || program->executable, "the program is not linked") ||
+        !require_state(call, !webgl_is_capturing(call->context->feedback), "transform feedback is active")) {
         return;
     }
     const webgl_program *previous = call->context->program;
@@ -185,10 +209,26 @@ static void use_program(webgl_call *call) {
     object_bind(call, BINDING_PROGRAM, program);
 }
 
+/* False for a name that WebGL 2 does not add. */
+static bool answer_about_interface(const webgl_call *call, const webgl_program *program, uint32_t name) {
+    const glsl_program *glsl = program->executable ? program->executable->glsl : &(glsl_program){0};
+    if (name == GL_ACTIVE_UNIFORM_BLOCKS) {
+        answer(call, value_integer((int64_t)glsl->block_count));
+    } else if (name == GL_TRANSFORM_FEEDBACK_VARYINGS) {
+        answer(call, value_integer((int64_t)glsl->captured_count));
+    } else if (name == GL_TRANSFORM_FEEDBACK_BUFFER_MODE) {
+        answer_enum(call, program->captures_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS,
+                    REEL_GROUP_ENUM);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void get_program_parameter(webgl_call *call) {
     const webgl_program *program = arg_asked_object(call);
     uint32_t name = arg_uint(call, 1);
-    if (!program) {
+    if (!program || (webgl_is_2(call->context) && answer_about_interface(call, program, name))) {
         return;
     }
     if (name == GL_LINK_STATUS) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_NAME_LENGTH = 256
+    MAX_NAME_LENGTH = GLSL_MAX_TOKEN_LENGTH_WEBGL2
 };
 
 void compilation_release(webgl_compilation *compilation);
@@ -45,6 +45,9 @@ typedef struct webgl_variable {
 uint32_t executable_variable_count(const webgl_executable *executable, bool of_uniforms);
 webgl_variable executable_variable(const webgl_executable *executable, bool of_uniforms, uint32_t index);
 uint32_t executable_active_count(const webgl_executable *executable, bool of_uniforms);
+
+/* The variable that is listed at an index, or GL_INVALID_INDEX. */
+uint32_t executable_active_variable(const webgl_executable *executable, bool of_uniforms, uint32_t index);
 void answer_variable(const webgl_call *call, webgl_variable variable);
 
 /* A declared variable that a call names. */
@@ -59,6 +62,13 @@ bool arg_variable(const webgl_call *call, bool of_uniforms, named_variable *vari
 
 /* Answers with the location of a uniform, under the call's new id. */
 void answer_location(const webgl_call *call, const named_variable *variable);
+
+/* Whether `name` is this one, or its element "name[N]" when it is an array of `array_size`. */
+bool names_element(const char *name, const char *declared, size_t length, uint32_t array_size,
+                   uint32_t *element);
+
+/* Parses the list of names at an argument. The caller deletes it. NULL when it is missing or malformed. */
+struct cJSON *arg_names(const webgl_call *call, size_t index);
 
 /* WebGL 6.17. */
 static inline bool is_reserved_name(const char *name) {

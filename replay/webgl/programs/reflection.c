@@ -4,18 +4,25 @@
 
 #include <stdlib.h>
 
-/* These count among the uniforms, although they have no locations. */
+/* These count among the uniforms and the attributes, although they have no locations. */
 static const char *const depth_range_names[] = {"gl_DepthRange.near", "gl_DepthRange.far",
                                                 "gl_DepthRange.diff"};
+static const char *const counter_names[] = {"gl_VertexID", "gl_InstanceID"};
 
 uint32_t executable_variable_count(const webgl_executable *executable, bool of_uniforms) {
     const glsl_program *glsl = executable->glsl;
-    size_t built_in_count = glsl->uses_depth_range ? COUNT_OF(depth_range_names) : 0;
-    return (uint32_t)(of_uniforms ? glsl->uniform_count + built_in_count : glsl->attribute_count);
+    if (of_uniforms) {
+        return (uint32_t)(glsl->uniform_count + (glsl->uses_depth_range ? COUNT_OF(depth_range_names) : 0));
+    }
+    return (uint32_t)glsl->attribute_count + glsl->uses_vertex_id + glsl->uses_instance_id;
 }
 
 webgl_variable executable_variable(const webgl_executable *executable, bool of_uniforms, uint32_t index) {
     const glsl_program *glsl = executable->glsl;
+    if (!of_uniforms && index >= glsl->attribute_count) {
+        return (webgl_variable){counter_names[index - glsl->attribute_count + !glsl->uses_vertex_id], GL_INT,
+                                1, true};
+    }
     if (!of_uniforms) {
         const glsl_attribute *attribute = &glsl->attributes[index];
         return (webgl_variable){attribute->name, attribute->gl_type, 1, attribute->is_active};
@@ -25,6 +32,15 @@ webgl_variable executable_variable(const webgl_executable *executable, bool of_u
     }
     const glsl_uniform *uniform = &glsl->uniforms[index];
     return (webgl_variable){uniform->name, uniform->gl_type, uniform->size, uniform->is_active};
+}
+
+uint32_t executable_active_variable(const webgl_executable *executable, bool of_uniforms, uint32_t index) {
+    for (uint32_t i = 0; i < executable_variable_count(executable, of_uniforms); i++) {
+        if (executable_variable(executable, of_uniforms, i).is_reached && index-- == 0) {
+            return i;
+        }
+    }
+    return GL_INVALID_INDEX;
 }
 
 uint32_t executable_active_count(const webgl_executable *executable, bool of_uniforms) {
@@ -49,25 +65,16 @@ static void get_active_variable(webgl_call *call) {
         return;
     }
     bool of_uniforms = call_is(call, REEL_OP_getActiveUniform);
-    uint32_t to_skip = arg_uint(call, 1);
-    for (uint32_t i = 0; i < executable_variable_count(program->executable, of_uniforms); i++) {
-        webgl_variable variable = executable_variable(program->executable, of_uniforms, i);
-        if (variable.is_reached && to_skip-- == 0) {
-            answer_variable(call, variable);
-            return;
-        }
+    uint32_t variable = executable_active_variable(program->executable, of_uniforms, arg_uint(call, 1));
+    if (require_value(call, variable != GL_INVALID_INDEX, "the index is out of range")) {
+        answer_variable(call, executable_variable(program->executable, of_uniforms, variable));
     }
-    require_value(call, false, "the index is out of range");
 }
 
-/* Whether `name` is the uniform itself or, for an array called "u[0]", "u" or "u[N]". */
-static bool names_uniform(const char *name, const glsl_uniform *uniform, uint32_t *element) {
+bool names_element(const char *name, const char *declared, size_t length, uint32_t array_size,
+                   uint32_t *element) {
     *element = 0;
-    if (uniform->type.array_size == 0) {
-        return strcmp(name, uniform->name) == 0;
-    }
-    size_t length = strlen(uniform->name) - strlen("[0]");
-    if (strncmp(name, uniform->name, length) != 0) {
+    if (strncmp(name, declared, length) != 0) {
         return false;
     }
     const char *subscript = name + length;
@@ -80,7 +87,14 @@ static bool names_uniform(const char *name, const glsl_uniform *uniform, uint32_
     }
     unsigned long long index = strtoull(subscript + 1, NULL, 10);
     *element = (uint32_t)index;
-    return index < uniform->size;
+    return index < array_size;
+}
+
+/* An array is called "u[0]". A member of a block has no location. */
+static bool names_uniform(const char *name, const glsl_uniform *uniform, uint32_t *element) {
+    uint32_t array_size = uniform->type.array_size ? uniform->size : 0;
+    size_t length = strlen(uniform->name) - (array_size ? strlen("[0]") : 0);
+    return uniform->block < 0 && names_element(name, uniform->name, length, array_size, element);
 }
 
 bool arg_variable(const webgl_call *call, bool of_uniforms, named_variable *variable) {

@@ -3,6 +3,7 @@
 #include "webgl/context/objects.h"
 #include "webgl/programs/programs.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void compilation_release(webgl_compilation *compilation) {
@@ -45,7 +46,9 @@ static void shader_source(webgl_call *call) {
 static uint32_t enabled_glsl_extensions(const webgl_context *context) {
     uint32_t extensions = 0;
     for (uint32_t i = 0; i < API_EXTENSION_COUNT; i++) {
-        extensions |= webgl_has(context, i) ? glsl_extension_from_webgl_name(api_extension_names[i]) : 0;
+        bool is_core = webgl_is_2(context) && api_extension_offers[i] == API_OFFER_PROMOTED;
+        extensions |=
+            webgl_has(context, i) && !is_core ? glsl_extension_from_webgl_name(api_extension_names[i]) : 0;
     }
     return extensions;
 }
@@ -57,11 +60,15 @@ static void compile_shader(webgl_call *call) {
     }
     note_read(call->context, shader->object.id, SLOT_SOURCE, 0);
     note_write(call->context, shader->object.id, SLOT_BUILD, 0);
+    const webgl_profile *profile = &call->context->profile;
     glsl_options options = {
         .stage = webgl_shader_stage(shader),
         .extensions = enabled_glsl_extensions(call->context),
-        .limits = call->context->profile.shaders,
+        .limits = profile->shaders,
+        .webgl2 = webgl_is_2(call->context),
     };
+    options.limits.min_program_texel_offset =
+        (int)fmin(fmax(profile->numbers[NUMBER_LEAST_TEXEL_OFFSET], INT16_MIN), -1);
     glsl_shader *glsl = glsl_compile(bytes_text(&shader->source), shader->source.size, &options);
     webgl_compilation *compilation = glsl ? malloc(sizeof *compilation) : NULL;
     if (!compilation) {

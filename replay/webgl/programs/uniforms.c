@@ -15,14 +15,15 @@ static inline webgl_location *arg_location(const webgl_call *call, size_t index,
 typedef struct uniform_values {
     const webgl_scalar *scalars;
     uint32_t components;
-    uint32_t count; /* Of elements. */
-    bool are_floats;
-    bool are_matrices;
+    uint32_t count;   /* Of elements. */
+    uint32_t columns; /* 1 unless they are matrices. */
+    uint32_t base;    /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT. */
 } uniform_values;
 
 static inline bool suits_uniform(const webgl_uniform *uniform, const uniform_values *values) {
-    return uniform->components == values->components && (uniform->columns > 1) == values->are_matrices &&
-           (uniform->base_type == GL_BOOL || (uniform->base_type == GL_FLOAT) == values->are_floats);
+    bool suits_base = uniform->base_type == values->base || uniform->base_type == GL_BOOL ||
+                      (values->base == GL_INT && webgl_uniform_is_sampler(uniform));
+    return uniform->components == values->components && uniform->columns == values->columns && suits_base;
 }
 
 static bool are_texture_units(const webgl_context *context, const webgl_scalar *scalars, uint32_t count) {
@@ -39,7 +40,8 @@ static bool are_texture_units(const webgl_context *context, const webgl_scalar *
 static bool store_truths(webgl_scalar *stored, const uniform_values *values, size_t count) {
     bool changed = false;
     for (size_t i = 0; i < count; i++) {
-        int32_t truth = values->are_floats ? values->scalars[i].real != 0 : values->scalars[i].integer != 0;
+        int32_t truth =
+            values->base == GL_FLOAT ? values->scalars[i].real != 0 : values->scalars[i].integer != 0;
         changed |= stored[i].integer != truth;
         stored[i].integer = truth;
     }
@@ -120,45 +122,77 @@ static void uniform_scalars(webgl_call *call) {
     }
     const reel_function *function = call->function;
     webgl_scalar scalars[4] = {{0}};
-    uniform_values values = {scalars, function->parameter_count - 1, 1,
-                             function->parameters[1].kind == REEL_KIND_FLOAT, false};
+    uniform_values values = {scalars, function->parameter_count - 1, 1, 1,
+                             base_type_of(function->parameters[1].kind)};
     for (size_t i = 0; i < values.components; i++) {
-        scalars[i] = values.are_floats ? (webgl_scalar){.real = arg_float(call, i + 1)}
-                                       : (webgl_scalar){.integer = arg_int(call, i + 1)};
+        scalars[i] = arg_scalar(call, i + 1);
     }
     set_uniform(call, location, &values);
 }
 
+/* Turns matrices that are given by rows into columns, in scratch memory. NULL after stopping the replay. */
+static const webgl_scalar *transposed(webgl_context *context, const uniform_values *values) {
+    size_t length = (size_t)values->count * values->components;
+    uint32_t rows = values->components / values->columns;
+    webgl_scalar *turned = take_scratch(context, length * sizeof *turned);
+    for (size_t i = 0; turned && i < length; i++) {
+        size_t place = i % values->components;
+        turned[i] = values->scalars[i - place + place % rows * values->columns + place / rows];
+    }
+    return turned;
+}
+
 static inline void uniform_list(webgl_call *call, uniform_values values) {
-    size_t index = values.are_matrices ? 2 : 1;
+    size_t index = values.columns > 1 ? 2 : 1;
     const webgl_location *location = setter_location(call);
     if (!location || arg_is_missing(call, index)) {
         return;
     }
+    bool is_by_rows = values.columns > 1 && arg_uint(call, 1);
     uint32_t length = call->args[index].size / sizeof(webgl_scalar);
     values.scalars = call->args[index].data;
     values.count = length == values.components ? 1 : length / values.components;
-    if (require_value(call, !values.are_matrices || !arg_uint(call, 1), "transpose is not false") &&
-        require_value(call, length > 0 && values.count * values.components == length,
-                      "the list has the wrong length")) {
+    if (!require_value(call, !is_by_rows || webgl_is_2(call->context), "transpose is not false") ||
+        !require_value(call, length > 0 && values.count * values.components == length,
+                       "the list has the wrong length")) {
+        return;
+    }
+    values.scalars = is_by_rows ? transposed(call->context, &values) : values.scalars;
+    if (values.scalars) {
         set_uniform(call, location, &values);
     }
 }
 
 /* The opcodes of each family are in order of size. */
 
+static inline void uniform_vectors(webgl_call *call, reel_opcode first, uint32_t base) {
+    uniform_list(
+        call, (uniform_values){.components = call->function->opcode - first + 1, .columns = 1, .base = base});
+}
+
 static void uniform_floats(webgl_call *call) {
-    uniform_list(call, (uniform_values){.components = call->function->opcode - REEL_OP_uniform1fv + 1,
-                                        .are_floats = true});
+    uniform_vectors(call, REEL_OP_uniform1fv, GL_FLOAT);
 }
 
 static void uniform_ints(webgl_call *call) {
-    uniform_list(call, (uniform_values){.components = call->function->opcode - REEL_OP_uniform1iv + 1});
+    uniform_vectors(call, REEL_OP_uniform1iv, GL_INT);
 }
 
-static void uniform_matrices(webgl_call *call) {
+static void uniform_uints(webgl_call *call) {
+    uniform_vectors(call, REEL_OP_uniform1uiv, GL_UNSIGNED_INT);
+}
+
+static void uniform_square_matrices(webgl_call *call) {
     uint32_t side = call->function->opcode - REEL_OP_uniformMatrix2fv + 2;
-    uniform_list(call, (uniform_values){.components = side * side, .are_floats = true, .are_matrices = true});
+    uniform_list(call, (uniform_values){.components = side * side, .columns = side, .base = GL_FLOAT});
+}
+
+/* Their types are in the same order. */
+static void uniform_other_matrices(webgl_call *call) {
+    const api_variable_type *type =
+        api_find_variable_type(GL_FLOAT_MAT2x3 + (call->function->opcode - REEL_OP_uniformMatrix2x3fv));
+    uniform_list(
+        call, (uniform_values){.components = type->components, .columns = type->columns, .base = GL_FLOAT});
 }
 
 static void get_uniform(webgl_call *call) {
@@ -191,8 +225,22 @@ const webgl_handler_row webgl_uniform_handlers[] = {
     {REEL_OP_uniform2iv, uniform_ints},
     {REEL_OP_uniform3iv, uniform_ints},
     {REEL_OP_uniform4iv, uniform_ints},
-    {REEL_OP_uniformMatrix2fv, uniform_matrices},
-    {REEL_OP_uniformMatrix3fv, uniform_matrices},
-    {REEL_OP_uniformMatrix4fv, uniform_matrices},
+    {REEL_OP_uniformMatrix2fv, uniform_square_matrices},
+    {REEL_OP_uniformMatrix3fv, uniform_square_matrices},
+    {REEL_OP_uniformMatrix4fv, uniform_square_matrices},
+    {REEL_OP_uniform1ui, uniform_scalars},
+    {REEL_OP_uniform2ui, uniform_scalars},
+    {REEL_OP_uniform3ui, uniform_scalars},
+    {REEL_OP_uniform4ui, uniform_scalars},
+    {REEL_OP_uniform1uiv, uniform_uints},
+    {REEL_OP_uniform2uiv, uniform_uints},
+    {REEL_OP_uniform3uiv, uniform_uints},
+    {REEL_OP_uniform4uiv, uniform_uints},
+    {REEL_OP_uniformMatrix2x3fv, uniform_other_matrices},
+    {REEL_OP_uniformMatrix2x4fv, uniform_other_matrices},
+    {REEL_OP_uniformMatrix3x2fv, uniform_other_matrices},
+    {REEL_OP_uniformMatrix3x4fv, uniform_other_matrices},
+    {REEL_OP_uniformMatrix4x2fv, uniform_other_matrices},
+    {REEL_OP_uniformMatrix4x3fv, uniform_other_matrices},
     {0},
 };

@@ -1,0 +1,13 @@
+/* When a query's result or a fence is ready is the implementation's choice. These let a caller make it. */
+#ifndef WEBGL_QUERIES_H
+#define WEBGL_QUERIES_H
+
+#include "webgl/call.h"
+
+/* getQueryParameter. What was ready once stays so, whatever `is_ready` says. */
+void query_answer(webgl_call *call, bool is_ready);
+
+/* getSyncParameter and clientWaitSync, likewise. */
+void sync_answer(webgl_call *call, bool is_signaled);
+
+#endif
