@@ -94,14 +94,28 @@ static uint64_t play(const step *steps, size_t last, reel_value result, counted_
     return differing;
 }
 
-static void assert_covers_every_answer(const step *steps, size_t count) {
+static void assert_covers_every_answer(const step *steps, size_t count, bool of_webgl2) {
     for (const reel_function *function = api_functions; function < api_functions + api_function_count;
          function++) {
-        bool is_covered = function->result.kind == REEL_KIND_VOID;
+        bool is_covered =
+            function->result.kind == REEL_KIND_VOID || !(function->flags & REEL_FLAG_WEBGL2) == of_webgl2;
         for (size_t i = 0; i < count; i++) {
             is_covered |= steps[i].record->function == function;
         }
         cr_expect(is_covered, "no step calls %s", function->name);
+    }
+}
+
+static void assert_steps(const step *steps, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *name = steps[i].record->function->name;
+        counted_as kind;
+        cr_assert_eq(play(steps, i, steps[i].record->result, &kind), 0, "step %zu, %s, differs", i, name);
+        cr_expect_eq(kind, steps[i].kind, "step %zu, %s, counts as %d", i, name, kind);
+        for (size_t k = 0; k < steps[i].wrong_count; k++) {
+            cr_expect_eq(play(steps, i, steps[i].wrong[k], &kind), 1, "step %zu, %s, passes with answer %zu",
+                         i, name, k);
+        }
     }
 }
 
@@ -242,15 +256,102 @@ Test(answers, each_kind_is_compared_or_tested_as_a_choice_or_counted_as_skipped)
         ENABLE("WEBGL_compressed_texture_astc"),
         OPEN(getSupportedProfiles),
     };
-    assert_covers_every_answer(steps, COUNT_OF(steps));
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        const char *name = steps[i].record->function->name;
-        counted_as kind;
-        cr_assert_eq(play(steps, i, steps[i].record->result, &kind), 0, "step %zu, %s, differs", i, name);
-        cr_expect_eq(kind, steps[i].kind, "step %zu, %s, counts as %d", i, name, kind);
-        for (size_t k = 0; k < steps[i].wrong_count; k++) {
-            cr_expect_eq(play(steps, i, steps[i].wrong[k], &kind), 1, "step %zu, %s, passes with answer %zu",
-                         i, name, k);
-        }
-    }
+    assert_covers_every_answer(steps, COUNT_OF(steps), false);
+    assert_steps(steps, COUNT_OF(steps));
+}
+
+static const char vertex_source_300[] = "#version 300 es\n"
+                                        "uniform First { float a; mat3 b; }; uniform Second { vec2 c[2]; };"
+                                        "out vec2 moved; void main() { moved = c[1] + a + b[0].xy; }";
+static const char fragment_source_300[] =
+    "#version 300 es\n layout(location = 2) out lowp vec4 colors[2]; void main() { colors[1] = vec4(1); }";
+
+#define IS(value, kind, ...) RECORD_GIVING(value, __VA_ARGS__), kind
+
+Test(answers, so_is_each_kind_of_webgl2) {
+    enum {
+        SYNC = LOCATION + 1,
+        SAMPLER,
+        FEEDBACK
+    };
+    const reel_value program = OBJECT(PROGRAM);
+    const reel_value sync = OBJECT(SYNC);
+    const reel_value query = OBJECT(QUERY);
+    const step steps[] = {
+        DO(createContext, OBJECT(1), INT(1), INT(1), JSON("{\"version\":2}")),
+        MAKE(PROGRAM, createProgram),
+        MAKE(VERTEX, createShader, INT(GL_VERTEX_SHADER)),
+        MAKE(FRAGMENT, createShader, INT(GL_FRAGMENT_SHADER)),
+        DO(shaderSource, OBJECT(VERTEX), STRING(vertex_source_300)),
+        DO(shaderSource, OBJECT(FRAGMENT), STRING(fragment_source_300)),
+        DO(compileShader, OBJECT(VERTEX)),
+        DO(compileShader, OBJECT(FRAGMENT)),
+        DO(attachShader, program, OBJECT(VERTEX)),
+        DO(attachShader, program, OBJECT(FRAGMENT)),
+        DO(transformFeedbackVaryings, program, JSON("[\"moved\"]"), INT(GL_SEPARATE_ATTRIBS)),
+        DO(linkProgram, program),
+        {IS(INT(3), COMPARED, getFragDataLocation, program, STRING("colors[1]")), WRONG(INT(2), INT(-1))},
+        {IS(VARIABLE("moved", 1, 35664), COMPARED, getTransformFeedbackVarying, program, INT(0)),
+         WRONG(VARIABLE("moved", 2, 35664))},
+
+        /* The order of blocks and of uniforms is free, until an answer has fixed it. */
+        {IS(INT(1), CHOICE, getUniformBlockIndex, program, STRING("First")),
+         WRONG(INT(2), INT(GL_INVALID_INDEX))},
+        {IS(STRING("Second"), CHOICE, getActiveUniformBlockName, program, INT(0)), WRONG(STRING("First"))},
+        {IS(NUMBER(64), COMPARED, getActiveUniformBlockParameter, program, INT(1),
+            INT(GL_UNIFORM_BLOCK_DATA_SIZE)),
+         WRONG(NUMBER(32))},
+        {IS(JSON("[2,4294967295]"), CHOICE, getUniformIndices, program, JSON("[\"a\",\"other\"]")),
+         WRONG(JSON("[3,4294967295]"), JSON("[2,0]"), JSON("[4294967295,4294967295]"), JSON("[2]"))},
+        {IS(UINTS(0, 2), CHOICE, getActiveUniformBlockParameter, program, INT(1),
+            INT(GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES)),
+         WRONG(UINTS(1, 0), UINTS(2, 2), UINTS(2, 3), UINTS(2))},
+        {IS(JSON("[16]"), CHOICE, getActiveUniforms, program, UINTS(0), INT(GL_UNIFORM_OFFSET)),
+         WRONG(JSON("[4]"), NONE)},
+        {IS(JSON("[0,1]"), CHOICE, getUniformIndices, program, JSON("[\"b\",\"c\"]")),
+         WRONG(JSON("[2,1]"), JSON("[0,0]"))},
+        {IS(JSON("[16,0,0]"), COMPARED, getActiveUniforms, program, UINTS(0, 1, 2), INT(GL_UNIFORM_OFFSET)),
+         WRONG(JSON("[0,0,16]"))},
+        {IS(JSON("[1,0]"), COMPARED, getActiveUniforms, program, UINTS(0, 1), INT(GL_UNIFORM_BLOCK_INDEX)),
+         WRONG(JSON("[0,1]"))},
+        {IS(OBJECT(0), COMPARED, getUniformLocation, program, STRING("a")), WRONG(OBJECT(99))},
+
+        /* When a result or a fence is ready is free too, but it stays ready, and its value is computed. */
+        MAKE(QUERY, createQuery),
+        DO(beginQuery, INT(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN), query),
+        {IS(query, COMPARED, getQuery, INT(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN), INT(GL_CURRENT_QUERY)),
+         WRONG(NONE)},
+        DO(endQuery, INT(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN)),
+        TRUTH(true, isQuery, query),
+        {IS(BOOL(false), CHOICE, getQueryParameter, query, INT(GL_QUERY_RESULT_AVAILABLE))},
+        {IS(BOOL(true), CHOICE, getQueryParameter, query, INT(GL_QUERY_RESULT_AVAILABLE))},
+        {IS(BOOL(true), CHOICE, getQueryParameter, query, INT(GL_QUERY_RESULT_AVAILABLE)),
+         WRONG(BOOL(false))},
+        {IS(NUMBER(0), COMPARED, getQueryParameter, query, INT(GL_QUERY_RESULT)), WRONG(NUMBER(1))},
+        MAKE(SYNC, fenceSync, INT(GL_SYNC_GPU_COMMANDS_COMPLETE), INT(0)),
+        TRUTH(true, isSync, sync),
+        {IS(INT(GL_TIMEOUT_EXPIRED), CHOICE, clientWaitSync, sync, INT(0), INT(0)),
+         WRONG(INT(GL_WAIT_FAILED))},
+        {IS(INT(GL_CONDITION_SATISFIED), CHOICE, clientWaitSync, sync, INT(0), INT(0))},
+        {IS(NUMBER(GL_SIGNALED), CHOICE, getSyncParameter, sync, INT(GL_SYNC_STATUS)),
+         WRONG(NUMBER(GL_UNSIGNALED))},
+
+        MAKE(BUFFER, createBuffer),
+        DO(bindBufferRange, INT(GL_UNIFORM_BUFFER), INT(3), OBJECT(BUFFER), INT(256), INT(8)),
+        {IS(NUMBER(256), COMPARED, getIndexedParameter, INT(GL_UNIFORM_BUFFER_START), INT(3)),
+         WRONG(NUMBER(0))},
+        MAKE(VERTEX_ARRAY, createVertexArray),
+        TRUTH(false, isVertexArray, OBJECT(VERTEX_ARRAY)),
+        MAKE(FEEDBACK, createTransformFeedback),
+        TRUTH(false, isTransformFeedback, OBJECT(FEEDBACK)),
+        MAKE(SAMPLER, createSampler),
+        TRUTH(true, isSampler, OBJECT(SAMPLER)),
+        {IS(NUMBER(GL_REPEAT), COMPARED, getSamplerParameter, OBJECT(SAMPLER), INT(GL_TEXTURE_WRAP_R)),
+         WRONG(NONE)},
+        {IS(INTS(4), CHOICE, getInternalformatParameter, INT(GL_RENDERBUFFER), INT(GL_RGBA8),
+            INT(GL_SAMPLES)),
+         WRONG(INTS(2, 4))},
+    };
+    assert_covers_every_answer(steps, COUNT_OF(steps), true);
+    assert_steps(steps, COUNT_OF(steps));
 }

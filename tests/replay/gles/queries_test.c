@@ -9,8 +9,8 @@ static reel_replayer *replayer;
 static uint64_t result_of(uint32_t id) {
     webgl_session *session = replayer->session;
     uint64_t result;
-    cr_assert(
-        session->backend->read_query(session->context, webgl_find(session, id, REEL_KIND_QUERY), &result));
+    cr_assert(session->backend->read_query(session->context, webgl_find(session, id, REEL_KIND_QUERY), false,
+                                           &result));
     return result;
 }
 

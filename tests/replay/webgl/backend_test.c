@@ -11,7 +11,8 @@ static void end_query(webgl_context *context, webgl_query *query) {
     bytes_printf(&requests, "end %u in %u; ", query->object.id, context->id);
 }
 
-static bool read_query(webgl_context *context, const webgl_query *query, uint64_t *result) {
+static bool read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result) {
+    (void)wait;
     *result = (uint64_t)1000 * query->object.id + context->id;
     return query->target == GL_TIME_ELAPSED_EXT;
 }

@@ -63,9 +63,12 @@ static reel_record call_of(const api_setter *wanted) {
 }
 
 static void restart_with_all_extensions(void) {
+    alone_session->context->profile.version = 2;
     RUN(contextRestored, INT(PLAYER_SIDE), INT(PLAYER_SIDE));
     for (uint32_t i = 0; i < API_EXTENSION_COUNT; i++) {
-        player_enable(api_extension_names[i]);
+        if (api_extension_offers[i] == API_OFFER_BOTH || api_extension_offers[i] == API_OFFER_WEBGL2) {
+            player_enable(api_extension_names[i]);
+        }
     }
     memset(was_told, 0, sizeof was_told);
 }
