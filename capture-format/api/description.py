@@ -9,7 +9,7 @@ OBJECT_KINDS = ("object", "context", "buffer", "framebuffer", "program", "render
 SCALAR_KINDS = ("bool", "int", "uint", "enum", "int64", "float")
 TAGGED_KINDS = ("string", "json", "floats", "ints", "uints", "enums", "strings", "view", "data", "image",
                 "any")
-FUNCTION = re.compile(r"(\d+) (\w+)(?:/(\w+))?\((.*)\)(?: -> (\S+))?(?: \[(.*)\])?")
+FUNCTION = re.compile(r"(\d+) (\w+)(?:/(\w+))?\((.*)\)(?: -> (\S+))?(?: \[(.*)\])?(?: \{(.*)\})?")
 TYPE = re.compile(r"(\w+)(?::(\w+))?(\?)?")
 
 
@@ -32,6 +32,7 @@ class Function:
     extension: str  # Empty for core WebGL and events.
     signature: str
     version: int  # The first version of WebGL that has it.
+    range: list  # "offset" and "length", where WebGL 2 takes them for the row's array.
 
     @property
     def identifier(self):
@@ -65,7 +66,7 @@ def parse_function(line, extension, version):
     match = FUNCTION.fullmatch(line)
     if not match:
         raise ValueError(f"cannot parse: {line}")
-    opcode, name, overload, parameters, result, flags = match.groups("")
+    opcode, name, overload, parameters, result, flags, array_range = match.groups("")
     return Function(
         opcode=int(opcode),
         name=name,
@@ -76,6 +77,7 @@ def parse_function(line, extension, version):
         extension=extension,
         signature=line[match.start(2):].split(" [")[0],
         version=version,
+        range=array_range.split(),
     )
 
 

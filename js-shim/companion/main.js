@@ -176,6 +176,9 @@ function attach(spector) {
       watch = Object.assign(watchOf(page), { capture: new Capture() });
       const isPreserved = watch.gl.getContextAttributes()?.preserveDrawingBuffer;
       firstPicture = isPreserved ? readCanvas(watch.gl) : undefined;
+    } else if (page) {
+      console.warn('glreel: this canvas uses WebGL 2, and the companion completes only captures of WebGL 1. '
+        + "Record the page with 'glreel record' instead.");
     }
   });
   // This comes before every listener, because some save the capture at once.
@@ -184,7 +187,7 @@ function attach(spector) {
     if (watch?.capture) {
       const { gl, capture } = watch;
       const attributes = gl.getContextAttributes() ?? {};
-      const { renderer, vendor, mediumpBits } = contextInfo({ gl, attributes });
+      const { renderer, vendor, mediumpBits } = contextInfo({ gl, version: 1, attributes });
       result.glreel = {
         version: VERSION,
         contextInfo: { renderer, vendor, mediumpBits },

@@ -156,7 +156,8 @@ export function defineTexture(gl, capture, object, replaced) {
  * @param {import('../src/readback/texels.js').Upload} upload
  */
 function uploadedTexels({ gl }, upload) {
-  const fromCopy = () => privateReader(gl.getContextAttributes() ?? {})?.read(upload, unpackState(gl));
+  const attributes = gl.getContextAttributes() ?? {};
+  const fromCopy = () => privateReader({ version: 1, attributes })?.read(upload, unpackState(gl));
   return (hasUnsureSize(upload.source) ? null : readFromTexture(gl, upload)) ?? fromCopy();
 }
 

@@ -15,8 +15,10 @@ declare module 'generated/stamps.js' {
 declare module 'generated/wrappers.js' {
   type Methods = import('./page/patch.js').Methods;
   export function wrapCore(native: Methods): Methods;
-  /** By name in lower case. Null for an extension that has no methods. */
-  export const EXTENSIONS: Record<string, ((native: Methods) => Methods) | null>;
+  /** What WebGL 2 adds to those, and the methods to which it gives a range. */
+  export function wrapWebgl2(native: Methods): Methods;
+  /** By name in lower case. One that has no methods has no `wrap`. */
+  export const EXTENSIONS: Record<string, { versions: number[], wrap?: (native: Methods) => Methods }>;
 }
 
 declare module 'generated/writers.js' {
@@ -37,6 +39,10 @@ declare module 'generated/writers.js' {
   export function contextLost(): void;
   export function contextRestored(width: number, height: number): void;
   export function release(object: number): void;
-  export function texImage2D_image(...numbersThenSource: (number | Texels)[]): void;
-  export function texSubImage2D_image(...numbersThenSource: (number | Texels)[]): void;
+  /** By the name and overload of their rows. `describe` gives the arguments by their names. */
+  export const IMAGE_UPLOADS: Record<string, {
+    method: string;
+    write(...numbersThenSource: (number | Texels)[]): void;
+    describe(...numbersThenSource: unknown[]): any;
+  }>;
 }

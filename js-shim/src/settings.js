@@ -44,7 +44,7 @@ export const settings = {
   frames: 0,
   digests: false,
   checkErrors: false,
-  webgl2: false,
+  webgl2: true,
   workerLoader: false,
   memoryLimit: defaultMemoryLimit(),
   scriptAddress: script?.src || location.href,

@@ -10,7 +10,7 @@ export interface GlreelSettings {
   referenceEvery?: number;
   /** Record the errors of every call. */
   checkErrors?: boolean;
-  /** Leave WebGL 2 working, and unrecorded. */
+  /** False hides WebGL 2, so that engines fall back to WebGL 1. */
   webgl2?: boolean;
   /** The bytes that may wait for the proxy before the shim gives up. */
   memoryLimit?: number;

@@ -32,7 +32,7 @@ static void make_script(bytes *out, const site *served, const char *authority) {
         json_bool(&settings, "digests", true);
     }
     json_bool(&settings, "checkErrors", options->check_errors);
-    json_bool(&settings, "webgl2", options->webgl2);
+    json_bool(&settings, "webgl2", options->webgl2 || !options->no_webgl2);
     json_bool(&settings, "answerDialogs", options->answer_dialogs);
     json_bool(&settings, "workerLoader", has_target);
     json_end_object(&settings);

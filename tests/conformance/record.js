@@ -13,7 +13,7 @@ function installHarness() {
   const { getContext } = HTMLCanvasElement.prototype;
   HTMLCanvasElement.prototype.getContext = function (...args) {
     const context = getContext.apply(this, args);
-    top.webglTestHarness.results.usedWebgl ||= context instanceof WebGLRenderingContext;
+    top.webglTestHarness.results.usedWebgl ||= Boolean(context?.drawArrays);
     return context;
   };
   if (window !== window.top) {
@@ -73,9 +73,15 @@ export class SuiteRecorder {
   #tab;
   #pagesInTab = 0;
 
-  /** Takes `{ suite, out, renderer, checkErrors, seconds }`. */
+  /** Takes `{ suite, out, renderer, checkErrors, seconds, versions }`. The last is a map by page. */
   constructor(settings) {
     this.#settings = settings;
+  }
+
+  /** With `quiet`, a page does not list each thing that passes, which in WebGL 2's can take most of the time. */
+  #addressOf(page, server) {
+    const query = this.#settings.versions.get(page) === 2 ? '?webglVersion=2&quiet=1' : '';
+    return new URL(page + query, server.address).href;
   }
 
   async #nextTab() {
@@ -111,7 +117,7 @@ export class SuiteRecorder {
     const tab = await this.#nextTab();
     const server = await startRecorder(suite);
     await tab.route('**/glreel.js', (route) => route.abort());
-    const verdict = await runPage(tab, new URL(page, server.address).href, seconds);
+    const verdict = await runPage(tab, this.#addressOf(page, server), seconds);
     await server.stop();
     await this.#replaceIfSpoiled(verdict);
     await this.#tab?.unrouteAll(); // Not before: a tab that hangs would never answer.
@@ -139,7 +145,7 @@ export class SuiteRecorder {
     const recordedAt = Date.now();
     const tab = await this.#nextTab();
     const recorder = await startRecorder(suite, options, trace);
-    const verdict = await runPage(tab, new URL(page, recorder.address).href, seconds);
+    const verdict = await runPage(tab, this.#addressOf(page, recorder), seconds);
     await waitForTrace(trace, verdict.usedWebgl ? seconds : 0);
     const { traces } = await recorder.stop();
     return {

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-// Records each page of a Khronos WebGL 1 conformance suite through the proxy, and checks its traces.
+// Records each page of a Khronos WebGL conformance suite through the proxy, and checks its traces.
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { glreel } from '../browser/support/program.js';
 import { Journal } from './journal.js';
-import { folderOf, inRunningOrder, listedPages, suitePages } from './pages.js';
+import { folderOf, inRunningOrder, listedPages, sampleOf, suitePages } from './pages.js';
 import { SuiteRecorder } from './record.js';
 
 const HELP = `Usage: node tests/conformance/run.js SUITE --out DIR [options] [-- options of glreel check]
@@ -15,6 +15,8 @@ SUITE is sdk/tests or conformance-suites/1.0.3 of KhronosGroup/WebGL. A run resu
   --out DIR        Holds traces/, pictures/, the pages' verdicts (pages.jsonl) and the checks (checks.jsonl)
   --list FILE      A page on each line; if a status follows, only PASS counts. Default: the suite's lists
   --only REGEX     Only the pages that match
+  --webgl N        Only the pages for that version of WebGL: 1 or 2
+  --sample N       Of each folder below deqp/functional/gles3, only the first page and every Nth after it
   --record WHICH   Which pages to record: new (the default), failed (and new), all or none
   --check WHICH    Which pages to check: the same choices
   --check-errors   Record the GL errors of every call, which is slow
@@ -41,6 +43,8 @@ function readSettings() {
       out: { type: 'string' },
       list: { type: 'string' },
       only: { type: 'string', default: '' },
+      webgl: { type: 'string' },
+      sample: { type: 'string', default: '1' },
       record: { type: 'string', default: 'new' },
       check: { type: 'string', default: 'new' },
       'check-errors': { type: 'boolean', default: false },
@@ -50,13 +54,15 @@ function readSettings() {
     },
   });
   const choicesAreKnown = [values.record, values.check].every((choice) => Object.hasOwn(CHOICES, choice));
-  if (values.help || positionals.length !== 1 || !values.out || !choicesAreKnown || !(values.timeout > 0)) {
+  const numbersAreValid = values.timeout > 0 && /^[1-9]\d*$/.test(values.sample) && /^[12]?$/.test(values.webgl ?? '');
+  if (values.help || positionals.length !== 1 || !values.out || !choicesAreKnown || !numbersAreValid) {
     console[values.help ? 'log' : 'error'](HELP);
     process.exit(values.help ? 0 : 2);
   }
   return {
     ...values,
     suite: positionals[0],
+    versions: new Map(suitePages(positionals[0])),
     renderer: values.swiftshader ? 'swiftshader' : 'llvmpipe',
     checkErrors: values['check-errors'],
     seconds: Number(values.timeout),
@@ -158,8 +164,10 @@ function printSummary(outcomes) {
 
 async function main() {
   const settings = readSettings();
-  const known = settings.list ? listedPages(settings.list) : suitePages(settings.suite);
-  const pages = inRunningOrder(known.filter((page) => new RegExp(settings.only).test(page)));
+  const known = settings.list ? listedPages(settings.list) : [...settings.versions.keys()];
+  const hasVersion = (page) => !settings.webgl || Number(settings.webgl) === (settings.versions.get(page) ?? 1);
+  const isChosen = (page) => hasVersion(page) && new RegExp(settings.only).test(page);
+  const pages = inRunningOrder(sampleOf(known, Number(settings.sample)).filter(isChosen));
   if (pages.length === 0) {
     throw new Error('no page is chosen; look at --list and --only');
   }

@@ -5,6 +5,7 @@ import { current } from '../contexts/current.js';
 import { recheckDrawTarget } from '../contexts/frames.js';
 import { flushIfLate } from '../stream/stage.js';
 import { newId } from './ids.js';
+import { followPixelStore } from './ranges.js';
 
 /** @typedef {{ id: number }} SharedId The id of all location objects for one name in one linked program. */
 
@@ -17,6 +18,8 @@ export const bindFramebuffer = recheckDrawTarget;
 export const deleteFramebuffer = recheckDrawTarget;
 export const compileShader = flushIfLate;
 export const finish = flushIfLate;
+export const pixelStorei = followPixelStore;
+export const drawBuffersWEBGL = drawBuffers;
 
 /**
  * @param {unknown} red
@@ -26,6 +29,16 @@ export const finish = flushIfLate;
  */
 export function colorMask(red, green, blue, alpha) {
   current().writes.color = Boolean(red && green && blue && alpha);
+}
+
+/**
+ * @param {number} drawBuffer
+ * @param {[unknown, unknown, unknown, unknown]} channels
+ */
+export function colorMaskiOES(drawBuffer, ...channels) {
+  if (drawBuffer === 0) {
+    colorMask(...channels);
+  }
 }
 
 /** @param {unknown} flag */
@@ -50,7 +63,7 @@ export function stencilMaskSeparate(face, mask) {
 }
 
 /** @param {Uint32Array} buffers */
-export function drawBuffersWEBGL(buffers) {
+export function drawBuffers(buffers) {
   const { gl, writes } = current();
   if (!gl.getParameter(gl.FRAMEBUFFER_BINDING)) {
     writes.drawBuffer = buffers.length === 1 && buffers[0] === gl.BACK;

@@ -1,13 +1,13 @@
-// The forms of texImage2D and texSubImage2D that take an image, a canvas, a video or the like.
-import * as write from 'generated/writers.js';
+// The forms of texImage and texSubImage that take an image, a canvas, a video or the like.
+import { IMAGE_UPLOADS } from 'generated/writers.js';
 import { builtin } from '../builtins/methods.js';
 import { asRecorder } from '../clock.js';
 import { current, enter } from '../contexts/current.js';
 import { privateReader } from '../contexts/private.js';
-import { readFromTexture } from '../readback/texture.js';
-import { hasUnsureSize, needsMeasuring, sourceSize, unpackState } from '../readback/texels.js';
+import { readFromTexture, storedFormat } from '../readback/texture.js';
+import { hasUnsureSize, needsMeasuring, sourceSize, unpackState, uploadSize } from '../readback/texels.js';
 import { flushIfLate } from '../stream/stage.js';
-import { takeErrors, writeErrors } from './errors.js';
+import { attempt, takeErrors, writeErrors } from './errors.js';
 
 /** @typedef {import('../readback/texels.js').Upload} Upload */
 /** @typedef {(source: TexImageSource) => void} Repeat Makes the page's call with another source. */
@@ -18,9 +18,9 @@ import { takeErrors, writeErrors } from './errors.js';
  * @param {number} error
  * @returns {import('../readback/texels.js').Texels}
  */
-function refusal({ source }, error) {
-  const { width, height } = sourceSize(source);
-  const emptied = privateReader(current().attributes)?.emptiesTexture(source);
+function refusal(upload, error) {
+  const { width, height } = sourceSize(upload.source);
+  const emptied = upload.width === undefined && privateReader(current())?.emptiesTexture(upload.source);
   return { width: 0, height: 0, data: new Uint32Array([error, width, height, Number(emptied ?? false)]) };
 }
 
@@ -42,14 +42,18 @@ function stillOf(source) {
  * @param {Repeat} repeat
  */
 function readFromCopy(upload, repeat) {
-  const { gl, attributes } = current();
-  const reader = privateReader(attributes);
+  const context = current();
+  const { gl, version } = context;
+  const reader = privateReader(context);
+  if (version === 2 && upload.isPart) {
+    upload = { ...upload, internalformat: attempt(context, () => storedFormat(gl, upload)) ?? undefined };
+  }
   const still = reader && stillOf(upload.source);
   if (!still) {
     return reader?.read(upload, unpackState(gl));
   }
   try {
-    if (needsMeasuring(still)) {
+    if (upload.width === undefined && needsMeasuring(still)) {
       reader.measureVideo(still);
     }
     repeat(still);
@@ -68,10 +72,12 @@ function readFromCopy(upload, repeat) {
  * @returns {import('../readback/texels.js').Texels}
  */
 function uploadedTexels(upload, errors, repeat) {
-  const { gl, attributes, lost } = current();
-  const size = sourceSize(upload.source);
+  const { gl, lost } = current();
+  const { width, height, depth } = uploadSize(upload);
+  const size = { width, height: height * depth };
+  const takesSourceSize = upload.width === undefined;
   if (lost) {
-    return { ...size, data: new Uint8Array() };
+    return { ...sourceSize(upload.source), data: new Uint8Array() };
   }
   const fromTexture = () => readFromTexture(gl, upload);
   const fromCopy = () => readFromCopy(upload, repeat);
@@ -79,10 +85,11 @@ function uploadedTexels(upload, errors, repeat) {
     if (errors.length) {
       return refusal(upload, errors[0]);
     }
-    if (needsMeasuring(upload.source)) {
-      privateReader(attributes)?.measureVideo(upload.source);
+    if (takesSourceSize && needsMeasuring(upload.source)) {
+      privateReader(current())?.measureVideo(upload.source);
     }
-    const texels = hasUnsureSize(upload.source) ? fromCopy() ?? fromTexture() : fromTexture() ?? fromCopy();
+    const prefersCopy = takesSourceSize && hasUnsureSize(upload.source);
+    const texels = prefersCopy ? fromCopy() ?? fromTexture() : fromTexture() ?? fromCopy();
     return texels ?? { ...size, data: null };
   } catch {
     return { ...size, data: null };
@@ -90,48 +97,44 @@ function uploadedTexels(upload, errors, repeat) {
 }
 
 /**
+ * @param {Function} call The browser's method.
+ * @param {(typeof IMAGE_UPLOADS)[string]} row
+ */
+function wrapUpload(call, { describe, write }) {
+  /** @type {import('../page/patch.js').Methods} */
+  const { upload } = {
+    upload(...args) {
+      const source = builtin(args).pop();
+      const numbers = builtin(args).map((argument) => argument | 0);
+      /** @type {Repeat} */
+      const callWith = (image) => Reflect.apply(call, this, [...numbers, image]);
+      if (!enter(this)) {
+        callWith(source);
+        return;
+      }
+      // Only its error tells that the browser refused a source, so earlier errors are set aside.
+      const context = current();
+      asRecorder(() => takeErrors(context));
+      callWith(source);
+      flushIfLate();
+      asRecorder(() => {
+        const errors = takeErrors(context);
+        const given = describe(...numbers, source);
+        const { xoffset: x = 0, yoffset: y = 0, zoffset: z = 0 } = given;
+        const details = { ...given, x, y, z, isPart: 'xoffset' in given };
+        write(...numbers, uploadedTexels(details, errors, callWith));
+        writeErrors(errors);
+      });
+    },
+  };
+  return upload;
+}
+
+/**
  * @param {import('../page/patch.js').Methods} native
  * @returns {import('../page/patch.js').Methods}
  */
-export function wrapImageUploads({ texImage2D, texSubImage2D }) {
-  /**
-   * @param {unknown} receiver
-   * @param {any[]} args Integers, and last the source.
-   * @param {Function} call
-   * @param {Function} record
-   */
-  function upload(receiver, args, call, record) {
-    const source = builtin(args).pop();
-    const numbers = builtin(args).map((argument) => argument | 0);
-    /** @type {Repeat} */
-    const callWith = (image) => Reflect.apply(call, receiver, [...numbers, image]);
-    if (!enter(receiver)) {
-      callWith(source);
-      return;
-    }
-    // Only its error tells that the browser refused a source, so earlier errors are set aside.
-    const context = current();
-    asRecorder(() => takeErrors(context));
-    callWith(source);
-    const [target, level] = numbers;
-    const [format, type] = builtin(numbers).slice(-2);
-    const isPart = call === texSubImage2D;
-    const [x, y] = isPart ? builtin(numbers).slice(2) : [0, 0];
-    flushIfLate();
-    asRecorder(() => {
-      const errors = takeErrors(context);
-      const details = { target, level, x, y, format, type, source, isPart };
-      record(...numbers, uploadedTexels(details, errors, callWith));
-      writeErrors(errors);
-    });
-  }
-
-  return {
-    texImage2D_image(...args) {
-      upload(this, args, texImage2D, write.texImage2D_image);
-    },
-    texSubImage2D_image(...args) {
-      upload(this, args, texSubImage2D, write.texSubImage2D_image);
-    },
-  };
+export function wrapImageUploads(native) {
+  const rows = builtin(Object.entries(IMAGE_UPLOADS));
+  return Object.fromEntries(rows.map(([name, row]) => [name, wrapUpload(native[row.method], row)]));
 }

@@ -2,6 +2,8 @@
 import * as write from 'generated/writers.js';
 import { builtin } from '../builtins/methods.js';
 import { newId } from '../calls/ids.js';
+import { initialLayouts } from '../calls/ranges.js';
+import { asWebgl2 } from '../readback/framebuffers.js';
 import { setOwner } from './current.js';
 import { DrawingBuffer } from './drawing-buffer.js';
 import { FrameCopy } from './frame-copy.js';
@@ -18,6 +20,7 @@ export class Context {
   errors = [];
   /** Which buffers a `clear` would overwrite in full. */
   writes = initialWrites();
+  layouts = initialLayouts();
   /** @type {Set<object>} Those that a loss makes useless. */
   #extensions = new Set();
 
@@ -25,6 +28,7 @@ export class Context {
   constructor(page) {
     this.page = page;
     this.gl = unwrapped(page);
+    this.version = asWebgl2(this.gl) ? 2 : 1;
     this.attributes = this.gl.getContextAttributes() ?? {};
     this.width = this.gl.drawingBufferWidth;
     this.height = this.gl.drawingBufferHeight;
@@ -44,7 +48,6 @@ export class Context {
     if (!this.lost) {
       this.lost = true;
       this.errors = builtin(this.errors).filter((error) => error === this.gl.CONTEXT_LOST_WEBGL);
-      this.writes = initialWrites();
       this.copy.forget();
     }
   }
@@ -61,6 +64,8 @@ export class Context {
       (this.lost ? write.contextRestored : write.resize)(width, height);
       if (this.lost) {
         this.errors = [];
+        this.writes = initialWrites();
+        this.layouts = initialLayouts();
         this.#extensions.forEach((extension) => setOwner(extension, undefined));
         this.#extensions.clear();
       }

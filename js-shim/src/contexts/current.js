@@ -2,6 +2,7 @@
 // such as setting the flush timer, happens in `enter`, which runs after `active` is reset or the stage fills.
 import * as write from 'generated/writers.js';
 import { Stamp } from '../calls/ids.js';
+import { forgetSource } from '../stream/append.js';
 import { markUnrecorded, recording } from '../stream/link.js';
 import { STAGE_WORDS, flushLater, makeRoom, setStagedContext, stagedContext, used } from '../stream/stage.js';
 import { recheckDrawTarget } from './frames.js';
@@ -86,6 +87,7 @@ export const setOwner = ExtensionStamp.set;
 export function resetActive() {
   active = null;
   activeContext = null;
+  forgetSource();
   recheckDrawTarget();
 }
 

@@ -6,6 +6,7 @@ import * as write from 'generated/writers.js';
 import { builtin } from '../builtins/methods.js';
 import { attempt } from '../calls/errors.js';
 import { asRecorder } from '../clock.js';
+import { asWebgl2 } from '../readback/framebuffers.js';
 import { readUnnoticed } from '../readback/texels.js';
 
 /** @typedef {'shown' | 'detached' | 'offscreen' | 'unsure'} Situation */
@@ -127,7 +128,9 @@ export class DrawingBuffer {
   #overwrittenBy(mask) {
     const { gl, writes, attributes } = this.#context;
     const isValid = !(mask & ~(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT));
-    const bits = mask && isValid && !gl.isEnabled(gl.SCISSOR_TEST) ? mask : 0;
+    const discarding = asWebgl2(gl)?.RASTERIZER_DISCARD;
+    const isHindered = () => gl.isEnabled(gl.SCISSOR_TEST) || (discarding && gl.isEnabled(discarding));
+    const bits = mask && isValid && !isHindered() ? mask : 0;
     const color = !!(bits & gl.COLOR_BUFFER_BIT) && writes.color && writes.drawBuffer;
     const depth = !attributes.depth || (!!(bits & gl.DEPTH_BUFFER_BIT) && writes.depth);
     const stencil = !attributes.stencil || (!!(bits & gl.STENCIL_BUFFER_BIT) && writes.stencil);

@@ -1,5 +1,6 @@
 // A copy of the drawing buffer in a texture of the page's own context. Making one waits for nothing, and it
 // can still be read when the browser has long cleared the buffer.
+import { asWebgl2, whileReading } from '../readback/framebuffers.js';
 import { HALF_FLOAT } from '../readback/packing.js';
 import { readTexture } from '../readback/texels.js';
 
@@ -38,19 +39,22 @@ export class FrameCopy {
   #copy() {
     const { gl, width, height, attributes, buffer: { isFloat } } = this.#context;
     const boundTexture = gl.getParameter(gl.TEXTURE_BINDING_2D);
-    const boundFramebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING);
+    const kept = this.#kept;
+    const gl2 = asWebgl2(gl);
     this.#texture ??= gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, this.#texture);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-    if (this.#kept?.width === width && this.#kept.height === height && this.#kept.isFloat === isFloat) {
-      gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
-    } else if (isFloat) {
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, HALF_FLOAT, null);
-      gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
-    } else {
-      gl.copyTexImage2D(gl.TEXTURE_2D, 0, attributes.alpha ? gl.RGBA : gl.RGB, 0, 0, width, height, 0);
-    }
-    gl.bindFramebuffer(gl.FRAMEBUFFER, boundFramebuffer);
+    whileReading(gl, null, () => {
+      if (kept?.width === width && kept.height === height && kept.isFloat === isFloat) {
+        gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
+      } else if (isFloat && gl2) {
+        gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl2.RGBA16F, 0, 0, width, height, 0);
+      } else if (isFloat) {
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, HALF_FLOAT, null);
+        gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
+      } else {
+        gl.copyTexImage2D(gl.TEXTURE_2D, 0, attributes.alpha ? gl.RGBA : gl.RGB, 0, 0, width, height, 0);
+      }
+    });
     gl.bindTexture(gl.TEXTURE_2D, boundTexture);
     return { width, height, isFloat };
   }

@@ -2,6 +2,7 @@
 // OffscreenCanvas is composited apart from any window, so its frame ends with the callback that drew.
 import * as write from 'generated/writers.js';
 import { now, soon, takeRecorderTime } from '../clock.js';
+import { readFramebuffer } from '../readback/framebuffers.js';
 import { settings } from '../settings.js';
 import { endIsNear, hangUp, onStopRequest, recording } from '../stream/link.js';
 import { STAGE_WORDS, flush, flushIfLate, flushLater, onFlushTimer, used } from '../stream/stage.js';
@@ -155,7 +156,7 @@ export function enterRead(receiver) {
     return false;
   }
   const context = current();
-  if (usesDrawingBuffer(context)) {
+  if (!context.lost && !readFramebuffer(context.gl)) {
     context.buffer.settle(false, 0, insideResizeObserver);
   }
   flushIfLate();

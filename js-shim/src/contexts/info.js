@@ -1,14 +1,19 @@
 // A context's `info` (docs/format.md). What takes an extension or a draw is asked of the private context.
 import { builtin } from '../builtins/methods.js';
 import { createProgram, drawAndRead } from '../readback/draw.js';
+import { asWebgl2 } from '../readback/framebuffers.js';
 import { HALF_FLOAT } from '../readback/packing.js';
 import { isRecordable } from './natives.js';
 import { privateContext } from './private.js';
 
-const CORE_PARAMETER = /^(MAX_|ALIASED_|SAMPLES$|SAMPLE_BUFFERS$)|_BITS$/;
+const CORE_PARAMETER = /^(MAX_|MIN_|ALIASED_|SAMPLES$|SAMPLE_BUFFERS$)|_(BITS|OFFSET_ALIGNMENT)$/;
+const EXTENSION_PARAMETER = /^(MAX|MIN)_|_BITS_/;
 const EXTENSIONS_WITH_LIMITS = [
   'EXT_texture_filter_anisotropic',
+  'OES_shader_multisample_interpolation',
+  'OVR_multiview2',
   'WEBGL_blend_func_extended',
+  'WEBGL_clip_cull_distance',
   'WEBGL_draw_buffers',
 ];
 
@@ -16,8 +21,8 @@ const EXTENSIONS_WITH_LIMITS = [
 const MEDIUMP_SHADER = `precision mediump float; uniform vec2 factors;
 void main() { gl_FragColor = vec4(fract(factors.x * factors.y)); }`;
 
-/** @type {ReturnType<typeof describeRenderer> | undefined} */
-let rendererInfo;
+/** @type {Map<number, ReturnType<typeof describeRenderer>>} By version. */
+const renderers = new Map();
 
 /**
  * @param {WebGLRenderingContext} gl
@@ -80,32 +85,58 @@ function drawsToRgb(gl, extension, type) {
 }
 
 /** @param {WebGLRenderingContext} gl */
+function describeWebgl1(gl) {
+  return {
+    rgbTargets: {
+      float: drawsToRgb(gl, 'OES_texture_float', gl.FLOAT),
+      halfFloat: drawsToRgb(gl, 'OES_texture_half_float', HALF_FLOAT),
+    },
+  };
+}
+
+/**
+ * WebGL leaves it open whether an invalidated attachment keeps its pixels.
+ * @param {WebGL2RenderingContext} gl
+ */
+function describeWebgl2(gl) {
+  const clearAndInvalidate = () => {
+    gl.clearColor(1, 1, 1, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.invalidateFramebuffer(gl.FRAMEBUFFER, [gl.COLOR_ATTACHMENT0]);
+  };
+  return {
+    sampleCounts: Array.from(gl.getInternalformatParameter(gl.RENDERBUFFER, gl.RGBA8, gl.SAMPLES) ?? []),
+    invalidationClears: drawAndRead(gl, 1, 1, false, clearAndInvalidate)[0] === 0,
+  };
+}
+
+/** @param {WebGLRenderingContext} gl */
 function describeRenderer(gl) {
+  const gl2 = asWebgl2(gl);
   const names = gl.getExtension('WEBGL_debug_renderer_info');
-  const limitsOf = (/** @type {string} */ name) => parameters(gl, gl.getExtension(name), /^MAX_/);
+  const limitsOf = (/** @type {string} */ name) => parameters(gl, gl.getExtension(name), EXTENSION_PARAMETER);
   return {
     renderer: gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
     vendor: gl.getParameter(names?.UNMASKED_VENDOR_WEBGL ?? gl.VENDOR),
     mediumpBits: measureMediumpBits(gl),
     clipsPoints: measureClipsPoints(gl),
-    rgbTargets: {
-      float: drawsToRgb(gl, 'OES_texture_float', gl.FLOAT),
-      halfFloat: drawsToRgb(gl, 'OES_texture_half_float', HALF_FLOAT),
-    },
+    ...(gl2 ? describeWebgl2(gl2) : describeWebgl1(gl)),
     parameters: Object.assign({}, ...builtin(EXTENSIONS_WITH_LIMITS).map(limitsOf)),
   };
 }
 
-/** @param {Pick<import('./context.js').Context, 'gl' | 'attributes'>} context Just made. */
-export function contextInfo({ gl, attributes }) {
-  if (!rendererInfo) {
-    const privateGl = privateContext(attributes);
-    rendererInfo = privateGl ? describeRenderer(privateGl) : undefined;
+/** @param {Pick<import('./context.js').Context, 'gl' | 'version' | 'attributes'>} context Just made. */
+export function contextInfo({ gl, version, attributes }) {
+  const privateGl = !renderers.has(version) && privateContext({ version, attributes });
+  if (privateGl) {
+    renderers.set(version, describeRenderer(privateGl));
   }
+  const rendererInfo = renderers.get(version);
   return {
+    version,
     ...rendererInfo,
     attributes,
-    extensions: builtin(gl.getSupportedExtensions() ?? []).filter(isRecordable),
+    extensions: builtin(gl.getSupportedExtensions() ?? []).filter((name) => isRecordable(name, version)),
     parameters: { ...parameters(gl, gl, CORE_PARAMETER), ...rendererInfo?.parameters },
   };
 }

@@ -44,7 +44,11 @@ export function unwrapped(context) {
   return standIn;
 }
 
-/** @param {string} extension */
-export function isRecordable(extension) {
-  return Object.hasOwn(EXTENSIONS, builtin(extension).toLowerCase());
+/**
+ * @param {string} extension
+ * @param {number} version Of the context.
+ */
+export function isRecordable(extension, version) {
+  const name = builtin(extension).toLowerCase();
+  return Object.hasOwn(EXTENSIONS, name) && builtin(EXTENSIONS[name].versions).includes(version);
 }

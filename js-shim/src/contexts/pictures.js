@@ -59,12 +59,12 @@ function urgencyOf(context, frame, isLast) {
 }
 
 /** @param {Context} context */
-function bitmapOf({ gl, attributes, buffer, width, height }) {
+function bitmapOf({ gl, version, attributes, buffer, width, height }) {
   const { canvas, drawingBufferColorSpace = 'srgb' } = gl;
   const hasCanvasSize = canvas.width === width && canvas.height === height;
   const isSimple = !buffer.isFloat && drawingBufferColorSpace === 'srgb' && hasCanvasSize;
   try {
-    const reader = hubReadsBitmaps && isSimple ? privateReader(attributes) : null;
+    const reader = hubReadsBitmaps && isSimple ? privateReader({ version, attributes }) : null;
     return reader?.toBitmap(canvas, attributes.premultipliedAlpha !== false);
   } catch {
     return null; // The private context was lost.

@@ -1,9 +1,11 @@
-// The shim's own context. Browsers limit live contexts and take one away when there are too many, so
-// this one exists only while there is room for it.
+// The shim's own contexts, one for each version that the page uses. Browsers limit live contexts and take one
+// away when there are too many, so these exist only while there is room for them.
 import { builtin, uncurry } from '../builtins/methods.js';
 import { TexelReader } from '../readback/reader.js';
 import { inWorker } from '../settings.js';
 import { unwrapped } from './natives.js';
+
+/** @typedef {{ version: number, attributes: WebGLContextAttributes }} Model A context on the wanted GPU. */
 
 const MOBILE_OR_DESKTOP_LIMIT = /Android/.test(navigator.userAgent) ? 8 : 16;
 const CONTEXT_LIMIT = inWorker ? 4 : MOBILE_OR_DESKTOP_LIMIT;
@@ -13,19 +15,17 @@ const getElementContext = uncurry(globalThis.HTMLCanvasElement?.prototype.getCon
 
 /** @type {WeakRef<WebGLRenderingContext>[]} */
 let pageContexts = [];
-/** @type {{ gl: WebGLRenderingContext, reader?: TexelReader, lose?: () => void } | null} */
-let held = null;
+/** @type {Map<number, { gl: WebGLRenderingContext, reader?: TexelReader, lose?: () => void }>} By version. */
+const held = new Map();
 
 function liveCount() {
   pageContexts = builtin(pageContexts).filter((reference) => reference.deref());
   return builtin(pageContexts).filter((reference) => !reference.deref()?.isContextLost()).length;
 }
 
-/** @param {WebGLRenderingContext} gl One of the page's contexts: unwrapped, or one that is not recorded. */
+/** @param {WebGLRenderingContext} gl One of the page's contexts, unwrapped. */
 export function countContext(gl) {
-  if (!builtin(pageContexts).some((reference) => reference.deref() === gl)) {
-    builtin(pageContexts).push(new WeakRef(gl));
-  }
+  builtin(pageContexts).push(new WeakRef(gl));
 }
 
 export function hasContexts() {
@@ -34,47 +34,55 @@ export function hasContexts() {
 
 /** Call before the page makes or restores a context. */
 export function makeRoom() {
-  if (held && liveCount() + 1 >= CONTEXT_LIMIT) {
-    held.lose?.();
-    held = null;
+  for (const [version, { lose }] of held) {
+    if (liveCount() + held.size >= CONTEXT_LIMIT) {
+      lose?.();
+      held.delete(version);
+    }
   }
 }
 
 /**
  * Only an OffscreenCanvas gives bitmaps, but some versions of Safari have none, or no WebGL on it.
+ * @param {string} type
  * @param {WebGLContextAttributes} attributes
  * @returns {WebGLRenderingContext | null}
  */
-function newContext(attributes) {
+function newContext(type, attributes) {
   const canvas = typeof OffscreenCanvas === 'function' && new OffscreenCanvas(1, 1);
-  const context = canvas && getOffscreenContext(canvas, 'webgl', attributes);
+  const context = canvas && getOffscreenContext(canvas, type, attributes);
   if (context || inWorker) {
     return context;
   }
-  return getElementContext(builtin(document).createElement('canvas'), 'webgl', attributes);
+  return getElementContext(builtin(document).createElement('canvas'), type, attributes);
+}
+
+/** @param {Model} like */
+function hold({ version, attributes: { powerPreference } }) {
+  if (held.get(version)?.gl.isContextLost()) {
+    held.delete(version);
+  }
+  if (!held.has(version) && liveCount() + held.size < CONTEXT_LIMIT) {
+    const context = newContext(version === 2 ? 'webgl2' : 'webgl', { antialias: false, powerPreference });
+    if (context) {
+      const gl = unwrapped(context);
+      const loser = gl.getExtension('WEBGL_lose_context');
+      held.set(version, { gl, lose: loser ? builtin(loser.loseContext).bind(loser) : undefined });
+    }
+  }
+  return held.get(version);
 }
 
 /**
- * @param {WebGLContextAttributes} like Those of a context on the GPU that is wanted.
- * @returns {WebGLRenderingContext | null} Null when there is no room.
+ * @param {Model} like
+ * @returns {WebGLRenderingContext | undefined} None when there is no room.
  */
-export function privateContext({ powerPreference }) {
-  if (!held || held.gl.isContextLost()) {
-    held = null;
-    if (liveCount() < CONTEXT_LIMIT) {
-      const context = newContext({ antialias: false, powerPreference });
-      if (context) {
-        const gl = unwrapped(context);
-        const loser = gl.getExtension('WEBGL_lose_context');
-        held = { gl, lose: loser ? builtin(loser.loseContext).bind(loser) : undefined };
-      }
-    }
-  }
-  return held?.gl ?? null;
+export function privateContext(like) {
+  return hold(like)?.gl;
 }
 
-/** @param {WebGLContextAttributes} like */
+/** @param {Model} like */
 export function privateReader(like) {
-  const gl = privateContext(like);
-  return gl && held && (held.reader ??= new TexelReader(gl));
+  const own = hold(like);
+  return own && (own.reader ??= new TexelReader(own.gl));
 }

@@ -8,7 +8,7 @@ import { endFrame, notePageFailure } from '../contexts/frames.js';
 import { contextInfo } from '../contexts/info.js';
 import { countContext, makeRoom } from '../contexts/private.js';
 import { inWorker, settings } from '../settings.js';
-import { markUnrecorded, post, recording } from '../stream/link.js';
+import { post, recording } from '../stream/link.js';
 import { setStagedContext } from '../stream/stage.js';
 import { intercept } from './patch.js';
 import { mayReset, watchSizeAttributes } from './sizes.js';
@@ -63,7 +63,7 @@ function startRecording(page) {
 /** @type {import('./patch.js').Around} */
 function getContext(canvas, args, proceed) {
   const type = args.length ? (args[0] = `${args[0]}`) : '';
-  if (!builtin(type).includes('webgl') || (contextOf(canvas) && type !== 'webgl2')) {
+  if (!builtin(type).includes('webgl') || contextOf(canvas)) {
     return proceed();
   }
   if (type === 'webgl2' && !toldOfWebgl2) {
@@ -78,10 +78,7 @@ function getContext(canvas, args, proceed) {
   if (context) {
     // The browser may have taken an older context away to make room.
     resetActive();
-    if (type === 'webgl2') {
-      countContext(context);
-      markUnrecorded('the page made a WebGL 2 context');
-    } else if (recording && !contextOf(context)) {
+    if (recording && !contextOf(context)) {
       startRecording(context);
     }
   }

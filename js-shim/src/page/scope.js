@@ -15,7 +15,10 @@ export function watchScope(scope) {
   hideSources(scope);
   watchWorkers(scope);
   if (scope.WebGLRenderingContext) {
-    wrapContextPrototype(scope.WebGLRenderingContext.prototype);
+    wrapContextPrototype(scope.WebGLRenderingContext.prototype, 1);
+    if (scope.WebGL2RenderingContext) {
+      wrapContextPrototype(scope.WebGL2RenderingContext.prototype, 2);
+    }
     watchCanvases(scope);
     watchSizes(scope);
   }

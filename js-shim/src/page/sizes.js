@@ -57,7 +57,9 @@ export function watchSizes(scope) {
     intercept(prototype, 'width', 'set', mayReset);
     intercept(prototype, 'height', 'set', mayReset);
   }
-  intercept(scope.WebGLRenderingContext.prototype, 'drawingBufferColorSpace', 'set', mayReset);
+  for (const prototype of [scope.WebGLRenderingContext.prototype, scope.WebGL2RenderingContext?.prototype]) {
+    intercept(prototype, 'drawingBufferColorSpace', 'set', mayReset);
+  }
   for (const [owner, part, names] of ATTRIBUTE_CHANGERS) {
     builtin(names).forEach((name) => intercept(scope[owner]?.prototype, name, part, mayChangeAttribute));
   }

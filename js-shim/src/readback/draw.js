@@ -1,8 +1,12 @@
 // Small drawing helpers for a private context.
 import { builtin } from '../builtins/methods.js';
+import { asWebgl2 } from './framebuffers.js';
 
 const VERTEX_SHADER = `attribute vec2 corner;
 void main() { gl_Position = vec4(corner, 0, 1); gl_PointSize = 4.0; }`;
+
+/** What a fragment shader in GLSL ES 3.00 begins with. */
+export const VERSION_300 = '#version 300 es\n';
 
 /**
  * A program for `drawAndRead`.
@@ -11,7 +15,8 @@ void main() { gl_Position = vec4(corner, 0, 1); gl_PointSize = 4.0; }`;
  */
 export function createProgram(gl, fragmentShader) {
   const program = gl.createProgram();
-  builtin([VERTEX_SHADER, fragmentShader]).forEach((source, index) => {
+  const prefix = builtin(fragmentShader).startsWith(VERSION_300) ? `${VERSION_300}#define attribute in\n` : '';
+  builtin([prefix + VERTEX_SHADER, fragmentShader]).forEach((source, index) => {
     const stage = index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER;
     const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
     gl.shaderSource(shader, source);
@@ -50,11 +55,12 @@ export function drawOver(gl, width, height) {
 export function drawAndRead(gl, width, height, asFloats, draw = drawOver) {
   const type = asFloats ? gl.FLOAT : gl.UNSIGNED_BYTE;
   const pixels = new (asFloats ? Float32Array : Uint8Array)(width * height * 4);
+  const internalFormat = (asFloats && asWebgl2(gl)?.RGBA32F) || gl.RGBA;
   const target = gl.createTexture();
   const framebuffer = gl.createFramebuffer();
   gl.activeTexture(gl.TEXTURE1);
   gl.bindTexture(gl.TEXTURE_2D, target);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, type, null);
+  gl.texImage2D(gl.TEXTURE_2D, 0, internalFormat, width, height, 0, gl.RGBA, type, null);
   gl.activeTexture(gl.TEXTURE0);
   gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
   gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target, 0);

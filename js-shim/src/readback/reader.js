@@ -1,32 +1,59 @@
 // Finds the texels of an upload by repeating it in a private context and sampling the result. A 2D canvas
 // would be quicker, but is wrong for low alpha and when colour conversion is off.
 import { builtin } from '../builtins/methods.js';
-import { createProgram, drawAndRead, drawOver } from './draw.js';
-import { HALF_FLOAT, isColorFormat, packTexels } from './packing.js';
-import { SRGB, SRGB_ALPHA, hasUnsureSize, rememberSize, sourceSize } from './texels.js';
+import { VERSION_300, createProgram, drawAndRead, drawOver } from './draw.js';
+import { asWebgl2 } from './framebuffers.js';
+import { channelsOf, isInteger, needsFloats, packTexels } from './packing.js';
+import { SRGB, SRGB_ALPHA, hasUnsureSize, rememberSize, unpackOffsets, uploadSize } from './texels.js';
 
 const COPY_SHADER = `precision highp float; uniform highp sampler2D source; uniform vec2 size;
 void main() { gl_FragColor = texture2D(source, gl_FragCoord.xy / size); }`;
 
-/** @typedef {Pick<import('./texels.js').Upload, 'format' | 'type' | 'source' | 'isPart'>} Source */
+const FLOAT_EXTENSIONS = [
+  'OES_texture_float',
+  'OES_texture_half_float',
+  'WEBGL_color_buffer_float',
+  'EXT_color_buffer_float',
+];
+
+/** @type {Record<number, number>} An sRGB texture holds the same bytes, but sampling it would convert them. */
+const LINEAR_TWINS = {
+  [SRGB]: 0x1907, // RGB
+  [SRGB_ALPHA]: 0x1908, // RGBA
+  0x8c41: 0x8051, // SRGB8 and RGB8
+  0x8c43: 0x8058, // SRGB8_ALPHA8 and RGBA8
+};
+
+/** @typedef {import('./texels.js').Upload} Upload */
+
+/**
+ * The shader that copies a texture of WebGL 2, with its layers one above the other.
+ * @param {string} shape How the name of its sampler type ends.
+ * @param {boolean} holdsIntegers They are bytes.
+ */
+function fetchShader(shape, holdsIntegers) {
+  const place = shape === '2D' ? 'at' : 'ivec3(at.x, at.y % rows, at.y / rows)';
+  return `${VERSION_300}precision highp float; precision highp int;
+uniform highp ${holdsIntegers ? 'u' : ''}sampler${shape} source; out vec4 texel;
+void main() { ivec2 at = ivec2(gl_FragCoord); int rows = textureSize(source, 0).y;
+texel = vec4(texelFetch(source, ${place}, 0))${holdsIntegers ? ' / 255.0' : ''}; }`;
+}
 
 export class TexelReader {
   #gl;
-  #program;
-  #size;
+  /** @type {Map<string, WebGLProgram>} By fragment shader. */
+  #programs = new Map();
 
   /** @param {WebGLRenderingContext} gl A context that the page does not use. */
   constructor(gl) {
     this.#gl = gl;
-    this.#program = createProgram(gl, COPY_SHADER);
-    this.#size = gl.getUniformLocation(this.#program, 'size');
-    for (const name of ['OES_texture_float', 'OES_texture_half_float', 'WEBGL_color_buffer_float']) {
+    for (const name of FLOAT_EXTENSIONS) {
       gl.getExtension(name);
     }
   }
 
   /**
-   * @param {Source} upload
+   * @param {Upload} upload For a texSubImage call of WebGL 2, with the internal format added.
    * @param {import('./texels.js').UnpackState} unpack Of the context that made the upload.
    * @returns {import('./texels.js').Texels | null} Null when this context cannot read them.
    */
@@ -36,9 +63,15 @@ export class TexelReader {
     if (unpack.colorSpace) {
       gl.unpackColorSpace = unpack.colorSpace;
     }
-    // An sRGB texture holds the same bytes, but sampling it would convert them.
-    const format = { [SRGB]: gl.RGB, [SRGB_ALPHA]: gl.RGBA }[upload.format] ?? upload.format;
-    return this.#withTexture(() => this.#copy({ ...upload, format }));
+    const format = LINEAR_TWINS[upload.format] ?? upload.format;
+    const stored = (asWebgl2(gl) && upload.internalformat) || format;
+    const internalformat = LINEAR_TWINS[stored] ?? stored;
+    const target = upload.depth ? upload.target : gl.TEXTURE_2D;
+    try {
+      return this.#withTexture(() => this.#copy({ ...upload, target, internalformat, format }), target);
+    } finally {
+      builtin(unpackOffsets(gl)).forEach((name) => gl.pixelStorei(name, 0));
+    }
   }
 
   /** @param {TexImageSource} video */
@@ -81,34 +114,42 @@ export class TexelReader {
     gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
     return this.#withTexture(() => {
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
-      this.#useProgram(width, height);
+      this.#useCopyShader(width, height);
       gl.bindFramebuffer(gl.FRAMEBUFFER, null);
       drawOver(gl, width, height);
       return builtin(canvas).transferToImageBitmap();
     });
   }
 
+  /** @param {string} shader */
+  #useProgram(shader) {
+    const program = this.#programs.get(shader) ?? createProgram(this.#gl, shader);
+    this.#programs.set(shader, program);
+    this.#gl.useProgram(program);
+    return program;
+  }
+
   /**
    * @param {number} width
    * @param {number} height
    */
-  #useProgram(width, height) {
-    this.#gl.useProgram(this.#program);
-    this.#gl.uniform2f(this.#size, width, height);
+  #useCopyShader(width, height) {
+    this.#gl.uniform2f(this.#gl.getUniformLocation(this.#useProgram(COPY_SHADER), 'size'), width, height);
   }
 
   /**
    * @template Result
    * @param {() => Result} work Runs with a new texture bound.
+   * @param {number} [target]
    */
-  #withTexture(work) {
+  #withTexture(work, target = this.#gl.TEXTURE_2D) {
     const gl = this.#gl;
     const texture = gl.createTexture();
-    gl.bindTexture(gl.TEXTURE_2D, texture);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    gl.bindTexture(target, texture);
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+    gl.texParameteri(target, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
+    gl.texParameteri(target, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
     try {
       return work();
     } finally {
@@ -116,26 +157,48 @@ export class TexelReader {
     }
   }
 
-  /** @param {Source} upload */
-  #copy({ format, type, source, isPart }) {
-    const gl = this.#gl;
-    const { width, height } = hasUnsureSize(source) ? this.#measure(source) : sourceSize(source);
-    // Chromium rounds a video's colours in one way for a whole texture, and in another for a part.
+  /**
+   * Makes the same kind of call as the page. Chromium rounds colours in one way for a whole texture, in
+   * another for a part, and in a third for layers.
+   * @param {Upload & { internalformat: number }} upload
+   * @param {number[]} size The width and height, and for layers the depth.
+   */
+  #upload({ target, internalformat, format, type, source, isPart, width }, size) {
+    const gl = /** @type {any} */ (this.#gl);
+    const [define, change] = size.length === 3 ? ['texImage3D', 'texSubImage3D'] : ['texImage2D', 'texSubImage2D'];
+    const givesSize = width !== undefined;
     if (isPart) {
-      gl.texImage2D(gl.TEXTURE_2D, 0, format, width, height, 0, format, type, null);
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, format, type, source);
+      const origin = builtin(size).map(() => 0);
+      gl[define](target, 0, internalformat, ...size, 0, format, type, null);
+      gl[change](target, 0, ...origin, ...(givesSize ? size : []), format, type, source);
     } else {
-      gl.texImage2D(gl.TEXTURE_2D, 0, format, format, type, source);
+      gl[define](target, 0, internalformat, ...(givesSize ? [...size, 0] : []), format, type, source);
     }
-    if (this.#failed() || !isColorFormat(format)) {
+  }
+
+  /** @param {Upload & { internalformat: number }} upload */
+  #copy(upload) {
+    const gl = this.#gl;
+    const gl2 = asWebgl2(gl);
+    const { target, format, type, source, depth } = upload;
+    const mustMeasure = upload.width === undefined && hasUnsureSize(source);
+    const { width, height } = mustMeasure ? this.#measure(source) : uploadSize(upload);
+    this.#upload(upload, depth ? [width, height, depth] : [width, height]);
+    if (this.#failed() || !channelsOf(format)) {
       return null;
     }
     if (!width || !height) {
       return { width, height, data: new Uint8Array() };
     }
-    this.#useProgram(width, height);
-    const rgba = drawAndRead(gl, width, height, type === gl.FLOAT || type === HALF_FLOAT);
-    return this.#failed() ? null : { width, height, data: packTexels(rgba, format, type) };
+    if (gl2) {
+      const shape = { [gl2.TEXTURE_3D]: '3D', [gl2.TEXTURE_2D_ARRAY]: '2DArray' }[target] ?? '2D';
+      this.#useProgram(fetchShader(shape, isInteger(format)));
+    } else {
+      this.#useCopyShader(width, height);
+    }
+    const rows = height * (depth ?? 1);
+    const rgba = drawAndRead(gl, width, rows, needsFloats(type));
+    return this.#failed() ? null : { width, height: rows, data: packTexels(rgba, format, type) };
   }
 
   /**

@@ -1,5 +1,6 @@
 // What the two ways of reading an upload back have in common.
 import { builtin, subarray } from '../builtins/methods.js';
+import { asWebgl2, readTightly, whileReading } from './framebuffers.js';
 
 /**
  * @typedef {object} Texels
@@ -11,15 +12,20 @@ import { builtin, subarray } from '../builtins/methods.js';
 /** @typedef {Texels & { data: Uint8Array<ArrayBuffer> }} Picture RGBA8. */
 
 /**
- * @typedef {object} Upload The arguments of a texImage2D or texSubImage2D call.
+ * @typedef {object} Upload The arguments of a texImage or texSubImage call.
  * @property {number} target
  * @property {number} level
  * @property {number} x
  * @property {number} y
+ * @property {number} [z]
+ * @property {number} [width] With the height, where the call gives them.
+ * @property {number} [height]
+ * @property {number} [depth] Of a 3D call.
+ * @property {number} [internalformat]
  * @property {number} format
  * @property {number} type
  * @property {TexImageSource} source
- * @property {boolean} [isPart] The call is texSubImage2D.
+ * @property {boolean} [isPart] The call is a texSubImage.
  */
 
 /** @typedef {ReturnType<typeof unpackState>} UnpackState */
@@ -85,8 +91,32 @@ export function sourceSize(source) {
   };
 }
 
+/** @param {Pick<Upload, 'source' | 'width' | 'height' | 'depth'>} upload */
+export function uploadSize({ source, width, height = 0, depth = 1 }) {
+  return width === undefined ? { ...sourceSize(source), depth } : { width, height, depth };
+}
+
 /**
- * The state that decides how a source's pixels are converted.
+ * The parameters with which WebGL 2 picks a part of a source.
+ * @param {WebGLRenderingContext} gl
+ * @returns {number[]}
+ */
+export function unpackOffsets(gl) {
+  const gl2 = asWebgl2(gl);
+  if (!gl2) {
+    return [];
+  }
+  return [
+    gl2.UNPACK_ROW_LENGTH,
+    gl2.UNPACK_IMAGE_HEIGHT,
+    gl2.UNPACK_SKIP_PIXELS,
+    gl2.UNPACK_SKIP_ROWS,
+    gl2.UNPACK_SKIP_IMAGES,
+  ];
+}
+
+/**
+ * The state that decides which of a source's pixels are taken, and how they are converted.
  * @param {WebGLRenderingContext} gl
  */
 export function unpackState(gl) {
@@ -94,6 +124,7 @@ export function unpackState(gl) {
     gl.UNPACK_FLIP_Y_WEBGL,
     gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
     gl.UNPACK_COLORSPACE_CONVERSION_WEBGL,
+    ...unpackOffsets(gl),
   ];
   return {
     /** @type {[number, number][]} */
@@ -135,22 +166,18 @@ function toBytes(floats) {
  * @param {WebGLFramebuffer | null} framebuffer
  * @param {[x: number, y: number, width: number, height: number]} area It lies inside the framebuffer.
  * @param {boolean} isFloat The framebuffer holds floats.
- * @param {() => boolean} [prepare] Runs with the framebuffer bound, and says whether it can be read.
+ * @param {(target: number) => boolean} [prepare] Runs with it bound, and says whether it can be read.
  * @returns Null when nothing was read. A browser whose GPU process has died says so only in a later task.
  */
 export function readUnnoticed(gl, framebuffer, area, isFloat, prepare = () => true) {
   const words = builtin(new Uint32Array(area[2] * area[3] * (isFloat ? 4 : 1))).fill(UNREAD, -1);
-  const boundFramebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING);
-  const alignment = gl.getParameter(gl.PACK_ALIGNMENT);
   const bytes = new Uint8Array(words.buffer);
   const floats = isFloat ? new Float32Array(words.buffer) : null;
-  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-  if (prepare()) {
-    gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
-    gl.readPixels(...area, gl.RGBA, floats ? gl.FLOAT : gl.UNSIGNED_BYTE, floats ?? bytes);
-    gl.pixelStorei(gl.PACK_ALIGNMENT, alignment);
-  }
-  gl.bindFramebuffer(gl.FRAMEBUFFER, boundFramebuffer);
+  whileReading(gl, framebuffer, (target) => {
+    if (prepare(target)) {
+      readTightly(gl, area, floats ? gl.FLOAT : gl.UNSIGNED_BYTE, floats ?? bytes);
+    }
+  });
   if (words[words.length - 1] === UNREAD) {
     return null;
   }
@@ -158,18 +185,31 @@ export function readUnnoticed(gl, framebuffer, area, isFloat, prepare = () => tr
 }
 
 /**
- * The same for level 0 of a 2D texture. Null too when it cannot be a colour attachment.
+ * The same for an image of a texture. Null too when it cannot be a colour attachment.
+ * @param {WebGLRenderingContext} gl
+ * @param {(target: number) => void} attach Makes it the first colour attachment.
+ * @param {[x: number, y: number, width: number, height: number]} area
+ * @param {boolean} [isFloat]
+ */
+export function readAttached(gl, attach, area, isFloat = false) {
+  const framebuffer = gl.createFramebuffer();
+  const pixels = readUnnoticed(gl, framebuffer, area, isFloat, (target) => {
+    attach(target);
+    return gl.checkFramebufferStatus(target) === gl.FRAMEBUFFER_COMPLETE;
+  });
+  gl.deleteFramebuffer(framebuffer);
+  return pixels;
+}
+
+/**
+ * The same for level 0 of a 2D texture.
  * @param {WebGLRenderingContext} gl
  * @param {WebGLTexture} texture
  * @param {[x: number, y: number, width: number, height: number]} area
  * @param {boolean} [isFloat]
  */
-export function readTexture(gl, texture, area, isFloat = false) {
-  const framebuffer = gl.createFramebuffer();
-  const pixels = readUnnoticed(gl, framebuffer, area, isFloat, () => {
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-    return gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
-  });
-  gl.deleteFramebuffer(framebuffer);
-  return pixels;
+export function readTexture(gl, texture, area, isFloat) {
+  /** @param {number} target */
+  const attach = (target) => gl.framebufferTexture2D(target, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+  return readAttached(gl, attach, area, isFloat);
 }

@@ -4,7 +4,6 @@ import { copyInto, subarray } from '../builtins/methods.js';
 import { later, now } from '../clock.js';
 import { encodeInto, encodeRecords, recordWords } from './encode.js';
 import { REUSED_BYTES, giveUp, sendRecords, spareBuffer } from './link.js';
-import { FLOAT32, INT32, binary } from './values.js';
 
 /** @typedef {import('./frame.js').FrameEnd} FrameEnd */
 
@@ -21,11 +20,6 @@ const MAX_FIELDS = 16;
 /** A write past a view's end is dropped in silence, so the views take in the spare room. */
 const VIEW_WORDS = BUFFER_WORDS - MAX_FIELDS;
 const FLUSH_MILLISECONDS = 100;
-
-/** The commonest list, for which a loop would cost more than the copying. */
-const MATRIX_LENGTH = 16;
-/** A longer list is copied as a block. */
-const SHORT_LIST = 256;
 
 const words = new Int32Array(BUFFER_WORDS);
 const floats = new Float32Array(words.buffer);
@@ -135,12 +129,12 @@ export function makeRoom() {
 }
 
 /**
- * Lengthens the last record by a short list, and returns the index of the list's first element.
+ * Lengthens the last record by a short list, and returns the index of the list's first word.
  * @param {number} at The record's index.
  * @param {number} type
- * @param {number} count
+ * @param {number} count In words.
  */
-function extend(at, type, count) {
+export function extend(at, type, count) {
   const end = used;
   words[at] += (count + 2) << 16;
   words[end] = type;
@@ -150,67 +144,14 @@ function extend(at, type, count) {
 }
 
 /**
- * Takes the last record back, and writes it again with the list.
+ * Takes the last record back, and writes it again with a value of any size at its end.
  * @param {number} at
- * @param {ArrayBufferView} list
+ * @param {import('./values.js').Tagged} value
  */
-function appendLongList(at, list) {
+export function appendValue(at, value) {
   const [header, ...fields] = subarray(words, at, used);
   used = at;
-  writeRecord(header & 0xffff, [...fields, binary(list)]);
-}
-
-const [xs, ys, zs, ws] = [0, 1, 2, 3].map(floatField);
-
-/**
- * @param {number} first Where the list starts in the buffer.
- * @param {Float32Array} matrix
- * @param {number} index Where the column starts in the matrix.
- */
-function copyColumn(first, matrix, index) {
-  const at = first + index;
-  xs[at] = matrix[index];
-  ys[at] = matrix[index + 1];
-  zs[at] = matrix[index + 2];
-  ws[at] = matrix[index + 3];
-}
-
-// The next two are separate functions so that each sees one kind of array.
-
-/**
- * Ends the record that `begin` started at `at` with a list.
- * @param {number} at
- * @param {Float32Array} list
- */
-export function appendFloats(at, list) {
-  const count = list.length;
-  if (count > SHORT_LIST) {
-    appendLongList(at, list);
-    return;
-  }
-  const first = extend(at, FLOAT32, count);
-  if (count === MATRIX_LENGTH) {
-    copyColumn(first, list, 0);
-    copyColumn(first, list, 4);
-    copyColumn(first, list, 8);
-    copyColumn(first, list, 12);
-  } else {
-    for (let index = 0; index < count; index++) {
-      floats[first + index] = list[index];
-    }
-  }
-}
-
-/**
- * @param {number} at
- * @param {Int32Array} list
- */
-export function appendInts(at, list) {
-  if (list.length > SHORT_LIST) {
-    appendLongList(at, list);
-  } else {
-    copyInto(words, list, extend(at, INT32, list.length));
-  }
+  writeRecord(header & 0xffff, [...fields, value]);
 }
 
 /**

@@ -23,6 +23,7 @@ const IMAGE = 10;
 const ARRAY_BUFFER = 11;
 const OTHER_VIEW = 12;
 export const INT32 = 18;
+export const UINT32 = 19;
 export const FLOAT32 = 20;
 
 /** @type {Record<string, number>} */
@@ -33,7 +34,7 @@ const VIEW_TYPES = {
   Int16Array: 16,
   Uint16Array: 17,
   Int32Array: INT32,
-  Uint32Array: 19,
+  Uint32Array: UINT32,
   Float32Array: FLOAT32,
 };
 const MAX_VALUE_BYTES = 512 * 2 ** 20;
@@ -86,16 +87,67 @@ export function json(value) {
   return tagged(JSON_TEXT, encoder.encode(toJson(value)));
 }
 
+/** @param {unknown[] | null} items */
+export function list(items) {
+  return items ? json(items) : tagged(NULL);
+}
+
+/** @param {ArrayBufferView} view */
+export function viewType(view) {
+  return VIEW_TYPES[typedArrayName(view)] ?? OTHER_VIEW;
+}
+
 /** @param {ArrayBufferView | ArrayBufferLike | null | undefined} data */
 export function binary(data) {
   if (data == null) {
     return tagged(NULL);
   }
   if (ArrayBuffer.isView(data)) {
-    return tagged(VIEW_TYPES[typedArrayName(data)] ?? OTHER_VIEW, data);
+    return tagged(viewType(data), data);
   }
   // A detached buffer has no bytes and allows no view.
   return data.byteLength ? tagged(ARRAY_BUFFER, new Uint8Array(data)) : tagged(ARRAY_BUFFER);
+}
+
+/** @param {ArrayBufferView} view WebGL counts a DataView in bytes. */
+export function elementSize(view) {
+  return /** @type {Uint8Array} */ (view).BYTES_PER_ELEMENT ?? 1;
+}
+
+/**
+ * The number of elements that an offset and a length name, or -1 if they reach outside the array.
+ * @param {number} total
+ * @param {number} offset
+ * @param {number} length 0 for all the rest.
+ */
+export function rangeLength(total, offset, length) {
+  return offset < 0 || offset + length > total ? -1 : length || total - offset;
+}
+
+/**
+ * Some bytes of a view, with its type.
+ * @param {ArrayBufferView} view
+ * @param {number} start
+ * @param {number} size
+ */
+export function part(view, start, size) {
+  const parts = size > 0 ? [new Uint8Array(view.buffer, view.byteOffset + start, size)] : [];
+  return tagged(viewType(view), ...parts);
+}
+
+/**
+ * The elements that an offset and a length name. Null if they reach outside the view.
+ * @param {ArrayBufferView | ArrayBufferLike | null | undefined} data Only a view can have a range.
+ * @param {number} offset
+ * @param {number} length
+ */
+export function range(data, offset, length) {
+  if (!ArrayBuffer.isView(data)) {
+    return binary(data);
+  }
+  const size = elementSize(data);
+  const count = rangeLength(data.byteLength / size, offset, length);
+  return count < 0 ? tagged(NULL) : part(data, offset * size, count * size);
 }
 
 /** @param {import('../readback/texels.js').Texels | null} texels */
@@ -119,15 +171,15 @@ function idOf(object) {
   return FOREIGN_ID;
 }
 
-/** @param {any[]} list */
-function array(list) {
-  switch (typeof list[0]) {
+/** @param {any[]} items */
+function array(items) {
+  switch (typeof items[0]) {
     case 'boolean':
-      return tagged(BOOLEANS, new Uint8Array(list));
+      return tagged(BOOLEANS, new Uint8Array(items));
     case 'string':
-      return json(list);
+      return json(items);
     default:
-      return tagged(OBJECTS, new Uint32Array(builtin(list).map(idOf)));
+      return tagged(OBJECTS, new Uint32Array(builtin(items).map(idOf)));
   }
 }
 

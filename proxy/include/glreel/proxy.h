@@ -41,7 +41,7 @@ typedef struct reel_proxy_desc {
     bool insecure; /* Does not verify an https target's certificate. */
 
     bool check_errors;       /* Records the errors of every call. */
-    bool webgl2;             /* Leaves WebGL 2 working, and unrecorded. */
+    bool webgl2;             /* Lets pages have WebGL 2, as by default, whatever `no_webgl2` says. */
     bool answer_dialogs;     /* Presses OK on alert, confirm and prompt, and gives their text as warnings. */
     uint64_t frames;         /* Each page stops after this many. */
     int64_t reference_every; /* Frames between reference pictures, or REEL_REFERENCE_NEVER. */
@@ -62,7 +62,9 @@ typedef struct reel_proxy_desc {
 
     /* Unless this is nonzero, browsers on loopback are sent to a host name that is the target's own. */
     uint64_t keep_host;
-    uint64_t reserved[6];
+
+    uint64_t no_webgl2; /* Nonzero hides WebGL 2, so that engines fall back to WebGL 1. */
+    uint64_t reserved[5];
 } reel_proxy_desc;
 
 /* Listens when it returns. REEL_ERROR_IO with errno set to EADDRINUSE means that the port is busy. */

@@ -28,7 +28,8 @@ static const cli_option options[] = {
     {"--digests", NULL, NULL,
      "Store a small digest of every frame, as --headless does. The page waits for each."},
     {"--check-errors", NULL, NULL, "Record the GL errors of every call, which is slow."},
-    {"--webgl2", NULL, NULL, "Let the page have WebGL 2 contexts, which are not recorded."},
+    {"--no-webgl2", NULL, NULL, "Hide WebGL 2 from the page, so that engines fall back to WebGL 1."},
+    {"--webgl2", NULL, NULL, "Let the page have WebGL 2, which is the default."},
     {"--open", NULL, NULL, "Open the page in your browser."},
     {"--headless", NULL, NULL, "Run the page in a headless Chromium."},
     {"--browser", NULL, "PROGRAM", "The browser for --headless or --open."},
@@ -54,7 +55,7 @@ static const cli_option options[] = {
 
 const cli_command cli_command_record = {
     .name = "record",
-    .summary = "Record the WebGL 1 calls of a page",
+    .summary = "Record the WebGL calls of a page",
     .usage = "[DIR|FILE.html|URL] -o FILE [options]",
     .description =
         "Serves a folder, or fronts a running server, with the recording script added to each page.\n"

@@ -52,13 +52,15 @@ static void print_address(const session *self, const reel_recorder *recorder, bo
     }
 }
 
+static bool was_denied_webgl2(const session *self) {
+    return self->recording->asked_for_webgl2 && self->desc->proxy.no_webgl2;
+}
+
 static void explain_webgl2(session *self) {
     if (!self->webgl2_explained) {
         self->webgl2_explained = true;
-        cli_message(
-            "the page asked for WebGL 2 and has made no WebGL 1 context; glreel records only WebGL 1, so "
-            "the page needs a build that can fall back to it%s",
-            self->desc->proxy.webgl2 ? ", and a recording without --webgl2" : "");
+        cli_message("the page asked for WebGL 2 and has made no WebGL 1 context; if it cannot fall back, "
+                    "record without --no-webgl2");
     }
 }
 
@@ -69,12 +71,12 @@ static void explain_nothing_recorded(session *self) {
         cli_message("nothing was recorded: the browser %s exited; check that it runs, or name another with "
                     "--browser",
                     recording->browser);
-    } else if (recording->asked_for_webgl2) {
+    } else if (was_denied_webgl2(self)) {
         explain_webgl2(self);
         cli_message("nothing was recorded");
     } else if (recording->page_connected) {
         cli_message(
-            "nothing was recorded: the page made no WebGL 1 context; %s",
+            "nothing was recorded: the page made no WebGL context; %s",
             is_headless
                 ? "if it needs a click, record without --headless; if it loads slowly, raise --timeout; if "
                   "this machine has no EGL driver, try --swiftshader"
@@ -84,7 +86,7 @@ static void explain_nothing_recorded(session *self) {
                     "the browser's console");
     } else {
         cli_message("nothing was recorded: no page with the shim connected; %s",
-                    is_headless ? "check that the address is an HTML page with a WebGL 1 context"
+                    is_headless ? "check that the address is an HTML page with a WebGL context"
                                 : "open the address that glreel prints while it runs");
     }
     for (const char *const *line = recording->browser_log; *line; line++) {
@@ -105,7 +107,7 @@ static void show_status(const reel_recording *recording) {
     }
     if (!is_recording) {
         cli_progress("waiting for %s",
-                     reel_proxy_page_count(recording->proxy) > 0 ? "a WebGL 1 context" : "a page");
+                     reel_proxy_page_count(recording->proxy) > 0 ? "a WebGL context" : "a page");
         return;
     }
     cli_progress("%s: %" PRIu64 " frame%s, %" PRIu64 " call%s, %s",
@@ -118,10 +120,10 @@ static void show_status(const reel_recording *recording) {
 static bool follow(session *self) {
     const reel_recording *recording = self->recording;
     double now = cli_seconds();
-    if (recording->asked_for_webgl2 && self->webgl2_asked_at == 0) {
+    if (was_denied_webgl2(self) && self->webgl2_asked_at == 0) {
         self->webgl2_asked_at = now;
     }
-    if (!recording->traces && recording->asked_for_webgl2 &&
+    if (!recording->traces && was_denied_webgl2(self) &&
         now - self->webgl2_asked_at >= WEBGL2_HINT_SECONDS) {
         explain_webgl2(self);
     }

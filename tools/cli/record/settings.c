@@ -67,6 +67,9 @@ static const char *find_conflict(const cli_args *args, const reel_recorder_desc 
     if (!desc->output || !*desc->output) {
         return "name the trace to write with -o FILE";
     }
+    if (desc->proxy.webgl2 && desc->proxy.no_webgl2) {
+        return "--webgl2 and --no-webgl2 are opposites; choose one";
+    }
     if (is_headless && opens) {
         return "--headless and --open each start a browser; choose one";
     }
@@ -112,6 +115,7 @@ bool record_settings_parse(const cli_args *args, reel_recorder_desc *desc) {
         .insecure = cli_flag(args, "--insecure"),
         .check_errors = cli_flag(args, "--check-errors"),
         .webgl2 = cli_flag(args, "--webgl2"),
+        .no_webgl2 = cli_flag(args, "--no-webgl2"),
         .keep_host = cli_flag(args, "--keep-host"),
     };
     if (!desc->browser.arguments || !desc->proxy.allowed_hosts || !desc->proxy.allowed_origins) {

@@ -1,0 +1,136 @@
+// Ends the record that the stage began at `at` with a part of an array. Short parts are frequent, so they are
+// copied in a loop, which allocates nothing.
+import { appendValue, extend, floatField, wordField } from './stage.js';
+import { FLOAT32, INT32, UINT32, range, rangeLength, viewType } from './values.js';
+
+/** The commonest list, for which a loop would cost more than the copying. */
+const MATRIX_LENGTH = 16;
+/** A list of more words is copied as a block. */
+const SHORT_LIST = 256;
+
+const words = wordField(0);
+const [xs, ys, zs, ws] = [0, 1, 2, 3].map(floatField);
+
+/** @type {{ view: ArrayBufferView, type: number, words: Int32Array } | null} Often a program's whole heap. */
+let lastSource = null;
+
+/** Lets the page's array be collected. */
+export function forgetSource() {
+  lastSource = null;
+}
+
+/**
+ * @param {number} at
+ * @param {Float32Array} matrix
+ * @param {number} index Where the column starts in the matrix.
+ */
+function copyColumn(at, matrix, index) {
+  xs[at] = matrix[index];
+  ys[at] = matrix[index + 1];
+  zs[at] = matrix[index + 2];
+  ws[at] = matrix[index + 3];
+}
+
+/**
+ * @param {number} at
+ * @param {Float32Array} list
+ * @param {number} start
+ * @param {number} count
+ */
+export function floatList(at, list, start, count) {
+  if (count > SHORT_LIST) {
+    appendValue(at, range(list, start, count));
+    return;
+  }
+  const first = extend(at, FLOAT32, count);
+  if (count === MATRIX_LENGTH) {
+    copyColumn(first, list, start);
+    copyColumn(first + 4, list, start + 4);
+    copyColumn(first + 8, list, start + 8);
+    copyColumn(first + 12, list, start + 12);
+  } else {
+    for (let index = 0; index < count; index++) {
+      xs[first + index] = list[start + index];
+    }
+  }
+}
+
+/**
+ * Apart from `floatList`, so that each sees few kinds of array.
+ * @param {number} at
+ * @param {Int32Array | Uint32Array} list
+ * @param {number} start
+ * @param {number} count
+ * @param {number} [type] Of the value.
+ */
+export function intList(at, list, start, count, type = INT32) {
+  if (count > SHORT_LIST) {
+    appendValue(at, range(list, start, count));
+    return;
+  }
+  const first = extend(at, type, count);
+  for (let index = 0; index < count; index++) {
+    words[first + index] = list[start + index];
+  }
+}
+
+/**
+ * @param {number} at
+ * @param {Uint32Array} list
+ * @param {number} start
+ * @param {number} count
+ */
+export function uintList(at, list, start, count) {
+  intList(at, list, start, count, UINT32);
+}
+
+/**
+ * Pages pack other data into floats, and reading a NaN may change its bits.
+ * @param {Float32Array} list
+ * @param {number} start
+ * @param {number} count
+ */
+function hasNaN(list, start, count) {
+  let sum = 0;
+  for (let index = 0; index < count; index++) {
+    sum += list[start + index];
+  }
+  return sum !== sum;
+}
+
+/**
+ * @param {number} at
+ * @param {any} view
+ * @param {number} offset
+ * @param {number} length
+ */
+function otherData(at, view, offset, length) {
+  const start = offset * view.BYTES_PER_ELEMENT;
+  const size = rangeLength(view.length, offset, length) * view.BYTES_PER_ELEMENT;
+  if (!(size > 0 && size <= SHORT_LIST * 4) || (view.byteOffset | start | size) & 3) {
+    appendValue(at, range(view, offset, length));
+    return;
+  }
+  if (!lastSource || lastSource.view !== view || lastSource.words.byteLength < start + size) {
+    const viewWords = new Int32Array(view.buffer, view.byteOffset, Math.floor(view.byteLength / 4));
+    lastSource = { view, type: viewType(view), words: viewWords };
+  }
+  intList(at, lastSource.words, start / 4, size / 4, lastSource.type);
+}
+
+/**
+ * @param {number} at
+ * @param {ArrayBufferView | ArrayBufferLike} source
+ * @param {number} [offset] In elements.
+ * @param {number} [length] 0 for all the rest.
+ */
+export function data(at, source, offset = 0, length = 0) {
+  if (source instanceof Float32Array) {
+    const count = rangeLength(source.length, offset, length);
+    if (count > 0 && count <= SHORT_LIST && !hasNaN(source, offset, count)) {
+      floatList(at, source, offset, count);
+      return;
+    }
+  }
+  otherData(at, source, offset, length);
+}
