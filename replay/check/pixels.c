@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "base/text.h"
+#include "webgl/images/packing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,69 +23,17 @@ bool pixels_are_same(const pixel_rows *a, const pixel_rows *b, uint32_t x, uint3
                               : memcmp(pixel_at(a, x, y), pixel_at(b, x, y), a->pixel_size) == 0;
 }
 
-static uint16_t read_short(const uint8_t *at) {
-    uint16_t value;
-    memcpy(&value, at, sizeof value);
-    return value;
-}
-
-static double read_float(const uint8_t *at) {
-    float value;
-    memcpy(&value, at, sizeof value);
-    return value;
-}
-
-static double read_half(const uint8_t *at) {
-    uint16_t half = read_short(at);
-    int exponent = (half >> 10) & 31;
-    int fraction = half & 1023;
-    double size = exponent == 0 ? ldexp(fraction, -24) : ldexp(fraction + 1024, exponent - 25);
-    if (exponent == 31) {
-        size = fraction ? NAN : INFINITY;
-    }
-    return half & 0x8000 ? -size : size;
-}
-
-static colour unpack(const uint8_t *pixel, const int bits[4]) {
-    colour result = {{0, 0, 0, FULL_LEVEL}};
-    int shift = 16;
-    for (int i = 0; i < 4 && bits[i]; i++) {
-        int most = (1 << bits[i]) - 1;
-        shift -= bits[i];
-        result.levels[i] = (double)((read_short(pixel) >> shift) & most) * FULL_LEVEL / most;
-    }
-    return result;
-}
-
+/* An integer counts as that many levels. */
 colour colour_at(const pixel_rows *rows, uint32_t x, uint32_t y) {
     const uint8_t *pixel = pixel_at(rows, x, y);
     if (rows->type == GL_UNSIGNED_BYTE && rows->format == GL_RGBA) {
         return (colour){{pixel[0], pixel[1], pixel[2], pixel[3]}};
     }
-    uint32_t size = 1;
-    switch (rows->type) {
-    case GL_UNSIGNED_SHORT_5_6_5:
-        return unpack(pixel, (const int[]){5, 6, 5, 0});
-    case GL_UNSIGNED_SHORT_4_4_4_4:
-        return unpack(pixel, (const int[]){4, 4, 4, 4});
-    case GL_UNSIGNED_SHORT_5_5_5_1:
-        return unpack(pixel, (const int[]){5, 5, 5, 1});
-    case GL_FLOAT:
-        size = 4;
-        break;
-    case GL_HALF_FLOAT_OES:
-        size = 2;
-        break;
-    default:
-        break;
-    }
+    pixel_packing packing = packing_of(rows->format, rows->type);
     colour result = {{0, 0, 0, FULL_LEVEL}};
-    const uint8_t *end = pixel + rows->pixel_size;
-    for (int i = rows->format == GL_ALPHA ? 3 : 0; i < 4 && pixel + size <= end; i++, pixel += size) {
-        if (size == 1) {
-            result.levels[i] = *pixel;
-        } else {
-            result.levels[i] = FULL_LEVEL * (size == 4 ? read_float(pixel) : read_half(pixel));
+    for (uint32_t i = 0; i < 4; i++) {
+        if (packing.bits[i]) {
+            result.levels[i] = packing_value(&packing, pixel, i, FULL_LEVEL);
         }
     }
     return result;
@@ -163,12 +112,15 @@ bool pixels_are_tolerated(const reel_pixel_difference *difference, const reel_to
 }
 
 static void describe_pixel(bytes *out, const pixel_rows *rows, uint32_t x, uint32_t y) {
-    bool is_float = rows->type == GL_FLOAT || rows->type == GL_HALF_FLOAT_OES;
+    pixel_packing packing = packing_of(rows->format, rows->type);
+    bool is_fraction =
+        packing.number == PACKED_FLOAT || (packing.number == PACKED_NORMALIZED && packing.bits[0] > 8);
     colour pixel = colour_at(rows, x, y);
     for (int i = 0; i < 4; i++) {
-        double value = is_float ? pixel.levels[i] / FULL_LEVEL : round(pixel.levels[i]);
-        bytes_printf(out, "%s%.9g%s", i ? ", " : "[", value, i == 3 ? "]" : "");
+        bytes_puts(out, i ? ", " : "[");
+        bytes_printf(out, is_fraction ? "%.9g" : "%.0f", pixel.levels[i] / (is_fraction ? FULL_LEVEL : 1));
     }
+    bytes_puts(out, "]");
 }
 
 void pixels_describe(bytes *out, const pixel_rows *expected, const pixel_rows *actual,

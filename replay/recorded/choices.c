@@ -40,7 +40,27 @@ static void get_parameter(webgl_call *call) {
     if ((is_format || is_type) && !has_failed(call) && recorded >= 0 && recorded <= UINT16_MAX) {
         note_write(context, context->id, SLOT_READ_FORMAT, is_type);
         *(is_type ? &context->read_type : &context->read_format) = (uint32_t)recorded;
+        context->read_source = webgl_read_image(context).format->sized;
     }
+}
+
+/* The numbers of samples that the browser listed for a format are taken from then on. */
+static void get_internal_format_parameter(webgl_call *call) {
+    webgl_profile *profile = &call->context->profile;
+    const reel_value *recorded = recorded_result(call);
+    const webgl_format *format = renderbuffer_format(call->context, arg_uint(call, 1));
+    if (format && recorded->type == REEL_TYPE_INT32 && recorded->data) {
+        uint64_t counts = 1;
+        for (size_t i = 0; i < recorded->size / sizeof(int32_t); i++) {
+            counts |= sample_count_bit(api_element(recorded, i));
+        }
+        /* Only floats may have fewer than MAX_SAMPLES. */
+        if (counts >> profile->max_samples || webgl_format_is_float(format)) {
+            note_modify(call->context, call->context->id, SLOT_LIFE, 0);
+            profile->format_sample_counts[format - webgl_formats] = counts;
+        }
+    }
+    run_own_handler(call);
 }
 
 /* The record's array holds what the browser read. */
@@ -49,10 +69,7 @@ static void read_pixels(webgl_call *call) {
     const reel_value *array = &call->args[6];
     run_own_handler(call);
     if (call->effect->read && read->width > 0 && array->type != REEL_TYPE_MISSING && array->data) {
-        size_t columns_outside = arg_int(call, 0) < 0 ? (size_t) - (int64_t)arg_int(call, 0) : 0;
-        size_t rows_outside = arg_int(call, 1) < 0 ? (size_t) - (int64_t)arg_int(call, 1) : 0;
-        read->recorded = (const uint8_t *)array->data + rows_outside * read->recorded_stride +
-                         columns_outside * read->pixel_size;
+        read->recorded = (const uint8_t *)array->data + call->context->session->read_offset;
     }
 }
 
@@ -72,6 +89,7 @@ const webgl_handler_row recorded_choice_handlers[] = {
     {REEL_OP_checkFramebufferStatus, check_framebuffer_status},
     {REEL_OP_getError, get_error},
     {REEL_OP_getExtension, get_extension},
+    {REEL_OP_getInternalformatParameter, get_internal_format_parameter},
     {REEL_OP_getParameter, get_parameter},
     {REEL_OP_readPixels, read_pixels},
     {REEL_OP_clientWaitSync, ask_sync},

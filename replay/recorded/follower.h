@@ -37,6 +37,11 @@ static inline void answer_as_recorded(const webgl_call *call, bool recorded_is_r
 /* NaN for a value that is no number. */
 double number_of(const reel_value *value);
 
+/* For a profile's sets of sample counts. 0 for a number that they cannot hold. */
+static inline uint64_t sample_count_bit(double samples) {
+    return samples >= 1 && samples <= WEBGL_MAX_SAMPLES ? (uint64_t)1 << (int)samples : 0;
+}
+
 /* Makes the recorded answer the session's, if the freedom that the last call left includes it. */
 void follow_freedom(webgl_session *session, const reel_record *record);
 

@@ -71,6 +71,14 @@ static void read_float_targets(const cJSON *info, webgl_profile *profile) {
         cJSON_IsFalse(json_member(targets, "halfFloat"));
 }
 
+static void read_sample_counts(const cJSON *info, webgl_profile *profile) {
+    profile->sample_counts = 1 | sample_count_bit(profile->max_samples);
+    const cJSON *count;
+    cJSON_ArrayForEach(count, json_member(info, "sampleCounts")) {
+        profile->sample_counts |= sample_count_bit(cJSON_GetNumberValue(count));
+    }
+}
+
 webgl_profile profile_from_info(const cJSON *info) {
     webgl_profile profile = webgl_usual_profile();
     profile.version = cJSON_GetNumberValue(json_member(info, "version")) == 2 ? 2 : 1;
@@ -79,7 +87,9 @@ webgl_profile profile_from_info(const cJSON *info) {
     }
     profile.mediump_is_highp = cJSON_GetNumberValue(json_member(info, "mediumpBits")) == 32;
     profile.clips_points = cJSON_IsTrue(json_member(info, "clipsPoints"));
+    profile.clears_invalidated = cJSON_IsTrue(json_member(info, "invalidationClears"));
     read_limits(info, &profile);
+    read_sample_counts(info, &profile);
     read_float_targets(info, &profile);
     return profile;
 }

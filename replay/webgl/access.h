@@ -17,6 +17,11 @@ typedef struct webgl_rectangle {
     int32_t height;
 } webgl_rectangle;
 
+static inline bool rectangle_covers(webgl_rectangle area, uint32_t width, uint32_t height) {
+    return area.x <= 0 && area.y <= 0 && (int64_t)area.x + area.width >= width &&
+           (int64_t)area.y + area.height >= height;
+}
+
 typedef enum slot_kind {
     /* Of any object, or a context. */
     SLOT_LIFE, /* That it exists, with its first binding. For a context, its extensions and losses too. */
@@ -51,6 +56,7 @@ typedef enum slot_kind {
     /* Of a framebuffer or a program. */
     SLOT_ATTACHMENT, /* Index: the attachment point, or the stage. */
     SLOT_DRAW_BUFFERS,
+    SLOT_READ_BUFFER,
 
     /* Of a shader or a program. */
     SLOT_SOURCE, /* Text, or attribute bindings and captured names. */

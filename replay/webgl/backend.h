@@ -30,6 +30,29 @@ typedef struct webgl_draw {
     uint32_t capture_count;
 } webgl_draw;
 
+/* One buffer of what is drawn to, and its new value. */
+typedef struct webgl_buffer_clear {
+    uint32_t buffer; /* GL_COLOR, GL_DEPTH, GL_STENCIL or GL_DEPTH_STENCIL. */
+    uint32_t index;
+    uint32_t color_type; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT. */
+    webgl_scalar color[4];
+    float depth;
+    int32_t stencil;
+} webgl_buffer_clear;
+
+/* The edges of a blit's rectangle along one axis. With `from` above `to`, it is mirrored. */
+typedef struct webgl_span {
+    int32_t from;
+    int32_t to;
+} webgl_span;
+
+typedef struct webgl_blit {
+    webgl_span source[2]; /* Across, then up. They may reach outside their framebuffers. */
+    webgl_span destination[2];
+    uint32_t mask;
+    uint32_t filter;
+} webgl_blit;
+
 /*
  * A layer is a back end over another: a struct that starts with a copy of the other's table, in which it
  * replaces some functions. They find the layer as the session's back end, so a session has one layer at most.
@@ -82,6 +105,12 @@ typedef struct webgl_backend {
     void (*bind_block)(webgl_context *context, const webgl_executable *executable, const webgl_block *block);
 
     void (*clear)(webgl_context *context, uint32_t mask);
+    void (*clear_buffer)(webgl_context *context, const webgl_buffer_clear *clear);
+    void (*blit)(webgl_context *context, const webgl_blit *blit);
+
+    /* Gives the image at a point of a complete framebuffer, or of the drawing buffer, its initial contents.
+     */
+    void (*reset_attachment)(webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point);
     void (*draw)(webgl_context *context, const webgl_draw *draw);
 
     /* For timers and occlusion. A timestamp has only an end. Reading is false until the result is there. */
@@ -92,8 +121,11 @@ typedef struct webgl_backend {
     /* Stretches an RGBA8 picture over colour buffer 0, whatever the state. */
     void (*paint)(webgl_context *context, const reel_image *image);
 
-    /* Tightly packed RGBA from webgl_read_image: floats for a float buffer, else bytes. */
-    void (*read_pixels)(webgl_context *context, webgl_rectangle area, void *pixels);
+    /* Tightly packed RGBA from webgl_read_image, in a layout that OpenGL ES 3 promises for its format. */
+    void (*read_pixels)(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels);
+
+    /* All of colour buffer 0 of what is drawn to, which is complete, with its values cut to bytes. */
+    void (*read_color_buffer)(webgl_context *context, uint8_t *rgba);
 
     /* Optional. The last request, from the session as it is destroyed. */
     void (*destroy)(const struct webgl_backend *backend);

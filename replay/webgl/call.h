@@ -21,6 +21,8 @@ typedef struct webgl_handler_row {
 } webgl_handler_row;
 
 /* Each ends with an empty row. */
+extern const webgl_handler_row webgl_attachment_handlers[];
+extern const webgl_handler_row webgl_blit_handlers[];
 extern const webgl_handler_row webgl_buffer_handlers[];
 extern const webgl_handler_row webgl_clear_handlers[];
 extern const webgl_handler_row webgl_block_handlers[];
@@ -34,6 +36,7 @@ extern const webgl_handler_row webgl_draw_handlers[];
 extern const webgl_handler_row webgl_error_handlers[];
 extern const webgl_handler_row webgl_extension_handlers[];
 extern const webgl_handler_row webgl_framebuffer_handlers[];
+extern const webgl_handler_row webgl_framebuffer_query_handlers[];
 extern const webgl_handler_row webgl_image_handlers[];
 extern const webgl_handler_row webgl_object_handlers[];
 extern const webgl_handler_row webgl_parameter_handlers[];

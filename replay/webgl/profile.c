@@ -40,6 +40,8 @@ const webgl_limit webgl_limits[] = {
     LIMIT(MAX_DRAW_BUFFERS_WEBGL, API_WEBGL_draw_buffers, shaders.max_draw_buffers, 4, 8, MOST_BUFFERS),
     LIMIT(MAX_DUAL_SOURCE_DRAW_BUFFERS_WEBGL, API_WEBGL_blend_func_extended,
           shaders.max_dual_source_draw_buffers, 1, 1, MOST_BUFFERS),
+    LIMIT(MAX_SAMPLES, WEBGL_2, max_samples, 4, 4, WEBGL_MAX_SAMPLES),
+    LIMIT(MAX_VIEWS_OVR, API_OVR_multiview2, max_views, 2, 4, 64),
     LIMIT(MAX_TEXTURE_MAX_ANISOTROPY_EXT, API_EXT_texture_filter_anisotropic, max_anisotropy, 2, 16, 1024),
     LIMIT(MAX_UNIFORM_BUFFER_BINDINGS, WEBGL_2, max_uniform_bindings, 24, 72, WEBGL_MAX_UNIFORM_BINDINGS),
     LIMIT(UNIFORM_BUFFER_OFFSET_ALIGNMENT, WEBGL_2, uniform_alignment, 1, 256, 256),
@@ -107,6 +109,7 @@ webgl_profile webgl_usual_profile(void) {
         .line_width = {0, INFINITY},
         .point_size = {0, INFINITY},
         .samples = 4,
+        .sample_counts = 1 | 1 << 4,
     };
     for (const webgl_limit *limit = webgl_limits; limit->name; limit++) {
         webgl_set_limit(&profile, limit, limit->usual);

@@ -13,6 +13,7 @@ enum {
     WEBGL_MAX_UNIFORM_BINDINGS = 256,
     WEBGL_MAX_FEEDBACK_BUFFERS = 16,
     WEBGL_MAX_LEVELS = 16,
+    WEBGL_MAX_SAMPLES = 32,
 };
 
 /* The numbers that an implementation may choose freely: fractions, very large ones and negative ones. */
@@ -60,6 +61,12 @@ typedef struct webgl_profile {
     float line_width[2]; /* The least and the most. Infinity leaves the most to the back end. */
     float point_size[2];
     uint32_t samples; /* Of a drawing buffer that asks for antialiasing. */
+    uint32_t max_samples;
+    uint32_t max_views;
+    uint64_t sample_counts; /* A bit for each number of samples that a renderbuffer can have, 0 among them. */
+    uint64_t
+        format_sample_counts[WEBGL_FORMAT_COUNT]; /* For the rows of webgl_formats that differ; else 0. */
+    bool clears_invalidated; /* An image that is invalidated whole gets its initial contents. */
     bool mediump_is_highp;
     bool clips_points;                   /* It drops a point whose centre is outside the view. */
     bool undrawable[WEBGL_FORMAT_COUNT]; /* The rows of webgl_formats that it will not draw to. */

@@ -27,7 +27,7 @@ webgl_session *webgl_session_create(const webgl_backend *backend) {
         webgl_draw_handlers,
         webgl_error_handlers,
         webgl_extension_handlers,
-        webgl_framebuffer_handlers,
+        webgl_framebuffer_handlers, webgl_framebuffer_query_handlers, webgl_attachment_handlers, webgl_blit_handlers,
         webgl_image_handlers,
         webgl_object_handlers,
         webgl_parameter_handlers,

@@ -53,6 +53,7 @@ typedef struct webgl_session {
     uint64_t allocated_bytes;
     bytes scratch; /* Holds what the effect points to. */
     reel_pixels_read read;
+    size_t read_offset;                        /* Of its first pixel in the page's memory. */
     webgl_handler *handlers[API_OPCODE_LIMIT]; /* Whoever drives the session may put its own in. */
     uint8_t needed_extensions[API_OPCODE_LIMIT];
 } webgl_session;

@@ -57,6 +57,7 @@ struct webgl_context {
     webgl_profile profile;
     uint32_t read_format; /* With `read_type`, one more pair that readPixels takes; or 0. */
     uint32_t read_type;
+    uint32_t read_source; /* In WebGL 2, the one sized format that it takes the pair for. */
 
     bool is_lost;
     bool was_lost;

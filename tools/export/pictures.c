@@ -78,7 +78,8 @@ static bool read_attached(spector_writer *writer, const webgl_image *image) {
         return false;
     }
     webgl_rectangle whole = {0, 0, (int32_t)image->width, (int32_t)image->height};
-    context->session->backend->read_pixels(context, whole, writer->pixels.data);
+    context->session->backend->read_pixels(context, whole, webgl_plain_read_layout(image->format),
+                                           writer->pixels.data);
     if (is_float) {
         clamp_to_bytes(writer->pixels.data, count);
     }

@@ -66,22 +66,15 @@ static reel_status write_draw(player *self, const reel_record *record, reel_erro
     if (!target.format) {
         return REEL_OK;
     }
-    bool is_float = webgl_format_is_float(target.format);
-    size_t channels = (size_t)target.width * target.height * 4;
-    void *read = calloc(channels, is_float ? sizeof(float) : 1);
-    if (!read) {
+    uint8_t *pixels = calloc((size_t)target.width * target.height, 4);
+    if (!pixels) {
         return error_out_of_memory(error);
     }
-    webgl_rectangle area = {0, 0, (int32_t)target.width, (int32_t)target.height};
-    context->session->backend->read_pixels(context, area, read);
-    uint8_t *pixels = read;
-    for (size_t i = 0; is_float && i < channels; i++) {
-        pixels[i] = (uint8_t)lrintf(fminf(fmaxf(((const float *)read)[i], 0), 1) * UINT8_MAX);
-    }
+    context->session->backend->read_color_buffer(context, pixels);
     bool premultiplied = !context->draw_framebuffer && context->drawing_buffer.premultiplied_alpha;
     reel_canvas canvas = {target.width, target.height, premultiplied, pixels};
     reel_status status = write_picture(self, &canvas, record->frame, "call", record->call, error);
-    free(read);
+    free(pixels);
     return status;
 }
 

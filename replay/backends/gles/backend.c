@@ -174,11 +174,6 @@ static void destroy_object(webgl_context *context, webgl_object *object) {
     }
 }
 
-static void clear(webgl_context *context, uint32_t mask) {
-    gles_protect_alpha(context);
-    gl_of(context)->Clear(mask);
-}
-
 webgl_backend gles_backend(gles_device *device) {
     return (webgl_backend){
         .user = device,
@@ -208,12 +203,16 @@ webgl_backend gles_backend(gles_device *device) {
         .unlink = gles_unlink,
         .set_uniform = gles_set_uniform,
         .bind_block = gles_bind_block,
-        .clear = clear,
+        .clear = gles_clear,
+        .clear_buffer = gles_clear_buffer,
+        .blit = gles_blit,
+        .reset_attachment = gles_reset_attachment,
         .draw = gles_draw,
         .begin_query = gles_begin_query,
         .end_query = gles_end_query,
         .read_query = gles_read_query,
         .paint = gles_paint,
         .read_pixels = gles_read_pixels,
+        .read_color_buffer = gles_read_color_buffer,
     };
 }

@@ -121,11 +121,40 @@ void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, 
 
 /* framebuffers.c */
 void gles_allocate_drawing_buffer(webgl_context *context);
-void gles_clear_drawing_buffer(webgl_context *context);
-void gles_read_drawing_buffer(webgl_context *context, uint8_t *rgba);
 void gles_allocate_renderbuffer(webgl_context *context, webgl_renderbuffer *renderbuffer);
 bool gles_attach(webgl_context *context, const webgl_framebuffer *framebuffer);
-void gles_read_pixels(webgl_context *context, webgl_rectangle area, void *pixels);
+
+/* Attaches an image to GL's draw framebuffer. One without an object empties the point. */
+void gles_attach_image(const gl_functions *gl, GLenum point, const webgl_attachment *attachment);
+
+static inline GLenum gles_storage_format(const webgl_format *format) {
+    return gles_is_widened(format) ? GL_RGBA16F : format->sized;
+}
+
+/* A driver with fewer samples uses what it has, since they change only the edges of what is drawn. */
+static inline uint32_t gles_samples(const webgl_context *context, uint32_t asked) {
+    uint32_t most = (uint32_t)driver_of(context)->limits.samples;
+    return most > 1 ? (asked < most ? asked : most) : 0;
+}
+
+static inline uint32_t gles_canvas_samples(const webgl_context *context) {
+    return context->drawing_buffer.samples > 1 ? gles_samples(context, context->drawing_buffer.samples) : 0;
+}
+
+/* clears.c */
+void gles_clear(webgl_context *context, uint32_t mask);
+void gles_clear_buffer(webgl_context *context, const webgl_buffer_clear *clear);
+void gles_clear_drawing_buffer(webgl_context *context);
+void gles_reset_attachment(webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point);
+
+/* Gives an image its initial contents, whatever the settings. False when the driver cannot draw to it. */
+bool gles_reset_image(webgl_context *context, const webgl_attachment *image, const webgl_format *format);
+
+/* reads.c */
+void gles_blit(webgl_context *context, const webgl_blit *blit);
+void gles_read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels);
+void gles_read_drawing_buffer(webgl_context *context, uint8_t *rgba);
+void gles_read_color_buffer(webgl_context *context, uint8_t *rgba);
 
 /* Makes this area of the read framebuffer readable. Call gles_sync_framebuffers after reading. */
 void gles_begin_read(webgl_context *context, webgl_rectangle area);

@@ -236,6 +236,7 @@ static const struct {
     INDEXED(Enablei),
     OPTIONAL(ClipControl, "", "GL_ARB_clip_control"),
     OPTIONAL(ClipControl, "EXT", "GL_EXT_clip_control"),
+    OPTIONAL(FramebufferTextureMultiview, "OVR", "GL_OVR_multiview2"),
     OPTIONAL(GetQueryObjectui64v, "", "GL_ARB_timer_query"),
     OPTIONAL(GetQueryObjectui64v, "EXT", "GL_EXT_disjoint_timer_query"),
     OPTIONAL(PolygonMode, "", NULL),

@@ -28,6 +28,7 @@
     X(Uniform1iv) X(Uniform2fv) X(Uniform2iv) X(Uniform3fv) X(Uniform3iv) X(Uniform4fv) X(Uniform4iv) \
     X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
     X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport) \
+    X(ClearBufferfi) X(ClearBufferuiv) X(FramebufferTextureLayer) \
     X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D) \
     X(BindBufferRange) X(CopyBufferSubData) X(GetUniformBlockIndex) X(UniformBlockBinding) X(Uniform1uiv) \
     X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) \
@@ -49,6 +50,7 @@ typedef struct gl_functions {
     PFNGLDISABLEIOESPROC Disablei;
     PFNGLENABLEIOESPROC Enablei;
     PFNGLCLIPCONTROLEXTPROC ClipControl;
+    PFNGLFRAMEBUFFERTEXTUREMULTIVIEWOVRPROC FramebufferTextureMultiview;
     PFNGLPOLYGONOFFSETCLAMPEXTPROC PolygonOffsetClamp;
     PFNGLPOLYGONMODENVPROC PolygonMode;
     PFNGLQUERYCOUNTEREXTPROC QueryCounter;

@@ -74,6 +74,15 @@ static void set_uniform(webgl_context *context, const webgl_location *location, 
 static void clear(webgl_context *context, uint32_t mask) {
 }
 
+static void clear_buffer(webgl_context *context, const webgl_buffer_clear *request) {
+}
+
+static void blit(webgl_context *context, const webgl_blit *request) {
+}
+
+static void reset_attachment(webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point) {
+}
+
 static void draw(webgl_context *context, const webgl_draw *request) {
 }
 
@@ -88,9 +97,13 @@ static bool read_query(webgl_context *context, const webgl_query *query, bool wa
 static void paint(webgl_context *context, const reel_image *image) {
 }
 
-static void read_pixels(webgl_context *context, webgl_rectangle area, void *pixels) {
-    size_t pixel_size = webgl_read_pixel_size(webgl_read_image(context).format);
-    memset(pixels, 0, (size_t)area.width * (size_t)area.height * pixel_size);
+static void read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
+    memset(pixels, 0, (size_t)area.width * (size_t)area.height * webgl_layout_size(layout));
+}
+
+static void read_color_buffer(webgl_context *context, uint8_t *rgba) {
+    webgl_image image = webgl_color_image(context, 0);
+    memset(rgba, 0, (size_t)image.width * image.height * 4);
 }
 /* NOLINTEND(misc-unused-parameters) */
 
@@ -122,10 +135,14 @@ const webgl_backend null_backend = {
     .set_uniform = set_uniform,
     .bind_block = bind_block,
     .clear = clear,
+    .clear_buffer = clear_buffer,
+    .blit = blit,
+    .reset_attachment = reset_attachment,
     .draw = draw,
     .begin_query = for_query,
     .end_query = for_query,
     .read_query = read_query,
     .paint = paint,
     .read_pixels = read_pixels,
+    .read_color_buffer = read_color_buffer,
 };

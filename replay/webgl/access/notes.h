@@ -93,11 +93,19 @@ void note_area(const webgl_context *context, surface target, aspect part, webgl_
 /* Colour buffer 0 of a framebuffer, or the drawing buffer for NULL. */
 surface color_surface(const webgl_context *context, const webgl_framebuffer *framebuffer);
 
+/* The colour buffer that reads come from. */
+surface read_surface(const webgl_context *context);
+
+/* The image at a point of a framebuffer, or of the drawing buffer, gets its initial contents. */
+void note_reset(const webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point);
+
 /* Reads what decides the status, size and formats of the framebuffer at this binding. */
 void note_layout(const webgl_context *context, webgl_binding binding);
 
 /* All that a clear or a draw reads and changes, before it is validated. Call them only while noting. */
 void note_clear(const webgl_context *context, uint32_t mask);
+void note_buffer_clear(const webgl_context *context, const webgl_buffer_clear *clear);
+void note_blit(const webgl_context *context, uint32_t mask);
 void note_draw_inputs(const webgl_context *context, bool is_indexed);
 void note_draw_targets(const webgl_context *context, const webgl_draw *single_draw);
 

@@ -3,6 +3,7 @@
 
 #include "base/picture.h"
 #include "webgl/context/objects.h"
+#include "webgl/images/framebuffers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -80,6 +81,7 @@ void context_start(webgl_context *context, int64_t width, int64_t height) {
     buffer->format =
         webgl_find_format(WEBGL_FOR_TEXTURES, buffer->alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE);
     buffer->draw_buffer = GL_BACK;
+    buffer->read_buffer = GL_BACK;
     context->settings = api_initial_settings;
     context->has_buffer_settings = false;
     context->integer_values = (webgl_integer_masks){0};
@@ -153,14 +155,13 @@ static void drawing_buffer_storage(webgl_call *call) {
     if (name == GL_RGBA8) {
         format = webgl_find_format(WEBGL_FOR_TEXTURES, GL_RGBA, GL_UNSIGNED_BYTE);
     } else if (name == GL_SRGB8_ALPHA8_EXT || name == GL_RGBA16F_EXT) {
-        format = webgl_find_format(WEBGL_FOR_RENDERBUFFERS, name, 0);
+        format = renderbuffer_format(context, name);
     }
     uint32_t largest = context->profile.max_renderbuffer_size;
     if (require_value(call, arg_uint(call, 1) <= largest && arg_uint(call, 2) <= largest,
                       "the size is too large") &&
         require_state(call, context->drawing_buffer.alpha, "the context has no alpha") &&
-        require_enum(call, format && webgl_has(context, format->extension),
-                     "not a format for the drawing buffer")) {
+        require_enum(call, format != NULL, "not a format for the drawing buffer")) {
         note_modify(context, context->id, SLOT_LIFE, 0);
         context->drawing_buffer.format = format;
         context_resize(context, arg_uint(call, 1), arg_uint(call, 2));

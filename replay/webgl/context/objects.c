@@ -95,7 +95,7 @@ static void retire(webgl_object *object) {
         texture_free(context, (webgl_texture *)object);
         break;
     case REEL_KIND_RENDERBUFFER:
-        resize_storage(context, image_bytes(&((webgl_renderbuffer *)object)->image), 0);
+        resize_storage(context, renderbuffer_bytes((webgl_renderbuffer *)object), 0);
         break;
     case REEL_KIND_FRAMEBUFFER:
         framebuffer_free((webgl_framebuffer *)object);

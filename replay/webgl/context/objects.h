@@ -58,4 +58,8 @@ static inline uint64_t image_bytes(const webgl_image *image) {
     return image->format ? webgl_image_size(image->format, image->width, image->height) * image->depth : 0;
 }
 
+static inline uint64_t renderbuffer_bytes(const webgl_renderbuffer *renderbuffer) {
+    return image_bytes(&renderbuffer->image) * (renderbuffer->samples ? renderbuffer->samples : 1);
+}
+
 #endif

@@ -116,56 +116,6 @@ static bool answer_binding(webgl_call *call, uint32_t name) {
     return true;
 }
 
-static void answer_framebuffer_bits(webgl_call *call, uint32_t name) {
-    if (webgl_framebuffer_status(call->context, call->context->draw_framebuffer) != GL_FRAMEBUFFER_COMPLETE) {
-        answer_chosen(call, value_integer(0));
-        return;
-    }
-    /* The names are in the order of the webgl_channel bits. */
-    answer_bits(call, webgl_framebuffer_bits(call->context, 1U << (name - GL_RED_BITS)));
-}
-
-static void answer_read_format(webgl_call *call, uint32_t name) {
-    webgl_context *context = call->context;
-    bool is_readable =
-        webgl_framebuffer_status(context, context->read_framebuffer) == GL_FRAMEBUFFER_COMPLETE &&
-        webgl_read_image(context).format;
-    note_layout(context, BINDING_READ_FRAMEBUFFER);
-    if (!require_state(call, is_readable, "there is no colour buffer to read")) {
-        call->effect->answer = REEL_ANSWER_CHOSEN;
-        return;
-    }
-    bool is_format = name == GL_IMPLEMENTATION_COLOR_READ_FORMAT;
-    const webgl_format *own = usual_read_format(context);
-    answer_chosen(call, value_integer(is_format ? own->format : own->type));
-    call->effect->result_group = REEL_GROUP_ENUM;
-}
-
-static bool answer_about_framebuffer(webgl_call *call, uint32_t name) {
-    const webgl_context *context = call->context;
-    const webgl_framebuffer *framebuffer = context->draw_framebuffer;
-    uint32_t draw_buffer = name - GL_DRAW_BUFFER0_WEBGL;
-    if (name >= GL_RED_BITS && name <= GL_STENCIL_BITS) {
-        answer_framebuffer_bits(call, name);
-    } else if (name == GL_SAMPLES || name == GL_SAMPLE_BUFFERS) {
-        uint32_t samples = framebuffer ? 0 : context->drawing_buffer.samples;
-        answer(call, value_integer(name == GL_SAMPLES ? samples : samples > 0));
-        /* The drawing buffer's are the profile's choice. */
-        call->effect->answer = framebuffer ? REEL_ANSWER_COMPUTED : REEL_ANSWER_ALLOWED;
-    } else if (name == GL_IMPLEMENTATION_COLOR_READ_FORMAT || name == GL_IMPLEMENTATION_COLOR_READ_TYPE) {
-        answer_read_format(call, name);
-    } else if (draw_buffer < (uint32_t)context->profile.shaders.max_draw_buffers &&
-               webgl_has(context, API_WEBGL_draw_buffers)) {
-        uint32_t of_canvas = draw_buffer == 0 ? context->drawing_buffer.draw_buffer : GL_NONE;
-        answer_enum(call, framebuffer ? framebuffer->draw_buffers[draw_buffer] : of_canvas,
-                    REEL_GROUP_BUFFER);
-    } else {
-        return false;
-    }
-    note_layout(context, BINDING_DRAW_FRAMEBUFFER);
-    return true;
-}
-
 static void answer_compressed_formats(webgl_call *call) {
     bytes *formats = empty_scratch(call->context);
     for (const webgl_format *row = webgl_formats; row < webgl_formats + WEBGL_FORMAT_COUNT; row++) {

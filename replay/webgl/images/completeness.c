@@ -1,4 +1,4 @@
-/* Framebuffer completeness (ES 2.0, 4.4.5, and WebGL 6.8), and what a framebuffer is made of. */
+/* Framebuffer completeness (ES 3.0, 4.4.4, and WebGL 6.8), and what a framebuffer is made of. */
 #include "webgl/images/framebuffers.h"
 #include "webgl/images/textures.h"
 
@@ -13,39 +13,65 @@ const webgl_image *webgl_attachment_image(const webgl_attachment *attachment) {
                                attachment->level);
 }
 
-static webgl_image color_image(const webgl_context *context, const webgl_framebuffer *framebuffer,
-                               uint32_t index) {
-    const webgl_drawing_buffer *canvas = &context->drawing_buffer;
-    if (!framebuffer) {
-        return (webgl_image){index == 0 ? canvas->format : NULL, canvas->width, canvas->height, 1};
+webgl_image framebuffer_image(const webgl_context *context, const webgl_framebuffer *framebuffer,
+                              uint32_t point) {
+    if (framebuffer) {
+        const webgl_image *image = webgl_attachment_image(&framebuffer->attachments[point]);
+        return image ? *image : (webgl_image){0};
     }
-    const webgl_image *image = webgl_attachment_image(&framebuffer->attachments[index]);
-    return image ? *image : (webgl_image){0};
+    const webgl_drawing_buffer *canvas = &context->drawing_buffer;
+    webgl_image image = {point == 0 ? canvas->format : NULL, canvas->width, canvas->height, 1};
+    if (point >= WEBGL_DEPTH_POINT && (canvas->depth || canvas->stencil)) {
+        image.format = webgl_find_format(WEBGL_FOR_SIZED_IMAGES, GL_DEPTH24_STENCIL8, 0);
+    }
+    return image;
 }
 
 webgl_image webgl_color_image(const webgl_context *context, uint32_t index) {
-    return color_image(context, context->draw_framebuffer, index);
+    return framebuffer_image(context, context->draw_framebuffer, index);
+}
+
+const webgl_attachment *webgl_read_attachment(const webgl_context *context) {
+    const webgl_framebuffer *framebuffer = context->read_framebuffer;
+    if (!framebuffer || framebuffer->read_buffer == GL_NONE) {
+        return NULL;
+    }
+    const webgl_attachment *attachment =
+        &framebuffer->attachments[framebuffer->read_buffer - GL_COLOR_ATTACHMENT0];
+    return attachment->object ? attachment : NULL;
 }
 
 webgl_image webgl_read_image(const webgl_context *context) {
-    return color_image(context, context->read_framebuffer, 0);
+    if (!context->read_framebuffer && context->drawing_buffer.read_buffer != GL_NONE) {
+        return framebuffer_image(context, NULL, 0);
+    }
+    const webgl_attachment *attachment = webgl_read_attachment(context);
+    return attachment ? *webgl_attachment_image(attachment) : (webgl_image){0};
+}
+
+/* WebGL 1 tells of colour buffer 0, and WebGL 2 of the first that is there. */
+static const webgl_format *first_color(const webgl_context *context) {
+    const webgl_format *format = webgl_color_image(context, 0).format;
+    for (uint32_t i = 1; !format && webgl_is_2(context) && i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+        format = webgl_color_image(context, i).format;
+    }
+    return format;
 }
 
 uint32_t webgl_framebuffer_bits(const webgl_context *context, uint32_t channel) {
     if (channel & WEBGL_RGBA) {
-        return webgl_channel_bits(webgl_color_image(context, 0).format, channel);
+        return webgl_channel_bits(first_color(context), channel);
     }
     if (!context->draw_framebuffer) {
         return channel == WEBGL_DEPTH ? 24 * context->drawing_buffer.depth
                                       : 8 * context->drawing_buffer.stencil;
     }
-    for (size_t point = WEBGL_DEPTH_POINT; point < WEBGL_ATTACHMENT_POINTS; point++) {
-        const webgl_image *image = webgl_attachment_image(&context->draw_framebuffer->attachments[point]);
-        if (image) {
-            return webgl_channel_bits(image->format, channel);
-        }
-    }
-    return 0;
+    const webgl_attachment *attachments = context->draw_framebuffer->attachments;
+    const webgl_attachment *own =
+        &attachments[channel == WEBGL_DEPTH ? WEBGL_DEPTH_POINT : WEBGL_STENCIL_POINT];
+    const webgl_image *image =
+        webgl_attachment_image(own->object ? own : &attachments[WEBGL_DEPTH_STENCIL_POINT]);
+    return image ? webgl_channel_bits(image->format, channel) : 0;
 }
 
 webgl_rectangle clip_to_framebuffer(const webgl_context *context, webgl_rectangle area) {
@@ -63,73 +89,126 @@ webgl_rectangle clip_to_framebuffer(const webgl_context *context, webgl_rectangl
                              (int32_t)(top - bottom)};
 }
 
+/* In WebGL 1 an image must have exactly the channels of its point. */
+static bool suits_point(const webgl_context *context, const webgl_format *format, size_t point) {
+    if (point < WEBGL_DEPTH_POINT) {
+        return webgl_can_draw_to(context, format) && !context->profile.undrawable[format - webgl_formats];
+    }
+    static const uint32_t channels[] = {WEBGL_DEPTH, WEBGL_STENCIL, WEBGL_DEPTH | WEBGL_STENCIL};
+    uint32_t needed = channels[point - WEBGL_DEPTH_POINT];
+    return webgl_is_2(context) ? (format->channels & needed) != 0 : format->channels == needed;
+}
+
 static bool is_attachment_complete(const webgl_context *context, const webgl_attachment *attachment,
                                    size_t point) {
     const webgl_image *image = webgl_attachment_image(attachment);
-    if (!image->format || image->width == 0 || image->height == 0) {
+    uint32_t layer_count = attachment->view_count ? attachment->view_count : 1;
+    if (!image->format || image->width == 0 || image->height == 0 ||
+        attachment->layer + layer_count > image->depth) {
         return false;
     }
     /* WebGL 6.36, and OES_fbo_render_mipmap. */
-    if (attachment->object->kind == REEL_KIND_TEXTURE) {
-        const webgl_texture *texture = (const webgl_texture *)attachment->object;
-        if (!webgl_level_is_attachable(texture, attachment->level)) {
-            return false;
-        }
-    }
-    switch (point) {
-    case WEBGL_DEPTH_POINT:
-        return image->format->channels == WEBGL_DEPTH;
-    case WEBGL_STENCIL_POINT:
-        return image->format->channels == WEBGL_STENCIL;
-    case WEBGL_DEPTH_STENCIL_POINT:
-        return image->format->channels == (WEBGL_DEPTH | WEBGL_STENCIL);
-    default:
-        return webgl_has(context, image->format->drawn_with) &&
-               !context->profile.undrawable[image->format - webgl_formats];
-    }
+    bool is_texture = attachment->object->kind == REEL_KIND_TEXTURE;
+    return (!is_texture ||
+            webgl_level_is_attachable((const webgl_texture *)attachment->object, attachment->level)) &&
+           suits_point(context, image->format, point);
 }
 
-/* Colour buffers must be distinct images with pixels of one size. */
-static bool clashes_with_earlier_color(const webgl_framebuffer *framebuffer, size_t point) {
-    const webgl_image *image = webgl_attachment_image(&framebuffer->attachments[point]);
+/* Colour buffers must be distinct images, and in WebGL 1 have pixels of one size. */
+static bool clashes_with_earlier_color(const webgl_context *context, const webgl_attachment *attachments,
+                                       size_t point) {
+    const webgl_image *image = webgl_attachment_image(&attachments[point]);
     for (size_t earlier = 0; earlier < point; earlier++) {
-        const webgl_image *other = webgl_attachment_image(&framebuffer->attachments[earlier]);
-        if (other && (other == image || other->format->size != image->format->size)) {
+        const webgl_image *other = webgl_attachment_image(&attachments[earlier]);
+        if (other && (webgl_attachments_are_equal(&attachments[earlier], &attachments[point]) ||
+                      (!webgl_is_2(context) && other->format->size != image->format->size))) {
             return true;
         }
     }
     return false;
 }
 
+/* NULL when nothing is attached. */
+static const webgl_attachment *first_attachment(const webgl_framebuffer *framebuffer) {
+    for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
+        if (framebuffer->attachments[point].object) {
+            return &framebuffer->attachments[point];
+        }
+    }
+    return NULL;
+}
+
+static uint32_t status_of_point(const webgl_context *context, const webgl_attachment *attachment,
+                                size_t point, const webgl_attachment *first) {
+    if (!is_attachment_complete(context, attachment, point)) {
+        return GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
+    }
+    if (webgl_attachment_samples(attachment) != webgl_attachment_samples(first)) {
+        return GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;
+    }
+    return attachment->view_count == first->view_count ? GL_FRAMEBUFFER_COMPLETE
+                                                       : GL_FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR;
+}
+
+/* WebGL 1 allows one of its three points, and WebGL 2 one image. */
+static bool depth_clashes_with_stencil(const webgl_context *context, const webgl_attachment *attachments) {
+    int count = 0;
+    for (size_t point = WEBGL_DEPTH_POINT; point < WEBGL_ATTACHMENT_POINTS; point++) {
+        count += attachments[point].object != NULL;
+    }
+    return count > 1 &&
+           !(webgl_is_2(context) &&
+             webgl_attachments_are_equal(&attachments[WEBGL_DEPTH_POINT], &attachments[WEBGL_STENCIL_POINT]));
+}
+
+/* Of several faults, WebGL 1 names a clash first, and WebGL 2 last. */
 static uint32_t status_by_rules(const webgl_context *context, const webgl_framebuffer *framebuffer) {
     const webgl_attachment *attachments = framebuffer->attachments;
-    int depth_or_stencil_count = 0;
-    for (size_t point = WEBGL_DEPTH_POINT; point < WEBGL_ATTACHMENT_POINTS; point++) {
-        depth_or_stencil_count += attachments[point].object != NULL;
-    }
-    if (depth_or_stencil_count > 1) {
-        return GL_FRAMEBUFFER_UNSUPPORTED;
-    }
-    const webgl_image *first = NULL;
-    bool sizes_differ = false;
-    for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
-        const webgl_image *image = webgl_attachment_image(&attachments[point]);
-        if (!image) {
-            continue;
-        }
-        if (!is_attachment_complete(context, &attachments[point], point)) {
-            return GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
-        }
-        if (point < WEBGL_DEPTH_POINT && clashes_with_earlier_color(framebuffer, point)) {
-            return GL_FRAMEBUFFER_UNSUPPORTED;
-        }
-        first = first ? first : image;
-        sizes_differ |= image->width != first->width || image->height != first->height;
-    }
+    const webgl_attachment *first = first_attachment(framebuffer);
     if (!first) {
         return GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
     }
-    return sizes_differ ? GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS : GL_FRAMEBUFFER_COMPLETE;
+    const webgl_image *first_image = webgl_attachment_image(first);
+    bool tests_clash = depth_clashes_with_stencil(context, attachments);
+    bool colors_clash = false;
+    bool sizes_differ = false;
+    for (size_t point = 0; point < WEBGL_ATTACHMENT_POINTS; point++) {
+        const webgl_image *image = webgl_attachment_image(&attachments[point]);
+        if (!webgl_is_2(context) && (tests_clash || colors_clash)) {
+            return GL_FRAMEBUFFER_UNSUPPORTED;
+        }
+        if (!image) {
+            continue;
+        }
+        uint32_t status = status_of_point(context, &attachments[point], point, first);
+        if (status != GL_FRAMEBUFFER_COMPLETE) {
+            return status;
+        }
+        colors_clash |= point < WEBGL_DEPTH_POINT && clashes_with_earlier_color(context, attachments, point);
+        sizes_differ |= image->width != first_image->width || image->height != first_image->height;
+    }
+    if (sizes_differ && !tests_clash) {
+        return GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS;
+    }
+    return tests_clash || colors_clash ? GL_FRAMEBUFFER_UNSUPPORTED : GL_FRAMEBUFFER_COMPLETE;
+}
+
+static void describe_colors(const webgl_context *context, webgl_framebuffer *framebuffer) {
+    framebuffer->drawn_mask = 0;
+    framebuffer->float32_mask = 0;
+    framebuffer->int_mask = 0;
+    framebuffer->uint_mask = 0;
+    framebuffer->has_rgb_floats = false;
+    for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+        const webgl_format *format = framebuffer_image(context, framebuffer, i).format;
+        if (format && framebuffer->draw_buffers[i] != GL_NONE) {
+            framebuffer->drawn_mask |= 1U << i;
+            framebuffer->float32_mask |= (uint32_t)(format->type == GL_FLOAT) << i;
+            framebuffer->int_mask |= (uint32_t)(format->component == GL_INT) << i;
+            framebuffer->uint_mask |= (uint32_t)(format->component == GL_UNSIGNED_INT) << i;
+            framebuffer->has_rgb_floats |= webgl_format_is_rgb_float(format);
+        }
+    }
 }
 
 uint32_t webgl_framebuffer_status(webgl_context *context, webgl_framebuffer *framebuffer) {
@@ -140,31 +219,24 @@ uint32_t webgl_framebuffer_status(webgl_context *context, webgl_framebuffer *fra
         return framebuffer->status;
     }
     framebuffer->checked_version = context->storage_version;
-    framebuffer->status = status_by_rules(context, framebuffer);
-    framebuffer->drawn_mask = 0;
-    framebuffer->float32_mask = 0;
-    framebuffer->view_count = 1;
-    framebuffer->has_rgb_floats = false;
-    for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
-        const webgl_format *format = color_image(context, framebuffer, i).format;
-        if (format && framebuffer->draw_buffers[i] != GL_NONE) {
-            framebuffer->drawn_mask |= 1U << i;
-            framebuffer->float32_mask |= (uint32_t)(format->type == GL_FLOAT) << i;
-            framebuffer->has_rgb_floats |= webgl_format_is_rgb_float(format);
-        }
-    }
-    if (framebuffer->refused_version == context->storage_version) {
-        framebuffer->status = GL_FRAMEBUFFER_UNSUPPORTED;
-    }
-    framebuffer->is_undrawable =
-        framebuffer->status == GL_FRAMEBUFFER_COMPLETE && !backend_of(context)->attach(context, framebuffer);
+    bool was_refused = framebuffer->refused_version == context->storage_version;
+    framebuffer->status = was_refused ? GL_FRAMEBUFFER_UNSUPPORTED : status_by_rules(context, framebuffer);
+    bool is_complete = framebuffer->status == GL_FRAMEBUFFER_COMPLETE;
+    const webgl_attachment *first = is_complete ? first_attachment(framebuffer) : NULL;
+    framebuffer->samples = first ? webgl_attachment_samples(first) : 0;
+    framebuffer->is_multiview = first && first->view_count;
+    framebuffer->view_count = framebuffer->is_multiview ? first->view_count : 1;
+    describe_colors(context, framebuffer);
+    framebuffer->is_undrawable = is_complete && !backend_of(context)->attach(context, framebuffer);
     return framebuffer->status;
 }
 
 void framebuffer_stop_at_undrawable(webgl_context *context, const webgl_framebuffer *framebuffer) {
-    const webgl_format *color = color_image(context, framebuffer, 0).format;
+    const webgl_format *color = framebuffer_image(context, framebuffer, 0).format;
     const char *feature = "this combination of attachments";
-    if (color && webgl_format_is_float(color)) {
+    if (framebuffer->is_multiview) {
+        feature = api_extension_names[API_OVR_multiview2];
+    } else if (color && color->drawn_with < API_EXTENSION_COUNT) {
         feature = api_extension_names[color->drawn_with];
     }
     webgl_fail(context, REEL_ERROR_UNSUPPORTED,
@@ -190,7 +262,7 @@ static bool is_guaranteed(const webgl_context *context) {
 
 bool framebuffer_refuse(webgl_context *context, uint32_t status) {
     webgl_framebuffer *framebuffer = context->draw_framebuffer;
-    if (!framebuffer ||
+    if (!framebuffer || webgl_is_2(context) ||
         (status != GL_FRAMEBUFFER_UNSUPPORTED && status != GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT)) {
         return false;
     }

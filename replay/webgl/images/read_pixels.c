@@ -1,11 +1,31 @@
-/* readPixels: ES 2.0, 4.3.1, and WebGL 5.14.12 and 6.11. */
+/* readPixels: ES 3.0, 4.3.2, and WebGL 5.14.12 and 6.11. */
+#include "webgl/geometry/buffers.h"
 #include "webgl/images/framebuffers.h"
+#include "webgl/images/packing.h"
 #include "webgl/images/pixels.h"
 
-const webgl_format *usual_read_format(const webgl_context *context) {
+typedef struct read_request {
+    webgl_rectangle area;
+    webgl_layout layout;
+    uint32_t pixel_size; /* In the page's memory, as are the next three. */
+    uint64_t stride;
+    uint64_t start;
+    uint64_t end; /* 0 for an empty area. Past UINT32_MAX, these three mean only that it is too large. */
+} read_request;
+
+webgl_layout usual_read_layout(const webgl_context *context) {
     const webgl_format *color = webgl_read_image(context).format;
-    return webgl_find_format(WEBGL_FOR_TEXTURES, color->channels & WEBGL_ALPHA ? GL_RGBA : GL_RGB,
-                             color->type);
+    if (webgl_is_2(context)) {
+        return webgl_own_layout(color);
+    }
+    return (webgl_layout){color->channels & WEBGL_ALPHA ? GL_RGBA : GL_RGB, color->type};
+}
+
+static bool is_read_format(const webgl_context *context, uint32_t format) {
+    bool is_of_webgl_2 = format == GL_RED || format == GL_RG || format == GL_RED_INTEGER ||
+                         format == GL_RG_INTEGER || format == GL_RGB_INTEGER || format == GL_RGBA_INTEGER;
+    return format == GL_ALPHA || format == GL_RGB || format == GL_RGBA ||
+           (is_of_webgl_2 && webgl_is_2(context));
 }
 
 static bool is_read_type(const webgl_context *context, uint32_t type) {
@@ -16,84 +36,195 @@ static bool is_read_type(const webgl_context *context, uint32_t type) {
     case GL_UNSIGNED_SHORT_5_5_5_1:
         return true;
     case GL_FLOAT:
-        return webgl_has_float_targets(context) || webgl_has(context, API_OES_texture_float);
+        return webgl_is_2(context) || webgl_has_float_targets(context) ||
+               webgl_has(context, API_OES_texture_float);
     case GL_HALF_FLOAT_OES:
-        return webgl_has(context, API_OES_texture_half_float) ||
-               webgl_has(context, API_EXT_color_buffer_half_float);
+        return !webgl_is_2(context) && (webgl_has(context, API_OES_texture_half_float) ||
+                                        webgl_has(context, API_EXT_color_buffer_half_float));
+    case GL_BYTE:
+    case GL_SHORT:
+    case GL_UNSIGNED_SHORT:
+    case GL_INT:
+    case GL_UNSIGNED_INT:
+    case GL_HALF_FLOAT:
+    case GL_UNSIGNED_INT_2_10_10_10_REV:
+    case GL_UNSIGNED_INT_10F_11F_11F_REV:
+    case GL_UNSIGNED_INT_5_9_9_9_REV:
+        return webgl_is_2(context);
     default:
         return false;
     }
 }
 
-/* RGBA always works, as bytes or floats. The implementation chooses one more format. */
-static bool can_be_read_as(const webgl_context *context, const webgl_format *format) {
-    bool is_float = webgl_format_is_float(webgl_read_image(context).format);
-    if (!format || webgl_format_is_float(format) != is_float) {
-        return false;
-    }
-    return (format->format == GL_RGBA && format->type == (is_float ? GL_FLOAT : GL_UNSIGNED_BYTE)) ||
-           (format->format == context->read_format && format->type == context->read_type) ||
-           format == usual_read_format(context);
+static bool layouts_are_equal(webgl_layout a, webgl_layout b) {
+    return a.format == b.format && a.type == b.type;
 }
 
-static void read_area(webgl_call *call, const webgl_format *format, webgl_rectangle area) {
-    webgl_context *context = call->context;
-    webgl_rectangle inside = clip_to_framebuffer(context, area);
-    reel_pixels_read *read = &context->session->read;
-    *read = (reel_pixels_read){
-        .width = (uint32_t)inside.width,
-        .height = (uint32_t)inside.height,
-        .format = format->format,
-        .type = format->type,
-        .pixel_size = format->size,
-        .recorded_stride = pixels_row_stride(format, (uint32_t)area.width, context->settings.pack_alignment),
-    };
-    size_t count = (size_t)read->width * read->height;
-    uint8_t *pixels = take_scratch(context, count * webgl_read_pixel_size(format));
-    if (!pixels) {
-        return;
+/* The promised layout to take a colour buffer's pixels in: the usual one, unless that loses bits of `wanted`.
+ */
+static webgl_layout transfer_layout(const webgl_format *color, const pixel_packing *wanted) {
+    uint32_t red_bits = webgl_channel_bits(color, WEBGL_RED);
+    if (color->component == GL_UNSIGNED_NORMALIZED && red_bits > 8 && wanted->bits[0] > 8) {
+        return (webgl_layout){GL_RGBA, red_bits == 16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT_2_10_10_10_REV};
     }
-    call->effect->read = read;
-    read->actual = pixels;
-    if (count == 0) {
-        return;
-    }
-    backend_of(context)->read_pixels(context, inside, pixels);
-    pixels_pack(format, pixels, count);
+    return webgl_plain_read_layout(color);
 }
 
-static void read_pixels(webgl_call *call) {
+/* Besides the promised layouts, the implementation chooses one more. */
+static bool can_be_read_as(const webgl_context *context, webgl_layout layout) {
+    const webgl_format *color = webgl_read_image(context).format;
+    pixel_packing wanted = packing_of(layout.format, layout.type);
+    webgl_layout transfer = transfer_layout(color, &wanted);
+    pixel_packing taken = packing_of(transfer.format, transfer.type);
+    bool is_offered = layout.format == context->read_format && layout.type == context->read_type &&
+                      (!webgl_is_2(context) || context->read_source == color->sized);
+    return packing_narrows(&taken, &wanted) && (layouts_are_equal(layout, transfer) || is_offered ||
+                                                layouts_are_equal(layout, usual_read_layout(context)));
+}
+
+/* For a size that is not negative. The last row has no padding. */
+static void lay_out_rows(const api_settings *settings, read_request *request) {
+    uint64_t width = (uint64_t)request->area.width;
+    uint64_t row_length = settings->pack_row_length ? (uint64_t)settings->pack_row_length : width;
+    uint64_t alignment = settings->pack_alignment;
+    uint64_t stride = (row_length * request->pixel_size + alignment - 1) / alignment * alignment;
+    request->stride = stride <= UINT32_MAX ? stride : (uint64_t)UINT32_MAX + 1;
+    request->start = (uint64_t)settings->pack_skip_rows * request->stride +
+                     (uint64_t)settings->pack_skip_pixels * request->pixel_size;
+    if (width == 0 || request->area.height == 0) {
+        request->end = 0;
+    } else if (request->start > UINT32_MAX) {
+        request->end = request->start;
+    } else {
+        request->end = request->start + (uint64_t)(request->area.height - 1) * request->stride +
+                       width * request->pixel_size;
+    }
+}
+
+static bool check_layout(const webgl_call *call, const read_request *request, const reel_value *array) {
     const webgl_context *context = call->context;
-    webgl_rectangle area = {arg_int(call, 0), arg_int(call, 1), arg_int(call, 2), arg_int(call, 3)};
-    uint32_t name = arg_uint(call, 4);
-    uint32_t type = arg_uint(call, 5);
-    const reel_value *array = &call->args[6];
-    bool is_missing = array->type == REEL_TYPE_MISSING;
-    const webgl_format *format = webgl_find_format(WEBGL_FOR_TEXTURES, name, type);
+    return require_enum(call, is_read_format(context, request->layout.format), "not a format to read") &&
+           require_enum(call, is_read_type(context, request->layout.type), "not a type to read") &&
+           require_state(call, !array || pixels_array_suits(array->type, request->layout.type),
+                         "the array does not suit the type") &&
+           require_value(call, request->area.width >= 0 && request->area.height >= 0, "the size is negative");
+}
+
+static bool check_room(const webgl_call *call, read_request *request, uint64_t room) {
+    const api_settings *settings = &call->context->settings;
+    int64_t row_length = settings->pack_row_length ? settings->pack_row_length : request->area.width;
+    lay_out_rows(settings, request);
+    return require_value(call, request->end <= UINT32_MAX, "the size is too large") &&
+           require_state(call, request->end <= room, "the pixels do not fit") &&
+           require_state(call, (int64_t)settings->pack_skip_pixels + request->area.width <= row_length,
+                         "the skipped pixels and the width are more than a row");
+}
+
+static bool check_source(const webgl_call *call, const read_request *request) {
+    return require_readable_framebuffer(call) &&
+           require_state(call, can_be_read_as(call->context, request->layout),
+                         "the framebuffer cannot be read in this format and type");
+}
+
+/* `array` is NULL when there is none to check. The two versions check in different orders. */
+static bool check_request(const webgl_call *call, read_request *request, const reel_value *array,
+                          uint64_t room) {
+    if (webgl_is_2(call->context)) {
+        return check_layout(call, request, array) && check_room(call, request, room) &&
+               check_source(call, request);
+    }
+    return require_complete(call, call->context->read_framebuffer) && check_layout(call, request, array) &&
+           check_source(call, request) && check_room(call, request, room);
+}
+
+static read_request begin_request(const webgl_call *call) {
+    const webgl_context *context = call->context;
     note_layout(context, BINDING_READ_FRAMEBUFFER);
     note_settings(context, API_FOR_PACK);
     note_read(context, context->id, SLOT_READ_FORMAT, SLOT_EVERY);
-    if (!require_value(call, array->type != REEL_TYPE_NULL, "there is no array") ||
-        !require_complete(call, context->read_framebuffer) ||
-        !require_enum(call, name == GL_ALPHA || name == GL_RGB || name == GL_RGBA, "not a format to read") ||
-        !require_enum(call, is_read_type(context, type), "not a type to read") ||
-        !require_state(call, is_missing || pixels_array_suits(array->type, type),
-                       "the array does not suit the type") ||
-        !require_value(call, area.width >= 0 && area.height >= 0, "the size is negative") ||
-        !require_readable_framebuffer(call) ||
-        !require_state(call, can_be_read_as(context, format),
-                       "the framebuffer cannot be read in this format and type")) {
-        return;
+    if (webgl_is_2(context)) {
+        note_binding(context, ACCESS_READ, BINDING_PACK_BUFFER);
     }
-    uint64_t size =
-        pixels_size(format, (uint32_t)area.width, (uint32_t)area.height, context->settings.pack_alignment);
-    if (require_value(call, size <= UINT32_MAX, "the size is too large") &&
-        require_state(call, is_missing || size <= array->size, "the array is too small")) {
-        read_area(call, format, area);
+    webgl_layout layout = {arg_uint(call, 4), arg_uint(call, 5)};
+    return (read_request){
+        .area = {arg_int(call, 0), arg_int(call, 1), arg_int(call, 2), arg_int(call, 3)},
+        .layout = layout,
+        .pixel_size = webgl_layout_size(layout),
+    };
+}
+
+/* Reads the part inside the framebuffer into `session->read`. False after stopping the replay. */
+static bool read_area(webgl_context *context, const read_request *request) {
+    webgl_rectangle inside = clip_to_framebuffer(context, request->area);
+    pixel_packing wanted = packing_of(request->layout.format, request->layout.type);
+    webgl_layout transfer = transfer_layout(webgl_read_image(context).format, &wanted);
+    pixel_packing taken = packing_of(transfer.format, transfer.type);
+    size_t count = (size_t)inside.width * (size_t)inside.height;
+    uint8_t *pixels = take_scratch(context, count * taken.size);
+    context->session->read = (reel_pixels_read){
+        .width = (uint32_t)inside.width,
+        .height = (uint32_t)inside.height,
+        .format = request->layout.format,
+        .type = request->layout.type,
+        .pixel_size = wanted.size,
+        .actual = pixels,
+        .recorded_stride = request->stride,
+    };
+    if (pixels && count > 0) {
+        context->session->read_offset = request->start +
+                                        (uint64_t)((int64_t)inside.y - request->area.y) * request->stride +
+                                        (uint64_t)((int64_t)inside.x - request->area.x) * wanted.size;
+        backend_of(context)->read_pixels(context, inside, transfer, pixels);
+        packing_convert(&taken, &wanted, pixels, count);
+    }
+    return context->session->failure.status == REEL_OK;
+}
+
+static void read_into_array(webgl_call *call) {
+    const reel_value *array = &call->args[6];
+    bool is_missing = array->type == REEL_TYPE_MISSING;
+    read_request request = begin_request(call);
+    if (require_state(call, !call->context->pack_buffer, "a buffer is bound to PIXEL_PACK_BUFFER") &&
+        require_value(call, array->type != REEL_TYPE_NULL, "there is no array") &&
+        check_request(call, &request, is_missing ? NULL : array, is_missing ? UINT32_MAX : array->size) &&
+        read_area(call->context, &request)) {
+        call->effect->read = &call->context->session->read;
+    }
+}
+
+/* What lies between the rows keeps its value. */
+static void write_rows(webgl_context *context, webgl_buffer *buffer, uint32_t offset) {
+    const reel_pixels_read *read = &context->session->read;
+    uint32_t row_size = read->width * read->pixel_size;
+    uint32_t rows_at_once = read->recorded_stride == row_size ? read->height : 1;
+    for (uint32_t row = 0; row < read->height; row += rows_at_once) {
+        buffer_write(context, buffer,
+                     (uint32_t)(offset + context->session->read_offset + row * read->recorded_stride),
+                     read->actual + (size_t)row * row_size, rows_at_once * row_size);
+    }
+}
+
+static void read_into_buffer(webgl_call *call) {
+    webgl_context *context = call->context;
+    webgl_buffer *buffer = context->pack_buffer;
+    int64_t offset = call->args[6].integer;
+    read_request request = begin_request(call);
+    if (require_offset(call, offset) &&
+        require_state(call, buffer != NULL, "no buffer is bound to PIXEL_PACK_BUFFER") &&
+        require_state(call, offset <= buffer->size, "the offset is past the end of the buffer") &&
+        check_request(call, &request, NULL, (uint64_t)(buffer->size - offset)) &&
+        require_not_captured(call, buffer) &&
+        require_state(call, offset % webgl_pixel_type_size(request.layout.type) == 0,
+                      "the offset is not a multiple of the type's size") &&
+        read_area(context, &request)) {
+        note_read(context, buffer->object.id, SLOT_STORAGE, 0);
+        note_modify(context, buffer->object.id, SLOT_CONTENT, 0);
+        write_rows(context, buffer, (uint32_t)offset);
     }
 }
 
 const webgl_handler_row webgl_read_handlers[] = {
-    {REEL_OP_readPixels, read_pixels},
+    {REEL_OP_readPixels, read_into_array},
+    {REEL_OP_readPixels_buffer, read_into_buffer},
     {0},
 };

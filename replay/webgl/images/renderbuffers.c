@@ -1,4 +1,4 @@
-/* Renderbuffer objects: ES 2.0, 4.4.3, and WebGL 5.14.7. */
+/* Renderbuffer objects: ES 3.0, 4.4.2.1 and 6.1.15, and WebGL 5.14.7. */
 #include "webgl/context/objects.h"
 #include "webgl/images/framebuffers.h"
 
@@ -25,19 +25,54 @@ static void bind_renderbuffer(webgl_call *call) {
     }
 }
 
+const webgl_format *renderbuffer_format(const webgl_context *context, uint32_t name) {
+    if (!webgl_is_2(context)) {
+        const webgl_format *format = webgl_find_format(WEBGL_FOR_RENDERBUFFERS, name, 0);
+        return format && webgl_has(context, format->extension) ? format : NULL;
+    }
+    const webgl_format *format = webgl_find_format(WEBGL_FOR_SIZED_IMAGES, name, 0);
+    bool is_allowed = format && (!webgl_format_is_color(format) || webgl_can_draw_to(context, format));
+    return is_allowed ? format : NULL;
+}
+
+/* A bit for each number of samples, 0 among them. */
+static uint64_t sample_counts_of(const webgl_context *context, const webgl_format *format) {
+    uint64_t own = context->profile.format_sample_counts[format - webgl_formats];
+    return webgl_format_is_integer(format) ? 1 : own ? own : context->profile.sample_counts;
+}
+
+/* Rounds up to a number that the format has. */
+static bool require_samples(const webgl_call *call, const webgl_format *format, uint32_t *samples) {
+    uint64_t enough = *samples <= WEBGL_MAX_SAMPLES ? sample_counts_of(call->context, format) >> *samples : 0;
+    if (!require_state(call, enough != 0, "the format cannot have so many samples")) {
+        return false;
+    }
+    *samples += (uint32_t)__builtin_ctzll(enough);
+    return true;
+}
+
 static void renderbuffer_storage(webgl_call *call) {
     webgl_context *context = call->context;
     webgl_renderbuffer *renderbuffer = bound_renderbuffer(call);
-    webgl_image image = {webgl_find_format(WEBGL_FOR_RENDERBUFFERS, arg_uint(call, 1), 0), arg_uint(call, 2),
-                         arg_uint(call, 3), 1};
+    bool takes_samples = call_is(call, REEL_OP_renderbufferStorageMultisample);
+    size_t first = takes_samples ? 2 : 1;
+    uint32_t samples = takes_samples ? arg_uint(call, 1) : 0;
+    uint32_t name = arg_uint(call, first);
+    bool is_old_name = name == GL_DEPTH_STENCIL && webgl_is_2(context);
+    webgl_image image = {renderbuffer_format(context, is_old_name ? GL_DEPTH24_STENCIL8 : name),
+                         arg_uint(call, first + 1), arg_uint(call, first + 2), 1};
     uint32_t largest = context->profile.max_renderbuffer_size;
     if (renderbuffer &&
         require_value(call, image.width <= largest && image.height <= largest,
                       "the size is negative or too large") &&
-        require_enum(call, image.format && webgl_has(context, image.format->extension),
-                     "not a renderbuffer format") &&
-        resize_storage(context, image_bytes(&renderbuffer->image), image_bytes(&image))) {
+        require_value(call, samples <= INT32_MAX, "the number of samples is negative") &&
+        require_enum(call, image.format != NULL, "not a renderbuffer format") &&
+        require_state(call, !is_old_name || samples == 0, "DEPTH_STENCIL cannot have samples") &&
+        require_samples(call, image.format, &samples) &&
+        resize_storage(context, renderbuffer_bytes(renderbuffer),
+                       renderbuffer_bytes(&(webgl_renderbuffer){.image = image, .samples = samples}))) {
         renderbuffer->image = image;
+        renderbuffer->samples = samples;
         note_definition(context, (surface){.owner = renderbuffer->object.id});
         context->storage_version++;
         backend_of(context)->allocate_renderbuffer(context, renderbuffer);
@@ -56,6 +91,9 @@ static void get_renderbuffer_parameter(webgl_call *call) {
         answer(call, value_integer(name == GL_RENDERBUFFER_WIDTH ? image->width : image->height));
     } else if (name == GL_RENDERBUFFER_INTERNAL_FORMAT) {
         answer_enum(call, image->format ? image->format->format : GL_RGBA4, REEL_GROUP_ENUM);
+    } else if (name == GL_RENDERBUFFER_SAMPLES && webgl_is_2(call->context)) {
+        answer(call, value_integer(renderbuffer->samples));
+        call->effect->answer = renderbuffer->samples ? REEL_ANSWER_ALLOWED : REEL_ANSWER_COMPUTED;
     } else if (require_enum(call, name >= GL_RENDERBUFFER_RED_SIZE && name <= GL_RENDERBUFFER_STENCIL_SIZE,
                             "not a renderbuffer parameter")) {
         /* The names are in the order of the webgl_channel bits. */
@@ -63,10 +101,34 @@ static void get_renderbuffer_parameter(webgl_call *call) {
     }
 }
 
+/* RGB and RGBA can be drawn to, but only as textures, so they have no samples. */
+static void get_internal_format_parameter(webgl_call *call) {
+    uint32_t name = arg_uint(call, 1);
+    const webgl_format *format = renderbuffer_format(call->context, name);
+    if (!require_target(call) ||
+        !require_enum(call, format || name == GL_RGB || name == GL_RGBA, "not a format to draw to") ||
+        !require_enum(call, arg_uint(call, 2) == GL_SAMPLES, "the parameter is not SAMPLES")) {
+        return;
+    }
+    int32_t descending[WEBGL_MAX_SAMPLES];
+    size_t count = 0;
+    for (int32_t samples = WEBGL_MAX_SAMPLES; format && samples > 0; samples--) {
+        if (sample_counts_of(call->context, format) >> samples & 1) {
+            descending[count++] = samples;
+        }
+    }
+    answer_copy(call, REEL_TYPE_INT32, descending, count * sizeof *descending);
+    if (format && !webgl_format_is_integer(format)) {
+        call->effect->answer = REEL_ANSWER_ALLOWED;
+    }
+}
+
 const webgl_handler_row webgl_renderbuffer_handlers[] = {
     {REEL_OP_bindRenderbuffer, bind_renderbuffer},
     {REEL_OP_createRenderbuffer, create_renderbuffer},
+    {REEL_OP_getInternalformatParameter, get_internal_format_parameter},
     {REEL_OP_getRenderbufferParameter, get_renderbuffer_parameter},
     {REEL_OP_renderbufferStorage, renderbuffer_storage},
+    {REEL_OP_renderbufferStorageMultisample, renderbuffer_storage},
     {0},
 };

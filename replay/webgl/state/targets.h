@@ -7,17 +7,19 @@
 typedef struct webgl_renderbuffer {
     webgl_object object;
     webgl_image image;
+    uint32_t samples; /* As the implementation rounded them up. 0 without multisampling. */
 } webgl_renderbuffer;
 
 typedef struct webgl_attachment {
-    webgl_object *object; /* A texture, a renderbuffer or NULL. */
+    webgl_object *object;    /* A texture, a renderbuffer or NULL. */
     uint32_t texture_target; /* A cube map's face, or else the texture's target. 0 for a renderbuffer. */
     uint32_t level;
     uint32_t layer;      /* Of a 3D or array texture. With views, the first. */
     uint32_t view_count; /* 0 unless it was attached for multiview. */
 } webgl_attachment;
 
-/* Attachment points, after the colour ones. */
+/* Attachment points, after the colour ones. In WebGL 2 the last stands for the two before it, and is empty.
+ */
 enum {
     WEBGL_DEPTH_POINT = WEBGL_MAX_DRAW_BUFFERS,
     WEBGL_STENCIL_POINT,
@@ -29,6 +31,7 @@ typedef struct webgl_framebuffer {
     webgl_object object;
     webgl_attachment attachments[WEBGL_ATTACHMENT_POINTS];
     uint32_t draw_buffers[WEBGL_MAX_DRAW_BUFFERS];
+    uint32_t read_buffer; /* A colour attachment's name, or GL_NONE. */
 
     /* Derived by webgl_framebuffer_status. The masks have a bit for each colour buffer that is drawn to. */
     uint64_t checked_version;
@@ -38,6 +41,8 @@ typedef struct webgl_framebuffer {
     uint32_t int_mask;
     uint32_t uint_mask;
     uint32_t view_count; /* 1 without multiview. */
+    uint32_t samples;
+    bool is_multiview;
     bool has_rgb_floats; /* In a colour buffer that is drawn to. Then all have. */
     bool is_undrawable;  /* It is complete, but the back end cannot draw to it. */
 
@@ -54,7 +59,8 @@ typedef struct webgl_drawing_buffer {
     bool stencil;
     bool premultiplied_alpha;
     bool is_preserved;
-    uint32_t draw_buffer; /* GL_BACK or GL_NONE. */
+    uint32_t draw_buffer; /* GL_BACK or GL_NONE, as is the next. */
+    uint32_t read_buffer;
 } webgl_drawing_buffer;
 
 /* WEBGL_ATTACHMENT_POINTS for a name that is none, given the number of colour attachments. */
@@ -72,6 +78,34 @@ static inline uint32_t webgl_attachment_point(uint32_t name, uint32_t color_coun
     }
 }
 
+static inline uint32_t webgl_attachment_name(uint32_t point) {
+    static const uint32_t others[] = {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT,
+                                      GL_DEPTH_STENCIL_ATTACHMENT};
+    return point < WEBGL_DEPTH_POINT ? GL_COLOR_ATTACHMENT0 + point : others[point - WEBGL_DEPTH_POINT];
+}
+
+static inline bool webgl_attachments_are_equal(const webgl_attachment *a, const webgl_attachment *b) {
+    return a->object == b->object && a->texture_target == b->texture_target && a->level == b->level &&
+           a->layer == b->layer && a->view_count == b->view_count;
+}
+
+static inline bool webgl_attachment_is_layer(const webgl_attachment *attachment) {
+    return attachment->texture_target == GL_TEXTURE_3D || attachment->texture_target == GL_TEXTURE_2D_ARRAY;
+}
+
+static inline uint32_t webgl_attachment_samples(const webgl_attachment *attachment) {
+    bool is_renderbuffer = attachment->object && !attachment->texture_target;
+    return is_renderbuffer ? ((const webgl_renderbuffer *)attachment->object)->samples : 0;
+}
+
+/* The layout that every colour buffer of the format's kind can be read in. See webgl_read_pixel_size. */
+static inline webgl_layout webgl_plain_read_layout(const webgl_format *format) {
+    if (webgl_format_is_integer(format)) {
+        return (webgl_layout){GL_RGBA_INTEGER, format->component};
+    }
+    return (webgl_layout){GL_RGBA, webgl_format_is_float(format) ? GL_FLOAT : GL_UNSIGNED_BYTE};
+}
+
 /* NULL when nothing is attached. */
 const webgl_image *webgl_attachment_image(const webgl_attachment *attachment);
 
@@ -82,6 +116,9 @@ uint32_t webgl_framebuffer_status(webgl_context *context, webgl_framebuffer *fra
  * none. */
 webgl_image webgl_color_image(const webgl_context *context, uint32_t index);
 webgl_image webgl_read_image(const webgl_context *context);
+
+/* What reads come from. NULL for the drawing buffer, and when nothing is there. */
+const webgl_attachment *webgl_read_attachment(const webgl_context *context);
 
 /* The bits of a webgl_channel in what draws go to. */
 uint32_t webgl_framebuffer_bits(const webgl_context *context, uint32_t channel);
