@@ -127,8 +127,9 @@ uint32_t webgl_layout_size(webgl_layout layout) {
 
 bool webgl_format_takes(const webgl_format *format, webgl_layout layout) {
     if (format->use == WEBGL_FOR_TEXTURES) {
-        const webgl_format *row = webgl_find_format(WEBGL_FOR_TEXTURES, layout.format, layout.type);
-        return row && row->extension == WEBGL_CORE && row->format == format->format;
+        /* What both the unsized format and the sized one that it stands for take. */
+        return layout.format == format->format &&
+               (layout.type == format->type || layout.type == GL_UNSIGNED_BYTE);
     }
     for (const webgl_combination *row = webgl_combinations; row->sized; row++) {
         if (row->sized == format->sized && row->layout.format == layout.format &&

@@ -11,10 +11,29 @@
 /* A place in one image of a texture. */
 typedef struct webgl_texture_region {
     webgl_texture *texture;
-    uint32_t target; /* GL_TEXTURE_2D or a cube face. */
+    uint32_t target; /* The texture's, or a cube face. */
     uint32_t level;
     webgl_rectangle area;
+    int32_t layer;
+    int32_t depth; /* 1 in a texture without layers. */
 } webgl_texture_region;
+
+/* An image of the region's size. */
+static inline webgl_image webgl_region_image(const webgl_texture_region *region, const webgl_format *format) {
+    return (webgl_image){format, (uint32_t)region->area.width, (uint32_t)region->area.height,
+                         (uint32_t)region->depth};
+}
+
+static inline bool webgl_region_is_empty(const webgl_texture_region *region) {
+    return region->area.width == 0 || region->area.height == 0 || region->depth == 0;
+}
+
+/* What goes into a region: rows with no gaps but their alignment, or the blocks of a compressed format. */
+typedef struct webgl_pixels {
+    const void *data; /* When it is NULL, the rest does not count. */
+    webgl_layout layout;
+    uint32_t alignment;
+} webgl_pixels;
 
 typedef struct webgl_draw {
     uint32_t mode;
@@ -78,7 +97,7 @@ typedef struct webgl_backend {
      * array. */
     void (*state_changed)(webgl_context *context, slot_kind kind, uint32_t index);
 
-    /* NULL data means zeros, and a depth of 1. Rows of pixels are aligned to `alignment` bytes. */
+    /* NULL data means zeros, and a depth of 1. */
     void (*allocate_buffer)(webgl_context *context, webgl_buffer *buffer, const void *data);
     void (*update_buffer)(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
                           uint32_t size);
@@ -86,13 +105,15 @@ typedef struct webgl_backend {
                         void *data);
     void (*copy_buffer)(webgl_context *context, const webgl_buffer_range *source,
                         const webgl_buffer_range *target);
-    void (*allocate_image)(webgl_context *context, const webgl_texture_region *whole, const void *pixels,
-                           uint32_t alignment);
-    void (*update_image)(webgl_context *context, const webgl_texture_region *region, const void *pixels,
-                         uint32_t alignment);
+    void (*allocate_image)(webgl_context *context, const webgl_texture_region *whole,
+                           const webgl_pixels *pixels);
+    void (*allocate_storage)(webgl_context *context, webgl_texture *texture); /* All its immutable levels. */
+    void (*update_image)(webgl_context *context, const webgl_texture_region *region,
+                         const webgl_pixels *pixels);
     void (*copy_image)(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y);
     void (*generate_mipmap)(webgl_context *context, webgl_texture *texture);
     void (*set_texture_parameter)(webgl_context *context, webgl_texture *texture, uint32_t name);
+    void (*set_sampler_parameter)(webgl_context *context, webgl_sampler *sampler, uint32_t name);
     void (*allocate_renderbuffer)(webgl_context *context, webgl_renderbuffer *renderbuffer);
 
     /* Takes a bound framebuffer's attachments, which are complete by WebGL's rules. False: unsupported. */

@@ -38,18 +38,24 @@ static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t
     touch(data, size);
 }
 
-static void write_image(webgl_context *context, const webgl_texture_region *region, const void *pixels,
-                        uint32_t alignment) {
+static void write_image(webgl_context *context, const webgl_texture_region *region,
+                        const webgl_pixels *pixels) {
     (void)context;
     const webgl_image *image = webgl_texture_image(region->texture, region->target, region->level);
     webgl_rectangle area = region->area;
-    require((area.x | area.y | area.width | area.height) >= 0 &&
+    require((area.x | area.y | area.width | area.height | region->layer | region->depth) >= 0 &&
                 (int64_t)area.x + area.width <= image->width &&
-                (int64_t)area.y + area.height <= image->height,
+                (int64_t)area.y + area.height <= image->height &&
+                (int64_t)region->layer + region->depth <= image->depth,
             "an upload is inside its image");
-    bool is_compressed = image->format->use == WEBGL_FOR_COMPRESSED_TEXTURES;
-    touch(pixels, is_compressed ? webgl_image_size(image->format, area.width, area.height)
-                                : pixels_size(image->format, area.width, area.height, alignment));
+    if (pixels->data && image->format->use == WEBGL_FOR_COMPRESSED_TEXTURES) {
+        touch(pixels->data, webgl_image_size(image->format, area.width, area.height) * region->depth);
+    } else if (pixels->data) {
+        pixels_store store = {.alignment = pixels->alignment};
+        touch(pixels->data,
+              pixels_place(webgl_layout_size(pixels->layout), area.width, area.height, region->depth, store)
+                  .size);
+    }
 }
 
 static void set_uniform(webgl_context *context, const webgl_location *location, uint32_t count) {

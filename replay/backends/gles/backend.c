@@ -124,6 +124,9 @@ static void create_object(webgl_context *context, webgl_object *object) {
     case REEL_KIND_RENDERBUFFER:
         gl->GenRenderbuffers(1, &object->native);
         break;
+    case REEL_KIND_SAMPLER:
+        gl->GenSamplers(1, &object->native);
+        break;
     case REEL_KIND_TEXTURE:
         gl->GenTextures(1, &object->native);
         break;
@@ -159,6 +162,9 @@ static void destroy_object(webgl_context *context, webgl_object *object) {
     case REEL_KIND_RENDERBUFFER:
         gl->DeleteRenderbuffers(1, &object->native);
         break;
+    case REEL_KIND_SAMPLER:
+        gles_delete_sampler(gles_of(context), object->native);
+        break;
     case REEL_KIND_TEXTURE:
         forget_texture(gles_of(context), object->native);
         gl->DeleteTextures(1, &object->native);
@@ -193,6 +199,8 @@ webgl_backend gles_backend(gles_device *device) {
         .read_buffer = gles_read_buffer,
         .copy_buffer = gles_copy_buffer,
         .allocate_image = gles_allocate_image,
+        .allocate_storage = gles_allocate_storage,
+        .set_sampler_parameter = gles_set_sampler_parameter,
         .update_image = gles_update_image,
         .copy_image = gles_copy_image,
         .generate_mipmap = gles_generate_mipmap,

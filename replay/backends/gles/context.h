@@ -37,6 +37,7 @@ typedef struct gles_context {
     uint32_t active_unit;
     uint32_t unpack_alignment;
     GLuint bound_textures[WEBGL_MAX_TEXTURE_UNITS][WEBGL_TEXTURE_KINDS];
+    GLuint bound_samplers[WEBGL_MAX_TEXTURE_UNITS];
 } gles_context;
 
 static inline gles_context *gles_of(const webgl_context *context) {
@@ -108,16 +109,26 @@ void gles_begin_query(webgl_context *context, webgl_query *query);
 void gles_end_query(webgl_context *context, webgl_query *query);
 bool gles_read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result);
 
-/* textures.c. Binding also makes the unit the active one. */
+/* samplers.c. For the back end's own draws, binding makes the unit the active one, with no sampler object. */
 void gles_bind_texture(gles_context *native, uint32_t unit, webgl_texture_kind kind, GLuint texture);
+void gles_bind_for_writing(webgl_context *context, const webgl_texture *texture);
+void gles_bind_sampler(webgl_context *context, const webgl_uniform *sampler, uint32_t element, uint32_t unit);
+void gles_delete_sampler(gles_context *native, GLuint sampler);
+void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name);
+void gles_set_sampler_parameter(webgl_context *context, webgl_sampler *sampler, uint32_t name);
+void gles_set_filters(const webgl_context *context,
+                      const webgl_texture *texture); /* It is bound, as for the next. */
+void gles_set_levels(const webgl_context *context, const webgl_texture *texture);
+
+/* textures.c */
 void gles_set_unpack_alignment(gles_context *native, uint32_t alignment);
-void gles_allocate_image(webgl_context *context, const webgl_texture_region *whole, const void *pixels,
-                         uint32_t alignment);
-void gles_update_image(webgl_context *context, const webgl_texture_region *region, const void *pixels,
-                       uint32_t alignment);
+void gles_allocate_image(webgl_context *context, const webgl_texture_region *whole,
+                         const webgl_pixels *pixels);
+void gles_allocate_storage(webgl_context *context, webgl_texture *texture);
+void gles_update_image(webgl_context *context, const webgl_texture_region *region,
+                       const webgl_pixels *pixels);
 void gles_copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y);
 void gles_generate_mipmap(webgl_context *context, webgl_texture *texture);
-void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name);
 
 /* framebuffers.c */
 void gles_allocate_drawing_buffer(webgl_context *context);
@@ -165,7 +176,6 @@ void gles_unlink(webgl_context *context, webgl_executable *executable);
 void gles_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count);
 void gles_bind_block(webgl_context *context, const webgl_executable *executable, const webgl_block *block);
 void gles_draw(webgl_context *context, const webgl_draw *draw);
-void gles_bind_sampler(webgl_context *context, const webgl_uniform *sampler, uint32_t element, uint32_t unit);
 
 /* For drawing with a variant of a program. Transform feedback captures the gl_Position of this one. */
 void gles_link_capturing(webgl_context *context, webgl_executable *executable);

@@ -281,6 +281,8 @@ static void read_capabilities(gles_driver *driver) {
     gl->GetFloatv(GL_ALIASED_POINT_SIZE_RANGE, limits->point_size);
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limits->texture_size);
     gl->GetIntegerv(GL_MAX_CUBE_MAP_TEXTURE_SIZE, &limits->cube_map_size);
+    gl->GetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &limits->texture_3d_size);
+    gl->GetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &limits->array_layers);
     gl->GetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limits->renderbuffer_size);
     gl->GetIntegerv(GL_MAX_SAMPLES, &limits->samples);
     gl->GetIntegerv(GL_MAX_VERTEX_ATTRIBS, &limits->attributes);

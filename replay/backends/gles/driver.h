@@ -10,6 +10,8 @@
 typedef struct driver_limits {
     GLint texture_size;
     GLint cube_map_size;
+    GLint texture_3d_size;
+    GLint array_layers;
     GLint renderbuffer_size;
     GLint samples;
     GLint attributes;

@@ -29,6 +29,8 @@
     X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
     X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport) \
     X(ClearBufferfi) X(ClearBufferuiv) X(FramebufferTextureLayer) \
+    X(BindSampler) X(CompressedTexImage3D) X(CompressedTexSubImage3D) X(CopyTexSubImage3D) X(DeleteSamplers) \
+    X(GenSamplers) X(SamplerParameterf) X(TexImage3D) X(TexStorage3D) X(TexSubImage3D) \
     X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D) \
     X(BindBufferRange) X(CopyBufferSubData) X(GetUniformBlockIndex) X(UniformBlockBinding) X(Uniform1uiv) \
     X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) \

@@ -269,20 +269,6 @@ void gles_link_capturing(webgl_context *context, webgl_executable *executable) {
     link_program(context, executable, true);
 }
 
-/* GL samples a unit with no texture as opaque black, which is what WebGL asks of an incomplete one. */
-void gles_bind_sampler(webgl_context *context, const webgl_uniform *sampler, uint32_t element,
-                       uint32_t unit) {
-    gles_context *native = gles_of(context);
-    const webgl_texture *texture = webgl_sampler_texture(context, sampler, element);
-    GLuint name = webgl_texture_is_sampled(context, texture, NULL) ? texture->object.native : 0;
-    if (name && !driver_of(context)->filters_floats && texture->images[0][0].format->type == GL_FLOAT) {
-        gles_require(context, !webgl_sampling_interpolates(&texture->sampling), API_OES_texture_float_linear);
-    }
-    if (native->bound_textures[unit][sampler->texture_kind] != name) {
-        gles_bind_texture(native, unit, sampler->texture_kind, name);
-    }
-}
-
 void gles_send_draw(const gl_functions *gl, const webgl_draw *draw) {
     GLsizei count = (GLsizei)draw->count;
     if (draw->index_type && draw->is_instanced) {

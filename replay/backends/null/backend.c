@@ -33,14 +33,17 @@ static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t
                           uint32_t size) {
 }
 
-static void write_image(webgl_context *context, const webgl_texture_region *region, const void *pixels,
-                        uint32_t alignment) {
+static void write_image(webgl_context *context, const webgl_texture_region *region,
+                        const webgl_pixels *pixels) {
 }
 
 static void copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
 }
 
-static void generate_mipmap(webgl_context *context, webgl_texture *texture) {
+static void for_texture(webgl_context *context, webgl_texture *texture) {
+}
+
+static void set_sampler_parameter(webgl_context *context, webgl_sampler *sampler, uint32_t name) {
 }
 
 static void set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name) {
@@ -126,7 +129,9 @@ const webgl_backend null_backend = {
     .allocate_image = write_image,
     .update_image = write_image,
     .copy_image = copy_image,
-    .generate_mipmap = generate_mipmap,
+    .generate_mipmap = for_texture,
+    .allocate_storage = for_texture,
+    .set_sampler_parameter = set_sampler_parameter,
     .set_texture_parameter = set_texture_parameter,
     .allocate_renderbuffer = allocate_renderbuffer,
     .attach = attach,

@@ -32,6 +32,15 @@ static void note_vertices(const webgl_context *context, uint32_t consumed, bool 
     }
 }
 
+static void note_sampler(const webgl_context *context, uint32_t unit) {
+    if (webgl_is_2(context)) {
+        note_read(context, context->id, SLOT_UNIT, unit_sampler_slot(unit));
+    }
+    if (context->units[unit].sampler) {
+        note_read(context, context->units[unit].sampler->object.id, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);
+    }
+}
+
 static void note_uniforms(const webgl_context *context, const webgl_executable *executable) {
     note_read(context, executable->program_id, SLOT_UNIFORM, SLOT_EVERY);
     for (uint32_t i = 0; i < executable->sampler_count; i++) {
@@ -39,6 +48,7 @@ static void note_uniforms(const webgl_context *context, const webgl_executable *
         for (uint32_t element = 0; element < sampler->glsl->size; element++) {
             uint32_t unit = (uint32_t)sampler->values[element].integer;
             note_read(context, context->id, SLOT_UNIT, unit_slot(unit, sampler->texture_kind));
+            note_sampler(context, unit);
             uint32_t texture = webgl_id(webgl_sampler_texture(context, sampler, element));
             if (texture) {
                 note_read(context, texture, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);

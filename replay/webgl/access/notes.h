@@ -67,6 +67,10 @@ static inline uint32_t unit_slot(uint32_t unit, webgl_texture_kind kind) {
     return unit * WEBGL_TEXTURE_KINDS + kind;
 }
 
+static inline uint32_t unit_sampler_slot(uint32_t unit) {
+    return unit_slot(WEBGL_MAX_TEXTURE_UNITS, 0) + unit;
+}
+
 static inline surface texture_surface(const webgl_texture *texture, uint32_t face, uint32_t level) {
     const webgl_image *image = &texture->images[face][level];
     return (surface){texture->object.id, face * WEBGL_MAX_LEVELS + level, image->width, image->height};

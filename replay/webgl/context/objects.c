@@ -10,7 +10,7 @@ static size_t object_size(reel_kind kind) {
         [REEL_KIND_SHADER] = sizeof(webgl_shader),     [REEL_KIND_TEXTURE] = sizeof(webgl_texture),
         [REEL_KIND_LOCATION] = sizeof(webgl_location), [REEL_KIND_VERTEXARRAY] = sizeof(webgl_vertex_array),
         [REEL_KIND_QUERY] = sizeof(webgl_query),       [REEL_KIND_SYNC] = sizeof(webgl_sync),
-        [REEL_KIND_FEEDBACK] = sizeof(webgl_feedback),
+        [REEL_KIND_FEEDBACK] = sizeof(webgl_feedback), [REEL_KIND_SAMPLER] = sizeof(webgl_sampler),
     };
     return sizes[kind];
 }
@@ -212,6 +212,8 @@ static void unbind(webgl_context *context, webgl_object *object) {
         buffer_unbind(context, (webgl_buffer *)object);
     } else if (object->kind == REEL_KIND_TEXTURE) {
         texture_unbind(context, (webgl_texture *)object);
+    } else if (object->kind == REEL_KIND_SAMPLER) {
+        sampler_unbind(context, (webgl_sampler *)object);
     } else if (object->kind == REEL_KIND_RENDERBUFFER) {
         framebuffer_detach(context, object);
     } else if (object->kind == REEL_KIND_QUERY) {
@@ -264,17 +266,11 @@ static void is_object(webgl_call *call) {
 }
 
 const webgl_handler_row webgl_object_handlers[] = {
-    {REEL_OP_isBuffer, is_object},
-    {REEL_OP_isFramebuffer, is_object},
-    {REEL_OP_isProgram, is_object},
-    {REEL_OP_isQueryEXT, is_object},
-    {REEL_OP_isRenderbuffer, is_object},
-    {REEL_OP_isShader, is_object},
-    {REEL_OP_isTexture, is_object},
-    {REEL_OP_isVertexArrayOES, is_object},
-    {REEL_OP_isQuery, is_object},
-    {REEL_OP_isSync, is_object},
-    {REEL_OP_isTransformFeedback, is_object},
-    {REEL_OP_isVertexArray, is_object},
-    {0},
+    {REEL_OP_isBuffer, is_object},         {REEL_OP_isFramebuffer, is_object},
+    {REEL_OP_isProgram, is_object},        {REEL_OP_isQueryEXT, is_object},
+    {REEL_OP_isRenderbuffer, is_object},   {REEL_OP_isShader, is_object},
+    {REEL_OP_isSampler, is_object},        {REEL_OP_isTexture, is_object},
+    {REEL_OP_isVertexArrayOES, is_object}, {REEL_OP_isQuery, is_object},
+    {REEL_OP_isSync, is_object},           {REEL_OP_isTransformFeedback, is_object},
+    {REEL_OP_isVertexArray, is_object},    {0},
 };

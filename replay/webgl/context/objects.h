@@ -43,6 +43,7 @@ void buffer_unbind(webgl_context *context, webgl_buffer *buffer);
 void buffer_free(webgl_context *context, webgl_buffer *buffer);
 void texture_unbind(webgl_context *context, webgl_texture *texture);
 void texture_free(webgl_context *context, webgl_texture *texture);
+void sampler_unbind(webgl_context *context, webgl_sampler *sampler);
 void framebuffer_detach(webgl_context *context, const webgl_object *object);
 void framebuffer_free(webgl_framebuffer *framebuffer);
 void vertex_array_init(webgl_vertex_array *array);

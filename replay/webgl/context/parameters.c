@@ -102,6 +102,8 @@ static bool answer_binding(webgl_call *call, uint32_t name) {
     if (name == GL_ACTIVE_TEXTURE) {
         note_read(context, context->id, SLOT_ACTIVE_UNIT, 0);
         answer_enum(call, GL_TEXTURE0 + context->active_unit, REEL_GROUP_ENUM);
+    } else if (name == GL_SAMPLER_BINDING && webgl_is_2(context)) {
+        answer_object(call, active_sampler(context));
     } else if (name == GL_ELEMENT_ARRAY_BUFFER_BINDING) {
         answer_object(call, bound_element_buffer(context));
     } else if ((name == GL_TRANSFORM_FEEDBACK_ACTIVE || name == GL_TRANSFORM_FEEDBACK_PAUSED) &&

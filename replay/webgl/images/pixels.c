@@ -1,4 +1,4 @@
-/* ES 2.0, 3.6, and WebGL 6.10. */
+/* ES 3.0, 3.7. */
 #include "webgl/images/pixels.h"
 
 #include <math.h>
@@ -12,6 +12,27 @@ uint64_t pixels_size(const webgl_format *format, uint32_t width, uint32_t height
     bool overflows = __builtin_mul_overflow(pixels_row_stride(format, width, alignment), height - 1, &size) ||
                      __builtin_add_overflow(size, (uint64_t)width * format->size, &size);
     return overflows ? UINT64_MAX : size;
+}
+
+/* base + count * size, or UINT64_MAX. */
+static uint64_t advance(uint64_t base, uint64_t count, uint64_t size) {
+    uint64_t sum;
+    bool overflows = __builtin_mul_overflow(count, size, &sum) || __builtin_add_overflow(sum, base, &sum);
+    return overflows ? UINT64_MAX : sum;
+}
+
+pixels_placement pixels_place(uint32_t pixel_size, uint32_t width, uint32_t height, uint32_t depth,
+                              pixels_store store) {
+    if (width == 0 || height == 0 || depth == 0) {
+        return (pixels_placement){0};
+    }
+    uint64_t row_size = (uint64_t)(store.row_length ? store.row_length : width) * pixel_size;
+    uint64_t row_stride = (row_size + store.alignment - 1) / store.alignment * store.alignment;
+    uint64_t image_stride = advance(0, store.image_height ? store.image_height : height, row_stride);
+    uint64_t skip = advance((uint64_t)store.skip_pixels * pixel_size, store.skip_rows, row_stride);
+    skip = advance(skip, store.skip_images, image_stride);
+    uint64_t last_row = advance(advance(skip, depth - 1, image_stride), height - 1, row_stride);
+    return (pixels_placement){skip, row_stride, image_stride, advance(last_row, width, pixel_size)};
 }
 
 bool pixels_array_suits(reel_type array, uint32_t type) {
@@ -50,62 +71,6 @@ static uint16_t pack_short(const webgl_format *format, const uint8_t rgba[4]) {
         packed = packed << bits | (uint32_t)rgba[i] >> (8 - bits);
     }
     return (uint16_t)packed;
-}
-
-static void premultiply_bytes(uint8_t *pixel, size_t colors) {
-    float scale = (float)pixel[colors] / 255;
-    for (size_t i = 0; i < colors; i++) {
-        pixel[i] = (uint8_t)((float)pixel[i] * scale);
-    }
-}
-
-static void premultiply_packed(const webgl_format *format, uint8_t *pixel) {
-    uint16_t packed;
-    memcpy(&packed, pixel, sizeof packed);
-    if (format->type == GL_UNSIGNED_SHORT_5_5_5_1) {
-        packed = packed & 1 ? packed : 0;
-    } else {
-        uint8_t rgba[4];
-        for (size_t i = 0; i < 4; i++) {
-            rgba[i] = (packed >> (12 - 4 * i) & 0xF) * 0x11;
-        }
-        premultiply_bytes(rgba, 3);
-        packed = pack_short(format, rgba);
-    }
-    memcpy(pixel, &packed, sizeof packed);
-}
-
-static void premultiply_floats(const webgl_format *format, uint8_t *pixel, size_t colors) {
-    float singles[4] = {0};
-    uint16_t halves[4] = {0};
-    bool is_half = format->type == GL_HALF_FLOAT_OES;
-    void *components = is_half ? (void *)halves : (void *)singles;
-    memcpy(components, pixel, format->size);
-    for (size_t i = 0; i < colors; i++) {
-        if (is_half) {
-            halves[i] = pixels_half_from_float(pixels_half_to_float(halves[i]) *
-                                               pixels_half_to_float(halves[colors]));
-        } else {
-            singles[i] *= singles[colors];
-        }
-    }
-    memcpy(pixel, components, format->size);
-}
-
-void pixels_premultiply(const webgl_format *format, uint8_t *pixels, size_t count) {
-    size_t colors = (size_t)__builtin_popcount(format->channels & WEBGL_RGB);
-    if (!(format->channels & WEBGL_ALPHA) || colors == 0) {
-        return;
-    }
-    for (uint8_t *pixel = pixels; pixel < pixels + count * format->size; pixel += format->size) {
-        if (format->type == GL_UNSIGNED_BYTE) {
-            premultiply_bytes(pixel, colors);
-        } else if (is_packed(format)) {
-            premultiply_packed(format, pixel);
-        } else {
-            premultiply_floats(format, pixel, colors);
-        }
-    }
 }
 
 static void pack_pixel(const webgl_format *format, const uint8_t *source, uint8_t *packed) {

@@ -11,11 +11,32 @@ static inline uint64_t pixels_row_stride(const webgl_format *format, uint32_t wi
 /* The last row has no padding. Saturates instead of overflowing. */
 uint64_t pixels_size(const webgl_format *format, uint32_t width, uint32_t height, uint32_t alignment);
 
+/* The pack or unpack parameters. A row length or image height of 0 stands for the area's own. */
+typedef struct pixels_store {
+    uint32_t alignment;
+    uint32_t row_length;
+    uint32_t image_height;
+    uint32_t skip_pixels;
+    uint32_t skip_rows;
+    uint32_t skip_images;
+} pixels_store;
+
+/* Where an area's pixels lie, in bytes. Sums saturate instead of overflowing. All are 0 for an empty area. */
+typedef struct pixels_placement {
+    uint64_t skip;
+    uint64_t row_stride;
+    uint64_t image_stride;
+    uint64_t size; /* From the start of the skipped bytes to the end of the last pixel. */
+} pixels_placement;
+
+pixels_placement pixels_place(uint32_t pixel_size, uint32_t width, uint32_t height, uint32_t depth,
+                              pixels_store store);
+
 /* Whether a typed array is the one that goes with a type of pixel. */
 bool pixels_array_suits(reel_type array, uint32_t type);
 
 /* Multiplies colour by alpha in place. Integer formats truncate, as Chromium does for typed arrays. */
-void pixels_premultiply(const webgl_format *format, uint8_t *pixels, size_t count);
+void pixels_premultiply(webgl_layout layout, uint8_t *pixels, size_t count);
 
 /* Packs RGBA pixels (floats for a float format, else bytes) into `format`. Works in place. */
 void pixels_pack(const webgl_format *format, uint8_t *pixels, size_t count);

@@ -1,6 +1,6 @@
 /* A texture's levels: their storage, completeness and mipmaps (ES 3.0, 3.8.4, 3.8.10 and 3.8.13). */
 #include "webgl/context/objects.h"
-#include "webgl/images/textures.h"
+#include "webgl/images/upload.h"
 
 static uint32_t least(uint32_t one, uint32_t other) {
     return one < other ? one : other;
@@ -43,11 +43,6 @@ static bool has_power_of_two_sides(const webgl_image *image) {
     return is_power_of_two(image->width) && is_power_of_two(image->height);
 }
 
-static bool has_levels_for(const webgl_texture *texture, const webgl_sampling *sampling) {
-    return (webgl_sampling_uses_mipmaps(sampling) ? texture->has_mipmaps : texture->has_base) &&
-           (texture->immutable_levels || texture->base_level <= texture->max_level);
-}
-
 /* ES 2.0, 3.8.2. */
 static bool suits_size(const webgl_texture *texture, const webgl_sampling *sampling) {
     bool wraps = sampling->wrap_s != GL_CLAMP_TO_EDGE || sampling->wrap_t != GL_CLAMP_TO_EDGE;
@@ -62,7 +57,7 @@ static bool suits_depth(const webgl_texture *texture, const webgl_sampling *samp
 }
 
 static bool is_complete_with(const webgl_texture *texture, const webgl_sampling *sampling) {
-    return has_levels_for(texture, sampling) &&
+    return (webgl_sampling_uses_mipmaps(sampling) ? texture->has_mipmaps : texture->has_base) &&
            (webgl_is_2(texture->object.context) ? suits_depth(texture, sampling)
                                                 : suits_size(texture, sampling));
 }
@@ -83,7 +78,7 @@ void texture_update_levels(webgl_texture *texture) {
     texture->last_level = least(
         last, texture->format ? first + level_count(texture->kind, &texture->images[0][first]) - 1 : first);
     texture->has_base = texture->format && level_follows_base(texture, first);
-    texture->has_mipmaps = texture->has_base && texture->last_level < WEBGL_MAX_LEVELS;
+    texture->has_mipmaps = texture->has_base && first <= last && texture->last_level < WEBGL_MAX_LEVELS;
     for (uint32_t level = first + 1; texture->has_mipmaps && level <= texture->last_level; level++) {
         texture->has_mipmaps = level_follows_base(texture, level);
     }
@@ -137,6 +132,65 @@ static bool define_levels(webgl_texture *texture, webgl_image base, uint32_t bas
     return true;
 }
 
+bool require_size(const webgl_call *call, uint32_t target, uint32_t level, const webgl_image *size) {
+    uint32_t largest = largest_side(call->context, target, level);
+    uint32_t deepest = target == GL_TEXTURE_2D_ARRAY ? call->context->profile.max_array_layers : largest;
+    return require_value(call, size->width <= largest && size->height <= largest && size->depth <= deepest,
+                         "the size is negative or too large");
+}
+
+const webgl_format *texture_sized_format(const webgl_context *context, uint32_t name) {
+    const webgl_format *format = webgl_find_format(WEBGL_FOR_SIZED_IMAGES, name, 0);
+    format = format ? format : webgl_find_format(WEBGL_FOR_COMPRESSED_TEXTURES, name, 0);
+    return format && format->channels != WEBGL_STENCIL && webgl_has(context, format->extension) ? format
+                                                                                                : NULL;
+}
+
+static bool check_storage(const webgl_call *call, const webgl_texture *texture, const webgl_image *base) {
+    int32_t levels = arg_int(call, 1);
+    if (!require_state(call, !texture->immutable_levels, "the texture is immutable") ||
+        !require_enum(call, base->format != NULL, "not a sized internal format")) {
+        return false;
+    }
+    bool is_compressed = base->format->use == WEBGL_FOR_COMPRESSED_TEXTURES;
+    return (!is_compressed || require_compressed_kind(call, base->format, texture->kind)) &&
+           require_state(call, webgl_format_is_color(base->format) || texture->kind != WEBGL_TEXTURE_3D,
+                         "a 3D texture cannot hold depth") &&
+           require_value(call, base->width && base->height && base->depth, "a side is 0") &&
+           require_size(call, texture->target, 0, base) &&
+           require_value(call, texture->kind != WEBGL_TEXTURE_CUBE || base->width == base->height,
+                         "a cube face is not square") &&
+           (!is_compressed || require_compressed_size(call, base, 0)) &&
+           require_value(call, levels > 0, "there are no levels") &&
+           require_state(call, (uint32_t)levels <= level_count(texture->kind, base),
+                         "there are too many levels for the size");
+}
+
+/* ES 3.0, 3.8.4. */
+static void allocate_storage(webgl_call *call) {
+    webgl_context *context = call->context;
+    bool has_layers = call_is(call, REEL_OP_texStorage3D);
+    webgl_texture *texture = bound_texture(call, arg_kind_with_layers(call, has_layers));
+    webgl_image base = {texture_sized_format(context, arg_uint(call, 2)), arg_uint(call, 3),
+                        arg_uint(call, 4), has_layers ? arg_uint(call, 5) : 1};
+    if (!texture || !check_storage(call, texture, &base)) {
+        return;
+    }
+    note_modify(context, texture->object.id, SLOT_LIFE, 0);
+    texture->immutable_levels = arg_uint(call, 1);
+    texture->is_missing = false;
+    for (uint32_t face = 0; face < texture->face_count; face++) {
+        for (uint32_t level = texture->immutable_levels; level < WEBGL_MAX_LEVELS; level++) {
+            if (texture->images[face][level].format) {
+                texture_define(texture, face, level, (webgl_image){0});
+            }
+        }
+    }
+    if (define_levels(texture, base, 0, 0, texture->immutable_levels - 1)) {
+        backend_of(context)->allocate_storage(context, texture);
+    }
+}
+
 static bool can_have_mipmaps_made(const webgl_context *context, const webgl_format *format) {
     if (format->use == WEBGL_FOR_SIZED_IMAGES) {
         return webgl_can_draw_to(context, format) && webgl_has(context, format->filtered_with);
@@ -180,5 +234,7 @@ static void generate_mipmap(webgl_call *call) {
 
 const webgl_handler_row webgl_texture_level_handlers[] = {
     {REEL_OP_generateMipmap, generate_mipmap},
+    {REEL_OP_texStorage2D, allocate_storage},
+    {REEL_OP_texStorage3D, allocate_storage},
     {0},
 };

@@ -3,7 +3,6 @@
 
 #include "webgl/context/objects.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -87,6 +86,12 @@ webgl_texture_kind arg_texture_kind(const webgl_call *call) {
     return require_kind(call, kind, "not a texture target");
 }
 
+webgl_texture_kind arg_kind_with_layers(const webgl_call *call, bool has_layers) {
+    webgl_texture_kind kind = arg_texture_kind(call);
+    return require_kind(call, webgl_kind_has_layers(kind) == has_layers ? kind : WEBGL_TEXTURE_KINDS,
+                        "not a texture target of this call");
+}
+
 webgl_texture_kind require_image_target(const webgl_call *call, uint32_t target) {
     if (is_cube_face(target)) {
         return WEBGL_TEXTURE_CUBE;
@@ -164,93 +169,9 @@ static void bind_texture(webgl_call *call) {
     object_move_use(previous, texture);
 }
 
-static bool is_anisotropy(const webgl_call *call, uint32_t name) {
-    return name == GL_TEXTURE_MAX_ANISOTROPY_EXT &&
-           webgl_has(call->context, API_EXT_texture_filter_anisotropic);
-}
-
-/* The member for a parameter that holds an enum, or NULL after an error. */
-static uint32_t *enum_parameter(const webgl_call *call, webgl_texture *texture, uint32_t name) {
-    switch (name) {
-    case GL_TEXTURE_MIN_FILTER:
-        return &texture->sampling.min_filter;
-    case GL_TEXTURE_MAG_FILTER:
-        return &texture->sampling.mag_filter;
-    case GL_TEXTURE_WRAP_S:
-        return &texture->sampling.wrap_s;
-    case GL_TEXTURE_WRAP_T:
-        return &texture->sampling.wrap_t;
-    default:
-        require_enum(call, false, "not a texture parameter");
-        return NULL;
-    }
-}
-
-static bool suits_parameter(const webgl_context *context, uint32_t name, uint32_t value) {
-    if (name == GL_TEXTURE_WRAP_S || name == GL_TEXTURE_WRAP_T) {
-        return value == GL_REPEAT || value == GL_CLAMP_TO_EDGE || value == GL_MIRRORED_REPEAT ||
-               (value == GL_MIRROR_CLAMP_TO_EDGE_EXT &&
-                webgl_has(context, API_EXT_texture_mirror_clamp_to_edge));
-    }
-    bool is_mipmap_filter = value >= GL_NEAREST_MIPMAP_NEAREST && value <= GL_LINEAR_MIPMAP_LINEAR;
-    return value == GL_NEAREST || value == GL_LINEAR || (is_mipmap_filter && name == GL_TEXTURE_MIN_FILTER);
-}
-
-static void texture_parameter(webgl_call *call) {
-    webgl_context *context = call->context;
-    webgl_texture *texture = bound_texture(call, arg_texture_kind(call));
-    uint32_t name = arg_uint(call, 1);
-    double value = call_is(call, REEL_OP_texParameterf) ? call->args[2].number : arg_int(call, 2);
-    if (!texture) {
-        return;
-    }
-    if (is_anisotropy(call, name)) {
-        if (!require_value(call, value >= 1, "the anisotropy is less than 1")) {
-            return;
-        }
-        float anisotropy = fminf((float)value, (float)context->profile.max_anisotropy);
-        call->effect->redundant = texture->sampling.max_anisotropy == anisotropy;
-        texture->sampling.max_anisotropy = anisotropy;
-    } else {
-        uint32_t *parameter = enum_parameter(call, texture, name);
-        uint32_t mode = value >= 0 && value <= UINT16_MAX ? (uint32_t)lround(value) : GL_NONE;
-        if (!parameter ||
-            !require_enum(call, suits_parameter(context, name, mode), "not a value of this parameter")) {
-            return;
-        }
-        call->effect->redundant = *parameter == mode;
-        *parameter = mode;
-    }
-    if (!call->effect->redundant) {
-        /* Every parameter's name fits an index. */
-        note_write(context, texture->object.id, SLOT_TEXTURE_PARAMETER, name);
-        texture_update_completeness(texture);
-        backend_of(context)->set_texture_parameter(context, texture, name);
-    }
-}
-
-static void get_texture_parameter(webgl_call *call) {
-    webgl_texture *texture = bound_texture(call, arg_texture_kind(call));
-    if (!texture) {
-        return;
-    }
-    note_read(call->context, texture->object.id, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);
-    if (is_anisotropy(call, arg_uint(call, 1))) {
-        answer(call, value_number(texture->sampling.max_anisotropy));
-        return;
-    }
-    const uint32_t *parameter = enum_parameter(call, texture, arg_uint(call, 1));
-    if (parameter) {
-        answer_enum(call, *parameter, REEL_GROUP_ENUM);
-    }
-}
-
 const webgl_handler_row webgl_texture_handlers[] = {
     {REEL_OP_activeTexture, active_texture},
     {REEL_OP_bindTexture, bind_texture},
     {REEL_OP_createTexture, create_texture},
-    {REEL_OP_getTexParameter, get_texture_parameter},
-    {REEL_OP_texParameterf, texture_parameter},
-    {REEL_OP_texParameteri, texture_parameter},
     {0},
 };

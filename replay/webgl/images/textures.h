@@ -19,7 +19,7 @@ static inline bool is_power_of_two(uint32_t side) {
 static inline uint32_t largest_side(const webgl_context *context, uint32_t target, uint32_t level) {
     const webgl_profile *profile = &context->profile;
     uint32_t largest = target == GL_TEXTURE_3D ? profile->max_3d_texture_size : profile->max_texture_size;
-    largest = is_cube_face(target) ? profile->max_cube_map_size : largest;
+    largest = is_cube_face(target) || target == GL_TEXTURE_CUBE_MAP ? profile->max_cube_map_size : largest;
     return level < WEBGL_MAX_LEVELS ? largest >> level : 0;
 }
 
@@ -56,6 +56,18 @@ static inline webgl_sample_kind texture_sample_kind(const webgl_texture *texture
 
 /* The kind whose target is the first argument. WEBGL_TEXTURE_KINDS after an error. */
 webgl_texture_kind arg_texture_kind(const webgl_call *call);
+
+/* The same for a call that takes only the kinds with layers, or only the others. */
+webgl_texture_kind arg_kind_with_layers(const webgl_call *call, bool has_layers);
+
+/* Checks the size of a level that exists, at any target. A negative side counts as a huge one. */
+bool require_size(const webgl_call *call, uint32_t target, uint32_t level, const webgl_image *size);
+
+/* The enabled sized or compressed format that a texture can have under this name, or NULL. */
+const webgl_format *texture_sized_format(const webgl_context *context, uint32_t name);
+
+/* The sampler of the active unit, or NULL. */
+webgl_sampler *active_sampler(const webgl_context *context);
 
 /* The texture of that kind on the active unit, or NULL. */
 webgl_texture *active_texture_of(const webgl_context *context, webgl_texture_kind kind);

@@ -1,193 +1,178 @@
-/*
- * The calls that define or change a texture's images, from arrays, page images, compressed data and copies:
- * ES 2.0, 3.7.1 to 3.7.3, and WebGL 5.14.8.
- */
-#include "webgl/images/framebuffers.h"
+/* The calls that give a texture pixels, from arrays, pixel buffers and page images. */
 #include "webgl/images/pixels.h"
-#include "webgl/images/textures.h"
+#include "webgl/images/upload_formats.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* All these calls begin with a target and a level. */
-typedef struct upload {
-    webgl_call *call;
-    webgl_texture_region region;
-    bool defines; /* It gives the level a new size and format, instead of changing a part. */
-    const webgl_format *format;
-} upload;
-
-static surface target_surface(const upload *request) {
-    const webgl_texture_region *region = &request->region;
-    return texture_surface(region->texture, webgl_face_index(region->texture, region->target), region->level);
+/* Every such call ends with a format, a type and its source. */
+static size_t source_index(const webgl_call *call) {
+    return call->function->parameter_count - 1;
 }
 
-static bool begin(upload *request, webgl_call *call, bool defines, webgl_rectangle area) {
-    uint32_t target = arg_uint(call, 0);
-    *request = (upload){call, {NULL, target, arg_uint(call, 1), area}, defines, NULL};
-    webgl_texture *texture = bound_texture(call, require_image_target(call, target));
-    request->region.texture = texture;
-    if (!(call->function->flags & REEL_FLAG_READS)) {
-        note_settings(call->context, API_FOR_UNPACK);
-    }
-    if (texture && !defines && request->region.level < WEBGL_MAX_LEVELS) {
-        note_read(call->context, texture->object.id, SLOT_STORAGE, target_surface(request).image);
-    }
-    return texture != NULL;
-}
-
-/* The area whose size is at argument `size`, with the offset that a partial update has at argument 2. */
-static webgl_rectangle arg_area(const webgl_call *call, bool defines, size_t size) {
-    return (webgl_rectangle){defines ? 0 : arg_int(call, 2), defines ? 0 : arg_int(call, 3),
-                             arg_int(call, size), arg_int(call, size + 1)};
-}
-
-static webgl_image *target_image(const upload *request) {
-    return webgl_texture_image(request->region.texture, request->region.target, request->region.level);
-}
-
-static bool check_size(const upload *request, int32_t border) {
-    const webgl_call *call = request->call;
-    uint32_t level = request->region.level;
-    uint32_t largest = largest_side(call->context, request->region.target, level);
-    uint32_t width = (uint32_t)request->region.area.width;
-    uint32_t height = (uint32_t)request->region.area.height;
-    if (!require_value(call, largest > 0, "the level is out of range") ||
-        !require_value(call, width <= largest && height <= largest, "the size is negative or too large")) {
-        return false;
-    }
-    return !request->defines ||
-           (require_value(call, !is_cube_face(request->region.target) || width == height,
-                          "a cube face is not square") &&
-            require_value(call, border == 0, "the border is not 0") &&
-            require_value(call, level == 0 || (is_power_of_two(width) && is_power_of_two(height)),
-                          "the size of a level above 0 is not a power of two"));
-}
-
-static bool check_part(const upload *request) {
-    const webgl_image *image = target_image(request);
-    webgl_rectangle area = request->region.area;
-    bool is_inside =
-        (int64_t)area.x + area.width <= image->width && (int64_t)area.y + area.height <= image->height;
-    return require_value(request->call, area.x >= 0 && area.y >= 0, "an offset is negative") &&
-           require_state(request->call, image->format != NULL, "the level is not defined") &&
-           require_value(request->call, is_inside, "the area is outside the level");
+static webgl_layout arg_layout(const webgl_call *call) {
+    return (webgl_layout){arg_uint(call, source_index(call) - 2), arg_uint(call, source_index(call) - 1)};
 }
 
 /* WebGL 6.25. */
-static bool check_update(const upload *request) {
-    return request->defines || (check_part(request) &&
-                                require_state(request->call, target_image(request)->format == request->format,
-                                              "the level has another format or type"));
-}
-
-/* NULL pixels leave a new level zeroed, and an existing one as it is. */
-static void commit(const upload *request, const void *pixels, uint32_t alignment) {
-    webgl_context *context = request->call->context;
-    const webgl_texture_region *region = &request->region;
-    bool is_missing = request->call->effect->missing;
+static bool check_destination(const upload *request) {
     if (request->defines) {
-        webgl_image image = {request->format, (uint32_t)region->area.width, (uint32_t)region->area.height, 1};
-        if (texture_define(region->texture, webgl_face_index(region->texture, region->target), region->level,
-                           image)) {
-            backend_of(context)->allocate_image(context, region, pixels, alignment);
-        }
-    } else {
-        note_area(context, target_surface(request), ASPECT_COLOR, region->area);
-        if (pixels && region->area.width > 0 && region->area.height > 0) {
-            backend_of(context)->update_image(context, region, pixels, alignment);
-        }
+        return upload_check_mutable(request);
     }
-    bool replaces_texture = request->defines && region->target == GL_TEXTURE_2D && region->level == 0;
-    region->texture->is_missing = is_missing || (region->texture->is_missing && !replaces_texture);
+    return upload_check_part(request) &&
+           require_state(request->call, upload_image(request)->format == request->format,
+                         "the level has another format or type");
 }
 
-/* Whether some enabled row has this format, or else this type. */
-static bool is_known(const webgl_context *context, uint32_t format, uint32_t type) {
-    for (const webgl_format *row = webgl_formats; row->use == WEBGL_FOR_TEXTURES; row++) {
-        if ((format ? row->format == format : row->type == type) && webgl_has(context, row->extension)) {
-            return true;
-        }
+static bool converts(const api_settings *settings) {
+    return settings->unpack_flip_y || settings->unpack_premultiply_alpha;
+}
+
+static pixels_placement unpack_placement(const upload *request, webgl_layout layout) {
+    const api_settings *settings = &request->call->context->settings;
+    const webgl_texture_region *region = &request->region;
+    pixels_store store = {
+        .alignment = settings->unpack_alignment,
+        .row_length = (uint32_t)settings->unpack_row_length,
+        .skip_pixels = (uint32_t)settings->unpack_skip_pixels,
+        .skip_rows = (uint32_t)settings->unpack_skip_rows,
+    };
+    if (upload_has_layers(request->call)) {
+        store.image_height = (uint32_t)settings->unpack_image_height;
+        store.skip_images = (uint32_t)settings->unpack_skip_images;
     }
-    return false;
+    return pixels_place(webgl_layout_size(layout), (uint32_t)region->area.width,
+                        (uint32_t)region->area.height, (uint32_t)region->depth, store);
 }
 
-static bool check_format(upload *request, uint32_t format, uint32_t type, bool has_pixels) {
-    const webgl_call *call = request->call;
-    request->format = webgl_find_format(WEBGL_FOR_TEXTURES, format, type);
-    const webgl_format *compressed =
-        request->defines ? webgl_find_format(WEBGL_FOR_COMPRESSED_TEXTURES, arg_uint(call, 2), 0) : NULL;
-    if (!require_state(call, !compressed || !webgl_has(call->context, compressed->extension),
-                       "the internal format is compressed") ||
-        !require_value(call, !request->defines || is_known(call->context, arg_uint(call, 2), 0),
-                       "not an internal format") ||
-        !require_enum(call, is_known(call->context, format, 0), "not a texture format") ||
-        !require_enum(call, is_known(call->context, 0, type), "not a texture type")) {
-        return false;
-    }
-    bool is_depth = format == GL_DEPTH_COMPONENT || format == GL_DEPTH_STENCIL;
-    return require_state(
-        call,
-        !is_depth || (request->region.level == 0 && request->region.target == GL_TEXTURE_2D && !has_pixels),
-        "a depth texture is level 0 of a 2D texture, and takes no pixels");
+/* WebGL 2, 5.35: rows and images do not overlap. */
+static bool check_unpacking(const upload *request) {
+    const api_settings *settings = &request->call->context->settings;
+    webgl_rectangle area = request->region.area;
+    int64_t row_length = settings->unpack_row_length ? settings->unpack_row_length : area.width;
+    int64_t image_height = settings->unpack_image_height ? settings->unpack_image_height : area.height;
+    bool rows_fit = (int64_t)settings->unpack_skip_rows + area.height <= image_height;
+    return require_state(request->call, (int64_t)settings->unpack_skip_pixels + area.width <= row_length,
+                         "the skipped pixels and the width are longer than a row") &&
+           require_state(request->call, rows_fit || !upload_has_layers(request->call),
+                         "the skipped rows and the height are higher than an image");
 }
 
-static bool check_combination(const upload *request) {
-    return require_state(request->call, request->format != NULL, "the format and type do not go together") &&
-           require_state(request->call,
-                         !request->defines || arg_uint(request->call, 2) == request->format->format,
-                         "the internal format is not the format");
+/* Chromium counts these bytes in 32 bits. */
+static bool check_extent(const upload *request, pixels_placement placement) {
+    return require_value(request->call, placement.size <= UINT32_MAX || !webgl_is_2(request->call->context),
+                         "the pixels span more than 4 GiB");
 }
 
-/* Applies the unpack flags of WebGL 6.10, into tightly packed scratch memory. */
-static void commit_converted(const upload *request, const uint8_t *pixels) {
+/* Applies the unpack flags of WebGL 6.10, and drops the gaps, into tightly packed scratch memory. */
+static void commit_repacked(const upload *request, webgl_layout layout, const uint8_t *first,
+                            pixels_placement placement) {
     webgl_context *context = request->call->context;
-    const api_settings *settings = &context->settings;
     size_t width = (size_t)request->region.area.width;
     size_t height = (size_t)request->region.area.height;
-    size_t row_size = width * request->format->size;
-    size_t stride = pixels_row_stride(request->format, (uint32_t)width, settings->unpack_alignment);
-    uint8_t *converted = take_scratch(context, row_size * height);
-    if (!converted) {
+    size_t row_count = height * (size_t)request->region.depth;
+    size_t row_size = width * webgl_layout_size(layout);
+    uint8_t *packed = take_scratch(context, row_size * row_count);
+    if (!packed) {
         return;
     }
-    for (size_t row = 0; row < height && row_size > 0; row++) {
-        size_t source_row = settings->unpack_flip_y ? height - 1 - row : row;
-        memcpy(converted + row * row_size, pixels + source_row * stride, row_size);
+    for (size_t i = 0; i < row_count; i++) {
+        size_t row = context->settings.unpack_flip_y ? height - 1 - i % height : i % height;
+        memcpy(packed + i * row_size,
+               first + i / height * placement.image_stride + row * placement.row_stride, row_size);
     }
-    if (settings->unpack_premultiply_alpha) {
-        pixels_premultiply(request->format, converted, width * height);
+    if (context->settings.unpack_premultiply_alpha) {
+        pixels_premultiply(layout, packed, width * row_count);
     }
-    commit(request, converted, 1);
+    upload_commit(request, &(webgl_pixels){packed, layout, 1});
 }
 
-static bool check_array(const upload *request, const reel_value *pixels) {
-    webgl_rectangle area = request->region.area;
-    uint32_t alignment = request->call->context->settings.unpack_alignment;
-    uint64_t size = pixels_size(request->format, (uint32_t)area.width, (uint32_t)area.height, alignment);
-    return require_state(request->call, pixels_array_suits(pixels->type, request->format->type),
+/* `first` is the first pixel that is not skipped. */
+static void commit_placed(const upload *request, webgl_layout layout, const uint8_t *first,
+                          pixels_placement placement) {
+    const api_settings *settings = &request->call->context->settings;
+    const webgl_texture_region *region = &request->region;
+    bool has_gaps =
+        (settings->unpack_row_length && settings->unpack_row_length != region->area.width) ||
+        (region->depth > 1 && placement.image_stride != placement.row_stride * region->area.height);
+    if ((has_gaps || converts(settings)) && !webgl_region_is_empty(region)) {
+        commit_repacked(request, layout, first, placement);
+    } else {
+        upload_commit(request, &(webgl_pixels){first, layout, settings->unpack_alignment});
+    }
+}
+
+static bool check_array(const upload *request, webgl_layout layout, const reel_value *array) {
+    pixels_placement placement = unpack_placement(request, layout);
+    return require_state(request->call, pixels_array_suits(array->type, layout.type),
                          "the array does not suit the type") &&
-           require_state(request->call, size <= pixels->size, "the array is too small");
+           check_extent(request, placement) &&
+           require_state(request->call, placement.size <= array->size, "the array is too small") &&
+           check_unpacking(request);
 }
 
 static void upload_array(webgl_call *call) {
-    bool defines = call_is(call, REEL_OP_texImage2D);
-    const reel_value *pixels = &call->args[8];
-    bool is_null = pixels->type == REEL_TYPE_NULL;
-    bool has_data = !is_null && !arg_is_missing(call, 8);
+    const reel_value *array = &call->args[source_index(call)];
+    webgl_layout layout = arg_layout(call);
+    bool is_null = array->type == REEL_TYPE_NULL;
+    bool has_data = !is_null && !arg_is_missing(call, source_index(call));
     upload request;
-    if (!begin(&request, call, defines, arg_area(call, defines, defines ? 3 : 4)) ||
-        !check_format(&request, arg_uint(call, 6), arg_uint(call, 7), has_data) ||
-        !check_size(&request, arg_int(call, 5)) ||
-        !require_value(call, defines || !is_null, "there are no pixels") || !check_combination(&request) ||
-        (has_data && !check_array(&request, pixels)) || !check_update(&request)) {
+    if (!upload_check_binding(call, false) ||
+        !require_state(call, is_null || !upload_has_layers(call) || !converts(&call->context->settings),
+                       "layers cannot be flipped or premultiplied") ||
+        !upload_begin(&request, call) ||
+        !upload_check_enums(&request, layout, has_data ? SOURCE_MEMORY : SOURCE_NONE) ||
+        !upload_check_size(&request) ||
+        !require_value(call, request.defines || !is_null, "there are no pixels") ||
+        (has_data && !check_array(&request, layout, array)) || !upload_check_combination(&request, layout) ||
+        !check_destination(&request)) {
         return;
     }
-    const api_settings *settings = &call->context->settings;
-    if (has_data && (settings->unpack_flip_y || settings->unpack_premultiply_alpha)) {
-        commit_converted(&request, pixels->data);
+    if (has_data) {
+        pixels_placement placement = unpack_placement(&request, layout);
+        commit_placed(&request, layout, (const uint8_t *)array->data + placement.skip, placement);
     } else {
-        commit(&request, has_data ? pixels->data : NULL, settings->unpack_alignment);
+        upload_commit(&request, &(webgl_pixels){0});
     }
+}
+
+static void upload_buffer(webgl_call *call) {
+    int64_t offset = call->args[source_index(call)].integer;
+    webgl_layout layout = arg_layout(call);
+    upload request;
+    if (!upload_begin(&request, call) || !upload_check_binding(call, true) ||
+        !require_state(call, !converts(&call->context->settings),
+                       "a pixel buffer cannot be flipped or premultiplied") ||
+        !upload_check_enums(&request, layout, SOURCE_MEMORY) || !upload_check_size(&request) ||
+        !require_offset(call, offset) || !check_unpacking(&request)) {
+        return;
+    }
+    pixels_placement placement = unpack_placement(&request, layout);
+    if (!check_extent(&request, placement) || !upload_check_combination(&request, layout) ||
+        !check_destination(&request) || !upload_check_buffer(call, offset, placement.size) ||
+        !require_state(call, offset % webgl_pixel_type_size(layout.type) == 0,
+                       "the offset is not a multiple of the type's size")) {
+        return;
+    }
+    uint8_t *data = upload_read_buffer(call, (uint32_t)(offset + placement.skip),
+                                       (uint32_t)(placement.size - placement.skip));
+    if (data) {
+        commit_placed(&request, layout, data, placement);
+    }
+    free(data);
+}
+
+/* WebGL 2, 5.35: the unpack parameters select a part of the source, with the layers one below another. */
+static bool check_selection(const upload *request, const reel_refusal *source) {
+    const api_settings *settings = &request->call->context->settings;
+    const webgl_texture_region *region = &request->region;
+    int64_t layer_height =
+        settings->unpack_image_height ? settings->unpack_image_height : region->area.height;
+    int64_t right = (int64_t)settings->unpack_skip_pixels + region->area.width;
+    int64_t bottom = settings->unpack_skip_rows + layer_height * (region->depth - 1) + region->area.height;
+    bool has_size = source->width > 0 && source->height > 0;
+    return require_state(request->call, !has_size || (right <= source->width && bottom <= source->height),
+                         "the selected part is outside the source");
 }
 
 /* The call is valid, so the fault lay in its source, which only the browser has seen. */
@@ -195,184 +180,67 @@ static void follow_refusal(upload *request, const reel_refusal *refusal) {
     bool is_known = refusal->error == GL_INVALID_OPERATION || refusal->error == GL_OUT_OF_MEMORY;
     allow_error(request->call, is_known ? refusal->error : GL_INVALID_VALUE,
                 "the browser refused the source");
-    if (refusal->emptied) {
+    if (refusal->emptied && !request->region.texture->immutable_levels) {
         request->defines = true;
         request->region.area = (webgl_rectangle){0};
-        commit(request, NULL, 1);
+        request->region.layer = 0;
+        upload_commit(request, &(webgl_pixels){0});
     }
 }
 
-/* The recorded texels have been through the unpack flags already. */
+/* The recorded texels have been through the unpack parameters already. */
 static void upload_page_image(webgl_call *call) {
-    bool defines = call_is(call, REEL_OP_texImage2D_image);
-    size_t last = call->function->parameter_count - 1;
-    const reel_value *source = &call->args[last];
+    const reel_value *source = &call->args[source_index(call)];
+    webgl_layout layout = arg_layout(call);
+    bool is_missing = arg_is_missing(call, source_index(call));
     upload request;
-    if (arg_is_missing(call, last)) {
-        /* Its size is unknown too, so the level stays as it is. */
-        if (begin(&request, call, defines, (webgl_rectangle){0})) {
-            note_modify(call->context, request.region.texture->object.id, SLOT_CONTENT, 0);
-            request.region.texture->is_missing = true;
-        }
+    if (!upload_check_binding(call, false) || !upload_begin(&request, call)) {
+        return;
+    }
+    webgl_texture_region *region = &request.region;
+    if (is_missing) {
+        /* Its size may be unknown too, so the level stays as it is. */
+        note_modify(call->context, region->texture->object.id, SLOT_CONTENT, 0);
+        region->texture->is_missing = true;
         return;
     }
     const reel_image *image = source->data;
-    webgl_rectangle area = arg_area(call, defines, 2);
     const reel_refusal *refusal = api_refusal(source);
-    area.width = (int32_t)(refusal ? refusal->width : image->width);
-    area.height = (int32_t)(refusal ? refusal->height : image->height);
-    if (!begin(&request, call, defines, area) ||
-        !check_format(&request, arg_uint(call, last - 2), arg_uint(call, last - 1), true) ||
-        !check_size(&request, 0) || !check_combination(&request) || !check_update(&request)) {
+    if (!(call->function->flags & REEL_FLAG_WEBGL2)) {
+        region->area.width = (int32_t)(refusal ? refusal->width : image->width);
+        region->area.height = (int32_t)(refusal ? refusal->height : image->height);
+    }
+    /* Chromium ignores the border here. */
+    request.border = 0;
+    if (!upload_check_enums(&request, layout, SOURCE_PAGE_IMAGE) || !upload_check_size(&request) ||
+        (refusal && !check_selection(&request, refusal)) || !upload_check_combination(&request, layout) ||
+        !check_destination(&request)) {
         return;
     }
     if (refusal) {
         follow_refusal(&request, refusal);
         return;
     }
-    call->effect->missing =
-        source->size - sizeof *image < webgl_image_size(request.format, image->width, image->height);
-    commit(&request, call->effect->missing ? NULL : reel_image_pixels(image), 1);
+    uint64_t count = (uint64_t)region->area.width * (uint64_t)region->area.height * (uint64_t)region->depth;
+    call->effect->missing = source->size - sizeof *image < count * webgl_layout_size(layout);
+    upload_commit(&request,
+                  &(webgl_pixels){call->effect->missing ? NULL : reel_image_pixels(image), layout, 1});
 }
 
-static bool check_compressed_size(const upload *request) {
-    uint32_t width = (uint32_t)request->region.area.width;
-    uint32_t height = (uint32_t)request->region.area.height;
-    switch (request->format->extension) {
-    case API_WEBGL_compressed_texture_pvrtc:
-        return require_value(request->call, is_power_of_two(width) && is_power_of_two(height),
-                             "the size is not a power of two");
-    case API_WEBGL_compressed_texture_s3tc:
-    case API_WEBGL_compressed_texture_s3tc_srgb:
-    case API_EXT_texture_compression_bptc:
-    case API_EXT_texture_compression_rgtc:
-        return require_state(request->call, ((width | height) << request->region.level) % 4 == 0,
-                             "the size at level 0 is not a multiple of 4");
-    default:
-        return true;
-    }
-}
-
-static bool check_compressed_part(const upload *request) {
-    const webgl_format *format = request->format;
-    const webgl_image *image = target_image(request);
-    webgl_rectangle area = request->region.area;
-    bool reaches_right = (uint32_t)(area.x + area.width) == image->width;
-    bool reaches_top = (uint32_t)(area.y + area.height) == image->height;
-    bool is_whole_blocks = area.x % format->block_width == 0 && area.y % format->block_height == 0 &&
-                           (area.width % format->block_width == 0 || reaches_right) &&
-                           (area.height % format->block_height == 0 || reaches_top);
-    bool is_whole_level = area.x == 0 && area.y == 0 && reaches_right && reaches_top;
-    return require_state(request->call, format->extension != API_WEBGL_compressed_texture_etc1,
-                         "ETC1 has no partial updates") &&
-           require_state(request->call,
-                         format->extension == API_WEBGL_compressed_texture_pvrtc ? is_whole_level
-                                                                                 : is_whole_blocks,
-                         "the area is not whole blocks");
-}
-
-/* WebGL 6.19, and each format's extension. */
-static void upload_compressed(webgl_call *call) {
-    bool defines = call_is(call, REEL_OP_compressedTexImage2D);
-    size_t last = call->function->parameter_count - 1;
-    const reel_value *data = &call->args[last];
-    upload request;
-    if (!begin(&request, call, defines, arg_area(call, defines, defines ? 3 : 4))) {
-        return;
-    }
-    request.format = webgl_find_format(WEBGL_FOR_COMPRESSED_TEXTURES, arg_uint(call, defines ? 2 : 6), 0);
-    if (!require_enum(call, request.format && webgl_has(call->context, request.format->extension),
-                      "not an enabled compressed format") ||
-        !check_size(&request, arg_int(call, 5))) {
-        return;
-    }
-    /* Data of another format often has another size too, and browsers report the format. */
-    const webgl_format *present = defines ? NULL : target_image(&request)->format;
-    if (!require_state(call, !present || present == request.format, "the level has another format")) {
-        return;
-    }
-    bool is_missing = arg_is_missing(call, last);
-    uint64_t size = webgl_image_size(request.format, (uint32_t)request.region.area.width,
-                                     (uint32_t)request.region.area.height);
-    if (require_value(call, is_missing || data->size == size, "the data has the wrong size") &&
-        check_update(&request) &&
-        (defines ? check_compressed_size(&request) : check_compressed_part(&request))) {
-        commit(&request, is_missing ? NULL : data->data, 1);
-    }
-}
-
-/* Table 3.9 of ES 2.0, and WebGL 6.27. */
-static bool check_copy_source(const upload *request) {
-    const webgl_call *call = request->call;
-    const webgl_format *format = request->format;
-    if (!require_readable_framebuffer(call)) {
-        return false;
-    }
-    const webgl_format *source = webgl_read_image(call->context).format;
-    const webgl_framebuffer *framebuffer = call->context->read_framebuffer;
-    bool is_loop =
-        framebuffer && webgl_attachment_image(&framebuffer->attachments[0]) == target_image(request);
-    return require_state(call,
-                         format->use == WEBGL_FOR_TEXTURES && (format->channels & ~source->channels) == 0,
-                         "the framebuffer lacks a channel of the texture") &&
-           require_state(call, webgl_format_is_srgb(format) == webgl_format_is_srgb(source),
-                         "only one side is sRGB") &&
-           require_state(call, !is_loop, "the image would be copied to itself");
-}
-
-/* What lies outside the framebuffer is not copied (WebGL 6.11). */
-static void copy_pixels(const upload *request, int32_t x, int32_t y) {
-    webgl_context *context = request->call->context;
-    webgl_texture_region region = request->region;
-    webgl_rectangle source =
-        clip_to_framebuffer(context, (webgl_rectangle){x, y, region.area.width, region.area.height});
-    if (source.width > 0) {
-        region.area = (webgl_rectangle){region.area.x + (source.x - x), region.area.y + (source.y - y),
-                                        source.width, source.height};
-        if (!request->defines) {
-            note_area(context, target_surface(request), ASPECT_COLOR, region.area);
-        }
-        backend_of(context)->copy_image(context, &region, source.x, source.y);
-    }
-}
-
-static void copy_image(webgl_call *call) {
-    uint32_t format = arg_uint(call, 2);
-    upload request;
-    if (!begin(&request, call, true, arg_area(call, true, 5))) {
-        return;
-    }
-    request.format = webgl_find_format(WEBGL_FOR_TEXTURES, format, GL_UNSIGNED_BYTE);
-    if (require_enum(call, request.format && webgl_has(call->context, request.format->extension),
-                     "not an internal format that can be copied to") &&
-        check_size(&request, arg_int(call, 7)) && check_copy_source(&request)) {
-        commit(&request, NULL, 1);
-        if (call->context->session->failure.status == REEL_OK) {
-            copy_pixels(&request, arg_int(call, 3), arg_int(call, 4));
-        }
-    }
-}
-
-static void copy_sub_image(webgl_call *call) {
-    upload request;
-    if (!begin(&request, call, false, arg_area(call, false, 6)) || !check_size(&request, 0) ||
-        !require_readable_framebuffer(call) || !check_part(&request)) {
-        return;
-    }
-    request.format = target_image(&request)->format;
-    if (check_copy_source(&request)) {
-        copy_pixels(&request, arg_int(call, 4), arg_int(call, 5));
-    }
-}
-
-const webgl_handler_row webgl_image_handlers[] = {
-    {REEL_OP_compressedTexImage2D, upload_compressed},
-    {REEL_OP_compressedTexSubImage2D, upload_compressed},
-    {REEL_OP_copyTexImage2D, copy_image},
-    {REEL_OP_copyTexSubImage2D, copy_sub_image},
+const webgl_handler_row webgl_upload_handlers[] = {
     {REEL_OP_texImage2D, upload_array},
+    {REEL_OP_texImage2D_buffer, upload_buffer},
     {REEL_OP_texImage2D_image, upload_page_image},
+    {REEL_OP_texImage2D_part, upload_page_image},
+    {REEL_OP_texImage3D, upload_array},
+    {REEL_OP_texImage3D_buffer, upload_buffer},
+    {REEL_OP_texImage3D_part, upload_page_image},
     {REEL_OP_texSubImage2D, upload_array},
+    {REEL_OP_texSubImage2D_buffer, upload_buffer},
     {REEL_OP_texSubImage2D_image, upload_page_image},
+    {REEL_OP_texSubImage2D_part, upload_page_image},
+    {REEL_OP_texSubImage3D, upload_array},
+    {REEL_OP_texSubImage3D_buffer, upload_buffer},
+    {REEL_OP_texSubImage3D_part, upload_page_image},
     {0},
 };

@@ -23,12 +23,12 @@ static void draw(webgl_context *context, const webgl_draw *request) {
                  request->instances);
 }
 
-static void allocate_image(webgl_context *context, const webgl_texture_region *whole, const void *pixels,
-                           uint32_t alignment) {
+static void allocate_image(webgl_context *context, const webgl_texture_region *whole,
+                           const webgl_pixels *pixels) {
     (void)context;
-    bytes_printf(&requests, "%dx%d by %u:", whole->area.width, whole->area.height, alignment);
-    for (int32_t i = 0; pixels && i < whole->area.width * whole->area.height * 2; i++) {
-        bytes_printf(&requests, " %u", ((const uint8_t *)pixels)[i]);
+    bytes_printf(&requests, "%dx%d by %u:", whole->area.width, whole->area.height, pixels->alignment);
+    for (int32_t i = 0; pixels->data && i < whole->area.width * whole->area.height * 2; i++) {
+        bytes_printf(&requests, " %u", ((const uint8_t *)pixels->data)[i]);
     }
 }
 
