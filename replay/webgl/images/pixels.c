@@ -2,17 +2,6 @@
 #include "webgl/images/pixels.h"
 
 #include <math.h>
-#include <string.h>
-
-uint64_t pixels_size(const webgl_format *format, uint32_t width, uint32_t height, uint32_t alignment) {
-    if (width == 0 || height == 0) {
-        return 0;
-    }
-    uint64_t size;
-    bool overflows = __builtin_mul_overflow(pixels_row_stride(format, width, alignment), height - 1, &size) ||
-                     __builtin_add_overflow(size, (uint64_t)width * format->size, &size);
-    return overflows ? UINT64_MAX : size;
-}
 
 /* base + count * size, or UINT64_MAX. */
 static uint64_t advance(uint64_t base, uint64_t count, uint64_t size) {
@@ -58,46 +47,4 @@ uint16_t pixels_half_from_float(float value) {
     int exponent = magnitude < 0x1p-14F ? -14 : ilogbf(magnitude);
     /* The leading bit of the fraction carries into the exponent's field. */
     return sign | (uint16_t)(((exponent + 14) << 10) + lrintf(ldexpf(magnitude, 10 - exponent)));
-}
-
-static bool is_packed(const webgl_format *format) {
-    return format->type != GL_UNSIGNED_BYTE && !webgl_format_is_float(format);
-}
-
-static uint16_t pack_short(const webgl_format *format, const uint8_t rgba[4]) {
-    uint32_t packed = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        uint32_t bits = webgl_channel_bits(format, 1U << i);
-        packed = packed << bits | (uint32_t)rgba[i] >> (8 - bits);
-    }
-    return (uint16_t)packed;
-}
-
-static void pack_pixel(const webgl_format *format, const uint8_t *source, uint8_t *packed) {
-    if (is_packed(format)) {
-        uint16_t word = pack_short(format, source);
-        memcpy(packed, &word, sizeof word);
-        return;
-    }
-    for (size_t i = 0; i < 4; i++) {
-        if (!(format->channels >> i & 1)) {
-            continue;
-        }
-        if (format->type == GL_UNSIGNED_BYTE) {
-            *packed++ = source[i];
-            continue;
-        }
-        float single;
-        memcpy(&single, source + i * sizeof single, sizeof single);
-        uint16_t half = pixels_half_from_float(single);
-        packed = format->type == GL_FLOAT ? mempcpy(packed, &single, sizeof single)
-                                          : mempcpy(packed, &half, sizeof half);
-    }
-}
-
-void pixels_pack(const webgl_format *format, uint8_t *pixels, size_t count) {
-    size_t source_size = webgl_read_pixel_size(format);
-    for (size_t i = 0; i < count && format->size != source_size; i++) {
-        pack_pixel(format, pixels + i * source_size, pixels + i * format->size);
-    }
 }
