@@ -4,6 +4,7 @@ add_subdirectory(glsl)
 glreel_module(glreel_webgl FOLDERS webgl USES glreel_api glreel_glsl)
 glreel_module(glreel_null_backend FOLDERS backends/null USES glreel_webgl)
 glreel_module(glreel_recorded FOLDERS recorded USES glreel_webgl)
+glreel_module(glreel_needs FOLDERS needs USES glreel_webgl m)
 
 # EGL and GLES are loaded at run time, so only their headers are needed here.
 pkg_check_modules(EGL REQUIRED egl glesv2)
