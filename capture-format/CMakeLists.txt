@@ -10,8 +10,9 @@ set(api ${CMAKE_CURRENT_SOURCE_DIR}/api)
 file(GLOB description CONFIGURE_DEPENDS api/*.api api/*.py)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 add_custom_command(
-  OUTPUT ${generated}/api_tables.c ${generated}/api_constants.h ${generated}/api_settings.h
-         ${generated}/glreel/opcodes.h ${generated}/api.json
+  OUTPUT ${generated}/api_tables.c ${generated}/api_extensions.h ${generated}/api_settings.h
+         ${generated}/glreel/constants.h ${generated}/glreel/opcodes.h ${generated}/glreel/settings.h
+         ${generated}/api.json
   COMMAND Python3::Interpreter -B ${api}/generate.py ${generated}
   DEPENDS ${description}
   VERBATIM)

@@ -1,4 +1,5 @@
 add_subdirectory(glsl)
+add_subdirectory(arb)
 
 # It knows no trace and no GL.
 glreel_module(glreel_webgl FOLDERS webgl USES glreel_api glreel_glsl)

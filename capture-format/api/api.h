@@ -2,8 +2,9 @@
 #ifndef API_API_H
 #define API_API_H
 
-#include "api_constants.h"
+#include "api_extensions.h"
 
+#include <glreel/constants.h>
 #include <glreel/record.h>
 
 enum {

@@ -19,14 +19,18 @@ def opcodes_header(api):
     return header("GLREEL_OPCODES_H", ["typedef enum reel_opcode {", *rows, "} reel_opcode;"])
 
 
+def extensions_header(api):
+    rows = [f"    API_{name}," for name in api.extensions]
+    return header("API_EXTENSIONS_H",
+                  ["typedef enum api_extension {", *rows, "    API_EXTENSION_COUNT", "} api_extension;"])
+
+
 def constants_header(api):
-    lines = ["typedef enum api_extension {"]
-    lines += [f"    API_{name}," for name in api.extensions]
-    lines += ["    API_EXTENSION_COUNT", "} api_extension;"]
+    lines = []
     for constant in api.constants:
         name = f"GL_{constant.name}"
         lines += [f"#ifndef {name}", f"#define {name} 0x{constant.value:04X}", "#endif"]
-    return header("API_CONSTANTS_H", lines)
+    return header("GLREEL_CONSTANTS_H", lines)
 
 
 def parameter_row(parameter):
@@ -79,7 +83,9 @@ def main(folder):
     settings, value_sets = generate_state.load()
     outputs = {
         "glreel/opcodes.h": opcodes_header(api),
-        "api_constants.h": constants_header(api),
+        "glreel/constants.h": constants_header(api),
+        "glreel/settings.h": header("GLREEL_SETTINGS_H", generate_state.public_struct(settings)),
+        "api_extensions.h": extensions_header(api),
         "api_settings.h": header("API_GENERATED_SETTINGS_H", generate_state.declarations(settings)),
         "api_tables.c": tables(api) + generate_state.tables(api, settings, value_sets),
         "api.json": [json.dumps(dataclasses.asdict(api), indent=1)],

@@ -82,13 +82,19 @@ def extension_of(api, text):
     return "WEBGL_2" if constant.version == 2 else "WEBGL_CORE"
 
 
-def declarations(settings):
-    lines = ["typedef struct api_settings {"]
+def public_struct(settings):
+    lines = ["#include <stdint.h>", "/* The fixed-function state, each field with its names in getParameter. */",
+             "typedef struct reel_settings {"]
     for setting in settings:
         length = f"[{len(setting.initial)}]" if len(setting.initial) > 1 else ""
         field_type = FIELD_TYPES.get(setting.parameters[0].type, "uint32_t")
-        lines.append(f"    {field_type} {setting.field}{length};")
-    lines += ["} api_settings;", "typedef enum api_setting {"]
+        names = ", ".join(parameter.name for parameter in setting.parameters)
+        lines.append(f"    {field_type} {setting.field}{length}; /* {names} */")
+    return lines + ["} reel_settings;"]
+
+
+def declarations(settings):
+    lines = ["#include <glreel/settings.h>", "typedef reel_settings api_settings;", "typedef enum api_setting {"]
     lines += [f"    {setting.constant}," for setting in settings]
     lines += ["    SETTING_COUNT,", f"    SWITCH_COUNT = {sum(setting.is_switch for setting in settings)}"]
     lines += ["} api_setting;", "enum {"]
