@@ -28,6 +28,23 @@ static void upload(gles_context *native, const reel_image *image, const webgl_im
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
+/* A running occlusion query cannot pause. It starts again: before this draw if it has seen a sample. */
+static void draw_unobserved(webgl_context *context) {
+    webgl_query *query = context->occlusion_query;
+    uint64_t has_passed = 0;
+    if (query) {
+        gles_end_query(context, query);
+        gles_read_query(context, query, true, &has_passed);
+    }
+    if (has_passed) {
+        gles_begin_query(context, query);
+    }
+    gl_of(context)->DrawArrays(GL_TRIANGLES, 0, 3);
+    if (query && !has_passed) {
+        gles_begin_query(context, query);
+    }
+}
+
 void gles_paint(webgl_context *context, const reel_image *image) {
     gles_context *native = gles_of(context);
     const gl_functions *gl = &native->gl;
@@ -47,7 +64,7 @@ void gles_paint(webgl_context *context, const reel_image *image) {
     gl->DrawBuffers(1, (GLenum[]){GL_COLOR_ATTACHMENT0});
     native->used_program = native->painter.program;
     gl->UseProgram(native->painter.program);
-    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    draw_unobserved(context);
     gles_end_own_settings(context, &own);
     gles_sync(context, SLOT_BINDING, BINDING_VERTEX_ARRAY);
     /* A framebuffer takes its draw buffers with its attachments. */

@@ -7,10 +7,7 @@
 typedef struct read_request {
     webgl_rectangle area;
     webgl_layout layout;
-    uint32_t pixel_size; /* In the page's memory, as are the next three. */
-    uint64_t stride;
-    uint64_t start;
-    uint64_t end; /* 0 for an empty area. Past UINT32_MAX, these three mean only that it is too large. */
+    pixels_placement placement; /* In the page's memory. */
 } read_request;
 
 webgl_layout usual_read_layout(const webgl_context *context) {
@@ -82,25 +79,6 @@ static bool can_be_read_as(const webgl_context *context, webgl_layout layout) {
                                                 layouts_are_equal(layout, usual_read_layout(context)));
 }
 
-/* For a size that is not negative. The last row has no padding. */
-static void lay_out_rows(const api_settings *settings, read_request *request) {
-    uint64_t width = (uint64_t)request->area.width;
-    uint64_t row_length = settings->pack_row_length ? (uint64_t)settings->pack_row_length : width;
-    uint64_t alignment = settings->pack_alignment;
-    uint64_t stride = (row_length * request->pixel_size + alignment - 1) / alignment * alignment;
-    request->stride = stride <= UINT32_MAX ? stride : (uint64_t)UINT32_MAX + 1;
-    request->start = (uint64_t)settings->pack_skip_rows * request->stride +
-                     (uint64_t)settings->pack_skip_pixels * request->pixel_size;
-    if (width == 0 || request->area.height == 0) {
-        request->end = 0;
-    } else if (request->start > UINT32_MAX) {
-        request->end = request->start;
-    } else {
-        request->end = request->start + (uint64_t)(request->area.height - 1) * request->stride +
-                       width * request->pixel_size;
-    }
-}
-
 static bool check_layout(const webgl_call *call, const read_request *request, const reel_value *array) {
     const webgl_context *context = call->context;
     return require_enum(call, is_read_format(context, request->layout.format), "not a format to read") &&
@@ -113,9 +91,16 @@ static bool check_layout(const webgl_call *call, const read_request *request, co
 static bool check_room(const webgl_call *call, read_request *request, uint64_t room) {
     const api_settings *settings = &call->context->settings;
     int64_t row_length = settings->pack_row_length ? settings->pack_row_length : request->area.width;
-    lay_out_rows(settings, request);
-    return require_value(call, request->end <= UINT32_MAX, "the size is too large") &&
-           require_state(call, request->end <= room, "the pixels do not fit") &&
+    pixels_store store = {
+        .alignment = settings->pack_alignment,
+        .row_length = (uint32_t)settings->pack_row_length,
+        .skip_pixels = (uint32_t)settings->pack_skip_pixels,
+        .skip_rows = (uint32_t)settings->pack_skip_rows,
+    };
+    request->placement = pixels_place(webgl_layout_size(request->layout), (uint32_t)request->area.width,
+                                      (uint32_t)request->area.height, 1, store);
+    return require_value(call, request->placement.size <= UINT32_MAX, "the size is too large") &&
+           require_state(call, request->placement.size <= room, "the pixels do not fit") &&
            require_state(call, (int64_t)settings->pack_skip_pixels + request->area.width <= row_length,
                          "the skipped pixels and the width are more than a row");
 }
@@ -145,11 +130,9 @@ static read_request begin_request(const webgl_call *call) {
     if (webgl_is_2(context)) {
         note_binding(context, ACCESS_READ, BINDING_PACK_BUFFER);
     }
-    webgl_layout layout = {arg_uint(call, 4), arg_uint(call, 5)};
     return (read_request){
         .area = {arg_int(call, 0), arg_int(call, 1), arg_int(call, 2), arg_int(call, 3)},
-        .layout = layout,
-        .pixel_size = webgl_layout_size(layout),
+        .layout = {arg_uint(call, 4), arg_uint(call, 5)},
     };
 }
 
@@ -168,12 +151,13 @@ static bool read_area(webgl_context *context, const read_request *request) {
         .type = request->layout.type,
         .pixel_size = wanted.size,
         .actual = pixels,
-        .recorded_stride = request->stride,
+        .recorded_stride = request->placement.row_stride,
     };
     if (pixels && count > 0) {
-        context->session->read_offset = request->start +
-                                        (uint64_t)((int64_t)inside.y - request->area.y) * request->stride +
-                                        (uint64_t)((int64_t)inside.x - request->area.x) * wanted.size;
+        context->session->read_offset =
+            request->placement.skip +
+            (uint64_t)((int64_t)inside.y - request->area.y) * request->placement.row_stride +
+            (uint64_t)((int64_t)inside.x - request->area.x) * wanted.size;
         backend_of(context)->read_pixels(context, inside, transfer, pixels);
         packing_convert(&taken, &wanted, pixels, count);
     }

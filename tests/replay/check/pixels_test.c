@@ -5,7 +5,10 @@
 #include <math.h>
 
 static pixel_rows row(const void *data, uint32_t width, uint32_t type, uint32_t pixel_size) {
-    return (pixel_rows){width, 1, GL_RGBA, type, pixel_size, (size_t)width * pixel_size, data};
+    bool lacks_alpha = type == GL_UNSIGNED_SHORT_5_6_5 || type == GL_UNSIGNED_INT_10F_11F_11F_REV;
+    uint32_t format = type == GL_INT || type == GL_UNSIGNED_INT ? GL_RGBA_INTEGER : GL_RGBA;
+    return (pixel_rows){width, 1, lacks_alpha ? GL_RGB : format, type, pixel_size, (size_t)width * pixel_size,
+                        data};
 }
 
 static reel_pixel_difference measure_one(const void *a, const void *b, uint32_t type, uint32_t pixel_size) {
@@ -58,6 +61,21 @@ Test(pixels, small_formats_are_measured_in_levels) {
     cr_assert_eq(measure_one(&zero, &(uint16_t){0x0100}, GL_UNSIGNED_SHORT_4_4_4_4, 2).largest, 17);
     cr_assert_eq(measure_one(&zero, &(uint16_t){0x0001}, GL_UNSIGNED_SHORT_5_5_5_1, 2).largest, 255);
     cr_assert_eq(measure_one(&zero, &(uint16_t){21 << 5}, GL_UNSIGNED_SHORT_5_6_5, 2).largest, 85);
+}
+
+Test(pixels, packed_words_are_measured_in_levels) {
+    const uint32_t zero = 0;
+    cr_assert_eq(measure_one(&zero, &(uint32_t){341 << 10}, GL_UNSIGNED_INT_2_10_10_10_REV, 4).largest, 85);
+    cr_assert_eq(measure_one(&zero, &(uint32_t){14U << 27}, GL_UNSIGNED_INT_10F_11F_11F_REV, 4).largest,
+                 127.5);
+}
+
+Test(pixels, integers_are_exact_and_count_as_levels) {
+    cr_assert_eq(measure_one((int32_t[]){-2, 0, 0, 1}, (int32_t[]){3, 0, 0, 1}, GL_INT, 16).largest, 5);
+    const uint32_t large[] = {UINT32_MAX, 0, 0, 1};
+    reel_pixel_difference found =
+        measure_one(large, (uint32_t[]){UINT32_MAX - 1, 0, 0, 1}, GL_UNSIGNED_INT, 16);
+    cr_assert(found.beyond == 1 && found.largest < 1);
 }
 
 Test(pixels, marking_tells_slight_from_gross) {

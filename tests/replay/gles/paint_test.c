@@ -86,3 +86,27 @@ Test(desktop_painting, ignores_the_polygon_mode) {
     }
     reel_replayer_destroy(replayer);
 }
+
+static int64_t sees_samples(bool with_draw) {
+    uint32_t query = MAKE(createQuery);
+    RUN(beginQuery, INT(GL_ANY_SAMPLES_PASSED), OBJECT(query));
+    if (with_draw) {
+        DRAW(GL_NO_ERROR);
+    }
+    RUN(earlierPicture, PICTURE);
+    RUN(endQuery, INT(GL_ANY_SAMPLES_PASSED));
+    reel_record *result = RECORD_GIVING(INT(1), getQueryParameter, OBJECT(query), INT(GL_QUERY_RESULT));
+    return player_run(result, GL_NO_ERROR, __FILE__, __LINE__)->result.integer;
+}
+
+Test(painting_in_webgl_2, is_neither_discarded_nor_counted, .fini = player_stop) {
+    player_start(true, "{\"version\":2}");
+    player_scene("", "gl_FragColor = vec4(1);");
+    cr_assert_eq(sees_samples(true), 1);
+    clear_to_white();
+    RUN(enable, INT(GL_RASTERIZER_DISCARD));
+    RUN(bindSampler, INT(0), OBJECT(MAKE(createSampler)));
+    DRAW(GL_NO_ERROR);
+    cr_assert_eq(sees_samples(false), 0);
+    assert_picture();
+}

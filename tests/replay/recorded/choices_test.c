@@ -56,6 +56,21 @@ Test(choices, point_to_the_recorded_pixels_that_lie_inside_the_framebuffer) {
     cr_assert(read->width == 1 && read->height == 1 && read->recorded == pixels + 12);
 }
 
+static int64_t samples_for(int asked) {
+    RUN(renderbufferStorageMultisample, INT(GL_RENDERBUFFER), INT(asked), INT(GL_RGBA8), INT(1), INT(1));
+    return ANSWER(getRenderbufferParameter, INT(GL_RENDERBUFFER), INT(GL_RENDERBUFFER_SAMPLES));
+}
+
+Test(recording, gives_the_sample_counts_if_they_reach_the_limit, .fini = player_stop) {
+    player_start(false, "{\"version\":2,\"sampleCounts\":[8,2],\"parameters\":{\"MAX_SAMPLES\":8}}");
+    player_renderbuffer(GL_RGBA8, 1);
+    cr_assert(samples_for(1) == 2 && samples_for(3) == 8);
+    GIVEN(INTS(4), getInternalformatParameter, INT(GL_RENDERBUFFER), INT(GL_RGBA8), INT(GL_SAMPLES));
+    cr_assert_eq(samples_for(3), 8);
+    GIVEN(INTS(8, 4), getInternalformatParameter, INT(GL_RENDERBUFFER), INT(GL_RGBA8), INT(GL_SAMPLES));
+    cr_assert_eq(samples_for(1), 4);
+}
+
 Test(choices, a_failure_names_its_record) {
     player_buffer(GL_ARRAY_BUFFER, FLOATS(1));
     reel_error error;
