@@ -1,5 +1,5 @@
 // Runs one scene. Each scene module exports `create(canvas)`, which gives `{ gl, draw(seconds) }`.
-// The query has: scene (raw, three, pixi or regl), width, height, frames (none: for ever), and read
+// The query has: scene (like raw or webgl2/three), width, height, frames (none: for ever), and read
 // (the page reads each frame back). `window.result` resolves to the pictures after the last frame.
 import { nextFrame, readPicture } from './support/pictures.js';
 

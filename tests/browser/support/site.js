@@ -17,6 +17,19 @@ const SCENE_FILES = {
   'vendor/regl.js': 'tests/node_modules/regl/dist/regl.min.js',
 };
 
+export const WEBGL2_SCENES = ['webgl2/three', 'webgl2/playcanvas', 'webgl2/pixi', 'webgl2/babylon'];
+
+const WEBGL2_SCENE_FILES = {
+  '.': 'tests/scenes',
+  'vendor/three/three.module.js': 'tests/node_modules/three-webgl2/build/three.module.js',
+  'vendor/three/three.core.js': 'tests/node_modules/three-webgl2/build/three.core.js',
+  'vendor/three/postprocessing': 'tests/node_modules/three-webgl2/examples/jsm/postprocessing',
+  'vendor/three/shaders': 'tests/node_modules/three-webgl2/examples/jsm/shaders',
+  'vendor/playcanvas.js': 'tests/node_modules/playcanvas/build/playcanvas.min.mjs',
+  'vendor/pixi-webgl2.js': 'tests/node_modules/pixi-webgl2/dist/pixi.min.mjs',
+  'vendor/babylon.js': 'tests/node_modules/babylonjs/babylon.js',
+};
+
 /** `files` maps each place in the site to a file or folder of the project. */
 export function buildSite(files, folder = scratchFolder()) {
   for (const [place, source] of Object.entries(files)) {
@@ -28,6 +41,10 @@ export function buildSite(files, folder = scratchFolder()) {
 /** The scenes with their engines. tests/scenes/main.js lists what the query can ask for. */
 export function sceneSite(folder) {
   return buildSite(SCENE_FILES, folder);
+}
+
+export function webgl2SceneSite(folder) {
+  return buildSite(WEBGL2_SCENE_FILES, folder);
 }
 
 /** Serves a folder on loopback without the shim. `routes` maps paths to handlers. Resolves to the server. */
