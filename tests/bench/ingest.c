@@ -68,9 +68,10 @@ static bool play_page(uint16_t port, uint64_t frames) {
     reel_sink sink = {.user = &message, .record = encode};
     bool good = connect(page, (struct sockaddr *)&address, sizeof address) == 0 &&
                 send_all(page, handshake, strlen(handshake)) && recv(page, answer, sizeof answer, 0) > 0 &&
-                call_mix_set_up(&sink, NULL) == REEL_OK;
+                call_mix_set_up(CALL_MIX_WEBGL1, &sink, NULL) == REEL_OK;
     for (uint64_t frame = 0; good && frame < frames; frame++) {
-        good = call_mix_frame(&sink, frame, NULL) == REEL_OK && send_message(page, BINARY_MESSAGE, &message);
+        good = call_mix_frame(CALL_MIX_WEBGL1, &sink, frame, NULL) == REEL_OK &&
+               send_message(page, BINARY_MESSAGE, &message);
         recv(page, answer, sizeof answer, MSG_DONTWAIT);
     }
     good = good && bytes_puts(&message, "{\"type\":\"end\"}") && send_message(page, TEXT_MESSAGE, &message);
@@ -89,7 +90,7 @@ static double zstd_bytes_per_second(void) {
     bytes stream = {0};
     bytes compressed = {0};
     for (uint64_t frame = 0; frame < PEER_FRAMES; frame++) {
-        call_mix_frame(&(reel_sink){.user = &stream, .record = encode}, frame, NULL);
+        call_mix_frame(CALL_MIX_WEBGL1, &(reel_sink){.user = &stream, .record = encode}, frame, NULL);
     }
     bytes_reserve(&compressed, ZSTD_compressBound(stream.size));
     double start = cpu_seconds();

@@ -10,7 +10,7 @@
 static reel_status write_frames(reel_writer *writer, uint64_t size, reel_error *error) {
     static uint32_t noise[1 << 16];
     reel_sink sink = reel_writer_sink(writer);
-    reel_status status = call_mix_set_up(&sink, error);
+    reel_status status = call_mix_set_up(CALL_MIX_WEBGL1, &sink, error);
     for (int64_t frame = 0; status == REEL_OK && reel_writer_summary(writer).file_size < size; frame++) {
         for (size_t i = 0; i < sizeof noise / sizeof *noise; i++) {
             noise[i] = (uint32_t)mrand48();

@@ -1,9 +1,9 @@
 // Runs the benchmarks beside their peers, and prints a table. Exits with 1 if a target is missed.
 // Usage: node tests/bench/run.js [PART...]
 import path from 'node:path';
-import { measurePage } from './page/measure.js';
+import { measureAddedTime, measurePage } from './page/measure.js';
 import { measure } from './support/process.js';
-import { callMix, info, ingest, length, scene } from './traces.js';
+import { callMix, info, ingest, length, scene, webgl2Mix } from './traces.js';
 
 async function page() {
   const { glreel, spector, scene: engine, stored_bytes_per_call: storedBytes } = await measurePage();
@@ -19,6 +19,20 @@ async function page() {
     timePerCall('The same, by the quickest frame', 'least'),
     { name: 'Stored bytes per call, from the browser', value: storedBytes, most: 4 },
     { name: 'three.js scene: frame rate while recorded, over bare', value: engine.over_bare, least: 0.9 },
+  ];
+}
+
+async function webgl2Page() {
+  const [webgl1, webgl2] = await measureAddedTime();
+  const row = (name, figure) => ({
+    name,
+    value: webgl2[figure],
+    most: 1.1 * webgl1[figure],
+    peer: ['WebGL 1', webgl1[figure]],
+  });
+  return [
+    row("WebGL 2: the page's added time per call, by the median frame, ns", 'median'),
+    row('The same, by the quickest frame', 'least'),
   ];
 }
 
@@ -53,7 +67,18 @@ function spector() {
   ];
 }
 
-const PARTS = { page, mix: callMix, scene, ingest, info, length, shaders, spector };
+const PARTS = {
+  page,
+  mix: callMix,
+  'webgl2-page': webgl2Page,
+  'webgl2-mix': webgl2Mix,
+  scene,
+  ingest,
+  info,
+  length,
+  shaders,
+  spector,
+};
 
 const format = (number) => String(Number(number.toPrecision(3)));
 

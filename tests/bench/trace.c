@@ -1,10 +1,11 @@
-/* Writes the call mix as a trace, then decodes it. Usage: bench_trace FILE FRAMES. Prints JSON. */
+/* Writes the call mix as a trace, then decodes it. Usage: bench_trace FILE FRAMES [webgl2]. Prints JSON. */
 #include "bench/support/call_mix.h"
 
 #include <glreel/trace.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     RUNS = 5
@@ -27,13 +28,14 @@ static reel_status decode(const char *path, reel_summary *summary, double *secon
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3) {
-        fputs("usage: bench_trace FILE FRAMES (0 frames: decode FILE as it is)\n", stderr);
+    if (argc != 3 && (argc != 4 || strcmp(argv[3], "webgl2") != 0)) {
+        fputs("usage: bench_trace FILE FRAMES [webgl2] (0 frames: decode FILE as it is)\n", stderr);
         return 2;
     }
     uint64_t frames = strtoull(argv[2], NULL, 10);
+    call_mix_version version = argc == 4 ? CALL_MIX_WEBGL2 : CALL_MIX_WEBGL1;
     reel_error error;
-    reel_status status = frames ? call_mix_write(argv[1], frames, &error) : REEL_OK;
+    reel_status status = frames ? call_mix_write(version, argv[1], frames, &error) : REEL_OK;
     reel_summary summary = {0};
     double least = 0;
     for (int run = 0; run < RUNS && status == REEL_OK; run++) {

@@ -60,6 +60,35 @@ export function callMix() {
   ];
 }
 
+/** The driver's own time differs between the two mixes, so each replay is held against its native program. */
+export function webgl2Mix() {
+  const [webgl1, webgl2] = [[], ['webgl2']].map((version) => {
+    const trace = path.join(work, `mix${version}.reel`);
+    const { calls } = json(program('trace'), trace, FRAMES, ...version);
+    if (json(GLREEL, 'replay', trace, '--json').gl_errors !== 0) {
+      throw new Error(`a call of ${trace} failed`);
+    }
+    const replay = () => measure([GLREEL, 'replay', trace]).cpu;
+    const native = () => measure([program('native'), FRAMES, ...version], SAME_MALLOC).cpu;
+    return { overNative: () => replay() / native(), perCall: () => (replay() * 1e9) / calls };
+  });
+  const ratios = interleave(CLOSE_ROUNDS, { webgl1: webgl1.overNative, webgl2: webgl2.overNative });
+  const times = interleave(ROUNDS, { webgl1: webgl1.perCall, webgl2: webgl2.perCall });
+  return [
+    {
+      name: 'WebGL 2: replay CPU time, over its native program',
+      value: ratios.webgl2,
+      most: 1.1 * ratios.webgl1,
+      peer: ['WebGL 1', ratios.webgl1],
+    },
+    {
+      name: "WebGL 2: replay CPU time per call, with the driver's, ns",
+      value: times.webgl2,
+      peer: ['WebGL 1', times.webgl1],
+    },
+  ];
+}
+
 async function recordScene() {
   const browser = await launchChromium();
   const openPage = (address, prepare) => openWatchedPage(browser, address, prepare);

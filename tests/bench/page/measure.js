@@ -94,3 +94,24 @@ export async function measurePage(options = {}) {
   }
   return results;
 }
+
+/**
+ * For WebGL 1 and 2, which take turns: the nanoseconds per call that the shim adds to the `median` frame, and
+ * to the `least`.
+ */
+export async function measureAddedTime({ rounds = 5, frames = 90 } = {}) {
+  const bench = await startBench();
+  const run = (webgl) => runRecorded(bench, '127.0.0.1', { part: 'mix-turns', frames, webgl }, NO_REFERENCES);
+  try {
+    const pairs = await repeat(rounds, async () => [await run(1), await run(2)]);
+    const added = (times, figure) => {
+      const { bare, tool } = compare(times, figure);
+      return tool - bare;
+    };
+    return [pairs.map((pair) => pair[0]), pairs.map((pair) => pair[1])].map((times) => {
+      return { median: added(times, median), least: added(times, least) };
+    });
+  } finally {
+    await bench.close();
+  }
+}

@@ -1,7 +1,7 @@
 // An iframe of mix-turns.js. It times one frame of the call mix for each message that it gets.
 import { nextFrame } from '../support/pictures.js';
 import { CALLS_PER_FRAME, createCallMix } from './call-mix.js';
-import { loadTool, outcomeOf } from './part.js';
+import { loadTool, outcomeOf, query } from './part.js';
 
 const NativeResizeObserver = ResizeObserver;
 
@@ -27,7 +27,7 @@ async function setUp() {
     throw new Error('the page is not isolated, so its clock is too coarse');
   }
   await loadTool();
-  mix = createCallMix(document.querySelector('canvas'));
+  mix = createCallMix(document.querySelector('canvas'), query.get('webgl') === '2');
 }
 
 /** Nanoseconds per call, counting the frame's end, where the shim's resize callback sends the records. */
@@ -41,7 +41,9 @@ async function timeFrame(frame) {
   const [before, after] = await Promise.all([beforeFrameEnd(), afterFrameEnd()]);
   await new Promise((resolve) => setTimeout(resolve));
   // Waiting for the GPU process here keeps its time, the same with any tool, out of the next turn.
-  mix.gl.getError();
+  if (mix.gl.getError()) {
+    throw new Error('a call of the mix failed');
+  }
   return ((drawing + after - before) * 1e6) / CALLS_PER_FRAME;
 }
 

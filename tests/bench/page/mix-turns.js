@@ -11,7 +11,7 @@ function nextReply() {
 /** Resolves to a function that has the iframe time a frame. */
 async function addContestant(hostname, toolQuery) {
   const address = Object.assign(new URL(location.href), { hostname });
-  address.search = new URLSearchParams({ part: 'mix-frame', ...toolQuery });
+  address.search = new URLSearchParams({ part: 'mix-frame', webgl: query.get('webgl') ?? 1, ...toolQuery });
   const iframe = document.createElement('iframe');
   Object.assign(iframe, { src: address, allow: 'cross-origin-isolated' });
   document.body.prepend(iframe);

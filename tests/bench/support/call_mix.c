@@ -17,16 +17,33 @@ enum {
     INDICES,
     FIRST_BUFFER,
     FIRST_TEXTURE = FIRST_BUFFER + CALL_MIX_BUFFERS,
+    POSES = FIRST_TEXTURE + CALL_MIX_TEXTURES,
+    FIRST_VERTEX_ARRAY,
 };
 
-const char call_mix_vertex_shader[] = "attribute vec3 position;\n"
-                                      "uniform mat4 matrix;\n"
-                                      "void main() { gl_Position = matrix * vec4(position, 1.0); }\n";
-const char call_mix_fragment_shader[] =
+const char *const call_mix_vertex_shaders[2] = {
+    "attribute vec3 position;\n"
+    "uniform mat4 matrix;\n"
+    "void main() { gl_Position = matrix * vec4(position, 1.0); }\n",
+
+    "#version 300 es\n"
+    "in vec3 position;\n"
+    "layout(std140) uniform Pose { mat4 matrix; };\n"
+    "void main() { gl_Position = matrix * vec4(position, 1.0); }\n",
+};
+const char *const call_mix_fragment_shaders[2] = {
     "precision mediump float;\n"
     "uniform vec4 colour;\n"
     "uniform sampler2D image;\n"
-    "void main() { gl_FragColor = colour * texture2D(image, vec2(0.5)); }\n";
+    "void main() { gl_FragColor = colour * texture2D(image, vec2(0.5)); }\n",
+
+    "#version 300 es\n"
+    "precision mediump float;\n"
+    "uniform vec4 colour;\n"
+    "uniform sampler2D image;\n"
+    "out vec4 result;\n"
+    "void main() { result = colour * texture(image, vec2(0.5)); }\n",
+};
 const float call_mix_triangle[9] = {0, 0, 0, 0.03F, 0, 0, 0, 0.03F, 0};
 
 /* Each triangle spins, and circles around a place of its own. */
@@ -77,18 +94,41 @@ static void emit_buffer(emitter *out, uint32_t id, uint32_t target, reel_value d
     emit(out, RECORD(bufferData, INT(target), data, INT(GL_STATIC_DRAW)));
 }
 
-reel_status call_mix_set_up(const reel_sink *sink, reel_error *error) {
+static void emit_vertex_buffer(emitter *out, uint32_t index) {
+    emit(out, RECORD(bindBuffer, INT(GL_ARRAY_BUFFER), OBJECT(FIRST_BUFFER + index)));
+    emit(out, RECORD(vertexAttribPointer, INT(0), INT(3), INT(GL_FLOAT), BOOL(false), INT(0), INT(0)));
+}
+
+static void emit_webgl2_objects(emitter *out) {
+    for (uint32_t i = 0; i < CALL_MIX_BUFFERS; i++) {
+        emit(out, RECORD_GIVING(OBJECT(FIRST_VERTEX_ARRAY + i), createVertexArray));
+        emit(out, RECORD(bindVertexArray, OBJECT(FIRST_VERTEX_ARRAY + i)));
+        emit(out, RECORD(bindBuffer, INT(GL_ELEMENT_ARRAY_BUFFER), OBJECT(INDICES)));
+        emit_vertex_buffer(out, i);
+        emit(out, RECORD(enableVertexAttribArray, INT(0)));
+    }
+    emit(out, RECORD_GIVING(OBJECT(POSES), createBuffer));
+    emit(out, RECORD(bindBuffer, INT(GL_UNIFORM_BUFFER), OBJECT(POSES)));
+    emit(out, RECORD(bufferData_size, INT(GL_UNIFORM_BUFFER),
+                     INT((int64_t)CALL_MIX_DRAWS * CALL_MIX_BLOCK_STRIDE), INT(GL_DYNAMIC_DRAW)));
+}
+
+reel_status call_mix_set_up(call_mix_version version, const reel_sink *sink, reel_error *error) {
     emitter out = {sink, error, REEL_OK};
     emit(&out, RECORD(page, JSON("{\"source\":\"shim\",\"title\":\"call mix\"}")));
-    emit(&out, RECORD(createContext, OBJECT(CONTEXT), INT(CALL_MIX_SIDE), INT(CALL_MIX_SIDE),
-                      JSON("{\"attributes\":{\"antialias\":false,\"depth\":false}}")));
+    const char *info = version == CALL_MIX_WEBGL2
+                           ? "{\"version\":2,\"attributes\":{\"antialias\":false,\"depth\":false}}"
+                           : "{\"attributes\":{\"antialias\":false,\"depth\":false}}";
+    emit(&out, RECORD(createContext, OBJECT(CONTEXT), INT(CALL_MIX_SIDE), INT(CALL_MIX_SIDE), JSON(info)));
     emit(&out, RECORD_GIVING(OBJECT(PROGRAM), createProgram));
-    emit_shader(&out, VERTEX_SHADER, GL_VERTEX_SHADER, call_mix_vertex_shader);
-    emit_shader(&out, FRAGMENT_SHADER, GL_FRAGMENT_SHADER, call_mix_fragment_shader);
+    emit_shader(&out, VERTEX_SHADER, GL_VERTEX_SHADER, call_mix_vertex_shaders[version]);
+    emit_shader(&out, FRAGMENT_SHADER, GL_FRAGMENT_SHADER, call_mix_fragment_shaders[version]);
     emit(&out, RECORD(bindAttribLocation, OBJECT(PROGRAM), INT(0), STRING("position")));
     emit(&out, RECORD(linkProgram, OBJECT(PROGRAM)));
     emit(&out, RECORD(useProgram, OBJECT(PROGRAM)));
-    emit(&out, RECORD_GIVING(OBJECT(MATRIX), getUniformLocation, OBJECT(PROGRAM), STRING("matrix")));
+    if (version == CALL_MIX_WEBGL1) {
+        emit(&out, RECORD_GIVING(OBJECT(MATRIX), getUniformLocation, OBJECT(PROGRAM), STRING("matrix")));
+    }
     emit(&out, RECORD_GIVING(OBJECT(COLOUR), getUniformLocation, OBJECT(PROGRAM), STRING("colour")));
     emit_buffer(&out, INDICES, GL_ELEMENT_ARRAY_BUFFER, SHORTS(0, 1, 2));
     for (uint32_t i = 0; i < CALL_MIX_BUFFERS; i++) {
@@ -102,10 +142,14 @@ reel_status call_mix_set_up(const reel_sink *sink, reel_error *error) {
                           INT(GL_RGBA), INT(GL_UNSIGNED_BYTE), BYTES(255, 255, 255, 255)));
     }
     emit(&out, RECORD(enableVertexAttribArray, INT(0)));
+    if (version == CALL_MIX_WEBGL2) {
+        emit_webgl2_objects(&out);
+    }
     return out.status;
 }
 
-reel_status call_mix_frame(const reel_sink *sink, uint64_t frame, reel_error *error) {
+reel_status call_mix_frame(call_mix_version version, const reel_sink *sink, uint64_t frame,
+                           reel_error *error) {
     emitter out = {sink, error, REEL_OK};
     emit(&out, RECORD(clear, INT(GL_COLOR_BUFFER_BIT)));
     for (int draw = 0; draw < CALL_MIX_DRAWS; draw++) {
@@ -113,13 +157,23 @@ reel_status call_mix_frame(const reel_sink *sink, uint64_t frame, reel_error *er
         float colour[4];
         call_mix_matrix(frame, draw, matrix);
         call_mix_colour(draw, colour);
-        emit(&out, RECORD(uniformMatrix4fv, OBJECT(MATRIX), BOOL(false),
-                          value_bytes(REEL_TYPE_FLOAT32, matrix, sizeof matrix)));
+        reel_value floats = value_bytes(REEL_TYPE_FLOAT32, matrix, sizeof matrix);
+        if (version == CALL_MIX_WEBGL2) {
+            reel_value offset = INT((int64_t)draw * CALL_MIX_BLOCK_STRIDE);
+            emit(&out, RECORD(bufferSubData, INT(GL_UNIFORM_BUFFER), offset, floats));
+            emit(&out, RECORD(bindBufferRange, INT(GL_UNIFORM_BUFFER), INT(0), OBJECT(POSES), offset,
+                              INT(sizeof matrix)));
+        } else {
+            emit(&out, RECORD(uniformMatrix4fv, OBJECT(MATRIX), BOOL(false), floats));
+        }
         emit(&out, RECORD(uniform4f, OBJECT(COLOUR), NUMBER(colour[0]), NUMBER(colour[1]), NUMBER(colour[2]),
                           NUMBER(colour[3])));
         emit(&out, RECORD(bindTexture, INT(GL_TEXTURE_2D), OBJECT(FIRST_TEXTURE + draw % CALL_MIX_TEXTURES)));
-        emit(&out, RECORD(bindBuffer, INT(GL_ARRAY_BUFFER), OBJECT(FIRST_BUFFER + draw % CALL_MIX_BUFFERS)));
-        emit(&out, RECORD(vertexAttribPointer, INT(0), INT(3), INT(GL_FLOAT), BOOL(false), INT(0), INT(0)));
+        if (version == CALL_MIX_WEBGL2) {
+            emit(&out, RECORD(bindVertexArray, OBJECT(FIRST_VERTEX_ARRAY + draw % CALL_MIX_BUFFERS)));
+        } else {
+            emit_vertex_buffer(&out, draw % CALL_MIX_BUFFERS);
+        }
         emit(&out, RECORD(drawElements, INT(GL_TRIANGLES), INT(3), INT(GL_UNSIGNED_SHORT), INT(0)));
     }
     emit(&out, RECORD(present));
@@ -127,7 +181,7 @@ reel_status call_mix_frame(const reel_sink *sink, uint64_t frame, reel_error *er
     return out.status;
 }
 
-reel_status call_mix_write(const char *path, uint64_t frames, reel_error *error) {
+reel_status call_mix_write(call_mix_version version, const char *path, uint64_t frames, reel_error *error) {
     reel_writer *writer;
     reel_status status =
         reel_writer_open(&(reel_writer_desc){.path = path, .overwrite = true}, &writer, error);
@@ -135,9 +189,9 @@ reel_status call_mix_write(const char *path, uint64_t frames, reel_error *error)
         return status;
     }
     reel_sink sink = reel_writer_sink(writer);
-    status = call_mix_set_up(&sink, error);
+    status = call_mix_set_up(version, &sink, error);
     for (uint64_t frame = 0; frame < frames && status == REEL_OK; frame++) {
-        status = call_mix_frame(&sink, frame, error);
+        status = call_mix_frame(version, &sink, frame, error);
     }
     if (status == REEL_OK) {
         status = reel_writer_finish(writer, NULL, error);

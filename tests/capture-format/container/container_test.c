@@ -143,7 +143,7 @@ Test(packing, restores_frames_of_any_length_and_motion) {
 
 Test(container, the_call_mix_is_small_and_seeks) {
     const char *path = scratch_path("mix.reel");
-    cr_assert_eq(call_mix_write(path, 30, NULL), REEL_OK);
+    cr_assert_eq(call_mix_write(CALL_MIX_WEBGL1, path, 30, NULL), REEL_OK);
     reel_reader *reader;
     reel_summary summary;
     cr_assert_eq(reel_reader_open(&(reel_reader_desc){.path = path}, &reader, NULL), REEL_OK);
@@ -170,7 +170,7 @@ static void read_small_trace(bytes *file) {
     const char *path = scratch_path("small.reel");
     reel_writer *writer = open_writer(path);
     reel_sink sink = reel_writer_sink(writer);
-    cr_assert_eq(call_mix_set_up(&sink, NULL), REEL_OK);
+    cr_assert_eq(call_mix_set_up(CALL_MIX_WEBGL1, &sink, NULL), REEL_OK);
     finish(writer);
     cr_assert_eq(file_read(path, SIZE_MAX, file, NULL), REEL_OK);
 }
@@ -273,7 +273,8 @@ static reel_status encode_into(void *out, const reel_record *record, reel_error 
 Test(stream, takes_pieces_of_any_size_and_refuses_a_huge_record_by_its_header) {
     bytes sent = {0};
     bytes received = {0};
-    cr_assert_eq(call_mix_set_up(&(reel_sink){.user = &sent, .record = encode_into}, NULL), REEL_OK);
+    cr_assert_eq(call_mix_set_up(CALL_MIX_WEBGL1, &(reel_sink){.user = &sent, .record = encode_into}, NULL),
+                 REEL_OK);
     reel_sink sink = {.user = &received, .record = encode_into};
     record_stream stream = {0};
     for (size_t at = 0, step = 1; at < sent.size; at += step++) {
