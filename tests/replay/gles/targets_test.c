@@ -139,7 +139,7 @@ Test(targets, are_blitted_mirrored_and_only_from_inside_the_source) {
     blit_to_canvas(SIDE + 2, 2, GL_COLOR_BUFFER_BIT);
     ASSERT_PIXEL(1, 0, 0x0000FFFF);
     /* Drivers may decode sRGB a level off. Left encoded, it would be 124. */
-    cr_assert_float_eq(player_pixel(2, 0) >> 24, 51, 1);
+    cr_assert_float_eq((double)(player_pixel(2, 0) >> 24), 51, 1);
 }
 
 Test(targets, blit_depth_into_the_drawing_buffer) {
