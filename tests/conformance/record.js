@@ -7,15 +7,19 @@ import { startRecorder } from '../browser/support/program.js';
 
 // A new tab costs a process, which is more than most pages do; an old one piles up their contexts.
 const PAGES_PER_TAB = 12;
+// The harness does not see a worker's context, so a page that seems to have none may yet give a trace.
+const UNSEEN_CONTEXT_SECONDS = 1.5;
 
 /** Runs in the page. The suite's pages report to `parent.webglTestHarness`, as do their own frames. */
 function installHarness() {
-  const { getContext } = HTMLCanvasElement.prototype;
-  HTMLCanvasElement.prototype.getContext = function (...args) {
-    const context = getContext.apply(this, args);
-    top.webglTestHarness.results.usedWebgl ||= Boolean(context?.drawArrays);
-    return context;
-  };
+  for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+    const { getContext } = prototype;
+    prototype.getContext = function (...args) {
+      const context = getContext.apply(this, args);
+      top.webglTestHarness.results.usedWebgl ||= Boolean(context?.drawArrays);
+      return context;
+    };
+  }
   if (window !== window.top) {
     return;
   }
@@ -146,7 +150,7 @@ export class SuiteRecorder {
     const tab = await this.#nextTab();
     const recorder = await startRecorder(suite, options, trace);
     const verdict = await runPage(tab, this.#addressOf(page, recorder), seconds);
-    await waitForTrace(trace, verdict.usedWebgl ? seconds : 0);
+    await waitForTrace(trace, verdict.usedWebgl ? seconds : UNSEEN_CONTEXT_SECONDS);
     const { traces } = await recorder.stop();
     return {
       page,
