@@ -35,6 +35,9 @@ const CASES = process.env.FIREFOX_CASES?.split(',') ?? [
   'playingStretchedVideo',
   'servedIframe',
   'srcdocIframe',
+  'bothVersions',
+  'blitsAndBufferClears',
+  'everyFormatOfWebgl2',
 ];
 
 test('pages recorded in Firefox replay to the pixels that they read', { timeout: 300_000 }, async (t) => {

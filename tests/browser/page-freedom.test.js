@@ -20,6 +20,8 @@ const SPIED_CASES = [
   'sharedWorker',
   'iframeInShadowRoot',
   'popup',
+  'everyFormatOfWebgl2',
+  'blitsAndBufferClears',
 ];
 
 /** Without workers the socket is on the page's thread, as it is in Firefox. */

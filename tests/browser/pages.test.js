@@ -57,6 +57,12 @@ const CASES = {
   srcdocIframe: 'a srcdoc iframe',
   reloadedIframe: 'an iframe that is reloaded, in a page with no context of its own',
   blankIframe: 'a blank iframe',
+  bothVersions: 'WebGL 1 and 2 in a page, and WebGL 2 in its iframe',
+  webgl2InWorker: 'WebGL 2 in a worker',
+  blitsAndBufferClears: 'frames of only a blit or a clearBuffer',
+  ignoredClears: 'clears that the state of WebGL 2 holds back',
+  everyFormatOfWebgl2: 'parts of an image in every format and type of WebGL 2, also as layers',
+  canvasInEveryFormatOfWebgl2: 'the same from a canvas',
 };
 
 for (const [name, description] of Object.entries(CASES)) {
@@ -112,11 +118,11 @@ test('the frame limit counts the frames of the page and its workers together', a
   await assertReplaysAsRead(recorder.trace, pictures.slice(0, 3));
 });
 
-test('a page that needs WebGL 2 gets none, and the user is told', async () => {
-  const recorder = await startRecorder(site);
+test('with --no-webgl2 a page that needs WebGL 2 gets none, and the user is told', async () => {
+  const recorder = await startRecorder(site, ['--no-webgl2']);
   const page = await openPage(`${recorder.address}blank.html`);
   const context = await page.evaluate(() => document.createElement('canvas').getContext('webgl2'));
-  await recorder.says(/WebGL 2/);
+  await recorder.says(/WebGL 2.*without --no-webgl2/);
   const { status } = await recorder.stop();
   await page.close();
 

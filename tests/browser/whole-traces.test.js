@@ -107,14 +107,7 @@ async function assertIncomplete(recorder, page, reason) {
   assert.match(stderr, reason);
 }
 
-test('a WebGL 2 context makes the trace incomplete, also when it is the only one', async () => {
-  const recorder = await startRecorder(pagesSite(), ['--webgl2']);
-  const page = await openPage(`${recorder.address}blank.html`);
-  await page.evaluate(() => document.createElement('canvas').getContext('webgl2'));
-  await assertIncomplete(recorder, page, /made a WebGL 2 context/);
-});
-
-test("so does a shared worker's context that another page's trace has", async () => {
+test("a shared worker's context that another page's trace has makes a trace incomplete", async () => {
   const recorder = await startRecorder(pagesSite());
   const first = await openPage(`${recorder.address}?case=sharedWorker`);
   await first.evaluate(() => window.result);

@@ -2,49 +2,23 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { after, test } from 'node:test';
-import { launchChromium, sharedChromium } from '../browser/support/chromium.js';
-import { pagesSite } from '../browser/support/pages.js';
-import { BUILD, glreelJson } from '../browser/support/program.js';
+import { test } from 'node:test';
+import { launchChromium } from '../browser/support/chromium.js';
+import { BUILD } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
-import { serveFolder } from '../browser/support/site.js';
 import * as probes from './probes.js';
+import { assertUnchanged, openPage, runBare, runRecorded, site } from './support.js';
 
-const site = pagesSite();
-const server = await serveFolder(site);
-const barePage = `http://127.0.0.1:${server.address().port}/blank.html`;
-const openPage = sharedChromium({ flags: ['--js-flags=--expose-gc'] });
-after(() => server.close());
+for (const [type, methods] of [['webgl', 160], ['webgl2', 240]]) {
+  test(`${type}: no property, name or length gives the shim away`, async () => {
+    await assertUnchanged(probes.propertiesAndFunctions, [], type);
+  });
 
-async function runBare(probe) {
-  const page = await openPage(barePage);
-  return page.evaluate(probe).finally(() => page.close());
+  test(`${type}: wrong arguments and receivers throw what they would, and leave a readable trace`, async () => {
+    const { result } = await assertUnchanged(probes.exceptions, [], type);
+    assert.ok(Object.keys(result).length > methods);
+  });
 }
-
-/** Resolves to the probe's result and the records of its trace. */
-async function runRecorded(probe, options) {
-  let result;
-  const act = async (page) => (result = await page.evaluate(probe));
-  const { trace } = await recordPage(openPage, site, 'blank.html', { act, options });
-  const { records } = await glreelJson('dump', trace, '--full');
-  return { result, records, named: (name) => records.filter((record) => record.name === name) };
-}
-
-async function assertUnchanged(probe, options) {
-  const expected = await runBare(probe);
-  const recorded = await runRecorded(probe, options);
-  assert.deepEqual(recorded.result, expected);
-  return recorded;
-}
-
-test('no property, name or length gives the shim away', async () => {
-  await assertUnchanged(probes.propertiesAndFunctions);
-});
-
-test('wrong arguments and receivers throw what they would, and leave a readable trace', async () => {
-  const { result } = await assertUnchanged(probes.exceptions);
-  assert.ok(Object.keys(result).length > 160);
-});
 
 test('each argument is converted once, in order', async () => {
   await assertUnchanged(probes.conversions);
@@ -201,21 +175,22 @@ test('an extension that glreel does not know is hidden', async () => {
 });
 
 test('the description has every extension of Chromium, with its methods and constants', async () => {
-  const listMembers = () => {
-    const gl = document.createElement('canvas').getContext('webgl');
+  const listMembers = () => [1, 2].flatMap((version) => {
+    const gl = document.createElement('canvas').getContext(version === 2 ? 'webgl2' : 'webgl');
     return gl.getSupportedExtensions().map((name) => {
       const members = Object.entries(Object.getPrototypeOf(gl.getExtension(name)));
-      return [name, Object.fromEntries(members.map(([key, value]) => [key, value.name ?? value]))];
+      return [name, version, Object.fromEntries(members.map(([key, value]) => [key, value.name ?? value]))];
     });
-  };
+  });
   const swiftShader = await launchChromium({ renderer: 'swiftshader' });
   const page = await swiftShader.newPage();
   const offered = await page.evaluate(listMembers).finally(() => swiftShader.close());
   offered.push(...(await runBare(listMembers)));
 
   const api = JSON.parse(readFileSync(path.join(BUILD, 'generated/api.json')));
-  for (const [name, members] of offered) {
-    assert.ok(api.extensions.includes(name), name);
+  for (const [name, version, members] of offered) {
+    const offers = version === 2 ? ['both', 'webgl2'] : ['both', 'webgl1', 'promoted'];
+    assert.ok(offers.includes(api.offered_in[name]), `${name} in WebGL ${version}`);
     const rows = [...api.constants, ...api.functions].filter(({ extension }) => extension === name);
     const described = rows.map((row) => [row.name, row.value ?? row.name]);
     assert.deepEqual(Object.fromEntries(described), members, name);

@@ -15,11 +15,13 @@ const KINDS = {
   enum: ['GLenum'],
   int: ['GLint', 'GLsizei'],
   uint: ['GLuint', 'GLbitfield', 'unsigned long'],
-  int64: ['GLintptr', 'GLsizeiptr', 'unsigned long long'],
+  int64: ['GLintptr', 'GLsizeiptr', 'unsigned long long', 'GLint64', 'GLuint64'],
   float: ['GLfloat', 'GLclampf'],
   string: ['DOMString'],
   floats: ['Float32List'],
   ints: ['Int32List', 'Int32Array|sequence<GLint>', 'Int32Array|sequence<GLsizei>'],
+  uints: ['Uint32List', 'sequence<GLuint>'],
+  strings: ['sequence<DOMString>'],
   enums: ['sequence<GLenum>'],
   view: ['ArrayBufferView'],
   data: ['AllowSharedBufferSource'],
@@ -31,8 +33,11 @@ const KINDS = {
   shader: ['WebGLShader'],
   texture: ['WebGLTexture'],
   location: ['WebGLUniformLocation'],
-  vertexarray: ['WebGLVertexArrayObjectOES'],
-  query: ['WebGLTimerQueryEXT'],
+  vertexarray: ['WebGLVertexArrayObjectOES', 'WebGLVertexArrayObject'],
+  query: ['WebGLTimerQueryEXT', 'WebGLQuery'],
+  sampler: ['WebGLSampler'],
+  sync: ['WebGLSync'],
+  feedback: ['WebGLTransformFeedback'],
 };
 
 function typeName({ idlType, generic, union }) {
@@ -51,7 +56,7 @@ function resultKind({ name, idlType }) {
     return undefined;
   }
   const kind = name === 'getExtension' ? 'bool' : kindOf(idlType);
-  return kind && kind !== 'string' ? kind : 'any';
+  return kind && !['string', 'uints'].includes(kind) ? kind : 'any';
 }
 
 function signature(name, parameters, result) {
@@ -64,18 +69,24 @@ function idlSignature(operation) {
   return signature(operation.name, parameters, resultKind(operation));
 }
 
-function assertDescribes(extension, members) {
-  const ofType = (type) => members.filter((member) => member.type === type);
-  const rows = api.functions.filter((row) => row.extension === extension && !row.flags.includes('event'));
-  assert.deepEqual(
-    rows.map((row) => signature(row.name, row.parameters, row.result?.kind)).sort(),
-    ofType('operation').map(idlSignature).sort(),
-  );
-  const constants = api.constants.filter((constant) => constant.extension === extension);
+function ofType(members, type) {
+  return members.filter((member) => member.type === type);
+}
+
+function assertHasConstants(constants, members) {
   assert.deepEqual(
     Object.fromEntries(constants.map(({ name, value }) => [name, value])),
-    Object.fromEntries(ofType('const').map(({ name, value }) => [name, Number(value.value)])),
+    Object.fromEntries(ofType(members, 'const').map(({ name, value }) => [name, Number(value.value)])),
   );
+}
+
+function assertDescribes(belongs, members) {
+  const rows = api.functions.filter((row) => belongs(row) && !row.flags.includes('event'));
+  assert.deepEqual(
+    rows.map((row) => signature(row.name, row.parameters, row.result?.kind)).sort(),
+    ofType(members, 'operation').map(idlSignature).sort(),
+  );
+  assertHasConstants(api.constants.filter(belongs), members);
 }
 
 const idlFiles = await listAll();
@@ -85,7 +96,38 @@ test('the description has the methods and constants of WebGL 1', async () => {
   const mixins = definitions.filter(({ name }) => /^WebGLRenderingContext(Base|Overloads)$/.test(name));
   const members = mixins.flatMap((mixin) => mixin.members);
   assert.equal(new Set(members.filter(({ type }) => type === 'operation').map(({ name }) => name)).size, 137);
-  assertDescribes('', members);
+  assertDescribes(({ extension, version }) => !extension && version === 1, members);
+});
+
+/** Each list of argument kinds that an operation takes, without and with its optional ones. */
+function idlForms({ name, arguments: all, idlType }) {
+  const kinds = all.map((argument) => ({ kind: kindOf(argument.idlType) }));
+  const required = all.filter(({ optional }) => !optional).length;
+  return Array.from({ length: all.length - required + 1 }, (_, extra) => {
+    return signature(name, kinds.slice(0, required + extra), resultKind({ name, idlType }));
+  });
+}
+
+/** The same for a row. An array that has a range is always a view. */
+function rowForms({ name, overload, parameters, range, result }) {
+  const plain = parameters.map(({ kind }) => ({ kind }));
+  const viewed = plain.map(({ kind }) => ({ kind: kind === 'data' ? 'view' : kind }));
+  const extras = range.map((word) => ({ kind: word === 'offset' ? 'int64' : 'uint' }));
+  const ranged = extras.map((_, index) => [...viewed, ...extras.slice(0, index + 1)]);
+  return [...(overload === 'range' ? [] : [plain]), ...ranged].map((kinds) => signature(name, kinds, result?.kind));
+}
+
+test('the description has the methods, ranges and constants of WebGL 2', async () => {
+  const definitions = [...(await idlFiles.webgl1.parse()), ...(await idlFiles.webgl2.parse())];
+  const membersOf = (pattern) => definitions.filter(({ name }) => pattern.test(name)).flatMap(({ members }) => members);
+  const added = membersOf(/^WebGL2RenderingContext(Base|Overloads)$/);
+  const operations = ofType([...membersOf(/^WebGLRenderingContextBase$/), ...added], 'operation');
+  const rows = api.functions.filter(({ extension, flags }) => !extension && !flags.includes('event'));
+  assert.deepEqual(new Set(rows.flatMap(rowForms)), new Set(operations.flatMap(idlForms)));
+
+  // It is -1, and so no enum.
+  const enums = added.filter(({ name }) => name !== 'TIMEOUT_IGNORED');
+  assertHasConstants(api.constants.filter(({ extension, version }) => !extension && version === 2), enums);
 });
 
 // The IDL package lacks the newest extensions. behaviour.test.js holds all of them against Chromium.
@@ -94,13 +136,14 @@ test('the description has the methods and constants of each extension in the IDL
   assert.ok(known.length >= 30, `only ${known}`);
   for (const extension of known) {
     const definitions = await idlFiles[extension].parse();
-    assertDescribes(extension, definitions.find(({ name }) => name === extension).members);
+    const { members } = definitions.find(({ name }) => name === extension);
+    assertDescribes((row) => row.extension === extension, members);
   }
 });
 
-test('the bundle is under 26 kB when gzipped, and evaluates no strings', () => {
+test('the bundle is under 35 kB when gzipped, and evaluates no strings', () => {
   const bundle = readFileSync(SHIM, 'utf8');
   const size = gzipSync(bundle, { level: 9 }).length;
-  assert.ok(size < 26_000, `${size} bytes`);
+  assert.ok(size < 35_000, `${size} bytes`);
   assert.doesNotMatch(bundle, /\beval\b|\bFunction\(/);
 });

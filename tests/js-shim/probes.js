@@ -1,30 +1,30 @@
 // Functions that run in a page and report what it can see. They must say the same with and without the shim.
 
-export function propertiesAndFunctions() {
+export function propertiesAndFunctions(type) {
   const canvas = document.createElement('canvas');
-  const gl = canvas.getContext('webgl');
+  const gl = canvas.getContext(type);
   const describe = (object) => Reflect.ownKeys(object).map((key) => {
     const { value, get, set, ...flags } = Object.getOwnPropertyDescriptor(object, key);
     const functions = [value, get, set].filter((part) => typeof part === 'function');
     return [String(key), flags, functions.map((part) => [part.name, part.length, 'prototype' in part])];
   });
   const extensions = gl.getSupportedExtensions().map((name) => gl.getExtension(name));
-  const classes = [WebGLRenderingContext, HTMLCanvasElement, OffscreenCanvas, HTMLIFrameElement, Element];
+  const classes = [gl.constructor, HTMLCanvasElement, OffscreenCanvas, HTMLIFrameElement, Element];
   const prototypes = [...classes.map((each) => each.prototype), ...extensions.map(Object.getPrototypeOf)];
   return {
     own: [canvas, gl, gl.createBuffer(), gl.createProgram(), ...extensions].map(describe),
     prototypes: [...prototypes, Worker, ResizeObserver].map(describe),
     constructors: [Worker, ResizeObserver].map((each) => each.prototype.constructor === each),
     globals: Reflect.ownKeys(window).map(String).filter((name) => !name.startsWith('__')).sort(),
-    sameExtension: gl.getExtension('oes_texture_float') === gl.getExtension('OES_texture_float'),
+    sameExtension: gl.getExtension('ext_float_blend') === gl.getExtension('EXT_float_blend'),
     inherited: gl.getExtension('constructor'),
-    sameContext: canvas.getContext('experimental-webgl') === gl,
+    sameContext: ['experimental-webgl', 'webgl2'].map((name) => canvas.getContext(name) === gl),
   };
 }
 
 /** Calls every method with several numbers of arguments of each odd kind, and with the wrong receiver. */
-export function exceptions() {
-  const gl = document.createElement('canvas').getContext('webgl');
+export function exceptions(type) {
+  const gl = document.createElement('canvas').getContext(type);
   gl.getExtension('WEBGL_lose_context').loseContext = undefined;
   const owners = [gl, ...gl.getSupportedExtensions().map((name) => gl.getExtension(name))];
   const oddValues = [undefined, null, 1, 'text', {}, [1], 1n, Symbol(), new DataView(new ArrayBuffer(4))];
@@ -40,7 +40,7 @@ export function exceptions() {
     for (const name in owner) {
       const method = owner[name];
       if (typeof method === 'function' && name !== 'makeXRCompatible') {
-        const counts = [Math.max(method.length - 1, 0), method.length, method.length + 1, 9];
+        const counts = [Math.max(method.length - 1, 0), method.length, method.length + 1, method.length + 2, 9];
         outcomes[name] = [
           ...counts.flatMap((count) => oddValues.map((odd) => outcome(method, owner, count, odd))),
           ...[undefined, null, {}, gl.canvas].map((receiver) => outcome(method, receiver, 9, null)),

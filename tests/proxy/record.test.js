@@ -111,17 +111,18 @@ test('the options reach the shim', async (t) => {
     return JSON.parse(/\}\)\((.*)\);\n$/.exec(text)[1]);
   };
   const socket = 'ws://localhost:1/glreel-socket';
-  const flags = { checkErrors: false, webgl2: false, answerDialogs: false, workerLoader: false };
+  const flags = { checkErrors: false, webgl2: true, answerDialogs: false, workerLoader: false };
   const defaults = { socket, frames: 0, ...flags };
   assert.deepEqual(await settingsOf([]), defaults);
+  assert.deepEqual(await settingsOf(['--webgl2']), defaults);
   assert.deepEqual(await settingsOf(['--reference-every', '0']), { ...defaults, referenceEvery: 0 });
-  const args = [scratchFolder(), '--frames', '7', '--reference-every', '3', '--check-errors', '--webgl2'];
+  const args = [scratchFolder(), '--frames', '7', '--reference-every', '3', '--check-errors', '--no-webgl2'];
   assert.deepEqual(await settingsOf(args, '/js/worker.js?a=1&glreel-worker=2'), {
     socket: '/glreel-socket',
     frames: 7,
     referenceEvery: 3,
     checkErrors: true,
-    webgl2: true,
+    webgl2: false,
     answerDialogs: false,
     workerLoader: true,
   });
@@ -191,13 +192,14 @@ test('a trace is replaced only with --force, and only once there is something to
 });
 
 test('recording nothing exits with 2 and says why', async (t) => {
-  for (const [messages, expected] of [
+  for (const [messages, expected, options] of [
     [null, /no page with the shim connected/],
-    [[], /the page made no WebGL 1 context/],
-    [[{ type: 'webgl2' }], /asked for WebGL 2.*records only WebGL 1/],
+    [[], /the page made no WebGL context/],
+    [[{ type: 'webgl2' }], /the page made no WebGL context/],
+    [[{ type: 'webgl2' }], /asked for WebGL 2.*without --no-webgl2/, ['--no-webgl2']],
     [[{ type: 'later' }, { type: 'warning', text: '\x1b[2J%s' }], /the page warns: \\x1b\[2J%s/],
   ]) {
-    const recorder = await startRecord(t);
+    const recorder = await startRecord(t, options);
     if (messages) {
       const page = await connectPage(recorder);
       messages.forEach(page.say);

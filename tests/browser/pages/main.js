@@ -5,11 +5,12 @@ import * as programs from './cases/programs.js';
 import * as threads from './cases/threads.js';
 import * as timing from './cases/timing.js';
 import * as uploads from './cases/uploads.js';
+import * as webgl2 from './cases/webgl2.js';
 import { spyOnBuiltins } from './spy.js';
 import { nextFrame } from './support/pictures.js';
 
 const query = new URLSearchParams(location.search);
-const cases = { ...canvases, ...programs, ...threads, ...timing, ...uploads };
+const cases = { ...canvases, ...programs, ...threads, ...timing, ...uploads, ...webgl2 };
 
 if (query.has('spy')) {
   window.usedByShim = spyOnBuiltins();

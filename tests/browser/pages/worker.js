@@ -5,8 +5,8 @@ function isStrict() {
   return this === undefined;
 }
 
-onmessage = async ({ data: { canvas, painter } }) => {
+onmessage = async ({ data: { canvas, painter, type = 'webgl' } }) => {
   const { OPAQUE, animate } = await import(painter);
-  const pictures = await animate(canvas.getContext('webgl', OPAQUE), 3);
+  const pictures = await animate(canvas.getContext(type, OPAQUE), 3);
   postMessage({ pictures, address: location.href, isStrict: isStrict() });
 };

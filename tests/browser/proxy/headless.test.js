@@ -61,9 +61,9 @@ test('killing the browser gives an incomplete trace', async (t) => {
   assert.deepEqual(readdirSync(recorder.temporary), []);
 });
 
-test('a WebGL 2-only page is told so, with its console', async (t) => {
+test('with --no-webgl2 a WebGL 2-only page is told so, with its console', async (t) => {
   const html = "<script>document.createElement('canvas').getContext('webgl2').clear(0)</script>";
-  const recorder = await startHeadless(t, html, []);
+  const recorder = await startHeadless(t, html, ['--no-webgl2']);
   await recorder.says(/asked for WebGL 2 and has made no WebGL 1 context/);
   assert.equal(await recorder.interrupt(), 2);
   assert.match(recorder.stderr, /console: .*Uncaught TypeError/);
