@@ -56,7 +56,7 @@ function resultKind({ name, idlType }) {
     return undefined;
   }
   const kind = name === 'getExtension' ? 'bool' : kindOf(idlType);
-  return kind && !['string', 'uints'].includes(kind) ? kind : 'any';
+  return kind && name !== 'getQuery' && !['string', 'strings', 'uints'].includes(kind) ? kind : 'any';
 }
 
 function signature(name, parameters, result) {

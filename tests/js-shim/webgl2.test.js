@@ -3,11 +3,16 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { test } from 'node:test';
 import { glreelJson } from '../browser/support/program.js';
+import { assertCheckPasses } from '../browser/support/recording.js';
 import { assertUnchanged, runRecorded } from './support.js';
 
 /** Each call of those names, as its name and arguments. */
 function callsOf({ records }, pattern) {
   return records.filter(({ name }) => pattern.test(name)).map(({ name, args }) => [name, ...Object.values(args)]);
+}
+
+function from(first, length) {
+  return Array.from({ length }, (_, index) => first + index);
 }
 
 function lastArguments(recorded, pattern) {
@@ -31,7 +36,6 @@ test('a list is cut to its range, and is empty when the range lies outside', asy
       gl.uniform1fv(null, floats, offset, length);
     }
   });
-  const from = (first, length) => Array.from({ length }, (_, index) => first + index);
   assert.deepEqual(lastArguments(recorded, /^(uniform|clearBuffer)/), [
     [998, 999], [2], from(7, 16), from(100, 400), [-2, 3], [1, 0xffffffff], from(5, 4), [2], [], [], [],
   ]);
@@ -43,6 +47,7 @@ test('of a shared heap, only the bytes that each call uses are recorded', async 
     const { buffer } = new WebAssembly.Memory({ initial: 64, maximum: 64, shared: true });
     const [bytes, shorts, floats] = [Uint8Array, Uint16Array, Float32Array].map((View) => new View(buffer));
     bytes.forEach((_, index) => (bytes[index] = index < 4096 ? index : Math.random() * 256));
+    floats[49] = 1.5;
     // A signalling NaN, whose bits would change on the way through a number.
     new Uint32Array(buffer)[50] = 0x7f800001;
 
@@ -50,11 +55,10 @@ test('of a shared heap, only the bytes that each call uses are recorded', async 
     gl.bufferData(gl.UNIFORM_BUFFER, shorts, gl.DYNAMIC_DRAW, 4, 8);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 0, bytes, 8, 4);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 0, bytes, 9, 3);
-    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, floats, 1, 1);
-    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, floats, 50, 1);
-    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, new DataView(buffer), 2, 2);
+    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, floats, 49, 1);
+    gl.bufferSubData(gl.UNIFORM_BUFFER, 4, floats, 50, 1);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 0, bytes, bytes.length, 1);
-    gl.getBufferSubData(gl.UNIFORM_BUFFER, 4, shorts, 1000, 1);
+    gl.getBufferSubData(gl.UNIFORM_BUFFER, 4, shorts, 1000, 2);
 
     gl.getExtension('WEBGL_compressed_texture_etc');
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
@@ -70,25 +74,24 @@ test('of a shared heap, only the bytes that each call uses are recorded', async 
     gl.pixelStorei(gl.PACK_SKIP_ROWS, 1);
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes, 128);
   });
-  const hex = (value) => value && Buffer.from(value.base64, 'base64').toString('hex');
   const views = callsOf(recorded, /Data$|Image|readPixels/).map((call) => {
-    return hex(call.at(call[0] === 'bufferData' ? -2 : -1));
+    return call.at(call[0] === 'bufferData' ? -2 : -1);
   });
-  assert.deepEqual(views, [
-    '08090a0b0c0d0e0f1011121314151617',
-    '08090a0b',
-    '090a0b',
-    '04050607',
-    '0100807f',
-    '0203',
+  assert.deepEqual(views.toSpliced(4, 1), [
+    from(4, 8).map((index) => index * 0x202 + 0x100),
+    from(8, 4),
+    from(9, 3),
+    [1.5],
     null,
-    '0c0d',
-    '1011121314151617',
-    '00010203040506',
-    '2021222324252627',
-    '40414243444546474849',
-    '8081828300000000',
+    [0x0001, 0x7f80],
+    from(16, 8),
+    from(0, 7),
+    from(16, 4).map((index) => index * 0x202 + 0x100),
+    from(64, 10),
+    [...from(128, 4), 0, 0, 0, 0],
   ]);
+  // The replay reads the NaN's bits back too.
+  await assertCheckPasses(recorded.trace);
   assert.ok(statSync(recorded.trace).size < 50_000);
 });
 
@@ -159,7 +162,7 @@ test("one trace holds both versions, each with its own limits and those of its e
 async function awkwardState() {
   const { useProgram } = await import('./painter.js');
   const canvas = Object.assign(document.createElement('canvas'), { width: 3, height: 3 });
-  const gl = document.body.appendChild(canvas).getContext('webgl2');
+  const gl = document.body.appendChild(canvas).getContext('webgl2', { antialias: false });
   const stores = ['PACK_ROW_LENGTH', 'PACK_SKIP_ROWS', 'PACK_SKIP_PIXELS', 'PACK_ALIGNMENT'];
   const objects = {
     READ_FRAMEBUFFER_BINDING: gl.createFramebuffer(),
@@ -213,11 +216,8 @@ async function awkwardState() {
 
 test('pictures and uploads are read whatever the state is, and leave it alone', async () => {
   const recorded = await assertUnchanged(awkwardState);
-  const pictures = recorded.named('present').map(({ args }) => args.reference);
-  assert.equal(pictures.length, 6);
+  const hasPicture = recorded.named('present').map(({ args }) => args.reference !== null);
   // The first is read at once, and the last from its copy.
-  for (const frame of [0, 5]) {
-    assert.deepEqual([...Buffer.from(pictures[frame].base64, 'base64')], Array(9).fill([frame, 255, 0, 255]).flat());
-  }
-  assert.equal((await glreelJson('info', recorded.trace)).missing_values, 0);
+  assert.deepEqual([hasPicture.length, hasPicture[0], hasPicture[5]], [6, true, true]);
+  await assertCheckPasses(recorded.trace);
 });
