@@ -128,14 +128,19 @@ typedef struct glsl_shader {
 
     /*
      * A list of GLSL_DECLARATION for the GLSL_GLOBAL and global GLSL_CONST variables, to run before main. An
-     * initialiser may read uniforms and earlier globals, but calls no user function and assigns nothing.
+     * initialiser of GLSL ES 1.00 may read uniforms and earlier globals, but calls no user function and
+     * assigns nothing.
      */
     const glsl_statement *globals;
 
     /* In order of declaration, used or not, without built-ins. */
     glsl_variable_list attributes;
-    glsl_variable_list uniforms;
+    glsl_variable_list uniforms; /* Outside blocks. */
     glsl_variable_list varyings;
+    glsl_variable_list outputs; /* GLSL_FRAGMENT_OUTPUT. Each has a location. */
+    const glsl_block_declaration *blocks;
+    size_t block_count;
+    uint32_t view_count; /* From layout(num_views), or 0. */
 
     const glsl_variable *builtins[GLSL_BUILTIN_VARIABLE_COUNT]; /* NULL for those that it never names. */
 
@@ -149,6 +154,7 @@ typedef struct glsl_shader {
     /*
      * Bit n: WebGL counts draw buffer n as written, which decides whether a draw is an error. It is 0 without
      * a colour output, all of max_draw_buffers when the shader enables GL_EXT_draw_buffers, and otherwise 1.
+     * In GLSL ES 3.00 it has the locations of the active outputs.
      */
     uint32_t color_output_mask;
 } glsl_shader;

@@ -22,7 +22,7 @@ typedef struct glsl_uniform {
     uint32_t size;           /* The array's size, or 1. */
     bool is_used;            /* The variable has static use in some stage. */
     bool is_active;          /* Some stage's main reaches a use. The translation leaves out the others. */
-    const glsl_variable *variables[2]; /* By reel_stage; NULL where it is not declared. */
+    const glsl_variable *variables[2]; /* By reel_stage; NULL where it is not declared, and in a block. */
     uint32_t offset;                   /* Scalars before it in the variable. */
 
     /* As getActiveUniforms answers. The numbers are -1 outside a block. */
@@ -55,7 +55,7 @@ typedef struct glsl_attribute {
     const glsl_variable *variable;
 } glsl_attribute;
 
-/* An `out` variable of a GLSL ES 3.00 fragment shader. The translation has its location and index. */
+/* An active `out` variable of a GLSL ES 3.00 fragment shader. The translation has its location and index. */
 typedef struct glsl_output {
     const char *name; /* Without "[0]". */
     uint32_t gl_type;

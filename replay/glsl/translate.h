@@ -8,7 +8,7 @@
 
 #include "glsl/compile.h"
 
-/* Comes before the name of each attribute, uniform, block, varying and field. link.h gives the whole names.
+/* Comes before the name of each attribute, uniform, varying and field. link.h gives the whole names.
  */
 #define GLSL_NATIVE_PREFIX "_u"
 

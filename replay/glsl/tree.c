@@ -14,32 +14,67 @@ int glsl_position_compare(reel_position a, reel_position b) {
     return (a.column > b.column) - (a.column < b.column);
 }
 
-const char *glsl_type_name(glsl_type type) {
-    static const char *const vectors[][4] = {
-        [GLSL_VOID] = {"void"},
-        [GLSL_FLOAT] = {"float", "vec2", "vec3", "vec4"},
-        [GLSL_INT] = {"int", "ivec2", "ivec3", "ivec4"},
-        [GLSL_BOOL] = {"bool", "bvec2", "bvec3", "bvec4"},
-        [GLSL_SAMPLER_2D] = {"sampler2D"},
-        [GLSL_SAMPLER_CUBE] = {"samplerCube"},
+typedef struct named_type {
+    const char *name;
+    uint16_t gl_enum;
+} named_type;
+
+static const struct {
+    named_type type;
+    glsl_sampler_shape shape;
+} samplers[GLSL_STRUCT] = {
+    [GLSL_SAMPLER_2D] = {{"sampler2D", 0x8B5E}, {GLSL_FLOAT, 2}},
+    [GLSL_SAMPLER_CUBE] = {{"samplerCube", 0x8B60}, {GLSL_FLOAT, 3, .is_cube = true}},
+    [GLSL_SAMPLER_3D] = {{"sampler3D", 0x8B5F}, {GLSL_FLOAT, 3}},
+    [GLSL_SAMPLER_2D_ARRAY] = {{"sampler2DArray", 0x8DC1}, {GLSL_FLOAT, 2, .is_array = true}},
+    [GLSL_INT_SAMPLER_2D] = {{"isampler2D", 0x8DCA}, {GLSL_INT, 2}},
+    [GLSL_INT_SAMPLER_CUBE] = {{"isamplerCube", 0x8DCC}, {GLSL_INT, 3, .is_cube = true}},
+    [GLSL_INT_SAMPLER_3D] = {{"isampler3D", 0x8DCB}, {GLSL_INT, 3}},
+    [GLSL_INT_SAMPLER_2D_ARRAY] = {{"isampler2DArray", 0x8DCF}, {GLSL_INT, 2, .is_array = true}},
+    [GLSL_UINT_SAMPLER_2D] = {{"usampler2D", 0x8DD2}, {GLSL_UINT, 2}},
+    [GLSL_UINT_SAMPLER_CUBE] = {{"usamplerCube", 0x8DD4}, {GLSL_UINT, 3, .is_cube = true}},
+    [GLSL_UINT_SAMPLER_3D] = {{"usampler3D", 0x8DD3}, {GLSL_UINT, 3}},
+    [GLSL_UINT_SAMPLER_2D_ARRAY] = {{"usampler2DArray", 0x8DD7}, {GLSL_UINT, 2, .is_array = true}},
+    [GLSL_SAMPLER_2D_SHADOW] = {{"sampler2DShadow", 0x8B62}, {GLSL_FLOAT, 2, .is_shadow = true}},
+    [GLSL_SAMPLER_CUBE_SHADOW] = {{"samplerCubeShadow", 0x8DC5},
+                                  {GLSL_FLOAT, 3, .is_cube = true, .is_shadow = true}},
+    [GLSL_SAMPLER_2D_ARRAY_SHADOW] = {{"sampler2DArrayShadow", 0x8DC4},
+                                      {GLSL_FLOAT, 2, .is_array = true, .is_shadow = true}},
+};
+
+/* For any type but a struct. */
+static const named_type *find_named_type(glsl_type type) {
+    static const named_type vectors[][4] = {
+        [GLSL_VOID] = {{"void"}},
+        [GLSL_FLOAT] = {{"float", 0x1406}, {"vec2", 0x8B50}, {"vec3", 0x8B51}, {"vec4", 0x8B52}},
+        [GLSL_INT] = {{"int", 0x1404}, {"ivec2", 0x8B53}, {"ivec3", 0x8B54}, {"ivec4", 0x8B55}},
+        [GLSL_BOOL] = {{"bool", 0x8B56}, {"bvec2", 0x8B57}, {"bvec3", 0x8B58}, {"bvec4", 0x8B59}},
+        [GLSL_UINT] = {{"uint", 0x1405}, {"uvec2", 0x8DC6}, {"uvec3", 0x8DC7}, {"uvec4", 0x8DC8}},
     };
-    static const char *const matrices[] = {"mat2", "mat3", "mat4"};
+    static const named_type matrices[3][3] = {
+        {{"mat2", 0x8B5A}, {"mat2x3", 0x8B65}, {"mat2x4", 0x8B66}},
+        {{"mat3x2", 0x8B67}, {"mat3", 0x8B5B}, {"mat3x4", 0x8B68}},
+        {{"mat4x2", 0x8B69}, {"mat4x3", 0x8B6A}, {"mat4", 0x8B5C}},
+    };
+    if (glsl_type_is_sampler(type)) {
+        return &samplers[type.base].type;
+    }
+    return type.columns > 1 ? &matrices[type.columns - 2][type.rows - 2] : &vectors[type.base][type.rows - 1];
+}
+
+const char *glsl_type_name(glsl_type type) {
     if (type.structure) {
         return type.structure->name[0] ? type.structure->name : "struct";
     }
-    return type.columns > 1 ? matrices[type.columns - 2] : vectors[type.base][type.rows - 1];
+    return find_named_type(type)->name;
 }
 
 uint32_t glsl_type_gl_enum(glsl_type type) {
-    static const uint16_t vectors[GLSL_STRUCT + 1][4] = {
-        [GLSL_FLOAT] = {0x1406, 0x8B50, 0x8B51, 0x8B52},
-        [GLSL_INT] = {0x1404, 0x8B53, 0x8B54, 0x8B55},
-        [GLSL_BOOL] = {0x8B56, 0x8B57, 0x8B58, 0x8B59},
-        [GLSL_SAMPLER_2D] = {0x8B5E},
-        [GLSL_SAMPLER_CUBE] = {0x8B60},
-    };
-    static const uint16_t matrices[] = {0x8B5A, 0x8B5B, 0x8B5C};
-    return type.columns > 1 ? matrices[type.columns - 2] : vectors[type.base][type.rows - 1];
+    return type.structure ? 0 : find_named_type(type)->gl_enum;
+}
+
+glsl_sampler_shape glsl_sampler_shape_of(glsl_type sampler) {
+    return samplers[sampler.base].shape;
 }
 
 static int compare_with_field(const void *key, const void *item) {
@@ -64,6 +99,7 @@ const char *glsl_operator_text(glsl_operator op) {
         [GLSL_NO_OPERATOR] = "",
         [GLSL_NEGATE] = "-",
         [GLSL_NOT] = "!",
+        [GLSL_COMPLEMENT] = "~",
         [GLSL_PRE_INCREMENT] = "++",
         [GLSL_PRE_DECREMENT] = "--",
         [GLSL_POST_INCREMENT] = "++",
@@ -81,6 +117,12 @@ const char *glsl_operator_text(glsl_operator op) {
         [GLSL_AND] = "&&",
         [GLSL_OR] = "||",
         [GLSL_XOR] = "^^",
+        [GLSL_REMAINDER] = "%",
+        [GLSL_BIT_AND] = "&",
+        [GLSL_BIT_OR] = "|",
+        [GLSL_BIT_XOR] = "^",
+        [GLSL_SHIFT_LEFT] = "<<",
+        [GLSL_SHIFT_RIGHT] = ">>",
     };
     return texts[op];
 }
@@ -107,11 +149,11 @@ bool glsl_next_source(glsl_source *source) {
         return false;
     }
     glsl_type given = node->operands[source->operand]->type;
-    if (node->type.columns > 1 && node->operand_count == 1 && given.rows == given.columns) {
+    if (node->type.columns > 1 && node->operand_count == 1 && (given.rows == 1 || given.columns > 1)) {
         /* One scalar goes on the diagonal, and one matrix is cut, or continued as the identity. */
         uint32_t column = source->index / node->type.rows;
         uint32_t row = source->index % node->type.rows;
-        source->is_identity = given.rows == 1 ? row != column : column >= given.rows || row >= given.rows;
+        source->is_identity = given.rows == 1 ? row != column : column >= given.columns || row >= given.rows;
         source->identity = row == column ? 1.0f : 0.0f;
         source->offset = given.rows == 1 ? 0 : column * given.rows + row;
     } else if (source->index > 0 && source->offset + 1 < glsl_type_scalars(given)) {

@@ -1,7 +1,8 @@
 /*
- * The typed tree of a valid GLSL ES 1.00 shader. It belongs to the glsl_shader (compile.h) and never changes,
+ * The typed tree of a valid GLSL ES shader. It belongs to the glsl_shader (compile.h) and never changes,
  * so threads may share it. Names are resolved, overloads chosen and constants folded. There are no implicit
- * conversions in the language, so every conversion is a GLSL_CONSTRUCT node.
+ * conversions in the language, so every conversion is a GLSL_CONSTRUCT node. What is marked "3.00" is never
+ * in a shader of GLSL ES 1.00.
  */
 #ifndef GLSL_TREE_H
 #define GLSL_TREE_H
@@ -28,8 +29,22 @@ typedef enum glsl_base {
     GLSL_FLOAT,
     GLSL_INT,
     GLSL_BOOL,
+    GLSL_UINT, /* 3.00, like all samplers but the first two. */
     GLSL_SAMPLER_2D,
     GLSL_SAMPLER_CUBE,
+    GLSL_SAMPLER_3D,
+    GLSL_SAMPLER_2D_ARRAY,
+    GLSL_INT_SAMPLER_2D,
+    GLSL_INT_SAMPLER_CUBE,
+    GLSL_INT_SAMPLER_3D,
+    GLSL_INT_SAMPLER_2D_ARRAY,
+    GLSL_UINT_SAMPLER_2D,
+    GLSL_UINT_SAMPLER_CUBE,
+    GLSL_UINT_SAMPLER_3D,
+    GLSL_UINT_SAMPLER_2D_ARRAY,
+    GLSL_SAMPLER_2D_SHADOW,
+    GLSL_SAMPLER_CUBE_SHADOW,
+    GLSL_SAMPLER_2D_ARRAY_SHADOW,
     GLSL_STRUCT
 } glsl_base;
 
@@ -40,7 +55,7 @@ typedef enum glsl_precision {
     GLSL_HIGHP
 } glsl_precision;
 
-/* Passed by value. `float` is 1 row by 1 column, `vec3` 3 by 1, `mat3` 3 by 3; all others are 1 by 1. */
+/* Passed by value. `float` is 1 row by 1 column, `vec3` 3 by 1, `mat2x3` 3 by 2; all others are 1 by 1. */
 typedef struct glsl_type {
     uint8_t base;      /* A glsl_base. */
     uint8_t precision; /* A glsl_precision, with the default precision applied. */
@@ -53,7 +68,8 @@ typedef struct glsl_type {
 typedef struct glsl_field {
     const char *name;
     glsl_type type;
-    uint32_t offset; /* Scalars before it in the struct. */
+    uint32_t offset;   /* Scalars before it in the struct. */
+    bool is_row_major; /* For a member of a block, and the matrices inside it. */
 } glsl_field;
 
 typedef struct glsl_struct {
@@ -66,6 +82,7 @@ typedef struct glsl_struct {
     uint8_t depth;     /* 1 when no field is a struct. */
     bool is_global;
     bool has_array;
+    bool is_block; /* 3.00: the members of a uniform block, whose name it has. */
 } glsl_struct;
 
 /*
@@ -75,6 +92,7 @@ typedef struct glsl_struct {
 typedef union glsl_scalar {
     float f;
     int32_t i; /* An int, or a bool as 0 or 1. */
+    uint32_t u;
 } glsl_scalar;
 
 /* The array's size, or 1 when it is not an array. */
@@ -88,7 +106,22 @@ static inline uint32_t glsl_type_scalars(glsl_type type) {
 }
 
 static inline bool glsl_type_is_sampler(glsl_type type) {
-    return type.base == GLSL_SAMPLER_2D || type.base == GLSL_SAMPLER_CUBE;
+    return type.base >= GLSL_SAMPLER_2D && type.base < GLSL_STRUCT;
+}
+
+/* What a sampler's type says about its texture. */
+typedef struct glsl_sampler_shape {
+    uint8_t texel_base; /* GLSL_FLOAT, GLSL_INT or GLSL_UINT. */
+    uint8_t dimensions; /* 2, or 3 for a cube or a volume. A layer does not count. */
+    bool is_cube;
+    bool is_array;
+    bool is_shadow;
+} glsl_sampler_shape;
+
+glsl_sampler_shape glsl_sampler_shape_of(glsl_type sampler);
+
+static inline bool glsl_has_array(glsl_type type) {
+    return type.array_size || (type.structure && type.structure->has_array);
 }
 
 static inline uint32_t glsl_type_samplers(glsl_type type) {
@@ -110,7 +143,10 @@ static inline glsl_type glsl_type_element(glsl_type type) {
 
 /* How many things indexing can give. */
 static inline uint32_t glsl_type_length(glsl_type type) {
-    return type.array_size ? type.array_size : type.rows;
+    if (type.array_size) {
+        return type.array_size;
+    }
+    return type.columns > 1 ? type.columns : type.rows;
 }
 
 /* Ignores precision. */
@@ -136,13 +172,15 @@ typedef enum glsl_storage {
     GLSL_CONST, /* Local or global; `value` is set. */
     GLSL_ATTRIBUTE,
     GLSL_UNIFORM,
-    GLSL_VARYING,      /* Written by a vertex shader, read by a fragment shader. */
-    GLSL_PARAMETER_IN, /* `const in` too. */
+    GLSL_VARYING,         /* Written by a vertex shader, read by a fragment shader. */
+    GLSL_BLOCK_UNIFORM,   /* 3.00: a block's instance, or a member of a block that has none. */
+    GLSL_FRAGMENT_OUTPUT, /* 3.00 */
+    GLSL_PARAMETER_IN,    /* `const in` too. */
     GLSL_PARAMETER_OUT,
     GLSL_PARAMETER_INOUT,
-    GLSL_BUILTIN_INPUT,  /* gl_FragCoord, gl_FrontFacing, gl_PointCoord. */
-    GLSL_BUILTIN_OUTPUT, /* gl_Position, gl_PointSize, and the fragment's colours and depth. */
-    GLSL_BUILTIN_UNIFORM /* gl_DepthRange, gl_DrawID. */
+    GLSL_BUILTIN_INPUT,  /* Like gl_FragCoord and gl_VertexID. */
+    GLSL_BUILTIN_OUTPUT, /* Like gl_Position and gl_FragColor. */
+    GLSL_BUILTIN_UNIFORM /* gl_DepthRange, gl_DrawID, gl_NumSamples. */
 } glsl_storage;
 
 /* The gl_Max... constants are not here: they appear in the tree as GLSL_LITERAL. */
@@ -160,8 +198,32 @@ typedef enum glsl_builtin_variable {
     GLSL_FRAG_DEPTH,
     GLSL_SECONDARY_FRAG_COLOR,
     GLSL_SECONDARY_FRAG_DATA,
+    /* 3.00 */
+    GLSL_VERTEX_ID,
+    GLSL_INSTANCE_ID,
+    GLSL_CLIP_DISTANCE,
+    GLSL_CULL_DISTANCE,
+    GLSL_VIEW_ID,
+    GLSL_SAMPLE_ID,
+    GLSL_SAMPLE_POSITION,
+    GLSL_SAMPLE_MASK_IN,
+    GLSL_SAMPLE_MASK,
+    GLSL_NUM_SAMPLES,
     GLSL_BUILTIN_VARIABLE_COUNT
 } glsl_builtin_variable;
+
+typedef enum glsl_interpolation {
+    GLSL_SMOOTH,
+    GLSL_FLAT,
+    GLSL_NOPERSPECTIVE
+} glsl_interpolation;
+
+/* Where in a pixel a varying is read. */
+typedef enum glsl_sampling {
+    GLSL_AT_CENTER,
+    GLSL_AT_CENTROID,
+    GLSL_AT_SAMPLE
+} glsl_sampling;
 
 typedef struct glsl_variable {
     const char *name; /* "" for a parameter without one. */
@@ -171,6 +233,10 @@ typedef struct glsl_variable {
     uint32_t index;           /* In glsl_shader.variables: dense, for side tables. */
     reel_position position;   /* Of its name in the declaration; of the first use for a built-in. */
     const glsl_scalar *value; /* For GLSL_CONST. */
+    int32_t location;         /* From layout(location), or -1. */
+    uint8_t blend_index;      /* From layout(index). */
+    uint8_t interpolation;    /* A glsl_interpolation. */
+    uint8_t sampling;         /* A glsl_sampling. */
     bool is_invariant;
     bool is_loop_index; /* Of a loop under Appendix A, whose body never writes it. */
     bool is_used;       /* Static use: some expression names it, reachable or not. */
@@ -178,7 +244,16 @@ typedef struct glsl_variable {
     bool is_written;    /* Assigned, stepped or passed as `out` somewhere; an initialiser does not count. */
 } glsl_variable;
 
-/* The user's or a built-in one, like the next two. */
+/* 3.00 */
+typedef struct glsl_block_declaration {
+    const glsl_struct *members;
+    const glsl_variable *instance; /* NULL when it has none, and then... */
+    uint32_t first_variable;       /* ...the members are a run of glsl_shader.variables. */
+    bool is_row_major;             /* For the members that do not say. */
+    bool is_active;                /* Like a variable. */
+} glsl_block_declaration;
+
+/* The user's or a built-in one, like the next two. Those in blocks do not count. */
 static inline bool glsl_is_uniform(const glsl_variable *variable) {
     return variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM;
 }
@@ -190,7 +265,7 @@ static inline bool glsl_is_input(const glsl_variable *variable, reel_stage stage
 }
 
 static inline bool glsl_is_output(const glsl_variable *variable, reel_stage stage) {
-    return variable->storage == GLSL_BUILTIN_OUTPUT ||
+    return variable->storage == GLSL_BUILTIN_OUTPUT || variable->storage == GLSL_FRAGMENT_OUTPUT ||
            (variable->storage == GLSL_VARYING && stage == REEL_VERTEX);
 }
 
@@ -245,6 +320,36 @@ typedef enum glsl_builtin_function {
     GLSL_FN_DFDX,
     GLSL_FN_DFDY,
     GLSL_FN_FWIDTH,
+    /* 3.00, up to the fetches. */
+    GLSL_FN_SINH,
+    GLSL_FN_COSH,
+    GLSL_FN_TANH,
+    GLSL_FN_ASINH,
+    GLSL_FN_ACOSH,
+    GLSL_FN_ATANH,
+    GLSL_FN_TRUNC,
+    GLSL_FN_ROUND,
+    GLSL_FN_ROUND_EVEN,
+    GLSL_FN_MODF,
+    GLSL_FN_ISNAN,
+    GLSL_FN_ISINF,
+    GLSL_FN_FLOAT_BITS_TO_INT,
+    GLSL_FN_FLOAT_BITS_TO_UINT,
+    GLSL_FN_INT_BITS_TO_FLOAT,
+    GLSL_FN_UINT_BITS_TO_FLOAT,
+    GLSL_FN_UNPACK_SNORM,
+    GLSL_FN_UNPACK_UNORM,
+    GLSL_FN_UNPACK_HALF,
+    GLSL_FN_PACK_SNORM,
+    GLSL_FN_PACK_UNORM,
+    GLSL_FN_PACK_HALF,
+    GLSL_FN_OUTER_PRODUCT,
+    GLSL_FN_TRANSPOSE,
+    GLSL_FN_DETERMINANT,
+    GLSL_FN_INVERSE,
+    GLSL_FN_INTERPOLATE_AT_CENTROID,
+    GLSL_FN_INTERPOLATE_AT_SAMPLE,
+    GLSL_FN_INTERPOLATE_AT_OFFSET,
     /* Fetches: sampler, coordinate, then the rest. Proj takes a vec3 or a vec4 and divides by the last. */
     GLSL_FN_TEXTURE_2D, /* These three may have a third operand, the bias, in a fragment shader. */
     GLSL_FN_TEXTURE_2D_PROJ,
@@ -255,6 +360,22 @@ typedef enum glsl_builtin_function {
     GLSL_FN_TEXTURE_2D_GRAD, /* These three are always spelled with EXT. */
     GLSL_FN_TEXTURE_2D_PROJ_GRAD,
     GLSL_FN_TEXTURE_CUBE_GRAD,
+    /* 3.00 has these fetches in place of those above. The sampler's type decides the rest. */
+    GLSL_FN_TEXTURE,
+    GLSL_FN_TEXTURE_PROJ,
+    GLSL_FN_TEXTURE_OFFSET,
+    GLSL_FN_TEXTURE_PROJ_OFFSET,
+    GLSL_FN_TEXTURE_LOD,
+    GLSL_FN_TEXTURE_PROJ_LOD,
+    GLSL_FN_TEXTURE_LOD_OFFSET,
+    GLSL_FN_TEXTURE_PROJ_LOD_OFFSET,
+    GLSL_FN_TEXTURE_GRAD,
+    GLSL_FN_TEXTURE_PROJ_GRAD,
+    GLSL_FN_TEXTURE_GRAD_OFFSET,
+    GLSL_FN_TEXTURE_PROJ_GRAD_OFFSET,
+    GLSL_FN_TEXEL_FETCH,
+    GLSL_FN_TEXEL_FETCH_OFFSET,
+    GLSL_FN_TEXTURE_SIZE,
     GLSL_FN_COUNT
 } glsl_builtin_function;
 
@@ -265,13 +386,17 @@ static inline bool glsl_is_fetch(glsl_builtin_function function) {
     return function >= GLSL_FN_TEXTURE_2D;
 }
 
-/* A fetch with its own level of detail or gradients. */
+/* A fetch of GLSL ES 1.00 with its own level of detail or gradients. */
 static inline bool glsl_is_explicit_lod_fetch(glsl_builtin_function function) {
-    return function >= GLSL_FN_TEXTURE_2D_LOD;
+    return function >= GLSL_FN_TEXTURE_2D_LOD && function <= GLSL_FN_TEXTURE_CUBE_GRAD;
 }
 
 static inline bool glsl_is_derivative(glsl_builtin_function function) {
     return function >= GLSL_FN_DFDX && function <= GLSL_FN_FWIDTH;
+}
+
+static inline bool glsl_is_interpolation(glsl_builtin_function function) {
+    return function >= GLSL_FN_INTERPOLATE_AT_CENTROID && function <= GLSL_FN_INTERPOLATE_AT_OFFSET;
 }
 
 typedef enum glsl_operator {
@@ -279,6 +404,7 @@ typedef enum glsl_operator {
     /* GLSL_UNARY. A unary plus is a GLSL_CONSTRUCT of its operand's type, with GLSL_ADD in `op`. */
     GLSL_NEGATE,
     GLSL_NOT,
+    GLSL_COMPLEMENT, /* 3.00 */
     GLSL_PRE_INCREMENT,
     GLSL_PRE_DECREMENT,
     GLSL_POST_INCREMENT,
@@ -296,7 +422,14 @@ typedef enum glsl_operator {
     GLSL_NOT_EQUAL,
     GLSL_AND, /* These two skip the right side when the left decides. */
     GLSL_OR,
-    GLSL_XOR
+    GLSL_XOR,
+    /* 3.00: GLSL_BINARY and GLSL_ASSIGN, on integers. */
+    GLSL_REMAINDER,
+    GLSL_BIT_AND,
+    GLSL_BIT_OR,
+    GLSL_BIT_XOR,
+    GLSL_SHIFT_LEFT,
+    GLSL_SHIFT_RIGHT
 } glsl_operator;
 
 /* Like "+" or "++". */
@@ -364,7 +497,7 @@ bool glsl_next_source(glsl_source *source);
 
 /* Whether `left` `op` `right` is a product of linear algebra, rather than one for each component. */
 static inline bool glsl_is_matrix_product(glsl_operator op, glsl_type left, glsl_type right) {
-    return op == GLSL_MULTIPLY && left.rows == right.rows && (left.columns > 1 || right.columns > 1);
+    return op == GLSL_MULTIPLY && left.rows > 1 && right.rows > 1 && (left.columns > 1 || right.columns > 1);
 }
 
 /* The operator of a function from lessThan to notEqual. */
@@ -372,11 +505,13 @@ glsl_operator glsl_relation(glsl_builtin_function function);
 
 /* Statements */
 
-/* for (`init`; `condition`; `step`). Any of them may be NULL, except under Appendix A. */
+/* for (`init`; `condition`; `step`). Any of them may be NULL, except under Appendix A. A `while` has only a
+ * condition. A variable that the condition declares is at the end of `init`, and the condition assigns it. */
 typedef struct glsl_loop {
     const struct glsl_statement *init; /* The first of a list. */
     const glsl_expression *condition;
     const glsl_expression *step;
+    bool tests_last; /* 3.00: a `do`. */
 } glsl_loop;
 
 typedef enum glsl_statement_kind {
@@ -385,7 +520,9 @@ typedef enum glsl_statement_kind {
     GLSL_EXPRESSION,  /* `expression`. */
     GLSL_IF,          /* if (`expression`) `body` else `otherwise`, which may be NULL. */
     GLSL_LOOP,        /* `loop` around `body`. */
-    GLSL_RETURN,      /* `expression`, or NULL. */
+    GLSL_SWITCH, /* 3.00: on `expression`. `body` is the first of a list, which starts with a GLSL_CASE. */
+    GLSL_CASE,   /* Directly in a switch: a label with a constant `expression`, or NULL for the default. */
+    GLSL_RETURN, /* `expression`, or NULL. */
     GLSL_BREAK,
     GLSL_CONTINUE,
     GLSL_DISCARD

@@ -7,19 +7,20 @@ import { sharedChromium } from '../browser/support/chromium.js';
 import { glreel, scratchFolder } from '../browser/support/program.js';
 import { SCENES, sceneSite, serveFolder } from '../browser/support/site.js';
 import { randomShader } from './random_shader.js';
-import { CASE_EXTENSIONS, compileCases, linkCases, transitionShaders } from './sources.js';
+import { CASE_EXTENSIONS, readCases, transitionShaders, WEBGL2_CASE_EXTENSIONS } from './sources.js';
 
 const openPage = sharedChromium();
+const openSwiftShaderPage = sharedChromium({ renderer: 'swiftshader' });
 
-/** Runs in the page. Each group is one shader to compile, or two to link. */
-function judgeGroups({ groups, extensions }) {
-  const gl = document.createElement('canvas').getContext('webgl');
+/** Runs in the page. Each group has one shader to compile, or two to link. */
+function judgeGroups({ groups, extensions, kind }) {
+  const gl = document.createElement('canvas').getContext(kind);
   const missing = extensions.filter((name) => !gl.getExtension(name));
   if (missing.length) {
     throw new Error(`the browser lacks ${missing}`);
   }
   return groups.map((group) => {
-    const shaders = group.map(({ stage, source }) => {
+    const shaders = group.shaders.map(({ stage, source }) => {
       const shader = gl.createShader(stage === 'vertex' ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER);
       gl.shaderSource(shader, source);
       gl.compileShader(shader);
@@ -30,14 +31,18 @@ function judgeGroups({ groups, extensions }) {
     }
     const program = gl.createProgram();
     shaders.forEach((shader) => gl.attachShader(program, shader));
+    if (group.mode) {
+      const mode = group.mode === 'separate' ? gl.SEPARATE_ATTRIBS : gl.INTERLEAVED_ATTRIBS;
+      gl.transformFeedbackVaryings(program, group.captured, mode);
+    }
     gl.linkProgram(program);
     return gl.getProgramParameter(program, gl.LINK_STATUS);
   });
 }
 
-async function chromiumVerdicts(groups) {
-  const page = await openPage('about:blank');
-  const verdicts = await page.evaluate(judgeGroups, { groups, extensions: CASE_EXTENSIONS });
+async function chromiumVerdicts(groups, { open = openPage, extensions = CASE_EXTENSIONS, kind = 'webgl' } = {}) {
+  const page = await open('about:blank');
+  const verdicts = await page.evaluate(judgeGroups, { groups, extensions, kind });
   await page.close();
   return verdicts;
 }
@@ -63,7 +68,7 @@ async function assertAgreement(shaders, expected) {
 /** Resolves to how many Chromium accepts. */
 async function compareFragmentShaders(sources) {
   const shaders = sources.map((source) => ({ stage: 'fragment', source }));
-  const expected = await chromiumVerdicts(shaders.map((shader) => [shader]));
+  const expected = await chromiumVerdicts(shaders.map((shader) => ({ shaders: [shader] })));
   await assertAgreement(shaders, expected);
   return expected.filter(Boolean).length;
 }
@@ -85,12 +90,28 @@ function collectCompiledShaders() {
   WebGLRenderingContext.prototype.drawElements = () => {};
 }
 
-test('Chromium gives the verdicts in the case files', async () => {
-  const cases = [...compileCases(), ...linkCases()];
-  const verdicts = await chromiumVerdicts(cases.map(({ shaders }) => shaders));
+async function assertChromiumFollows(files, context) {
+  const cases = files.flatMap(readCases);
+  const verdicts = await chromiumVerdicts(cases, context);
   const wrong = cases.filter(({ accepted }, index) => accepted !== verdicts[index]);
   assert.deepEqual(wrong.map(({ line }) => line), []);
-});
+}
+
+test('Chromium gives the verdicts in the case files', () =>
+  assertChromiumFollows(['compile_cases.txt', 'link_cases.txt']));
+
+test('Chromium gives the verdicts in the case files of WebGL 2', () =>
+  assertChromiumFollows(['webgl2_compile_cases.txt', 'webgl2_link_cases.txt'], {
+    kind: 'webgl2',
+    extensions: WEBGL2_CASE_EXTENSIONS.llvmpipe,
+  }));
+
+test('Chromium gives the verdicts for the extensions of SwiftShader', () =>
+  assertChromiumFollows(['webgl2_swiftshader_cases.txt'], {
+    open: openSwiftShaderPage,
+    kind: 'webgl2',
+    extensions: WEBGL2_CASE_EXTENSIONS.swiftshader,
+  }));
 
 test('agrees on every shader of gl-transitions', async () => {
   assert.ok((await compareFragmentShaders(transitionShaders('highp'))) > 100);

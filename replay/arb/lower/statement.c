@@ -120,6 +120,9 @@ static void lower_statement(lowering *state, const glsl_statement *statement) {
     case GLSL_DISCARD:
         flow_discard(state);
         break;
+    case GLSL_SWITCH: /* Not in GLSL ES 1.00. */
+    case GLSL_CASE:
+        break;
     }
 }
 

@@ -32,10 +32,16 @@ typedef enum glsl_keyword {
     KEYWORD_IN,
     KEYWORD_OUT,
     KEYWORD_INOUT,
+    KEYWORD_LAYOUT,
+    KEYWORD_INTERPOLATION, /* `value` is the glsl_interpolation. */
+    KEYWORD_SAMPLING,      /* `value` is the glsl_sampling. */
     KEYWORD_DEFAULT_PRECISION,
     KEYWORD_STRUCT,
-    KEYWORD_IF,
+    KEYWORD_CASE,
+    KEYWORD_DEFAULT,
     KEYWORD_ELSE,
+    KEYWORD_IF, /* Those from here on start a statement. */
+    KEYWORD_SWITCH,
     KEYWORD_FOR,
     KEYWORD_WHILE,
     KEYWORD_DO,
@@ -81,6 +87,7 @@ typedef struct glsl_context {
     arena *pool;
     glsl_shader *shader;
     const glsl_options *options;
+    uint32_t extensions; /* Those of the options that this version of the language has. */
     jmp_buf on_error;
     reel_position position; /* Of the latest token, for errors that have no better place. */
 
@@ -108,6 +115,16 @@ static inline void *glsl_alloc(glsl_context *context, size_t size) {
                   GLSL_MAX_MEMORY >> 20);
     }
     return memory;
+}
+
+static inline bool glsl_is_300(const glsl_context *context) {
+    return context->shader->version == 300;
+}
+
+/* As #extension spells it. */
+static inline const char *glsl_directive_name(glsl_extension extension) {
+    return extension == GLSL_CLIP_CULL_DISTANCE ? "GL_ANGLE_clip_cull_distance"
+                                                : glsl_extension_name(extension);
 }
 
 void glsl_list_grow(glsl_context *context, glsl_list *list, size_t item_size);

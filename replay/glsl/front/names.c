@@ -100,12 +100,116 @@ static const glsl_word words[] = {
     {"while", KEYWORD_WHILE},
 };
 
+/* GLSL ES 3.00 section 3.8, where it differs. In the order of strcmp. */
+static const glsl_word words_of_300[] = {
+    {"active", KEYWORD_RESERVED},
+    {"atomic_uint", KEYWORD_RESERVED},
+    {"attribute", KEYWORD_RESERVED},
+    {"case", KEYWORD_CASE},
+    {"centroid", KEYWORD_SAMPLING, GLSL_AT_CENTROID},
+    {"coherent", KEYWORD_RESERVED},
+    {"common", KEYWORD_RESERVED},
+    {"default", KEYWORD_DEFAULT},
+    {"filter", KEYWORD_RESERVED},
+    {"flat", KEYWORD_INTERPOLATION, GLSL_FLAT},
+    {"iimage1D", KEYWORD_RESERVED},
+    {"iimage1DArray", KEYWORD_RESERVED},
+    {"iimage2D", KEYWORD_RESERVED},
+    {"iimage2DArray", KEYWORD_RESERVED},
+    {"iimage3D", KEYWORD_RESERVED},
+    {"iimageBuffer", KEYWORD_RESERVED},
+    {"iimageCube", KEYWORD_RESERVED},
+    {"image1D", KEYWORD_RESERVED},
+    {"image1DArray", KEYWORD_RESERVED},
+    {"image2D", KEYWORD_RESERVED},
+    {"image2DArray", KEYWORD_RESERVED},
+    {"image3D", KEYWORD_RESERVED},
+    {"imageBuffer", KEYWORD_RESERVED},
+    {"imageCube", KEYWORD_RESERVED},
+    {"isampler1D", KEYWORD_RESERVED},
+    {"isampler1DArray", KEYWORD_RESERVED},
+    {"isampler2D", KEYWORD_TYPE, GLSL_INT_SAMPLER_2D, 1, 1},
+    {"isampler2DArray", KEYWORD_TYPE, GLSL_INT_SAMPLER_2D_ARRAY, 1, 1},
+    {"isampler2DMS", KEYWORD_RESERVED},
+    {"isampler2DMSArray", KEYWORD_RESERVED},
+    {"isampler2DRect", KEYWORD_RESERVED},
+    {"isampler3D", KEYWORD_TYPE, GLSL_INT_SAMPLER_3D, 1, 1},
+    {"isamplerBuffer", KEYWORD_RESERVED},
+    {"isamplerCube", KEYWORD_TYPE, GLSL_INT_SAMPLER_CUBE, 1, 1},
+    {"layout", KEYWORD_LAYOUT},
+    {"mat2x2", KEYWORD_TYPE, GLSL_FLOAT, 2, 2},
+    {"mat2x3", KEYWORD_TYPE, GLSL_FLOAT, 3, 2},
+    {"mat2x4", KEYWORD_TYPE, GLSL_FLOAT, 4, 2},
+    {"mat3x2", KEYWORD_TYPE, GLSL_FLOAT, 2, 3},
+    {"mat3x3", KEYWORD_TYPE, GLSL_FLOAT, 3, 3},
+    {"mat3x4", KEYWORD_TYPE, GLSL_FLOAT, 4, 3},
+    {"mat4x2", KEYWORD_TYPE, GLSL_FLOAT, 2, 4},
+    {"mat4x3", KEYWORD_TYPE, GLSL_FLOAT, 3, 4},
+    {"mat4x4", KEYWORD_TYPE, GLSL_FLOAT, 4, 4},
+    {"noperspective", KEYWORD_INTERPOLATION, GLSL_NOPERSPECTIVE},
+    {"packed", KEYWORD_NONE},
+    {"partition", KEYWORD_RESERVED},
+    {"patch", KEYWORD_RESERVED},
+    {"readonly", KEYWORD_RESERVED},
+    {"resource", KEYWORD_RESERVED},
+    {"restrict", KEYWORD_RESERVED},
+    {"sample", KEYWORD_SAMPLING, GLSL_AT_SAMPLE},
+    {"sampler1DArray", KEYWORD_RESERVED},
+    {"sampler1DArrayShadow", KEYWORD_RESERVED},
+    {"sampler2DArray", KEYWORD_TYPE, GLSL_SAMPLER_2D_ARRAY, 1, 1},
+    {"sampler2DArrayShadow", KEYWORD_TYPE, GLSL_SAMPLER_2D_ARRAY_SHADOW, 1, 1},
+    {"sampler2DMS", KEYWORD_RESERVED},
+    {"sampler2DMSArray", KEYWORD_RESERVED},
+    {"sampler2DShadow", KEYWORD_TYPE, GLSL_SAMPLER_2D_SHADOW, 1, 1},
+    {"sampler3D", KEYWORD_TYPE, GLSL_SAMPLER_3D, 1, 1},
+    {"samplerBuffer", KEYWORD_RESERVED},
+    {"samplerCubeShadow", KEYWORD_TYPE, GLSL_SAMPLER_CUBE_SHADOW, 1, 1},
+    {"smooth", KEYWORD_INTERPOLATION, GLSL_SMOOTH},
+    {"subroutine", KEYWORD_RESERVED},
+    {"switch", KEYWORD_SWITCH},
+    {"uimage1D", KEYWORD_RESERVED},
+    {"uimage1DArray", KEYWORD_RESERVED},
+    {"uimage2D", KEYWORD_RESERVED},
+    {"uimage2DArray", KEYWORD_RESERVED},
+    {"uimage3D", KEYWORD_RESERVED},
+    {"uimageBuffer", KEYWORD_RESERVED},
+    {"uimageCube", KEYWORD_RESERVED},
+    {"uint", KEYWORD_TYPE, GLSL_UINT, 1, 1},
+    {"usampler1D", KEYWORD_RESERVED},
+    {"usampler1DArray", KEYWORD_RESERVED},
+    {"usampler2D", KEYWORD_TYPE, GLSL_UINT_SAMPLER_2D, 1, 1},
+    {"usampler2DArray", KEYWORD_TYPE, GLSL_UINT_SAMPLER_2D_ARRAY, 1, 1},
+    {"usampler2DMS", KEYWORD_RESERVED},
+    {"usampler2DMSArray", KEYWORD_RESERVED},
+    {"usampler2DRect", KEYWORD_RESERVED},
+    {"usampler3D", KEYWORD_TYPE, GLSL_UINT_SAMPLER_3D, 1, 1},
+    {"usamplerBuffer", KEYWORD_RESERVED},
+    {"usamplerCube", KEYWORD_TYPE, GLSL_UINT_SAMPLER_CUBE, 1, 1},
+    {"uvec2", KEYWORD_TYPE, GLSL_UINT, 2, 1},
+    {"uvec3", KEYWORD_TYPE, GLSL_UINT, 3, 1},
+    {"uvec4", KEYWORD_TYPE, GLSL_UINT, 4, 1},
+    {"varying", KEYWORD_RESERVED},
+    {"writeonly", KEYWORD_RESERVED},
+};
+
 static int compare_with_word(const void *text, const void *word) {
     return strcmp(text, ((const glsl_word *)word)->text);
 }
 
-glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length) {
+/* "#version 300 es" comes before any other token, so no keyword is looked up too early. */
+static const glsl_word *find_word(const glsl_context *context, const char *text) {
     static const glsl_word ordinary = {"", KEYWORD_NONE};
+    const glsl_word *word = NULL;
+    if (glsl_is_300(context)) {
+        word = bsearch(text, words_of_300, COUNT_OF(words_of_300), sizeof *word, compare_with_word);
+    }
+    if (!word) {
+        word = bsearch(text, words, COUNT_OF(words), sizeof *word, compare_with_word);
+    }
+    return word ? word : &ordinary;
+}
+
+glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length) {
     uint64_t hash = XXH3_64bits(text, length);
     glsl_name *first = map_get(&context->names, hash);
     for (glsl_name *name = first; name; name = name->same_hash) {
@@ -115,8 +219,7 @@ glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length) {
     }
     glsl_name *name = glsl_alloc(context, sizeof *name + length + 1);
     memcpy(name->text, text, length);
-    const glsl_word *word = bsearch(name->text, words, COUNT_OF(words), sizeof *words, compare_with_word);
-    name->word = word ? word : &ordinary;
+    name->word = find_word(context, name->text);
     name->length = (uint32_t)length;
     name->number = context->name_count++;
     name->same_hash = first;

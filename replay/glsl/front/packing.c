@@ -80,7 +80,8 @@ static void free_packer(glsl_packer *packer) {
 void glsl_packer_add(glsl_packer *packer, glsl_type type, uint32_t max_rows) {
     uint32_t elements = glsl_type_elements(type);
     if (!type.structure) {
-        int width = type.columns == 2 ? COLUMNS : type.rows; /* A mat2 takes two whole rows. */
+        int width =
+            type.columns == 2 && type.rows == 2 ? COLUMNS : type.rows; /* A mat2 takes two whole rows. */
         uint32_t height = elements * type.columns;
         bytes_append(&packer->heights[width], &height, sizeof height);
         packer->cells += (uint64_t)height * (unsigned)width;

@@ -48,18 +48,37 @@ static void check_basic_arguments(glsl_parser *parser, const glsl_expression *no
     }
 }
 
-static void make_constructor(glsl_parser *parser, glsl_expression *node, glsl_type type) {
-    node->kind = GLSL_CONSTRUCT;
-    node->type = type;
-    if (type.base == GLSL_VOID || glsl_has_sampler(type)) {
-        PARSE_FAIL(parser, node->position, "%s has no constructor", glsl_type_name(type));
+/* GLSL ES 3.00 section 5.4.4. */
+static void check_array_arguments(glsl_parser *parser, const glsl_expression *node) {
+    glsl_type element = glsl_type_element(node->type);
+    if (node->operand_count != node->type.array_size) {
+        PARSE_FAIL(parser, node->position, "%s needs an argument for each element, not %u",
+                   glsl_describe_type(parser, node->type), node->operand_count);
     }
-    if (type.structure) {
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        glsl_check_copy(parser, node->operands[i]->position, element, node->operands[i]->type);
+    }
+}
+
+const glsl_expression *glsl_make_constructor(glsl_parser *parser, reel_position position, glsl_type type,
+                                             const glsl_expression *const *arguments, uint32_t count) {
+    if (type.array_size == OPEN_ARRAY_SIZE) {
+        type = glsl_array_type(parser, position, glsl_type_element(type), count ? count : 1);
+    }
+    if (type.base == GLSL_VOID || glsl_has_sampler(type)) {
+        PARSE_FAIL(parser, position, "%s has no constructor", glsl_type_name(type));
+    }
+    glsl_expression *node = glsl_new_node(parser, GLSL_CONSTRUCT, position, arguments, count);
+    node->type = type;
+    if (type.array_size) {
+        check_array_arguments(parser, node);
+    } else if (type.structure) {
         check_struct_arguments(parser, node);
     } else {
         check_basic_arguments(parser, node);
     }
     glsl_derive_precision(node);
+    return glsl_finish_node(parser, node);
 }
 
 static void make_user_call(glsl_parser *parser, glsl_expression *node, const glsl_function *function) {
@@ -77,15 +96,44 @@ static void make_user_call(glsl_parser *parser, glsl_expression *node, const gls
     }
 }
 
-static void make_builtin_call(glsl_expression *node, const glsl_builtin_match *match) {
+static void derive_builtin_precision(glsl_expression *node) {
+    glsl_builtin_function function = node->builtin;
+    if (function == GLSL_FN_UNPACK_HALF) {
+        node->type.precision = GLSL_MEDIUMP;
+    } else if (function == GLSL_FN_TEXTURE_SIZE ||
+               (function >= GLSL_FN_FLOAT_BITS_TO_INT && function <= GLSL_FN_PACK_HALF)) {
+        node->type.precision = GLSL_HIGHP;
+    } else if (glsl_is_fetch(function) || glsl_is_interpolation(function)) {
+        node->type.precision = node->operands[0]->type.precision;
+    } else {
+        glsl_derive_precision(node);
+    }
+}
+
+/* OES_shader_multisample_interpolation: an input, or an element of one. */
+static void check_interpolant(glsl_parser *parser, const glsl_expression *argument) {
+    const glsl_expression *whole = argument;
+    while (whole->kind == GLSL_INDEX) {
+        whole = whole->operands[0];
+    }
+    if (whole->kind != GLSL_VARIABLE || whole->variable->storage != GLSL_VARYING) {
+        PARSE_FAIL(parser, argument->position, "only an input, or an element of one, can be interpolated");
+    }
+}
+
+static void make_builtin_call(glsl_parser *parser, glsl_expression *node, const glsl_builtin_match *match) {
     node->kind = GLSL_BUILTIN_CALL;
     node->builtin = match->function;
     node->type = match->result;
     node->is_constant &= !glsl_is_derivative(match->function);
-    if (glsl_is_fetch(match->function)) {
-        node->type.precision = node->operands[0]->type.precision;
-    } else {
-        glsl_derive_precision(node);
+    derive_builtin_precision(node);
+    if (match->function == GLSL_FN_MODF) {
+        glsl_check_writable(parser, node->operands[1]);
+        node->has_side_effects = true;
+    } else if (glsl_is_interpolation(match->function)) {
+        check_interpolant(parser, node->operands[0]);
+    } else if (match->function >= GLSL_FN_TEXTURE) {
+        glsl_check_fetch_offset(parser, node);
     }
 }
 
@@ -117,7 +165,7 @@ static void resolve_call(glsl_parser *parser, glsl_expression *node, const glsl_
         make_user_call(parser, node, &record->function);
     } else if (glsl_match_builtin(parser, name->name, types, count, &match)) {
         glsl_use_extension(parser, match.extension, name);
-        make_builtin_call(node, &match);
+        make_builtin_call(parser, node, &match);
     } else {
         fail_no_overload(parser, name, types, count);
     }
@@ -140,10 +188,6 @@ function_record *glsl_find_overload(const glsl_symbol *symbol, const glsl_type *
 const glsl_expression *glsl_make_call(glsl_parser *parser, const glsl_token *name,
                                       const glsl_expression *const *arguments, uint32_t count) {
     glsl_expression *node = glsl_new_node(parser, GLSL_CALL, name->position, arguments, count);
-    if (glsl_starts_type(name)) {
-        make_constructor(parser, node, glsl_named_type(name));
-    } else {
-        resolve_call(parser, node, name);
-    }
+    resolve_call(parser, node, name);
     return glsl_finish_node(parser, node);
 }

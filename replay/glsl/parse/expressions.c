@@ -1,6 +1,8 @@
 /* The grammar of expressions. nodes.c, operators.c and calls.c have their meaning. */
 #include "glsl/parse/parser.h"
 
+#include <string.h>
+
 typedef struct binary_operator {
     uint8_t op;
     uint8_t precedence; /* 0 for other tokens. */
@@ -10,22 +12,29 @@ static const binary_operator binary_operators[256] = {
     [TOKEN_OR] = {GLSL_OR, 1},
     [TOKEN_XOR] = {GLSL_XOR, 2},
     [TOKEN_AND] = {GLSL_AND, 3},
-    [TOKEN_EQUAL] = {GLSL_EQUAL, 4},
-    [TOKEN_NOT_EQUAL] = {GLSL_NOT_EQUAL, 4},
-    ['<'] = {GLSL_LESS, 5},
-    ['>'] = {GLSL_GREATER, 5},
-    [TOKEN_LESS_EQUAL] = {GLSL_LESS_EQUAL, 5},
-    [TOKEN_GREATER_EQUAL] = {GLSL_GREATER_EQUAL, 5},
-    ['+'] = {GLSL_ADD, 6},
-    ['-'] = {GLSL_SUBTRACT, 6},
-    ['*'] = {GLSL_MULTIPLY, 7},
-    ['/'] = {GLSL_DIVIDE, 7},
+    ['|'] = {GLSL_BIT_OR, 4},
+    ['^'] = {GLSL_BIT_XOR, 5},
+    ['&'] = {GLSL_BIT_AND, 6},
+    [TOKEN_EQUAL] = {GLSL_EQUAL, 7},
+    [TOKEN_NOT_EQUAL] = {GLSL_NOT_EQUAL, 7},
+    ['<'] = {GLSL_LESS, 8},
+    ['>'] = {GLSL_GREATER, 8},
+    [TOKEN_LESS_EQUAL] = {GLSL_LESS_EQUAL, 8},
+    [TOKEN_GREATER_EQUAL] = {GLSL_GREATER_EQUAL, 8},
+    [TOKEN_SHIFT_LEFT] = {GLSL_SHIFT_LEFT, 9},
+    [TOKEN_SHIFT_RIGHT] = {GLSL_SHIFT_RIGHT, 9},
+    ['+'] = {GLSL_ADD, 10},
+    ['-'] = {GLSL_SUBTRACT, 10},
+    ['*'] = {GLSL_MULTIPLY, 11},
+    ['/'] = {GLSL_DIVIDE, 11},
+    ['%'] = {GLSL_REMAINDER, 11},
 };
 
 static const uint8_t prefix_operators[256] = {
     ['+'] = GLSL_ADD,
     ['-'] = GLSL_NEGATE,
     ['!'] = GLSL_NOT,
+    ['~'] = GLSL_COMPLEMENT,
     [TOKEN_INCREMENT] = GLSL_PRE_INCREMENT,
     [TOKEN_DECREMENT] = GLSL_PRE_DECREMENT,
 };
@@ -35,6 +44,12 @@ static const uint8_t compound_assignments[256] = {
     [TOKEN_SUBTRACT_ASSIGN] = GLSL_SUBTRACT,
     [TOKEN_MULTIPLY_ASSIGN] = GLSL_MULTIPLY,
     [TOKEN_DIVIDE_ASSIGN] = GLSL_DIVIDE,
+    [TOKEN_REMAINDER_ASSIGN] = GLSL_REMAINDER,
+    [TOKEN_AND_ASSIGN] = GLSL_BIT_AND,
+    [TOKEN_OR_ASSIGN] = GLSL_BIT_OR,
+    [TOKEN_XOR_ASSIGN] = GLSL_BIT_XOR,
+    [TOKEN_SHIFT_LEFT_ASSIGN] = GLSL_SHIFT_LEFT,
+    [TOKEN_SHIFT_RIGHT_ASSIGN] = GLSL_SHIFT_RIGHT,
 };
 
 static void nest(glsl_parser *parser) {
@@ -44,11 +59,25 @@ static void nest(glsl_parser *parser) {
     }
 }
 
+/* Passes the present token, which is `op`, and returns its position. */
+static reel_position pass_operator(glsl_parser *parser, glsl_operator op) {
+    reel_position position = parser->token.position;
+    if ((op >= GLSL_REMAINDER || op == GLSL_COMPLEMENT) && !glsl_parses_300(parser)) {
+        glsl_fail_unexpected(parser, "an operator");
+    }
+    glsl_advance(parser);
+    return position;
+}
+
 static const glsl_expression *parse_number(glsl_parser *parser) {
     const glsl_token *token = &parser->token;
-    glsl_number number = glsl_read_number(token);
+    glsl_number number = glsl_read_number(parser->context, token);
     if (number.base == GLSL_VOID) {
-        PARSE_FAIL(parser, token->position, "'%.*s' is not a number of GLSL ES 1.00", TOKEN_TEXT(token));
+        PARSE_FAIL(parser, token->position, "'%.*s' is not a number of GLSL ES %d.00", TOKEN_TEXT(token),
+                   parser->shader->version / 100);
+    }
+    if (number.overflows && number.base != GLSL_FLOAT && glsl_parses_300(parser)) {
+        PARSE_FAIL(parser, token->position, "'%.*s' does not fit in 32 bits", TOKEN_TEXT(token));
     }
     if (number.overflows) {
         glsl_warn(parser->context, token->position, "'%.*s' is too large", TOKEN_TEXT(token));
@@ -58,9 +87,10 @@ static const glsl_expression *parse_number(glsl_parser *parser) {
     return literal;
 }
 
-/* call: NAME "(" ["void" | assignment {"," assignment}] ")", from after the opening bracket. */
-static const glsl_expression *parse_call(glsl_parser *parser, const glsl_token *name) {
+/* arguments: "(" ["void" | assignment {"," assignment}] ")" */
+static glsl_list parse_arguments(glsl_parser *parser) {
     glsl_list arguments = {0};
+    glsl_expect(parser, '(');
     if (glsl_keyword_of(&parser->token) == KEYWORD_TYPE && parser->token.name->word->value == GLSL_VOID) {
         glsl_advance(parser);
     } else if (parser->token.kind != ')') {
@@ -70,10 +100,51 @@ static const glsl_expression *parse_call(glsl_parser *parser, const glsl_token *
         } while (glsl_accept(parser, ','));
     }
     glsl_expect(parser, ')');
+    return arguments;
+}
+
+const glsl_expression *glsl_parse_constructor(glsl_parser *parser, reel_position position, glsl_type type) {
+    glsl_list arguments = parse_arguments(parser);
+    return glsl_make_constructor(parser, position, type, arguments.items, arguments.count);
+}
+
+/* TYPE_NAME ["[" [constant] "]"] arguments, from after the name. */
+static const glsl_expression *parse_after_type(glsl_parser *parser, const glsl_token *name) {
+    glsl_type type = glsl_named_type(name);
+    if (parser->token.kind == '[' && glsl_parses_300(parser)) {
+        nest(parser);
+        type = glsl_parse_open_array_suffix(parser, type);
+        parser->nesting--;
+    }
+    return glsl_parse_constructor(parser, name->position, type);
+}
+
+/* NAME [arguments], from after the name. */
+static const glsl_expression *parse_after_name(glsl_parser *parser, const glsl_token *name) {
+    uint8_t next = parser->token.kind;
+    if ((next == '(' || (next == '[' && glsl_parses_300(parser))) && glsl_starts_type(name)) {
+        return parse_after_type(parser, name);
+    }
+    if (next != '(') {
+        return glsl_make_reference(parser, name);
+    }
+    glsl_list arguments = parse_arguments(parser);
     return glsl_make_call(parser, name, arguments.items, arguments.count);
 }
 
-/* primary: NUMBER | "true" | "false" | "(" expression ")" | call | NAME */
+/* NAME | "length" "(" ")", from after the dot. */
+static const glsl_expression *parse_selection(glsl_parser *parser, const glsl_expression *operand) {
+    glsl_token name = glsl_expect_identifier(parser);
+    if (parser->token.kind != '(' || !glsl_parses_300(parser)) {
+        return glsl_make_selection(parser, operand, &name);
+    }
+    if (strcmp(name.name->text, "length") != 0 || parse_arguments(parser).count) {
+        PARSE_FAIL(parser, name.position, "the only method is length()");
+    }
+    return glsl_make_length(parser, name.position, operand);
+}
+
+/* primary: NUMBER | "true" | "false" | "(" expression ")" | constructor | NAME [arguments] */
 static const glsl_expression *parse_primary(glsl_parser *parser) {
     if (parser->token.kind == TOKEN_NUMBER) {
         return parse_number(parser);
@@ -89,18 +160,18 @@ static const glsl_expression *parse_primary(glsl_parser *parser) {
                                  (glsl_scalar){.i = name.name->word->value});
     }
     if (glsl_accept_keyword(parser, KEYWORD_TYPE)) {
-        glsl_expect(parser, '(');
-        return parse_call(parser, &name);
+        return parse_after_type(parser, &name);
     }
     if (!glsl_accept_keyword(parser, KEYWORD_NONE)) {
         glsl_fail_unexpected(parser, "an expression");
     }
-    return glsl_accept(parser, '(') ? parse_call(parser, &name) : glsl_make_reference(parser, &name);
+    return parse_after_name(parser, &name);
 }
 
-/* postfix: primary {"[" expression "]" | "." NAME | "++" | "--"} */
+/* postfix: primary {"[" expression "]" | "." selection | "++" | "--"} */
 static const glsl_expression *parse_postfix(glsl_parser *parser) {
-    const glsl_expression *operand = parse_primary(parser);
+    const glsl_expression *operand = parser->first_operand ? parser->first_operand : parse_primary(parser);
+    parser->first_operand = NULL;
     for (;;) {
         reel_position position = parser->token.position;
         uint8_t kind = parser->token.kind;
@@ -112,8 +183,7 @@ static const glsl_expression *parse_postfix(glsl_parser *parser) {
             operand = glsl_make_index(parser, position, operand, glsl_parse_expression(parser));
             glsl_expect(parser, ']');
         } else if (kind == '.') {
-            glsl_token name = glsl_expect_identifier(parser);
-            operand = glsl_make_selection(parser, operand, &name);
+            operand = parse_selection(parser, operand);
         } else {
             glsl_operator op = kind == TOKEN_INCREMENT ? GLSL_POST_INCREMENT : GLSL_POST_DECREMENT;
             operand = glsl_make_unary(parser, position, op, operand);
@@ -121,14 +191,13 @@ static const glsl_expression *parse_postfix(glsl_parser *parser) {
     }
 }
 
-/* unary: ("+" | "-" | "!" | "++" | "--") unary | postfix */
+/* unary: ("+" | "-" | "!" | "~" | "++" | "--") unary | postfix */
 static const glsl_expression *parse_unary(glsl_parser *parser) {
     glsl_operator op = prefix_operators[parser->token.kind];
-    if (!op) {
+    if (!op || parser->first_operand) {
         return parse_postfix(parser);
     }
-    reel_position position = parser->token.position;
-    glsl_advance(parser);
+    reel_position position = pass_operator(parser, op);
     nest(parser);
     const glsl_expression *operand = parse_unary(parser);
     parser->nesting--;
@@ -140,8 +209,7 @@ static const glsl_expression *parse_binary(glsl_parser *parser, int lowest_prece
     const glsl_expression *left = parse_unary(parser);
     while (binary_operators[parser->token.kind].precedence >= lowest_precedence) {
         binary_operator found = binary_operators[parser->token.kind];
-        reel_position position = parser->token.position;
-        glsl_advance(parser);
+        reel_position position = pass_operator(parser, found.op);
         left = glsl_make_binary(parser, position, found.op, left, parse_binary(parser, found.precedence + 1));
     }
     return left;
@@ -160,14 +228,13 @@ const glsl_expression *glsl_parse_conditional(glsl_parser *parser) {
     return glsl_make_conditional(parser, position, operands);
 }
 
-/* assignment: conditional [("=" | "+=" | "-=" | "*=" | "/=") assignment] */
+/* assignment: conditional [("=" | "+=" | "-=" | ...) assignment] */
 const glsl_expression *glsl_parse_assignment(glsl_parser *parser) {
     nest(parser);
     const glsl_expression *result = glsl_parse_conditional(parser);
     glsl_operator op = compound_assignments[parser->token.kind];
     if (op || parser->token.kind == '=') {
-        reel_position position = parser->token.position;
-        glsl_advance(parser);
+        reel_position position = pass_operator(parser, op);
         result = glsl_make_assignment(parser, position, op, result, glsl_parse_assignment(parser));
     }
     parser->nesting--;

@@ -1,4 +1,5 @@
-/* Constant folding of everything but built-in functions: GLSL ES 1.00 section 5.10. */
+/* Constant folding of everything but built-in functions: GLSL ES 1.00 section 5.10, and 3.00 section 4.3.3.
+ */
 #include "glsl/parse/fold.h"
 
 static int32_t wrap(int64_t value) {
@@ -13,8 +14,36 @@ static int32_t int_arithmetic(glsl_operator op, int64_t left, int64_t right) {
         return wrap(left - right);
     case GLSL_MULTIPLY:
         return wrap(left * right);
-    default:
+    case GLSL_DIVIDE:
         return right == 0 || left / right > INT32_MAX ? INT32_MAX : wrap(left / right);
+    case GLSL_REMAINDER:
+        if (right == 0) {
+            return INT32_MAX;
+        }
+        return left < 0 || right < 0 ? 0 : wrap(left % right);
+    case GLSL_BIT_AND:
+        return wrap(left & right);
+    case GLSL_BIT_OR:
+        return wrap(left | right);
+    case GLSL_BIT_XOR:
+        return wrap(left ^ right);
+    case GLSL_SHIFT_LEFT:
+        return right < 0 || right > 31 ? 0 : wrap((uint32_t)left << right);
+    default:
+        return right < 0 || right > 31 ? 0 : wrap(left >> right);
+    }
+}
+
+static uint32_t uint_arithmetic(glsl_operator op, glsl_scalar left, glsl_scalar right) {
+    switch (op) {
+    case GLSL_DIVIDE:
+        return right.u ? left.u / right.u : UINT32_MAX;
+    case GLSL_REMAINDER:
+        return right.u ? left.u % right.u : UINT32_MAX;
+    case GLSL_SHIFT_RIGHT:
+        return right.u > 31 ? 0 : left.u >> right.u;
+    default:
+        return (uint32_t)int_arithmetic(op, left.i, right.i);
     }
 }
 
@@ -34,8 +63,8 @@ static float float_arithmetic(glsl_operator op, float left, float right) {
 /* A vector is one row on the left, and one column on the right. */
 static void multiply_matrices(const glsl_expression *left, const glsl_expression *right,
                               glsl_scalar *result) {
-    unsigned size = left->type.rows;
-    unsigned rows = left->type.columns;
+    unsigned size = right->type.rows;
+    unsigned rows = left->type.columns > 1 ? left->type.rows : 1;
     for (unsigned column = 0; column < right->type.columns; column++) {
         for (unsigned row = 0; row < rows; row++) {
             for (unsigned i = 0; i < size; i++) {
@@ -56,6 +85,8 @@ static void fold_arithmetic(const glsl_expression *node, glsl_scalar *result) {
     for (uint32_t i = 0; i < glsl_type_scalars(node->type); i++) {
         if (node->type.base == GLSL_FLOAT) {
             result[i].f = float_arithmetic(node->op, glsl_component(left, i).f, glsl_component(right, i).f);
+        } else if (node->type.base == GLSL_UINT) {
+            result[i].u = uint_arithmetic(node->op, glsl_component(left, i), glsl_component(right, i));
         } else {
             result[i].i = int_arithmetic(node->op, glsl_component(left, i).i, glsl_component(right, i).i);
         }
@@ -64,7 +95,11 @@ static void fold_arithmetic(const glsl_expression *node, glsl_scalar *result) {
 
 static bool values_equal(glsl_type type, const glsl_scalar *left, const glsl_scalar *right) {
     bool equal = true;
-    if (type.structure) {
+    if (type.structure && type.array_size) {
+        for (uint32_t i = 0; equal && i < glsl_type_scalars(type); i += type.structure->scalars) {
+            equal = values_equal(glsl_type_element(type), left + i, right + i);
+        }
+    } else if (type.structure) {
         for (uint32_t i = 0; equal && i < type.structure->field_count; i++) {
             const glsl_field *field = &type.structure->fields[i];
             equal = values_equal(field->type, left + field->offset, right + field->offset);
@@ -101,6 +136,8 @@ static void fold_unary(const glsl_expression *node, glsl_scalar *result) {
     for (uint32_t i = 0; i < glsl_type_scalars(node->type); i++) {
         if (node->type.base == GLSL_FLOAT) {
             result[i].f = -operand[i].f;
+        } else if (node->op == GLSL_COMPLEMENT) {
+            result[i].u = ~operand[i].u;
         } else {
             result[i].i = node->op == GLSL_NOT ? !operand[i].i : wrap(-(int64_t)operand[i].i);
         }
@@ -112,13 +149,16 @@ static glsl_scalar convert(glsl_scalar value, glsl_base from, glsl_base to) {
         return value;
     }
     if (to == GLSL_FLOAT) {
-        return (glsl_scalar){.f = (float)value.i};
+        return (glsl_scalar){.f = from == GLSL_UINT ? (float)value.u : (float)value.i};
     }
     if (to == GLSL_BOOL) {
         return (glsl_scalar){.i = from == GLSL_FLOAT ? value.f != 0.0f : value.i != 0};
     }
-    if (from == GLSL_BOOL) {
+    if (from != GLSL_FLOAT) {
         return value;
+    }
+    if (to == GLSL_UINT && value.f >= 0.0f) {
+        return (glsl_scalar){.u = value.f < 0x1p63f ? (uint32_t)(int64_t)value.f : 0};
     }
     return (glsl_scalar){.i = value.f >= -0x1p31f && value.f < 0x1p31f ? (int32_t)value.f : INT32_MIN};
 }
@@ -168,10 +208,17 @@ static const glsl_scalar *compute(glsl_context *context, const glsl_expression *
     return result;
 }
 
+/* A double holds every integer and every float exactly. */
+static double as_double(glsl_base base, glsl_scalar value) {
+    if (base == GLSL_FLOAT) {
+        return value.f;
+    }
+    return base == GLSL_UINT ? (double)value.u : (double)value.i;
+}
+
 bool glsl_fold_comparison(glsl_operator op, glsl_base base, glsl_scalar left, glsl_scalar right) {
-    /* A double holds every int and every float exactly. */
-    double a = base == GLSL_FLOAT ? (double)left.f : (double)left.i;
-    double b = base == GLSL_FLOAT ? (double)right.f : (double)right.i;
+    double a = as_double(base, left);
+    double b = as_double(base, right);
     switch (op) {
     case GLSL_LESS:
         return a < b;

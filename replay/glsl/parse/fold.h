@@ -17,6 +17,10 @@ void glsl_fold_operation(const glsl_expression *node, glsl_scalar *result);
 /* The same for a built-in alone. */
 void glsl_fold_builtin(const glsl_expression *call, glsl_scalar *result);
 
+/* The same for a function or an overload that only GLSL ES 3.00 has. False, with nothing done, for another.
+ */
+bool glsl_fold_builtin_of_300(const glsl_expression *call, glsl_scalar *result);
+
 /* Whether the language leaves this component of such a call undefined. */
 bool glsl_fold_is_undefined(const glsl_expression *call, uint32_t index);
 

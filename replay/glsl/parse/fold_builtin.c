@@ -186,6 +186,9 @@ static bool fold_relational(const glsl_expression *call, uint32_t i) {
 }
 
 void glsl_fold_builtin(const glsl_expression *call, glsl_scalar *result) {
+    if (glsl_fold_builtin_of_300(call, result)) {
+        return;
+    }
     for (uint32_t i = 0; i < glsl_type_scalars(call->type); i++) {
         if (call->type.base == GLSL_BOOL) {
             result[i].i = fold_relational(call, i);

@@ -70,17 +70,27 @@ static void parse_parameters(glsl_parser *parser, signature *declared) {
     glsl_expect(parser, ')');
 }
 
+static bool matches_builtin(glsl_parser *parser, const signature *declared, const glsl_token *name) {
+    glsl_builtin_match match;
+    return glsl_match_builtin(parser, name->name, declared->types.items, declared->types.count, &match) &&
+           !(match.extension & ~parser->context->extensions);
+}
+
 static void check_signature(glsl_parser *parser, const signature *declared, const glsl_token *name) {
-    if (glsl_has_array(declared->result) || glsl_has_sampler(declared->result)) {
-        PARSE_FAIL(parser, name->position, "a function cannot return what holds an array or a sampler");
+    bool is_300 = glsl_parses_300(parser);
+    if (declared->result.array_size == OPEN_ARRAY_SIZE ||
+        (declared->result.array_size && declared->result.base == GLSL_VOID)) {
+        PARSE_FAIL(parser, name->position, "an array that a function returns needs a type and a size");
+    }
+    if ((glsl_has_array(declared->result) && !is_300) || glsl_has_sampler(declared->result)) {
+        PARSE_FAIL(parser, name->position, "a function cannot return what holds %sa sampler",
+                   is_300 ? "" : "an array or ");
     }
     if (strcmp(name->name->text, "main") == 0 &&
         (declared->result.base != GLSL_VOID || declared->types.count)) {
         PARSE_FAIL(parser, name->position, "main must be declared as \"void main()\"");
     }
-    glsl_builtin_match match;
-    if (glsl_match_builtin(parser, name->name, declared->types.items, declared->types.count, &match) &&
-        !(match.extension & ~parser->context->options->extensions)) {
+    if (is_300 ? glsl_is_reserved_for_builtin(parser, name->name) : matches_builtin(parser, declared, name)) {
         PARSE_FAIL(parser, name->position, "the built-in function '%s' cannot be redefined",
                    name->name->text);
     }
@@ -162,7 +172,7 @@ void glsl_parse_function(glsl_parser *parser, glsl_type result, const glsl_token
     check_signature(parser, &declared, name);
     function_record *record = declare_function(parser, &declared, name);
     if (glsl_accept(parser, ';')) {
-        if (record->has_prototype) {
+        if (record->has_prototype && !glsl_parses_300(parser)) {
             PARSE_FAIL(parser, name->position, "'%s' already has a prototype", name->name->text);
         }
         record->has_prototype = true;

@@ -27,9 +27,42 @@ static const glsl_expression *index_in_range(glsl_parser *parser, const glsl_exp
 }
 
 static void check_frag_data_index(glsl_parser *parser, const glsl_expression *index) {
-    if (index->value->i > 0 && !(parser->shader->extensions_enabled & GLSL_EXT_DRAW_BUFFERS)) {
+    if (index->value->i > 0 && !parser->shader->webgl2 &&
+        !(parser->shader->extensions_enabled & GLSL_EXT_DRAW_BUFFERS)) {
         PARSE_FAIL(parser, index->position, "gl_FragData[%d] needs \"#extension %s : enable\"",
                    index->value->i, glsl_extension_name(GLSL_EXT_DRAW_BUFFERS));
+    }
+}
+
+/* What an operand is when only a constant may index it, or NULL. */
+static const char *needs_constant_index(const glsl_expression *operand, bool is_300) {
+    if (glsl_is_block(operand->type)) {
+        return "an array of blocks";
+    }
+    if (is_300 && glsl_type_is_sampler(operand->type)) {
+        return "an array of samplers";
+    }
+    if (operand->kind != GLSL_VARIABLE) {
+        return NULL;
+    }
+    const glsl_variable *variable = operand->variable;
+    if (variable->storage == GLSL_FRAGMENT_OUTPUT || variable->builtin == GLSL_FRAG_DATA ||
+        variable->builtin == GLSL_SECONDARY_FRAG_DATA) {
+        return "a fragment shader's output";
+    }
+    return ((const variable_record *)variable)->is_unsized ? "an array of distances with no declared size"
+                                                           : NULL;
+}
+
+static void check_webgl2_index(glsl_parser *parser, const glsl_expression *operand,
+                               const glsl_expression *index) {
+    const char *kind = index->is_constant ? NULL : needs_constant_index(operand, glsl_parses_300(parser));
+    if (kind) {
+        PARSE_FAIL(parser, index->position, "%s takes only a constant index", kind);
+    }
+    variable_record *record = operand->kind == GLSL_VARIABLE ? (variable_record *)operand->variable : NULL;
+    if (record && record->is_unsized && index->value->u >= record->indexed_size) {
+        record->indexed_size = index->value->u + 1;
     }
 }
 
@@ -100,14 +133,14 @@ glsl_expression *glsl_make_literal(glsl_parser *parser, reel_position position, 
 }
 
 const glsl_expression *glsl_make_reference(glsl_parser *parser, const glsl_token *name) {
-    int limit = glsl_builtin_constant(parser, name);
-    if (limit >= 0) {
-        glsl_expression *literal =
-            glsl_make_literal(parser, name->position, GLSL_INT, (glsl_scalar){.i = limit});
-        literal->type.precision = GLSL_MEDIUMP;
-        return literal;
+    const glsl_expression *constant = name->name->symbol ? NULL : glsl_make_builtin_constant(parser, name);
+    if (constant) {
+        return constant;
     }
     glsl_variable *variable = glsl_find_variable(parser, name);
+    if (((variable_record *)variable)->is_unsized && parser->token.kind != '[') {
+        PARSE_FAIL(parser, name->position, "declare '%s' with a size to use it whole", variable->name);
+    }
     variable->is_used = true;
     glsl_expression *node = glsl_new_node(parser, GLSL_VARIABLE, name->position, NULL, 0);
     node->variable = variable;
@@ -122,11 +155,16 @@ const glsl_expression *glsl_make_index(glsl_parser *parser, reel_position positi
     if (!operand->type.array_size && operand->type.rows == 1) {
         PARSE_FAIL(parser, position, "%s cannot be indexed", glsl_type_name(operand->type));
     }
-    if (!glsl_is_scalar(index->type, GLSL_INT)) {
+    if (!glsl_is_scalar_integer(index->type)) {
         PARSE_FAIL(parser, index->position, "an index must be an int, not %s",
                    glsl_describe_type(parser, index->type));
     }
-    glsl_limit_index(parser, operand, index);
+    if (parser->shader->webgl2) {
+        check_webgl2_index(parser, operand, index);
+    }
+    if (!glsl_parses_300(parser)) {
+        glsl_limit_index(parser, operand, index);
+    }
     if (index->value) {
         if (operand->kind == GLSL_VARIABLE && operand->variable->builtin == GLSL_FRAG_DATA) {
             check_frag_data_index(parser, index);
@@ -154,4 +192,23 @@ const glsl_expression *glsl_make_selection(glsl_parser *parser, const glsl_expre
         select_components(parser, node, name);
     }
     return glsl_finish_node(parser, node);
+}
+
+/* GLSL ES 3.00 section 5.9: the array is evaluated, which matters only when that has side effects. */
+const glsl_expression *glsl_make_length(glsl_parser *parser, reel_position position,
+                                        const glsl_expression *array) {
+    if (!array->type.array_size) {
+        PARSE_FAIL(parser, position, "%s has no length()", glsl_type_name(array->type));
+    }
+    glsl_expression *length =
+        glsl_make_literal(parser, position, GLSL_INT, (glsl_scalar){.u = array->type.array_size});
+    length->type.precision = GLSL_HIGHP;
+    if (!array->has_side_effects) {
+        return length;
+    }
+    const glsl_expression *operands[] = {array, length};
+    glsl_expression *node = glsl_new_node(parser, GLSL_SEQUENCE, position, operands, 2);
+    node->type = length->type;
+    node->is_constant = false;
+    return node;
 }

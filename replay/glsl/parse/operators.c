@@ -5,8 +5,9 @@ static bool is_numeric(glsl_type type) {
     return glsl_is_basic(type) && type.base != GLSL_BOOL;
 }
 
-static bool is_copyable(glsl_type type) {
-    return type.base != GLSL_VOID && !glsl_has_array(type) && !glsl_has_sampler(type);
+static bool is_copyable(const glsl_parser *parser, glsl_type type) {
+    return type.base != GLSL_VOID && (!glsl_has_array(type) || glsl_parses_300(parser)) &&
+           !glsl_has_sampler(type) && !glsl_is_block(type);
 }
 
 /* NULL for a variable that can be written. */
@@ -20,6 +21,7 @@ static const char *read_only_kind(const glsl_parser *parser, const glsl_variable
     case GLSL_ATTRIBUTE:
         return "an attribute";
     case GLSL_UNIFORM:
+    case GLSL_BLOCK_UNIFORM:
     case GLSL_BUILTIN_UNIFORM:
         return "a uniform";
     case GLSL_BUILTIN_INPUT:
@@ -42,36 +44,64 @@ static bool repeats_component(const glsl_expression *swizzle) {
     return false;
 }
 
-/* The type of + - * and /, or void. */
+/* A vector is one row on the left, and one column on the right. */
+static glsl_type product_type(glsl_type left, glsl_type right) {
+    if ((left.columns > 1 ? left.columns : left.rows) != right.rows) {
+        return glsl_basic_type(GLSL_VOID, 1, 1);
+    }
+    return left.columns > 1 ? glsl_basic_type(GLSL_FLOAT, left.rows, right.columns)
+                            : glsl_basic_type(GLSL_FLOAT, right.columns, 1);
+}
+
+/* The type of an operator that can join an assignment, or void. */
 static glsl_type arithmetic_type(glsl_operator op, glsl_type left, glsl_type right) {
-    if (is_numeric(left) && is_numeric(right) && left.base == right.base) {
+    bool allowed = op >= GLSL_REMAINDER ? glsl_is_integer(left) && glsl_is_integer(right)
+                                        : is_numeric(left) && is_numeric(right);
+    if (allowed && op >= GLSL_SHIFT_LEFT) {
+        return right.rows == 1 || right.rows == left.rows ? left : glsl_basic_type(GLSL_VOID, 1, 1);
+    }
+    if (allowed && left.base == right.base) {
+        if (glsl_is_matrix_product(op, left, right)) {
+            return product_type(left, right);
+        }
         if (right.rows == 1 || glsl_type_equal(left, right)) {
             return left;
         }
         if (left.rows == 1) {
             return right;
         }
-        if (op == GLSL_MULTIPLY && left.rows == right.rows) {
-            return glsl_basic_type(GLSL_FLOAT, left.rows, 1);
-        }
     }
     return glsl_basic_type(GLSL_VOID, 1, 1);
 }
 
 /* GLSL ES 1.00 sections 5.9 and 5.11. */
-static glsl_type binary_type(glsl_operator op, glsl_type left, glsl_type right) {
-    if (op <= GLSL_DIVIDE) {
+static glsl_type binary_type(const glsl_parser *parser, glsl_operator op, glsl_type left, glsl_type right) {
+    if (op <= GLSL_DIVIDE || op >= GLSL_REMAINDER) {
         return arithmetic_type(op, left, right);
     }
     bool allowed;
     if (op <= GLSL_GREATER_EQUAL) {
         allowed = is_numeric(left) && left.rows == 1;
     } else if (op <= GLSL_NOT_EQUAL) {
-        allowed = is_copyable(left);
+        allowed = is_copyable(parser, left);
     } else {
         allowed = glsl_is_scalar(left, GLSL_BOOL);
     }
     return glsl_basic_type(allowed && glsl_type_equal(left, right) ? GLSL_BOOL : GLSL_VOID, 1, 1);
+}
+
+static bool takes_operand(glsl_operator op, glsl_type type) {
+    if (op == GLSL_NOT) {
+        return glsl_is_scalar(type, GLSL_BOOL);
+    }
+    return op == GLSL_COMPLEMENT ? glsl_is_integer(type) : is_numeric(type);
+}
+
+/* WebGL 2.0, "Disallowed variants of GLSL ES 3.00 operators". */
+static void check_sequence_operand(glsl_parser *parser, reel_position position, glsl_type type) {
+    if (type.base == GLSL_VOID || glsl_has_array(type) || glsl_is_block(type)) {
+        PARSE_FAIL(parser, position, "',' does not take void, blocks or what holds an array in WebGL 2");
+    }
 }
 
 /* Only then does the browser drop the other side of a decided '?:' before it derives precisions. */
@@ -114,9 +144,9 @@ void glsl_check_copy(glsl_parser *parser, reel_position position, glsl_type to, 
         PARSE_FAIL(parser, position, "expected %s, not %s; GLSL ES converts only through constructors",
                    glsl_describe_type(parser, to), glsl_describe_type(parser, from));
     }
-    if (!is_copyable(to)) {
-        PARSE_FAIL(parser, position, "%s cannot be assigned: it is or holds an array or a sampler",
-                   glsl_describe_type(parser, to));
+    if (!is_copyable(parser, to)) {
+        PARSE_FAIL(parser, position, "%s cannot be assigned: it is or holds %s or a sampler",
+                   glsl_describe_type(parser, to), glsl_parses_300(parser) ? "a block" : "an array");
     }
 }
 
@@ -129,7 +159,7 @@ void glsl_check_condition(glsl_parser *parser, const glsl_expression *condition)
 
 const glsl_expression *glsl_make_unary(glsl_parser *parser, reel_position position, glsl_operator op,
                                        const glsl_expression *operand) {
-    if (op == GLSL_NOT ? !glsl_is_scalar(operand->type, GLSL_BOOL) : !is_numeric(operand->type)) {
+    if (!takes_operand(op, operand->type)) {
         PARSE_FAIL(parser, position, "'%s' does not take %s", glsl_operator_text(op),
                    glsl_describe_type(parser, operand->type));
     }
@@ -148,11 +178,13 @@ const glsl_expression *glsl_make_binary(glsl_parser *parser, reel_position posit
                                         const glsl_expression *left, const glsl_expression *right) {
     glsl_expression *node = new_pair(parser, GLSL_BINARY, position, left, right);
     node->op = op;
-    node->type = binary_type(op, left->type, right->type);
+    node->type = binary_type(parser, op, left->type, right->type);
     if (node->type.base == GLSL_VOID) {
         fail_operands(parser, node);
     }
-    glsl_derive_precision(node);
+    if (op < GLSL_SHIFT_LEFT) {
+        glsl_derive_precision(node); /* A shift has its left side's. */
+    }
     return glsl_finish_node(parser, node);
 }
 
@@ -179,6 +211,9 @@ const glsl_expression *glsl_make_conditional(glsl_parser *parser, reel_position 
         PARSE_FAIL(parser, position, "'?:' needs one type on both sides, not %s and %s",
                    glsl_describe_type(parser, type), glsl_describe_type(parser, operands[2]->type));
     }
+    if (type.base == GLSL_VOID && parser->shader->webgl2) {
+        PARSE_FAIL(parser, position, "'?:' does not take void in WebGL 2");
+    }
     if (!glsl_is_basic(type) && type.base != GLSL_VOID) {
         PARSE_FAIL(parser, position, "'?:' does not take arrays, structs or samplers in WebGL");
     }
@@ -194,7 +229,12 @@ const glsl_expression *glsl_make_conditional(glsl_parser *parser, reel_position 
 
 const glsl_expression *glsl_make_sequence(glsl_parser *parser, reel_position position,
                                           const glsl_expression *left, const glsl_expression *right) {
+    if (parser->shader->webgl2) {
+        check_sequence_operand(parser, position, left->type);
+        check_sequence_operand(parser, position, right->type);
+    }
     glsl_expression *node = new_pair(parser, GLSL_SEQUENCE, position, left, right);
+    node->is_constant &= !glsl_parses_300(parser);
     node->type = right->type;
     return glsl_finish_node(parser, node);
 }

@@ -8,6 +8,8 @@
 typedef struct variable_record {
     glsl_variable variable;
     bool is_const_parameter;
+    bool is_unsized;       /* A built-in array of distances that the shader has not declared... */
+    uint32_t indexed_size; /* ...and the size that its indices need. */
 } variable_record;
 
 typedef struct function_record {
@@ -23,7 +25,8 @@ typedef struct function_record {
 typedef enum glsl_symbol_kind {
     SYMBOL_VARIABLE,
     SYMBOL_STRUCT,
-    SYMBOL_FUNCTION
+    SYMBOL_FUNCTION,
+    SYMBOL_BLOCK
 } glsl_symbol_kind;
 
 typedef struct glsl_symbol {
@@ -57,6 +60,7 @@ typedef struct glsl_parser {
     glsl_token token;
     glsl_token following; /* Read only by glsl_peek. */
     bool has_following;
+    const glsl_expression *first_operand; /* Already read, when an expression began like a declaration. */
 
     glsl_scope scope;
     function_record *function; /* Whose body is being read. */
@@ -64,15 +68,25 @@ typedef struct glsl_parser {
     uint32_t nesting;
     uint32_t statement_depth;
     uint32_t loop_depth;
+    uint32_t switch_depth;
+    bool blocks_are_row_major;
     uint64_t private_size; /* Of all variables but attributes, uniforms and varyings. */
 
     glsl_list variables;
     glsl_list functions;
     glsl_list structs;
+    glsl_list blocks; /* Of glsl_block_declaration. */
     glsl_statement_list globals;
 } glsl_parser;
 
 #define PARSE_FAIL(parser, ...) glsl_fail((parser)->context, __VA_ARGS__)
+
+/* The array_size of "[]", until an initialiser or a constructor's arguments give one. */
+#define OPEN_ARRAY_SIZE UINT32_MAX
+
+static inline bool glsl_parses_300(const glsl_parser *parser) {
+    return parser->shader->version == 300;
+}
 
 static inline glsl_type glsl_basic_type(glsl_base base, unsigned rows, unsigned columns) {
     return (glsl_type){.base = (uint8_t)base, .rows = (uint8_t)rows, .columns = (uint8_t)columns};
@@ -84,15 +98,25 @@ static inline bool glsl_is_scalar(glsl_type type, glsl_base base) {
 
 /* A scalar, vector or matrix. */
 static inline bool glsl_is_basic(glsl_type type) {
-    return (type.base == GLSL_FLOAT || type.base == GLSL_INT || type.base == GLSL_BOOL) && !type.array_size;
+    return type.base >= GLSL_FLOAT && type.base <= GLSL_UINT && !type.array_size;
+}
+
+/* A scalar or vector of int or uint. */
+static inline bool glsl_is_integer(glsl_type type) {
+    return (type.base == GLSL_INT || type.base == GLSL_UINT) && !type.array_size;
+}
+
+static inline bool glsl_is_scalar_integer(glsl_type type) {
+    return glsl_is_integer(type) && type.rows == 1;
+}
+
+/* A block's instance, or an array of them. */
+static inline bool glsl_is_block(glsl_type type) {
+    return type.structure && type.structure->is_block;
 }
 
 static inline bool glsl_has_sampler(glsl_type type) {
     return glsl_type_samplers(type) > 0;
-}
-
-static inline bool glsl_has_array(glsl_type type) {
-    return type.array_size || (type.structure && type.structure->has_array);
 }
 
 static inline bool glsl_takes_precision(glsl_type type) {
@@ -149,11 +173,70 @@ glsl_variable *glsl_new_variable(glsl_parser *parser, const char *name, reel_pos
 /* The user's or built-in variable of this name. */
 glsl_variable *glsl_find_variable(glsl_parser *parser, const glsl_token *name);
 
-/* The value of a gl_Max... constant, or -1 for another name. */
-int glsl_builtin_constant(glsl_parser *parser, const glsl_token *name);
-
 /* Fails unless the shader has enabled the extension that `name` belongs to. 0 is no extension. */
 void glsl_use_extension(glsl_parser *parser, uint32_t extension, const glsl_token *name);
+
+/* builtin_variables.c */
+
+/* Fails when this version and stage have none of that name. */
+glsl_variable *glsl_find_builtin_variable(glsl_parser *parser, const glsl_token *name);
+
+/* A literal for a constant like gl_MaxDrawBuffers, or NULL for another name. */
+const glsl_expression *glsl_make_builtin_constant(glsl_parser *parser, const glsl_token *name);
+
+/* qualifiers.c */
+
+typedef struct glsl_layout {
+    bool is_given;
+    bool has_location;
+    bool has_index;
+    bool has_order; /* Row or column major. */
+    bool is_row_major;
+    bool is_std140;
+    bool has_depth;
+    int32_t location;
+    int32_t index;
+    int32_t view_count;
+} glsl_layout;
+
+/* All that comes before a type, but for its precision. */
+typedef struct glsl_qualifiers {
+    reel_position position;
+    glsl_keyword storage_keyword; /* KEYWORD_NONE when there is none. */
+    glsl_storage storage;
+    bool is_invariant;
+    bool is_interpolated; /* It has one of the next two. */
+    uint8_t interpolation;
+    uint8_t sampling;
+    glsl_layout layout;
+} glsl_qualifiers;
+
+glsl_qualifiers glsl_parse_qualifiers(glsl_parser *parser);
+
+static inline bool glsl_has_no_qualifier(const glsl_qualifiers *qualifiers) {
+    return !qualifiers->storage_keyword && !qualifiers->is_invariant && !qualifiers->is_interpolated &&
+           !qualifiers->layout.is_given;
+}
+
+/* interface.c */
+
+/* Fails unless variables of this type can have these qualifiers. */
+void glsl_check_qualifiers(glsl_parser *parser, const glsl_qualifiers *qualifiers, glsl_type type);
+
+/* Fails unless this variable can have them, and gives them to it. */
+void glsl_qualify_variable(glsl_parser *parser, const glsl_qualifiers *qualifiers, glsl_variable *variable);
+
+/* The same for a declaration whose name starts with gl_. */
+void glsl_redeclare_builtin(glsl_parser *parser, const glsl_qualifiers *qualifiers, const glsl_token *name,
+                            glsl_type type);
+
+/* The checks of outputs that need the whole shader. They fill in its masks. */
+void glsl_finish_outputs(glsl_parser *parser);
+
+/* blocks.c: each reads from after the qualifiers. */
+
+void glsl_parse_uniform_block(glsl_parser *parser, const glsl_qualifiers *qualifiers);
+void glsl_parse_default_layout(glsl_parser *parser, const glsl_qualifiers *qualifiers);
 
 /* types.c */
 
@@ -165,11 +248,29 @@ bool glsl_starts_type(const glsl_token *token);
 /* The type that a keyword or a struct's name stands for, without precision. */
 glsl_type glsl_named_type(const glsl_token *token);
 
+/* `type` with this precision, or else the default one. */
+glsl_type glsl_with_precision(glsl_parser *parser, reel_position position, glsl_type type,
+                              glsl_precision precision);
+
 /* Fills in the default precision. */
 glsl_type glsl_parse_type(glsl_parser *parser);
 
 /* `type` with the array size that follows, if one does. */
 glsl_type glsl_parse_array_suffix(glsl_parser *parser, glsl_type type);
+
+/* The same, where GLSL ES 3.00 allows "[]". */
+glsl_type glsl_parse_open_array_suffix(glsl_parser *parser, glsl_type type);
+
+/* An array of `size` of them, within the limit. */
+glsl_type glsl_array_type(glsl_parser *parser, reel_position position, glsl_type element, uint32_t size);
+
+/* A struct with no fields yet. `name` may be NULL. */
+glsl_struct *glsl_begin_struct(glsl_parser *parser, const glsl_name *name);
+
+/* Reads one declaration of fields, from its type on, and adds them to the struct and to `fields`. */
+void glsl_parse_fields(glsl_parser *parser, glsl_struct *structure, glsl_list *fields);
+
+glsl_type glsl_end_struct(glsl_parser *parser, glsl_struct *structure, glsl_list fields);
 
 void glsl_parse_default_precision(glsl_parser *parser);
 
@@ -181,6 +282,9 @@ void glsl_check_variable_size(glsl_parser *parser, const glsl_variable *variable
 const glsl_expression *glsl_parse_expression(glsl_parser *parser);
 const glsl_expression *glsl_parse_assignment(glsl_parser *parser);
 const glsl_expression *glsl_parse_conditional(glsl_parser *parser);
+
+/* From the opening bracket. */
+const glsl_expression *glsl_parse_constructor(glsl_parser *parser, reel_position position, glsl_type type);
 
 /* nodes.c */
 
@@ -225,6 +329,9 @@ const glsl_expression *glsl_make_index(glsl_parser *parser, reel_position positi
 const glsl_expression *glsl_make_selection(glsl_parser *parser, const glsl_expression *operand,
                                            const glsl_token *name);
 
+const glsl_expression *glsl_make_length(glsl_parser *parser, reel_position position,
+                                        const glsl_expression *array);
+
 /* operators.c */
 
 /* Fails unless `target` can be assigned to, and marks its variable as written. */
@@ -249,7 +356,10 @@ const glsl_expression *glsl_make_sequence(glsl_parser *parser, reel_position pos
 
 /* calls.c */
 
-/* A constructor, or a call of a built-in or user function. */
+const glsl_expression *glsl_make_constructor(glsl_parser *parser, reel_position position, glsl_type type,
+                                             const glsl_expression *const *arguments, uint32_t count);
+
+/* Of a built-in or user function. */
 const glsl_expression *glsl_make_call(glsl_parser *parser, const glsl_token *name,
                                       const glsl_expression *const *arguments, uint32_t count);
 
@@ -267,12 +377,27 @@ typedef struct glsl_builtin_match {
 bool glsl_match_builtin(glsl_parser *parser, glsl_name *name, const glsl_type *types, uint32_t count,
                         glsl_builtin_match *match);
 
-/* declarations.c, functions.c and statements.c */
+/* Whether a built-in function keeps a shader of GLSL ES 3.00 from giving this name to one of its own. */
+bool glsl_is_reserved_for_builtin(glsl_parser *parser, glsl_name *name);
+
+/* fetches.c: the texture functions of GLSL ES 3.00. */
+
+/* The result, or void when no overload takes these types. */
+glsl_type glsl_match_fetch(glsl_builtin_function function, reel_stage stage, const glsl_type *types,
+                           uint32_t count);
+
+/* Fails when the call has an offset that is not a constant within the limits. */
+void glsl_check_fetch_offset(glsl_parser *parser, const glsl_expression *call);
+
+/* declarations.c, functions.c, statements.c and loops.c */
 
 bool glsl_starts_declaration(glsl_parser *parser);
 
 /* Adds a GLSL_DECLARATION to `list` for each variable that is not an attribute, uniform or varying. */
 void glsl_parse_declaration(glsl_parser *parser, glsl_statement_list *list);
+
+/* Adds a GLSL_DECLARATION to `list`, and returns the assignment that stands for the condition. */
+const glsl_expression *glsl_parse_declared_condition(glsl_parser *parser, glsl_statement_list *list);
 
 /* A prototype or a definition, from the bracket after its name. */
 void glsl_parse_function(glsl_parser *parser, glsl_type result, const glsl_token *name);
@@ -280,10 +405,26 @@ void glsl_parse_function(glsl_parser *parser, glsl_type result, const glsl_token
 /* A block in the present scope. */
 const glsl_statement *glsl_parse_block(glsl_parser *parser);
 
+/* Adds one statement to `list`, or any number for a declaration. */
+void glsl_parse_statement(glsl_parser *parser, glsl_statement_list *list);
+
+/* An expression and its ";". */
+void glsl_parse_expression_statement(glsl_parser *parser, glsl_statement_list *list);
+
+/* One statement, in the present scope or in its own. */
+const glsl_statement *glsl_parse_single(glsl_parser *parser);
+const glsl_statement *glsl_parse_scoped_single(glsl_parser *parser);
+
+/* These read from after the keyword, and fill in the statement. */
+void glsl_parse_for(glsl_parser *parser, glsl_statement *statement);
+void glsl_parse_while(glsl_parser *parser, glsl_statement *statement);
+void glsl_parse_do(glsl_parser *parser, glsl_statement *statement);
+
 glsl_statement *glsl_add_statement(glsl_parser *parser, glsl_statement_list *list, glsl_statement_kind kind,
                                    reel_position position);
 
-/* appendix_a.c: each fails for what WebGL 1 does not allow. `position` is where that part begins. */
+/* appendix_a.c: each fails for what WebGL does not allow in GLSL ES 1.00. `position` is where that part
+ * begins. */
 
 void glsl_limit_loop_init(glsl_parser *parser, reel_position position, const glsl_loop *loop);
 void glsl_limit_loop_condition(glsl_parser *parser, reel_position position, const glsl_loop *loop);

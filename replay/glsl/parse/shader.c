@@ -1,4 +1,5 @@
 /* Parses a whole shader, then makes the checks that need all of it and lists its interface. */
+#include "glsl/counter.h"
 #include "glsl/parse/parser.h"
 
 static function_record *callee_of(const function_record *record, uint32_t call) {
@@ -7,6 +8,10 @@ static function_record *callee_of(const function_record *record, uint32_t call) 
 
 static uint64_t expression_size(const glsl_expression *node) {
     uint64_t size = node != NULL;
+    if (node && (node->kind == GLSL_BINARY || node->kind == GLSL_ASSIGN) &&
+        glsl_has_array(node->operands[0]->type)) {
+        size += glsl_type_scalars(node->operands[0]->type); /* A driver spells out each element. */
+    }
     for (uint32_t i = 0; node && !node->value && i < node->operand_count; i++) {
         size += expression_size(node->operands[i]);
     }
@@ -18,6 +23,11 @@ static uint64_t statements_size(const glsl_statement *statement) {
     for (; statement; statement = statement->next) {
         size += 1 + expression_size(statement->expression);
         size += statements_size(statement->body) + statements_size(statement->otherwise);
+        const glsl_loop *loop = statement->loop;
+        if (loop && !glsl_loop_is_counted(loop)) {
+            size +=
+                statements_size(loop->init) + expression_size(loop->condition) + expression_size(loop->step);
+        }
     }
     return size;
 }
@@ -66,10 +76,6 @@ static void mark_reachable(function_record *record) {
     }
 }
 
-static uint32_t low_bits(int count) {
-    return (uint32_t)((UINT64_C(1) << count) - 1);
-}
-
 static bool is_frag_data(const glsl_expression *node) {
     return node->kind == GLSL_VARIABLE && node->variable->builtin == GLSL_FRAG_DATA;
 }
@@ -116,33 +122,29 @@ static glsl_variable_list variables_with(glsl_parser *parser, glsl_storage stora
     return (glsl_variable_list){list.items, list.count};
 }
 
-static const glsl_variable *first_used(const glsl_shader *shader, glsl_builtin_variable one,
-                                       glsl_builtin_variable other) {
-    const glsl_variable *variable = shader->builtins[one];
-    if (!variable || !variable->is_used) {
-        variable = shader->builtins[other];
+static void list_blocks(glsl_parser *parser) {
+    glsl_shader *shader = parser->shader;
+    for (uint32_t i = 0; i < parser->blocks.count; i++) {
+        glsl_block_declaration *block = &LIST_ITEMS(parser->blocks, glsl_block_declaration)[i];
+        block->is_active = block->instance && block->instance->is_active;
+        for (uint32_t k = 0; !block->instance && k < block->members->field_count; k++) {
+            block->is_active |= shader->variables.items[block->first_variable + k]->is_active;
+        }
     }
-    return variable && variable->is_used ? variable : NULL;
+    shader->blocks = parser->blocks.items;
+    shader->block_count = parser->blocks.count;
 }
 
-/* GLSL ES 1.00 section 7.2. */
-static void describe_color_outputs(glsl_parser *parser) {
-    glsl_shader *shader = parser->shader;
-    const glsl_variable *color = first_used(shader, GLSL_FRAG_COLOR, GLSL_SECONDARY_FRAG_COLOR);
-    const glsl_variable *data = first_used(shader, GLSL_FRAG_DATA, GLSL_SECONDARY_FRAG_DATA);
-    if (color && data) {
-        PARSE_FAIL(parser, data->position, "a shader cannot use both %s and %s", color->name, data->name);
+/* The translation writes out each constant array that is in use. */
+static uint64_t constant_arrays_size(const glsl_shader *shader) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < shader->variables.count; i++) {
+        const glsl_variable *variable = shader->variables.items[i];
+        if (variable->value && variable->is_active && glsl_has_array(variable->type)) {
+            size += glsl_type_scalars(variable->type);
+        }
     }
-    bool has_many = shader->extensions_enabled & GLSL_EXT_DRAW_BUFFERS || shader->frag_data_mask > 1;
-    uint32_t all_buffers = has_many ? low_bits(shader->limits.max_draw_buffers) : 1;
-    if (shader->frag_data_is_dynamic) {
-        shader->frag_data_mask = all_buffers;
-    }
-    if (shader->frag_data_mask > 1) {
-        shader->extensions_used |= GLSL_EXT_DRAW_BUFFERS;
-    }
-    const glsl_variable *primary = first_used(shader, GLSL_FRAG_COLOR, GLSL_FRAG_DATA);
-    shader->color_output_mask = primary && primary->is_active ? all_buffers : 0;
+    return size;
 }
 
 static void finish_shader(glsl_parser *parser) {
@@ -175,7 +177,12 @@ static void finish_shader(glsl_parser *parser) {
     for (size_t i = 0; i < shader->varyings.count && shader->stage == REEL_VERTEX; i++) {
         ((glsl_variable *)shader->varyings.items[i])->is_invariant |= parser->context->invariant_all;
     }
-    describe_color_outputs(parser);
+    if (glsl_parses_300(parser)) {
+        shader->outputs = variables_with(parser, GLSL_FRAGMENT_OUTPUT);
+        shader->inlined_size += constant_arrays_size(shader);
+        list_blocks(parser);
+    }
+    glsl_finish_outputs(parser);
 }
 
 /* shader: {declaration} */

@@ -1,13 +1,18 @@
-/* Statements: GLSL ES 1.00 sections 6.2 to 6.4. */
+/* Statements: sections 6.2 to 6.4 of both versions. loops.c has the loops. */
 #include "glsl/parse/parser.h"
 
-static void parse_statement(glsl_parser *parser, glsl_statement_list *list);
+#include <stdlib.h>
 
-/* The body of an `if` or a `for`. A declaration may add any number of statements, so it gets a block. */
-static const glsl_statement *parse_single(glsl_parser *parser) {
+typedef struct label {
+    int64_t value; /* INT64_MAX for the default. */
+    reel_position position;
+} label;
+
+/* A declaration may add any number of statements, so it gets a block. */
+const glsl_statement *glsl_parse_single(glsl_parser *parser) {
     reel_position position = parser->token.position;
     glsl_statement_list list = {0};
-    parse_statement(parser, &list);
+    glsl_parse_statement(parser, &list);
     if (list.first && list.first->kind != GLSL_DECLARATION) {
         return list.first;
     }
@@ -17,9 +22,9 @@ static const glsl_statement *parse_single(glsl_parser *parser) {
     return block;
 }
 
-static const glsl_statement *parse_scoped_single(glsl_parser *parser) {
+const glsl_statement *glsl_parse_scoped_single(glsl_parser *parser) {
     glsl_scope outer = glsl_enter_scope(parser);
-    const glsl_statement *statement = parse_single(parser);
+    const glsl_statement *statement = glsl_parse_single(parser);
     glsl_leave_scope(parser, outer);
     return statement;
 }
@@ -29,7 +34,7 @@ static void parse_braces(glsl_parser *parser, glsl_statement *block) {
     glsl_statement_list list = {0};
     glsl_expect(parser, '{');
     while (!glsl_accept(parser, '}')) {
-        parse_statement(parser, &list);
+        glsl_parse_statement(parser, &list);
     }
     block->body = list.first;
 }
@@ -40,39 +45,85 @@ static void parse_if(glsl_parser *parser, glsl_statement *statement) {
     statement->expression = glsl_parse_expression(parser);
     glsl_check_condition(parser, statement->expression);
     glsl_expect(parser, ')');
-    statement->body = parse_scoped_single(parser);
+    statement->body = glsl_parse_scoped_single(parser);
     if (glsl_accept_keyword(parser, KEYWORD_ELSE)) {
-        statement->otherwise = parse_scoped_single(parser);
+        statement->otherwise = glsl_parse_scoped_single(parser);
     }
 }
 
-/* "for" "(" declaration [expression] ";" [expression] ")" statement. The body shares the header's scope. */
-static void parse_for(glsl_parser *parser, glsl_statement *statement) {
-    glsl_loop *loop = glsl_alloc(parser->context, sizeof *loop);
-    glsl_scope outer = glsl_enter_scope(parser);
-    glsl_expect(parser, '(');
-    reel_position position = parser->token.position;
-    glsl_statement_list init = {0};
-    if (glsl_starts_declaration(parser)) {
-        glsl_parse_declaration(parser, &init);
+/* label: ("case" expression | "default") ":" */
+static label parse_label(glsl_parser *parser, glsl_base base, glsl_statement_list *list) {
+    glsl_statement *statement = glsl_add_statement(parser, list, GLSL_CASE, parser->token.position);
+    label read = {.value = INT64_MAX, .position = statement->position};
+    if (!glsl_accept_keyword(parser, KEYWORD_DEFAULT)) {
+        glsl_advance(parser);
+        const glsl_expression *value = statement->expression = glsl_parse_expression(parser);
+        if (!value->is_constant || !glsl_is_scalar(value->type, base)) {
+            PARSE_FAIL(parser, value->position, "a case must be a constant of the switch's type");
+        }
+        read.value = value->value->i;
     }
-    loop->init = init.first;
-    glsl_limit_loop_init(parser, position, loop);
+    glsl_expect(parser, ':');
+    return read;
+}
 
-    position = parser->token.position;
-    loop->condition = parser->token.kind == ';' ? NULL : glsl_parse_expression(parser);
-    glsl_limit_loop_condition(parser, position, loop);
-    glsl_expect(parser, ';');
+static int compare_labels(const void *a, const void *b) {
+    const label *left = a;
+    const label *right = b;
+    if (left->value != right->value) {
+        return left->value < right->value ? -1 : 1;
+    }
+    return glsl_position_compare(left->position, right->position);
+}
 
-    position = parser->token.position;
-    loop->step = parser->token.kind == ')' ? NULL : glsl_parse_expression(parser);
-    glsl_limit_loop_step(parser, position, loop);
+static void check_labels_differ(glsl_parser *parser, label *labels, uint32_t count) {
+    if (count > 1) {
+        qsort(labels, count, sizeof *labels, compare_labels);
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        if (labels[i].value == labels[i - 1].value) {
+            PARSE_FAIL(parser, labels[i].position, "the switch already has this label on line %u",
+                       labels[i - 1].position.line);
+        }
+    }
+}
+
+/* "{" {label {label} statement {statement}} "}" */
+static const glsl_statement *parse_cases(glsl_parser *parser, glsl_base base) {
+    glsl_statement_list list = {0};
+    glsl_list labels = {0};
+    bool is_after_label = false;
+    glsl_expect(parser, '{');
+    while (parser->token.kind != '}' || is_after_label) {
+        glsl_keyword keyword = glsl_keyword_of(&parser->token);
+        is_after_label = keyword == KEYWORD_CASE || keyword == KEYWORD_DEFAULT;
+        if (is_after_label) {
+            label read = parse_label(parser, base, &list);
+            LIST_ADD(parser->context, labels, label) = read;
+        } else if (!labels.count || parser->token.kind == '}') {
+            glsl_fail_unexpected(parser, labels.count ? "a statement" : "'case' or 'default'");
+        } else {
+            glsl_parse_statement(parser, &list);
+        }
+    }
+    check_labels_differ(parser, labels.items, labels.count);
+    glsl_advance(parser);
+    return list.first;
+}
+
+/* "switch" "(" expression ")" cases */
+static void parse_switch(glsl_parser *parser, glsl_statement *statement) {
+    glsl_expect(parser, '(');
+    const glsl_expression *value = statement->expression = glsl_parse_expression(parser);
+    if (!glsl_is_scalar_integer(value->type)) {
+        PARSE_FAIL(parser, value->position, "a switch takes an int or a uint, not %s",
+                   glsl_describe_type(parser, value->type));
+    }
     glsl_expect(parser, ')');
-
-    statement->loop = loop;
-    parser->loop_depth++;
-    statement->body = parser->token.kind == '{' ? glsl_parse_block(parser) : parse_single(parser);
-    parser->loop_depth--;
+    glsl_scope outer = glsl_enter_scope(parser);
+    parser->switch_depth++;
+    statement->body = parse_cases(parser, value->type.base);
+    parser->switch_depth--;
     glsl_leave_scope(parser, outer);
 }
 
@@ -88,7 +139,7 @@ static void parse_return(glsl_parser *parser, glsl_statement *statement) {
             : statement->expression && glsl_type_equal(statement->expression->type, function->result);
     if (!is_right) {
         PARSE_FAIL(parser, statement->position, "'%s' returns %s", function->name,
-                   glsl_type_name(function->result));
+                   glsl_describe_type(parser, function->result));
     }
     parser->has_returned = true;
     glsl_expect(parser, ';');
@@ -98,7 +149,8 @@ static void parse_jump(glsl_parser *parser, const glsl_statement *statement) {
     if (statement->kind == GLSL_DISCARD && parser->shader->stage != REEL_FRAGMENT) {
         PARSE_FAIL(parser, statement->position, "only a fragment shader can discard");
     }
-    if (statement->kind != GLSL_DISCARD && !parser->loop_depth) {
+    bool leaves_switch = statement->kind == GLSL_BREAK && parser->switch_depth;
+    if (statement->kind != GLSL_DISCARD && !parser->loop_depth && !leaves_switch) {
         PARSE_FAIL(parser, statement->position, "break and continue belong inside a loop");
     }
     glsl_expect(parser, ';');
@@ -111,19 +163,36 @@ static void go_deeper(glsl_parser *parser) {
     }
 }
 
-static void parse_statement(glsl_parser *parser, glsl_statement_list *list) {
+void glsl_parse_expression_statement(glsl_parser *parser, glsl_statement_list *list) {
+    reel_position position = parser->first_operand ? parser->first_operand->position : parser->token.position;
+    const glsl_expression *expression = glsl_parse_expression(parser);
+    if (glsl_is_block(expression->type)) {
+        PARSE_FAIL(parser, position, "a block is not a value");
+    }
+    glsl_add_statement(parser, list, GLSL_EXPRESSION, position)->expression = expression;
+    glsl_expect(parser, ';');
+}
+
+void glsl_parse_statement(glsl_parser *parser, glsl_statement_list *list) {
     reel_position position = parser->token.position;
     glsl_keyword keyword = glsl_keyword_of(&parser->token);
     go_deeper(parser);
-    if (keyword == KEYWORD_WHILE || keyword == KEYWORD_DO) {
-        PARSE_FAIL(parser, position, "WebGL 1 has only 'for' loops with constant bounds");
-    } else if (keyword >= KEYWORD_IF && keyword != KEYWORD_ELSE) {
+    if ((keyword == KEYWORD_WHILE || keyword == KEYWORD_DO) && !glsl_parses_300(parser)) {
+        PARSE_FAIL(parser, position, "%s has only 'for' loops with constant bounds",
+                   parser->shader->webgl2 ? "GLSL ES 1.00 in WebGL" : "WebGL 1");
+    } else if (keyword >= KEYWORD_IF) {
         glsl_advance(parser);
     }
     if (keyword == KEYWORD_IF) {
         parse_if(parser, glsl_add_statement(parser, list, GLSL_IF, position));
     } else if (keyword == KEYWORD_FOR) {
-        parse_for(parser, glsl_add_statement(parser, list, GLSL_LOOP, position));
+        glsl_parse_for(parser, glsl_add_statement(parser, list, GLSL_LOOP, position));
+    } else if (keyword == KEYWORD_WHILE) {
+        glsl_parse_while(parser, glsl_add_statement(parser, list, GLSL_LOOP, position));
+    } else if (keyword == KEYWORD_DO) {
+        glsl_parse_do(parser, glsl_add_statement(parser, list, GLSL_LOOP, position));
+    } else if (keyword == KEYWORD_SWITCH) {
+        parse_switch(parser, glsl_add_statement(parser, list, GLSL_SWITCH, position));
     } else if (keyword == KEYWORD_RETURN) {
         parse_return(parser, glsl_add_statement(parser, list, GLSL_RETURN, position));
     } else if (keyword == KEYWORD_BREAK) {
@@ -141,9 +210,7 @@ static void parse_statement(glsl_parser *parser, glsl_statement_list *list) {
     } else if (glsl_starts_declaration(parser)) {
         glsl_parse_declaration(parser, list);
     } else {
-        const glsl_expression *expression = glsl_parse_expression(parser);
-        glsl_add_statement(parser, list, GLSL_EXPRESSION, position)->expression = expression;
-        glsl_expect(parser, ';');
+        glsl_parse_expression_statement(parser, list);
     }
     parser->statement_depth--;
 }

@@ -6,7 +6,7 @@
 
 static bool is_reserved_operator(uint8_t kind) {
     return kind == '%' || kind == '&' || kind == '|' || kind == '^' || kind == '~' ||
-           kind == TOKEN_SHIFT_LEFT || kind == TOKEN_SHIFT_RIGHT || kind == TOKEN_RESERVED_ASSIGN;
+           kind >= TOKEN_SHIFT_LEFT;
 }
 
 void glsl_advance(glsl_parser *parser) {
@@ -43,8 +43,10 @@ void glsl_fail_unexpected(glsl_parser *parser, const char *wanted) {
         PARSE_FAIL(parser, token->position, "character 0x%02X is not allowed outside comments",
                    (unsigned char)token->text[0]);
     }
-    if (is_reserved_operator(token->kind) || glsl_keyword_of(token) == KEYWORD_RESERVED) {
-        PARSE_FAIL(parser, token->position, "'%.*s' is reserved in GLSL ES 1.00", TOKEN_TEXT(token));
+    if ((is_reserved_operator(token->kind) && !glsl_parses_300(parser)) ||
+        glsl_keyword_of(token) == KEYWORD_RESERVED) {
+        PARSE_FAIL(parser, token->position, "'%.*s' is reserved in GLSL ES %d.00", TOKEN_TEXT(token),
+                   parser->shader->version / 100);
     }
     PARSE_FAIL(parser, token->position, "expected %s, not '%.*s'", wanted, TOKEN_TEXT(token));
 }

@@ -60,34 +60,48 @@ static void parse_field(glsl_parser *parser, glsl_struct *structure, glsl_list *
     }
 }
 
-/* struct: "struct" [NAME] "{" {type field {"," field} ";"} "}", from after the keyword. */
-static glsl_type parse_struct(glsl_parser *parser) {
-    glsl_token name = parser->token.kind == '{' ? (glsl_token){0} : glsl_expect_identifier(parser);
+glsl_struct *glsl_begin_struct(glsl_parser *parser, const glsl_name *name) {
     glsl_struct *structure = glsl_alloc(parser->context, sizeof *structure);
-    *structure = (glsl_struct){.name = name.name ? name.name->text : "",
+    *structure = (glsl_struct){.name = name ? name->text : "",
                                .index = parser->structs.count,
                                .depth = 1,
                                .is_global = parser->scope.level == 0};
-    glsl_list fields = {0};
-    glsl_expect(parser, '{');
+    return structure;
+}
+
+/* fields: type field {"," field} ";" */
+void glsl_parse_fields(glsl_parser *parser, glsl_struct *structure, glsl_list *fields) {
+    bool has_precision = glsl_keyword_of(&parser->token) == KEYWORD_PRECISION;
+    if (glsl_keyword_of(has_precision ? glsl_peek(parser) : &parser->token) == KEYWORD_STRUCT) {
+        PARSE_FAIL(parser, parser->token.position, "define this struct before the one that contains it");
+    }
+    glsl_type type = glsl_parse_array_suffix(parser, glsl_parse_type(parser));
     do {
-        bool has_precision = glsl_keyword_of(&parser->token) == KEYWORD_PRECISION;
-        if (glsl_keyword_of(has_precision ? glsl_peek(parser) : &parser->token) == KEYWORD_STRUCT) {
-            PARSE_FAIL(parser, parser->token.position, "define this struct before the one that contains it");
-        }
-        glsl_type type = glsl_parse_array_suffix(parser, glsl_parse_type(parser));
-        do {
-            parse_field(parser, structure, &fields, type);
-        } while (glsl_accept(parser, ','));
-        glsl_expect(parser, ';');
-    } while (!glsl_accept(parser, '}'));
+        parse_field(parser, structure, fields, type);
+    } while (glsl_accept(parser, ','));
+    glsl_expect(parser, ';');
+}
+
+glsl_type glsl_end_struct(glsl_parser *parser, glsl_struct *structure, glsl_list fields) {
     structure->fields = fields.items;
     structure->field_count = fields.count;
     LIST_ADD(parser->context, parser->structs, glsl_struct *) = structure;
+    return (glsl_type){.base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = structure};
+}
+
+/* struct: "struct" [NAME] "{" {fields} "}", from after the keyword. */
+static glsl_type parse_struct(glsl_parser *parser) {
+    glsl_token name = parser->token.kind == '{' ? (glsl_token){0} : glsl_expect_identifier(parser);
+    glsl_struct *structure = glsl_begin_struct(parser, name.name);
+    glsl_list fields = {0};
+    glsl_expect(parser, '{');
+    do {
+        glsl_parse_fields(parser, structure, &fields);
+    } while (!glsl_accept(parser, '}'));
     if (name.name) {
         glsl_declare(parser, &name, SYMBOL_STRUCT)->structure = structure;
     }
-    return (glsl_type){.base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = structure};
+    return glsl_end_struct(parser, structure, fields);
 }
 
 int glsl_find_field(const glsl_parser *parser, const glsl_struct *structure, const glsl_name *name) {
@@ -116,6 +130,21 @@ glsl_type glsl_named_type(const glsl_token *token) {
         .base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = token->name->symbol->structure};
 }
 
+glsl_type glsl_with_precision(glsl_parser *parser, reel_position position, glsl_type type,
+                              glsl_precision precision) {
+    if (precision && !glsl_takes_precision(type)) {
+        PARSE_FAIL(parser, position, "%s cannot have a precision", glsl_type_name(type));
+    }
+    type.precision = precision
+                         ? precision
+                         : parser->scope.default_precisions[type.base == GLSL_UINT ? GLSL_INT : type.base];
+    if (!type.precision && glsl_takes_precision(type)) {
+        PARSE_FAIL(parser, position, "%s has no precision; give it one, or add \"precision mediump %s;\"",
+                   glsl_type_name(type), glsl_type_is_sampler(type) ? glsl_type_name(type) : "float");
+    }
+    return type;
+}
+
 /* type: [PRECISION] (TYPE_NAME | struct) */
 glsl_type glsl_parse_type(glsl_parser *parser) {
     glsl_precision precision = accept_precision(parser);
@@ -129,36 +158,43 @@ glsl_type glsl_parse_type(glsl_parser *parser) {
     } else {
         glsl_fail_unexpected(parser, "a type");
     }
-    if (precision && !glsl_takes_precision(type)) {
-        PARSE_FAIL(parser, position, "%s cannot have a precision", glsl_type_name(type));
+    return glsl_with_precision(parser, position, type, precision);
+}
+
+glsl_type glsl_array_type(glsl_parser *parser, reel_position position, glsl_type element, uint32_t size) {
+    if ((uint64_t)size * glsl_type_scalars(element) > GLSL_MAX_TYPE_SCALARS) {
+        fail_too_large(parser, position);
     }
-    type.precision = precision ? precision : parser->scope.default_precisions[type.base];
-    if (!type.precision && glsl_takes_precision(type)) {
-        PARSE_FAIL(parser, position, "%s has no precision; give it one, or add \"precision mediump float;\"",
-                   glsl_type_name(type));
+    element.array_size = size;
+    return element;
+}
+
+/* Section 4.1.9 of both versions. */
+static glsl_type parse_array_size(glsl_parser *parser, glsl_type type, bool may_be_open) {
+    if (type.array_size) {
+        PARSE_FAIL(parser, parser->token.position, "GLSL ES %d.00 has no arrays of arrays",
+                   parser->shader->version / 100);
     }
+    glsl_advance(parser);
+    if (may_be_open && glsl_accept(parser, ']')) {
+        type.array_size = OPEN_ARRAY_SIZE;
+        return type;
+    }
+    const glsl_expression *size = glsl_parse_conditional(parser);
+    if (!size->is_constant || !glsl_is_scalar_integer(size->type) || size->value->i <= 0) {
+        PARSE_FAIL(parser, size->position, "an array's size must be a constant int above 0");
+    }
+    type = glsl_array_type(parser, size->position, type, size->value->u);
+    glsl_expect(parser, ']');
     return type;
 }
 
-/* GLSL ES 1.00 section 4.1.9. */
 glsl_type glsl_parse_array_suffix(glsl_parser *parser, glsl_type type) {
-    reel_position position = parser->token.position;
-    if (!glsl_accept(parser, '[')) {
-        return type;
-    }
-    if (type.array_size) {
-        PARSE_FAIL(parser, position, "GLSL ES 1.00 has no arrays of arrays");
-    }
-    const glsl_expression *size = glsl_parse_conditional(parser);
-    if (!size->is_constant || !glsl_is_scalar(size->type, GLSL_INT) || size->value->i <= 0) {
-        PARSE_FAIL(parser, size->position, "an array's size must be a constant int above 0");
-    }
-    if ((uint64_t)size->value->i * glsl_type_scalars(type) > GLSL_MAX_TYPE_SCALARS) {
-        fail_too_large(parser, size->position);
-    }
-    type.array_size = (uint32_t)size->value->i;
-    glsl_expect(parser, ']');
-    return type;
+    return parser->token.kind == '[' ? parse_array_size(parser, type, false) : type;
+}
+
+glsl_type glsl_parse_open_array_suffix(glsl_parser *parser, glsl_type type) {
+    return parser->token.kind == '[' ? parse_array_size(parser, type, glsl_parses_300(parser)) : type;
 }
 
 /* "precision" PRECISION TYPE_NAME ";", from after the keyword. GLSL ES 1.00 section 4.5.3. */
@@ -168,7 +204,7 @@ void glsl_parse_default_precision(glsl_parser *parser) {
         glsl_fail_unexpected(parser, "lowp, mediump or highp");
     }
     glsl_type type = glsl_parse_type(parser);
-    if (type.rows > 1) {
+    if (type.rows > 1 || type.base == GLSL_UINT) {
         PARSE_FAIL(parser, position, "only float, int and the samplers have a default precision");
     }
     parser->scope.default_precisions[type.base] = type.precision;

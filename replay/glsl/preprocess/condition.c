@@ -48,8 +48,9 @@ static int32_t evaluate_operand(evaluator *state, const glsl_token *token) {
         }
         return 0;
     }
-    glsl_number number = token->kind == TOKEN_NUMBER ? glsl_read_number(token) : (glsl_number){0};
-    if (number.base != GLSL_INT || number.overflows) {
+    glsl_number number =
+        token->kind == TOKEN_NUMBER ? glsl_read_number(state->context, token) : (glsl_number){0};
+    if ((number.base != GLSL_INT && number.base != GLSL_UINT) || number.overflows) {
         glsl_fail(state->context, token->position, "expected an integer of at most 32 bits");
     }
     return number.value.i;

@@ -127,18 +127,32 @@ void glsl_undefine_macro(glsl_preprocessor *preprocessor) {
     glsl_expect_line_end(preprocessor, &token);
 }
 
+static uint32_t extensions_of_version(const glsl_context *context) {
+    uint32_t in_both = GLSL_EXT_BLEND_FUNC_EXTENDED | GLSL_ANGLE_MULTI_DRAW;
+    if (glsl_is_300(context)) {
+        return in_both | (GLSL_ALL_EXTENSIONS & ~GLSL_WEBGL1_EXTENSIONS);
+    }
+    return context->shader->webgl2 ? in_both : GLSL_WEBGL1_EXTENSIONS;
+}
+
+/* In WebGL 2, GLSL ES 3.00 has every extension that 1.00 has, so no macro needs to go. */
+void glsl_predefine_version(glsl_context *context) {
+    predefine(context, "__VERSION__", MACRO_OBJECT, glsl_is_300(context) ? "300" : "100");
+    context->extensions = context->options->extensions & extensions_of_version(context);
+    for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
+        if (context->extensions & extension) {
+            predefine(context, glsl_directive_name((glsl_extension)extension), MACRO_OBJECT, "1");
+        }
+    }
+}
+
 void glsl_predefine_macros(glsl_preprocessor *preprocessor) {
     glsl_context *context = preprocessor->context;
     predefine(context, "__LINE__", MACRO_LINE, NULL);
     predefine(context, "__FILE__", MACRO_FILE, NULL);
-    predefine(context, "__VERSION__", MACRO_OBJECT, "100");
     predefine(context, "GL_ES", MACRO_OBJECT, "1");
     predefine(context, "GL_FRAGMENT_PRECISION_HIGH", MACRO_OBJECT, "1");
-    for (uint32_t extension = 1; extension & GLSL_WEBGL1_EXTENSIONS; extension <<= 1) {
-        if (context->options->extensions & extension) {
-            predefine(context, glsl_extension_name((glsl_extension)extension), MACRO_OBJECT, "1");
-        }
-    }
+    glsl_predefine_version(context);
     for (size_t i = 0; i < context->options->define_count; i++) {
         define_from_option(preprocessor, context->options->defines[i]);
     }

@@ -130,8 +130,11 @@ static void handle_pragma(glsl_preprocessor *preprocessor, const glsl_token *dir
     }
     bool has_value = count == 4 && parts[1].kind == '(' && parts[2].name && parts[3].kind == ')';
     if (is_standard) {
-        preprocessor->context->invariant_all |=
-            has_value && is_word(&parts[0], "invariant") && is_word(&parts[2], "all");
+        glsl_context *context = preprocessor->context;
+        context->invariant_all |= has_value && is_word(&parts[0], "invariant") && is_word(&parts[2], "all");
+        if (context->invariant_all && glsl_is_300(context) && context->shader->stage == REEL_FRAGMENT) {
+            glsl_fail(context, directive->position, "invariant(all) is for vertex shaders in GLSL ES 3.00");
+        }
     } else if ((has_value || count == 1) && (is_word(&parts[0], "optimize") || is_word(&parts[0], "debug")) &&
                !is_word(&parts[2], "on") && !is_word(&parts[2], "off")) {
         glsl_fail(preprocessor->context, directive->position, "#pragma %s takes (on) or (off)",
@@ -140,9 +143,9 @@ static void handle_pragma(glsl_preprocessor *preprocessor, const glsl_token *dir
 }
 
 static uint32_t find_extension(const glsl_context *context, const glsl_token *name) {
-    for (uint32_t extension = 1; extension & GLSL_WEBGL1_EXTENSIONS; extension <<= 1) {
-        if (is_word(name, glsl_extension_name((glsl_extension)extension))) {
-            return extension & context->options->extensions;
+    for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
+        if (is_word(name, glsl_directive_name((glsl_extension)extension))) {
+            return extension & context->extensions;
         }
     }
     return 0;
@@ -166,7 +169,9 @@ static void handle_extension(glsl_preprocessor *preprocessor, const glsl_token *
         glsl_fail(context, behavior.position, "expected 'require', 'enable', 'warn' or 'disable'");
     }
     finish_line(preprocessor);
-    if (preprocessor->past_first_code && disables) {
+    if (preprocessor->past_first_code && glsl_is_300(context)) {
+        glsl_fail(context, directive->position, "#extension must come before any code in GLSL ES 3.00");
+    } else if (preprocessor->past_first_code && disables) {
         glsl_fail(context, directive->position, "an extension cannot be disabled after any code");
     } else if (preprocessor->past_first_code) {
         glsl_warn(context, directive->position, "#extension should come before any code");
@@ -177,7 +182,7 @@ static void handle_extension(glsl_preprocessor *preprocessor, const glsl_token *
         if (asks) {
             glsl_fail(context, behavior.position, "'all' takes only 'warn' or 'disable'");
         }
-        extensions = context->options->extensions;
+        extensions = context->extensions;
     } else if (!extensions && requires) {
         glsl_fail(context, name.position, "extension %s is not supported, or the context has not enabled it",
                   name.name->text);
@@ -197,13 +202,21 @@ static void handle_version(glsl_preprocessor *preprocessor, const glsl_token *di
         glsl_fail(context, directive->position, "#version must come before all but comments and white space");
     }
     glsl_token token = next_token(preprocessor);
-    glsl_number number = token.kind == TOKEN_NUMBER ? glsl_read_number(&token) : (glsl_number){0};
+    glsl_number number = token.kind == TOKEN_NUMBER ? glsl_read_number(context, &token) : (glsl_number){0};
     if (number.base != GLSL_INT) {
         glsl_fail(context, token.position, "expected a version number");
     }
     context->shader->version = number.value.i;
-    if (number.value.i != 100) {
-        glsl_fail(context, token.position, "WebGL 1 takes only GLSL ES 1.00, not #version %d",
+    if (glsl_is_300(context) && context->shader->webgl2) {
+        glsl_token profile = next_token(preprocessor);
+        if (!is_word(&profile, "es") || profile.position.line > 1) {
+            glsl_fail(context, profile.position, "GLSL ES 3.00 needs \"#version 300 es\" on the first line");
+        }
+        glsl_predefine_version(context);
+    } else if (number.value.i != 100) {
+        glsl_fail(context, token.position, "%s, not #version %d",
+                  context->shader->webgl2 ? "WebGL 2 takes only GLSL ES 1.00 and 3.00"
+                                          : "WebGL 1 takes only GLSL ES 1.00",
                   number.value.i);
     }
     finish_line(preprocessor);

@@ -124,10 +124,10 @@ static uint8_t doubled_kind(char c) {
 /* The kind of `c` before an equals sign, or 0. */
 static uint8_t kind_with_equals(char c) {
     static const uint8_t kinds[128] = {
-        ['+'] = TOKEN_ADD_ASSIGN,      ['-'] = TOKEN_SUBTRACT_ASSIGN, ['*'] = TOKEN_MULTIPLY_ASSIGN,
-        ['/'] = TOKEN_DIVIDE_ASSIGN,   ['<'] = TOKEN_LESS_EQUAL,      ['>'] = TOKEN_GREATER_EQUAL,
-        ['='] = TOKEN_EQUAL,           ['!'] = TOKEN_NOT_EQUAL,       ['%'] = TOKEN_RESERVED_ASSIGN,
-        ['&'] = TOKEN_RESERVED_ASSIGN, ['|'] = TOKEN_RESERVED_ASSIGN, ['^'] = TOKEN_RESERVED_ASSIGN,
+        ['+'] = TOKEN_ADD_ASSIGN,    ['-'] = TOKEN_SUBTRACT_ASSIGN, ['*'] = TOKEN_MULTIPLY_ASSIGN,
+        ['/'] = TOKEN_DIVIDE_ASSIGN, ['<'] = TOKEN_LESS_EQUAL,      ['>'] = TOKEN_GREATER_EQUAL,
+        ['='] = TOKEN_EQUAL,         ['!'] = TOKEN_NOT_EQUAL,       ['%'] = TOKEN_REMAINDER_ASSIGN,
+        ['&'] = TOKEN_AND_ASSIGN,    ['|'] = TOKEN_OR_ASSIGN,       ['^'] = TOKEN_XOR_ASSIGN,
     };
     return kinds[(int)c];
 }
@@ -138,7 +138,7 @@ static const char *scan_punctuation(const char *c, uint8_t *kind) {
         return c + 1;
     }
     if ((*c == '<' || *c == '>') && c[1] == *c && c[2] == '=') {
-        *kind = TOKEN_RESERVED_ASSIGN;
+        *kind = *c == '<' ? TOKEN_SHIFT_LEFT_ASSIGN : TOKEN_SHIFT_RIGHT_ASSIGN;
         return c + 3;
     }
     uint8_t pair = 0;
@@ -149,6 +149,14 @@ static const char *scan_punctuation(const char *c, uint8_t *kind) {
     }
     *kind = pair ? pair : (uint8_t)*c;
     return c + (pair ? 2 : 1);
+}
+
+static void check_long_token(const glsl_lexer *lexer, reel_position position, ptrdiff_t length) {
+    int limit = lexer->context->shader->webgl2 ? GLSL_MAX_TOKEN_LENGTH_WEBGL2 : GLSL_MAX_TOKEN_LENGTH;
+    if (length > limit) {
+        glsl_fail(lexer->context, position, "this token is longer than WebGL's limit of %d characters",
+                  limit);
+    }
 }
 
 void glsl_lexer_start(glsl_lexer *lexer, glsl_context *context, const char *text, size_t length) {
@@ -193,8 +201,7 @@ void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
         c = scan_punctuation(c, &token->kind);
     }
     if (c - start > GLSL_MAX_TOKEN_LENGTH) {
-        glsl_fail(lexer->context, token->position, "this token is longer than WebGL's limit of %d characters",
-                  GLSL_MAX_TOKEN_LENGTH);
+        check_long_token(lexer, token->position, c - start);
     }
     token->length = (uint16_t)(c - start);
     lexer->cursor = c;

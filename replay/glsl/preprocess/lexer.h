@@ -25,9 +25,14 @@ enum {
     TOKEN_SUBTRACT_ASSIGN,
     TOKEN_MULTIPLY_ASSIGN,
     TOKEN_DIVIDE_ASSIGN,
-    TOKEN_SHIFT_LEFT,
+    TOKEN_SHIFT_LEFT, /* GLSL ES 1.00 reserves those from here on. */
     TOKEN_SHIFT_RIGHT,
-    TOKEN_RESERVED_ASSIGN /* Like %= or <<=. */
+    TOKEN_REMAINDER_ASSIGN,
+    TOKEN_AND_ASSIGN,
+    TOKEN_OR_ASSIGN,
+    TOKEN_XOR_ASSIGN,
+    TOKEN_SHIFT_LEFT_ASSIGN,
+    TOKEN_SHIFT_RIGHT_ASSIGN
 };
 
 typedef struct glsl_token {
@@ -80,10 +85,10 @@ static inline size_t glsl_newline_length(const char *text) {
 /* Small enough for one register. */
 typedef struct glsl_number {
     glsl_scalar value;
-    uint8_t base;   /* GLSL_INT, GLSL_FLOAT, or GLSL_VOID for a malformed number. */
+    uint8_t base;   /* GLSL_INT, GLSL_UINT, GLSL_FLOAT, or GLSL_VOID for a malformed number. */
     bool overflows; /* Past 32 bits, or past the largest float. */
 } glsl_number;
 
-glsl_number glsl_read_number(const glsl_token *token);
+glsl_number glsl_read_number(const glsl_context *context, const glsl_token *token);
 
 #endif

@@ -82,10 +82,12 @@ static glsl_number read_float(const char *c, const char *end) {
     return number;
 }
 
-glsl_number glsl_read_number(const glsl_token *token) {
-    const char *text = token->text;
-    const char *end = text + token->length;
-    if (token->length > 1 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X')) {
+static bool is_hexadecimal(const char *text, const char *end) {
+    return end - text > 1 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+}
+
+static glsl_number read_unsuffixed(const char *text, const char *end) {
+    if (is_hexadecimal(text, end)) {
         return read_integer(text + 2, end, 16);
     }
     for (const char *c = text; c < end; c++) {
@@ -94,4 +96,19 @@ glsl_number glsl_read_number(const glsl_token *token) {
         }
     }
     return read_integer(text, end, text[0] == '0' ? 8 : 10);
+}
+
+glsl_number glsl_read_number(const glsl_context *context, const glsl_token *token) {
+    const char *end = token->text + token->length;
+    bool is_unsigned = end[-1] == 'u' || end[-1] == 'U';
+    bool is_float = (end[-1] == 'f' || end[-1] == 'F') && !is_hexadecimal(token->text, end);
+    if ((!is_unsigned && !is_float) || !glsl_is_300(context)) {
+        return read_unsuffixed(token->text, end);
+    }
+    glsl_number number = read_unsuffixed(token->text, end - 1);
+    if (number.base != (is_float ? GLSL_FLOAT : GLSL_INT)) {
+        return malformed;
+    }
+    number.base = is_float ? GLSL_FLOAT : GLSL_UINT;
+    return number;
 }

@@ -90,6 +90,9 @@ void glsl_expect_line_end(glsl_preprocessor *preprocessor, const glsl_token *tok
 /* The language's own macros, the extensions' and the caller's. */
 void glsl_predefine_macros(glsl_preprocessor *preprocessor);
 
+/* Those of them that depend on the shader's version, and the context's `extensions`. */
+void glsl_predefine_version(glsl_context *context);
+
 /* Evaluates the expression that starts at `token`, and leaves the token after it there. */
 int32_t glsl_evaluate_condition(glsl_expander *expander, glsl_token *token);
 

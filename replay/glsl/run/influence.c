@@ -67,7 +67,8 @@ static void run_stage(invocation *run, const glsl_shader *shader, arena *memory,
     glsl_machine_start(machine, shader, memory, steps_left);
     for (size_t i = 0; i < shader->variables.count && !machine->is_void; i++) {
         const glsl_variable *variable = shader->variables.items[i];
-        if (!variable->is_active || !(glsl_is_uniform(variable) || glsl_is_input(variable, shader->stage))) {
+        bool is_uniform = glsl_is_uniform(variable) || variable->storage == GLSL_BLOCK_UNIFORM;
+        if (!variable->is_active || !(is_uniform || glsl_is_input(variable, shader->stage))) {
             continue;
         }
         if (variable->storage == GLSL_VARYING) {
@@ -79,9 +80,12 @@ static void run_stage(invocation *run, const glsl_shader *shader, arena *memory,
     glsl_machine_run(machine);
 }
 
-static bool values_differ(const glsl_scalar *a, const glsl_scalar *b, uint32_t count) {
-    for (uint32_t i = 0; a && b && i < count; i++) {
-        if (fabsf(a[i].f - b[i].f) > least_change * fmaxf(1, fabsf(a[i].f))) {
+static bool output_differs(glsl_machine *one, glsl_machine *other, const glsl_variable *output) {
+    const glsl_scalar *a = glsl_machine_variable(one, output);
+    const glsl_scalar *b = glsl_machine_variable(other, output);
+    for (uint32_t i = 0; a && b && i < glsl_type_scalars(output->type); i++) {
+        if (output->type.base == GLSL_FLOAT ? fabsf(a[i].f - b[i].f) > least_change * fmaxf(1, fabsf(a[i].f))
+                                            : a[i].i != b[i].i) {
             return true;
         }
     }
@@ -97,9 +101,14 @@ static bool outputs_differ(glsl_machine *a, glsl_machine *b) {
     }
     for (int i = 0; i < GLSL_BUILTIN_VARIABLE_COUNT; i++) {
         const glsl_variable *output = glsl_active_builtin(a->shader, i);
-        if (output && output->storage == GLSL_BUILTIN_OUTPUT &&
-            values_differ(glsl_machine_variable(a, output), glsl_machine_variable(b, output),
-                          glsl_type_scalars(output->type))) {
+        /* Nothing reads a distance or a mask unless the state says so, so a compiler may leave them out. */
+        if (output && output->storage == GLSL_BUILTIN_OUTPUT && i < GLSL_VERTEX_ID &&
+            output_differs(a, b, output)) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < a->shader->outputs.count; i++) {
+        if (output_differs(a, b, a->shader->outputs.items[i])) {
             return true;
         }
     }

@@ -124,6 +124,21 @@ static place locate(glsl_machine *run, const glsl_expression *node) {
     return found;
 }
 
+static void invent_texel(const glsl_expression *fetch, glsl_scalar *result) {
+    const glsl_expression *at = fetch->operands[1];
+    float along = (float)fetch->operands[0]->value->i;
+    if (at->type.base == GLSL_FLOAT) {
+        along = at->value[0].f + 2 * at->value[1].f + along;
+    } else if (fetch->builtin != GLSL_FN_TEXTURE_SIZE) {
+        along += (float)at->value[0].i + 2 * (float)at->value[1].i;
+    }
+    for (int i = 0; i < fetch->type.rows; i++) {
+        float texel = isfinite(along) ? 0.5f + 0.4f * sinf(along + (float)i) : NAN;
+        bool is_float = fetch->type.base == GLSL_FLOAT || isnan(texel);
+        result[i] = is_float ? (glsl_scalar){.f = texel} : (glsl_scalar){.i = (int32_t)(100 * texel)};
+    }
+}
+
 /* `operands` have their values. */
 static const glsl_scalar *compute(glsl_machine *run, glsl_expression node,
                                   const glsl_expression *const *operands) {
@@ -133,10 +148,9 @@ static const glsl_scalar *compute(glsl_machine *run, glsl_expression node,
     }
     node.operands = operands;
     if (node.kind == GLSL_BUILTIN_CALL && glsl_is_fetch(node.builtin)) {
-        float along = operands[1]->value[0].f + 2 * operands[1]->value[1].f + (float)operands[0]->value->i;
-        for (int i = 0; i < 4; i++) {
-            result[i].f = 0.5f + 0.4f * sinf(along + (float)i);
-        }
+        invent_texel(&node, result);
+    } else if (node.kind == GLSL_BUILTIN_CALL && glsl_is_interpolation(node.builtin)) {
+        memcpy(result, operands[0]->value, node.type.rows * sizeof *result);
     } else {
         glsl_fold_operation(&node, result);
     }
@@ -186,6 +200,17 @@ static const glsl_scalar *step(glsl_machine *run, const glsl_expression *node) {
                   node->op >= GLSL_POST_INCREMENT);
 }
 
+static const glsl_scalar *split_fraction(glsl_machine *run, const glsl_expression *node) {
+    const glsl_scalar *value = evaluate(run, node->operands[0]);
+    glsl_scalar *fraction = value ? new_value(run, node->type) : NULL;
+    glsl_scalar integer[4] = {0};
+    for (unsigned i = 0; fraction && i < node->type.rows; i++) {
+        fraction[i].f = modff(value[i].f, &integer[i].f);
+    }
+    store(run, locate(run, node->operands[1]), node->type, integer);
+    return fraction;
+}
+
 static const glsl_scalar *call(glsl_machine *run, const glsl_expression *node) {
     const glsl_function *function = node->function;
     place *places = allocate(run, node->operand_count, sizeof *places);
@@ -232,6 +257,8 @@ static const glsl_scalar *evaluate_by_kind(glsl_machine *run, const glsl_express
         return evaluate(run, operands[0]) ? evaluate(run, operands[1]) : NULL;
     case GLSL_CALL:
         return call(run, node);
+    case GLSL_BUILTIN_CALL:
+        return node->builtin == GLSL_FN_MODF ? split_fraction(run, node) : evaluate_operation(run, node);
     default:
         return node->kind == GLSL_UNARY && node->op >= GLSL_PRE_INCREMENT ? step(run, node)
                                                                           : evaluate_operation(run, node);
@@ -256,7 +283,13 @@ static jump execute_list(glsl_machine *run, const glsl_statement *first, glsl_sc
     return taken;
 }
 
-static jump execute_loop(glsl_machine *run, const glsl_statement *statement, glsl_scalar *result) {
+static bool holds(glsl_machine *run, const glsl_expression *condition) {
+    const glsl_scalar *value = condition ? evaluate(run, condition) : NULL;
+    return !condition || (value && value->i);
+}
+
+/* Under Appendix A, which takes fewer steps. */
+static jump execute_counted_loop(glsl_machine *run, const glsl_statement *statement, glsl_scalar *result) {
     glsl_counter counter = glsl_loop_counter(statement->loop);
     jump taken = JUMP_NONE;
     for (; taken < JUMP_BREAK && glsl_counter_continues(&counter); glsl_counter_advance(&counter)) {
@@ -264,6 +297,33 @@ static jump execute_loop(glsl_machine *run, const glsl_statement *statement, gls
         taken = execute(run, statement->body, result);
     }
     return taken == JUMP_RETURN ? taken : JUMP_NONE;
+}
+
+static jump execute_loop(glsl_machine *run, const glsl_statement *statement, glsl_scalar *result) {
+    const glsl_loop *loop = statement->loop;
+    jump taken = execute_list(run, loop->init, result);
+    for (bool skips_test = loop->tests_last;
+         taken < JUMP_BREAK && (skips_test || holds(run, loop->condition)); skips_test = false) {
+        taken = execute(run, statement->body, result);
+        if (taken < JUMP_BREAK && loop->step) {
+            evaluate(run, loop->step);
+        }
+    }
+    return taken == JUMP_RETURN ? taken : JUMP_NONE;
+}
+
+static jump execute_switch(glsl_machine *run, const glsl_statement *first, glsl_scalar value,
+                           glsl_scalar *result) {
+    const glsl_statement *start = NULL;
+    for (const glsl_statement *at = first; at && spend(run, 1); at = at->next) {
+        if (at->kind == GLSL_CASE && (at->expression ? at->expression->value->i == value.i : !start)) {
+            start = at;
+        } else if (at->kind == GLSL_DECLARATION) {
+            store(run, whole(run, at->variable), at->variable->type, NULL);
+        }
+    }
+    jump taken = execute_list(run, start, result);
+    return taken == JUMP_BREAK ? JUMP_NONE : taken;
 }
 
 static jump execute_by_kind(glsl_machine *run, const glsl_statement *statement, glsl_scalar *result) {
@@ -278,7 +338,10 @@ static jump execute_by_kind(glsl_machine *run, const glsl_statement *statement, 
         return value ? execute_list(run, value->i ? statement->body : statement->otherwise, result)
                      : JUMP_NONE;
     case GLSL_LOOP:
-        return execute_loop(run, statement, result);
+        return glsl_loop_is_counted(statement->loop) ? execute_counted_loop(run, statement, result)
+                                                     : execute_loop(run, statement, result);
+    case GLSL_SWITCH:
+        return value ? execute_switch(run, statement->body, *value, result) : JUMP_NONE;
     case GLSL_RETURN:
         if (value) {
             store(run, (place){result}, statement->expression->type, value);

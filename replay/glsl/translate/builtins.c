@@ -26,7 +26,9 @@ static bool has_stand_in(const glsl_writer *writer, glsl_builtin_variable builti
     switch (builtin) {
     case GLSL_POINT_SIZE:
     case GLSL_FRAG_COORD:
+        return promotes && writer->shader->version == 100;
     case GLSL_POINT_COORD:
+    case GLSL_SAMPLE_POSITION:
         return promotes;
     case GLSL_FRAG_COLOR:
         return promotes || targets_300(writer);
@@ -65,6 +67,10 @@ static void declare_builtin(glsl_writer *writer, const glsl_variable *variable) 
     bool is_replaced = has_stand_in(writer, variable->builtin);
     if (variable->builtin == GLSL_DRAW_ID) {
         glsl_write_line(writer, "uniform highp int " GLSL_NATIVE_DRAW_ID ";");
+    } else if (variable->builtin == GLSL_CLIP_DISTANCE || variable->builtin == GLSL_CULL_DISTANCE) {
+        bytes_puts(&writer->line, writer->shader->stage == REEL_VERTEX ? "out " : "in ");
+        glsl_write_declarator(writer, variable);
+        glsl_write_line(writer, ";");
     } else if (is_replaced) {
         glsl_variable stand_in = *variable;
         stand_in.type.precision = GLSL_HIGHP;
@@ -78,7 +84,7 @@ static void declare_builtin(glsl_writer *writer, const glsl_variable *variable) 
 }
 
 uint32_t glsl_native_color_count(const glsl_shader *shader, int max_draw_buffers) {
-    uint32_t count = (uint32_t)__builtin_popcount(shader->color_output_mask);
+    uint32_t count = shader->version == 100 ? (uint32_t)__builtin_popcount(shader->color_output_mask) : 0;
     if (secondary_output(shader) && count > 1) {
         return 1; /* A second source colour goes with one draw buffer. */
     }

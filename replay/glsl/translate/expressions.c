@@ -12,7 +12,7 @@ static void put(glsl_writer *writer, const char *text) {
 }
 
 static glsl_precision precision_in(const glsl_expression *node, glsl_precision context) {
-    if (node->type.base != GLSL_FLOAT && node->type.base != GLSL_INT) {
+    if (node->type.base != GLSL_FLOAT && node->type.base != GLSL_INT && node->type.base != GLSL_UINT) {
         return GLSL_NO_PRECISION;
     }
     return node->type.precision ? node->type.precision : context;
@@ -54,7 +54,7 @@ static const glsl_pinned_index *find_pin(const glsl_writer *writer, const glsl_e
     return pin;
 }
 
-/* GLSL ES 1.00 has no clamp for ints. */
+/* In floats, as the browser does it: GLSL ES 1.00 has no clamp for ints. */
 static void write_clamped_index(glsl_writer *writer, const glsl_expression *index, uint32_t length) {
     glsl_type bound = {.base = GLSL_FLOAT, .precision = GLSL_HIGHP, .rows = 1, .columns = 1};
     put(writer, "int(clamp(float(");
@@ -83,8 +83,7 @@ static void write_selection(glsl_writer *writer, const glsl_expression *node, gl
     glsl_write_expression(writer, node->operands[0], precision);
     put(writer, ".");
     if (structure) {
-        put(writer, structure->index == UINT32_MAX ? "" : GLSL_NATIVE_PREFIX);
-        put(writer, structure->fields[node->field].name);
+        glsl_write_field_name(&writer->line, structure, node->field);
     } else {
         for (unsigned i = 0; i < node->type.rows; i++) {
             bytes_append(&writer->line, &"xyzw"[node->swizzle[i]], 1);
@@ -133,10 +132,19 @@ static const char *builtin_name(const glsl_writer *writer, glsl_builtin_function
     static const char *const fetches_300[] = {"texture",     "textureProj",     "texture",
                                               "textureLod",  "textureProjLod",  "textureLod",
                                               "textureGrad", "textureProjGrad", "textureGrad"};
-    if (glsl_is_fetch(function) && writer->options.target == GLSL_TARGET_300_ES) {
+    if (glsl_is_fetch(function) && function < GLSL_FN_TEXTURE &&
+        writer->options.target == GLSL_TARGET_300_ES) {
         return fetches_300[function - GLSL_FN_TEXTURE_2D];
     }
     return glsl_builtin_function_name(function, writer->shader->stage);
+}
+
+/* What a function of one argument hands down to it, when its result has `precision`. */
+static glsl_precision only_argument_precision(glsl_builtin_function function, glsl_precision precision) {
+    if (function >= GLSL_FN_FLOAT_BITS_TO_INT && function <= GLSL_FN_UNPACK_HALF) {
+        return GLSL_HIGHP;
+    }
+    return function >= GLSL_FN_PACK_SNORM && function <= GLSL_FN_PACK_HALF ? GLSL_NO_PRECISION : precision;
 }
 
 static void write_argument(glsl_writer *writer, const glsl_expression *call, uint32_t index,
@@ -144,9 +152,11 @@ static void write_argument(glsl_writer *writer, const glsl_expression *call, uin
     const glsl_expression *argument = call->operands[index];
     if (call->kind == GLSL_CALL) {
         glsl_write_expression(writer, argument, call->function->parameters[index]->type.precision);
-    } else if (call->kind == GLSL_CONSTRUCT || call->operand_count == 1) {
+    } else if (call->kind == GLSL_CONSTRUCT) {
         glsl_write_operand(writer, argument, precision);
-    } else if (glsl_is_fetch(call->builtin)) {
+    } else if (call->operand_count == 1) {
+        glsl_write_operand(writer, argument, only_argument_precision(call->builtin, precision));
+    } else if (glsl_is_fetch(call->builtin) || glsl_is_interpolation(call->builtin)) {
         glsl_write_expression(writer, argument, GLSL_NO_PRECISION);
     } else {
         glsl_write_operand(writer, argument, GLSL_NO_PRECISION);
@@ -206,6 +216,7 @@ static void write_call(glsl_writer *writer, const glsl_expression *call, glsl_pr
         put(writer, builtin_name(writer, call->builtin));
     } else {
         glsl_write_type_name(writer, &writer->line, call->type);
+        glsl_write_array_size(&writer->line, call->type);
     }
     put(writer, "(");
     for (uint32_t i = 0; i < call->operand_count; i++) {
@@ -215,13 +226,24 @@ static void write_call(glsl_writer *writer, const glsl_expression *call, glsl_pr
     put(writer, ")");
 }
 
+bool glsl_is_too_large_to_fold(const glsl_writer *writer, glsl_type type) {
+    enum {
+        MOST_SCALARS = 16
+    };
+    return writer->shader->version == 300 && (glsl_has_array(type) || glsl_type_scalars(type) > MOST_SCALARS);
+}
+
+static bool is_written_as_value(const glsl_writer *writer, const glsl_expression *node) {
+    return node->value && (node->kind == GLSL_LITERAL || !glsl_is_too_large_to_fold(writer, node->type));
+}
+
 void glsl_write_expression(glsl_writer *writer, const glsl_expression *node, glsl_precision context) {
     glsl_precision precision = context;
     node = simplify(node, &precision);
     if (glsl_writer_failed(writer)) {
         return;
     }
-    if (node->value) {
+    if (is_written_as_value(writer, node)) {
         glsl_write_constant(writer, &writer->line, node->type, node->value);
     } else if (node->kind == GLSL_VARIABLE) {
         glsl_write_variable_name(writer, &writer->line, node->variable);
@@ -244,7 +266,8 @@ void glsl_write_operand(glsl_writer *writer, const glsl_expression *node, glsl_p
     node = simplify(node, &context);
     glsl_type type = node->type;
     type.precision = context;
-    if (node->value && type.precision >= GLSL_MEDIUMP && !writer->options.promote_to_highp) {
+    if (is_written_as_value(writer, node) && type.precision >= GLSL_MEDIUMP &&
+        !writer->options.promote_to_highp) {
         write_named_constant(writer, type, node->value);
     } else {
         glsl_write_expression(writer, node, context);

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 static uint32_t needed_extensions(const glsl_shader *shader, const glsl_translate_options *options) {
+    if (shader->version == 300) {
+        return shader->extensions_used & ~(uint32_t)(GLSL_ANGLE_MULTI_DRAW | GLSL_EXT_CONSERVATIVE_DEPTH);
+    }
     if (options->target == GLSL_TARGET_300_ES) {
         return shader->extensions_used & GLSL_EXT_BLEND_FUNC_EXTENDED;
     }
@@ -23,38 +26,6 @@ static void write_directives(glsl_writer *writer) {
     }
 }
 
-static void write_struct(glsl_writer *writer, const glsl_struct *structure) {
-    bytes_puts(&writer->line, "struct ");
-    glsl_write_type_name(writer, &writer->line, (glsl_type){.base = GLSL_STRUCT, .structure = structure});
-    glsl_open_block(writer);
-    for (uint32_t i = 0; i < structure->field_count; i++) {
-        const glsl_field *field = &structure->fields[i];
-        glsl_write_type(writer, &writer->line, field->type);
-        bytes_printf(&writer->line, GLSL_NATIVE_PREFIX "%s", field->name);
-        glsl_write_array_size(&writer->line, field->type);
-        glsl_write_line(writer, ";");
-    }
-    writer->indent--;
-    glsl_write_line(writer, "};");
-}
-
-/* A vertex shader declares every varying, since the fragment shader may read one that it never names. */
-static void write_interface(glsl_writer *writer, glsl_variable_list list, const char *qualifier) {
-    bool is_vertex = writer->shader->stage == REEL_VERTEX;
-    for (size_t i = 0; i < list.count; i++) {
-        const glsl_variable *variable = list.items[i];
-        if (!variable->is_active && !(is_vertex && variable->storage == GLSL_VARYING)) {
-            continue;
-        }
-        if (variable->is_invariant && (is_vertex || writer->options.target == GLSL_TARGET_100)) {
-            bytes_puts(&writer->line, "invariant ");
-        }
-        bytes_printf(&writer->line, "%s ", qualifier);
-        glsl_write_declarator(writer, variable);
-        glsl_write_line(writer, ";");
-    }
-}
-
 static bool is_needed_global(const glsl_statement *declaration) {
     return declaration->variable->storage == GLSL_GLOBAL && declaration->variable->is_active;
 }
@@ -63,17 +34,25 @@ static bool has_constant_initializer(const glsl_statement *declaration) {
     return declaration->expression && declaration->expression->value;
 }
 
+static void write_large_constants(glsl_writer *writer) {
+    glsl_variable_list variables = writer->shader->variables;
+    for (size_t i = 0; i < variables.count && !glsl_writer_failed(writer); i++) {
+        const glsl_variable *variable = variables.items[i];
+        if (variable->value && variable->is_active && glsl_is_too_large_to_fold(writer, variable->type)) {
+            bytes_puts(&writer->line, "const ");
+            glsl_write_declarator(writer, variable);
+            bytes_puts(&writer->line, " = ");
+            glsl_write_constant(writer, &writer->line, variable->type, variable->value);
+            glsl_write_line(writer, ";");
+        }
+    }
+}
+
 static void write_declarations(glsl_writer *writer) {
     const glsl_shader *shader = writer->shader;
-    for (size_t i = 0; i < shader->struct_count; i++) {
-        write_struct(writer, shader->structs[i]);
-    }
-    bool is_100 = writer->options.target == GLSL_TARGET_100;
-    const char *varying_in_300 = shader->stage == REEL_VERTEX ? "out" : "in";
-    write_interface(writer, shader->uniforms, "uniform");
-    write_interface(writer, shader->attributes, is_100 ? "attribute" : "in");
-    write_interface(writer, shader->varyings, is_100 ? "varying" : varying_in_300);
+    glsl_declare_interface(writer);
     glsl_declare_builtins(writer);
+    write_large_constants(writer);
     for (const glsl_statement *global = shader->globals; global; global = global->next) {
         if (is_needed_global(global)) {
             glsl_write_declarator(writer, global->variable);
@@ -102,9 +81,7 @@ static void write_main(glsl_writer *writer) {
     bytes_puts(&writer->line, "void main()");
     glsl_open_block(writer);
     glsl_write_builtin_prologue(writer);
-    for (size_t i = 0; i < shader->varyings.count && shader->stage == REEL_VERTEX; i++) {
-        glsl_zero_variable(writer, shader->varyings.items[i]);
-    }
+    glsl_zero_outputs(writer);
     for (const glsl_statement *global = shader->globals; global; global = global->next) {
         if (is_needed_global(global)) {
             initialize_global(writer, global);
@@ -114,6 +91,15 @@ static void write_main(glsl_writer *writer) {
     glsl_write_line(writer, "();");
     glsl_write_builtin_epilogue(writer);
     glsl_close_block(writer);
+}
+
+static void note_struct_owners(glsl_writer *writer, glsl_variable_list list) {
+    for (size_t i = list.count; i-- > 0;) {
+        const glsl_struct *structure = list.items[i]->type.structure;
+        if (structure) {
+            writer->struct_owners[structure->index] = list.items[i];
+        }
+    }
 }
 
 uint32_t glsl_native_extensions(const glsl_shader *shader, glsl_target target) {
@@ -129,12 +115,11 @@ bool glsl_translate(const glsl_shader *shader, const glsl_translate_options *opt
     if (!writer.struct_owners) {
         return false;
     }
-    for (size_t i = shader->uniforms.count; i-- > 0;) {
-        const glsl_variable *uniform = shader->uniforms.items[i];
-        if (uniform->type.structure) {
-            writer.struct_owners[uniform->type.structure->index] = uniform;
-        }
+    if (shader->version == 300) {
+        writer.options.target = GLSL_TARGET_300_ES;
     }
+    note_struct_owners(&writer, shader->varyings);
+    note_struct_owners(&writer, shader->uniforms);
     write_directives(&writer);
     write_declarations(&writer);
     glsl_write_functions(&writer);

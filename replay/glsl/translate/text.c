@@ -16,7 +16,7 @@ enum {
 
 static void write_float(bytes *out, float value) {
     if (!isfinite(value)) {
-        value = value > 0.0f ? FLT_MAX : -FLT_MAX; /* The language has no way to write these. */
+        value = value > 0.0f ? FLT_MAX : -FLT_MAX; /* GLSL ES 1.00 has no way to write these. */
     }
     char text[32];
     snprintf(text, sizeof text, "%.9g", (double)value);
@@ -28,14 +28,23 @@ static void write_float(bytes *out, float value) {
     bytes_puts(out, rest);
 }
 
-static void write_scalar(bytes *out, glsl_base base, glsl_scalar value) {
-    if (base == GLSL_FLOAT) {
+static void write_scalar(const glsl_writer *writer, bytes *out, glsl_base base, glsl_scalar value) {
+    if (base == GLSL_FLOAT && !isfinite(value.f) && writer->shader->version == 300) {
+        bytes_printf(out, "uintBitsToFloat(%uu)", value.u);
+    } else if (base == GLSL_FLOAT) {
         write_float(out, value.f);
+    } else if (base == GLSL_UINT) {
+        bytes_printf(out, "%uu", value.u);
     } else if (base == GLSL_INT) {
         bytes_printf(out, "%d", value.i);
     } else {
         bytes_puts(out, value.i ? "true" : "false");
     }
+}
+
+/* The number makes it unique, so a long name can be cut. */
+static void write_numbered_name(bytes *out, const char *prefix, uint32_t number, const char *name) {
+    bytes_printf(out, "%s%uu%.*s", prefix, number, GLSL_MAX_TOKEN_LENGTH, name);
 }
 
 bool glsl_writer_failed(const glsl_writer *writer) {
@@ -75,12 +84,12 @@ void glsl_write_type_name(const glsl_writer *writer, bytes *out, glsl_type type)
     if (!structure || structure->index == UINT32_MAX) {
         bytes_puts(out, glsl_type_name(type));
     } else if (structure->is_global && structure->name[0]) {
-        bytes_printf(out, GLSL_NATIVE_PREFIX "%s", structure->name);
+        glsl_put_native_name(out, GLSL_NATIVE_PREFIX, structure->name);
     } else if (writer->struct_owners[structure->index]) {
-        /* A uniform's type needs the same name in both stages. */
-        bytes_printf(out, "_a%s", writer->struct_owners[structure->index]->name);
+        /* A uniform's or a varying's type needs the same name in both stages. */
+        glsl_put_native_name(out, "_a", writer->struct_owners[structure->index]->name);
     } else {
-        bytes_printf(out, "_s%uu%s", structure->index, structure->name);
+        write_numbered_name(out, "_s", structure->index, structure->name);
     }
 }
 
@@ -101,16 +110,21 @@ void glsl_write_array_size(bytes *out, glsl_type type) {
 void glsl_write_variable_name(const glsl_writer *writer, bytes *out, const glsl_variable *variable) {
     if (variable->builtin) {
         glsl_write_builtin_name(writer, out, variable);
-    } else if (variable->storage == GLSL_LOCAL || variable->storage >= GLSL_PARAMETER_IN) {
-        bytes_printf(out, "_l%uu%s", variable->index, variable->name);
+    } else if (variable->storage == GLSL_LOCAL || variable->storage == GLSL_CONST ||
+               variable->storage >= GLSL_PARAMETER_IN) {
+        write_numbered_name(out, "_l", variable->index, variable->name);
     } else {
-        bytes_puts(out, GLSL_NATIVE_PREFIX);
-        bytes_puts(out, variable->name);
+        glsl_put_native_name(out, GLSL_NATIVE_PREFIX, variable->name);
     }
 }
 
 void glsl_write_function_name(bytes *out, const glsl_function *function) {
-    bytes_printf(out, "_f%uu%s", function->index, function->name);
+    write_numbered_name(out, "_f", function->index, function->name);
+}
+
+void glsl_write_field_name(bytes *out, const glsl_struct *structure, uint32_t field) {
+    glsl_put_native_name(out, structure->index == UINT32_MAX ? "" : GLSL_NATIVE_PREFIX,
+                         structure->fields[field].name);
 }
 
 void glsl_write_declarator(glsl_writer *writer, const glsl_variable *variable) {
@@ -119,9 +133,25 @@ void glsl_write_declarator(glsl_writer *writer, const glsl_variable *variable) {
     glsl_write_array_size(&writer->line, variable->type);
 }
 
+static void write_constant_array(const glsl_writer *writer, bytes *out, glsl_type type,
+                                 const glsl_scalar *value) {
+    glsl_type element = glsl_type_element(type);
+    glsl_write_type_name(writer, out, type);
+    glsl_write_array_size(out, type);
+    for (size_t i = 0; i < type.array_size && !glsl_writer_failed(writer); i++) {
+        bytes_puts(out, i ? ", " : "(");
+        glsl_write_constant(writer, out, element, value + i * glsl_type_scalars(element));
+    }
+    bytes_puts(out, ")");
+}
+
 void glsl_write_constant(const glsl_writer *writer, bytes *out, glsl_type type, const glsl_scalar *value) {
+    if (type.array_size) {
+        write_constant_array(writer, out, type, value);
+        return;
+    }
     if (!type.structure && type.rows == 1) {
-        write_scalar(out, type.base, *value);
+        write_scalar(writer, out, type.base, *value);
         return;
     }
     glsl_write_type_name(writer, out, type);
@@ -132,7 +162,7 @@ void glsl_write_constant(const glsl_writer *writer, bytes *out, glsl_type type, 
             const glsl_field *field = &type.structure->fields[i];
             glsl_write_constant(writer, out, field->type, value + field->offset);
         } else {
-            write_scalar(out, type.base, value[i]);
+            write_scalar(writer, out, type.base, value[i]);
         }
     }
     bytes_puts(out, ")");
@@ -151,9 +181,8 @@ void glsl_write_zeroing(glsl_writer *writer, const char *place, glsl_type type) 
     } else if (type.structure) {
         for (uint32_t i = 0; i < type.structure->field_count && !glsl_writer_failed(writer); i++) {
             part.size = 0;
-            bytes_printf(&part, "%s.%s%s", place,
-                         type.structure->index == UINT32_MAX ? "" : GLSL_NATIVE_PREFIX,
-                         type.structure->fields[i].name);
+            bytes_printf(&part, "%s.", place);
+            glsl_write_field_name(&part, type.structure, i);
             glsl_write_zeroing(writer, bytes_text(&part), type.structure->fields[i].type);
         }
     } else {

@@ -2,7 +2,7 @@
 #ifndef GLSL_TRANSLATE_WRITER_H
 #define GLSL_TRANSLATE_WRITER_H
 
-#include "glsl/translate.h"
+#include "glsl/front/native_names.h"
 
 /* While one arm of a choice among samplers is written: this index node stands for this element. */
 typedef struct glsl_pinned_index {
@@ -18,7 +18,7 @@ typedef struct glsl_writer {
     bytes line; /* The line being written. What it needs declared goes straight to `text`. */
     int indent;
     uint32_t temporary_count;
-    const glsl_variable **struct_owners; /* By struct index: the first uniform of that type. */
+    const glsl_variable **struct_owners; /* By struct index: the first uniform or varying of that type. */
     const glsl_pinned_index *pinned;
 } glsl_writer;
 
@@ -40,6 +40,7 @@ void glsl_write_type(const glsl_writer *writer, bytes *out, glsl_type type);
 void glsl_write_array_size(bytes *out, glsl_type type);
 void glsl_write_variable_name(const glsl_writer *writer, bytes *out, const glsl_variable *variable);
 void glsl_write_function_name(bytes *out, const glsl_function *function);
+void glsl_write_field_name(bytes *out, const glsl_struct *structure, uint32_t field);
 
 /* Type, name and array size, on the present line. */
 void glsl_write_declarator(glsl_writer *writer, const glsl_variable *variable);
@@ -52,6 +53,9 @@ void glsl_zero_variable(glsl_writer *writer, const glsl_variable *variable);
 
 /* expressions.c */
 
+/* Whether a constant of this type stays a variable or a constructor, where others are written as values. */
+bool glsl_is_too_large_to_fold(const glsl_writer *writer, glsl_type type);
+
 /* `context` is the precision of what receives the value, which literals in it take on. */
 void glsl_write_expression(glsl_writer *writer, const glsl_expression *node, glsl_precision context);
 
@@ -63,9 +67,16 @@ void glsl_write_operand(glsl_writer *writer, const glsl_expression *node, glsl_p
 /* The prototypes, and then the definitions, of the functions that main reaches. */
 void glsl_write_functions(glsl_writer *writer);
 
+/* interface.c */
+
+/* Structs, uniforms, blocks, inputs and outputs. */
+void glsl_declare_interface(glsl_writer *writer);
+
+void glsl_zero_outputs(glsl_writer *writer);
+
 /* builtins.c */
 
-/* How many colours the native shader writes. */
+/* How many built-in colours of GLSL ES 1.00 the native shader writes. */
 uint32_t glsl_native_color_count(const glsl_shader *shader, int max_draw_buffers);
 
 void glsl_write_builtin_name(const glsl_writer *writer, bytes *out, const glsl_variable *variable);

@@ -14,6 +14,10 @@ Test(compile, accepts_and_rejects_what_webgl_does) {
     cr_assert_gt(for_each_case("compile_cases.txt", check_verdict), 300);
 }
 
+Test(compile, accepts_and_rejects_what_webgl2_does) {
+    cr_assert_gt(for_each_case("webgl2_compile_cases.txt", check_verdict), 300);
+}
+
 static void expect_error_at(const char *source, uint32_t line, uint32_t column) {
     glsl_shader *shader = compile_text(REEL_VERTEX, source);
     cr_assert_not(shader->valid);

@@ -6,7 +6,8 @@
 static void check_verdict(const sample_case *sample) {
     cr_assert(sample->shaders[REEL_VERTEX]->valid && sample->shaders[REEL_FRAGMENT]->valid, "%s",
               sample->line);
-    glsl_program *program = glsl_link(sample->shaders[REEL_VERTEX], sample->shaders[REEL_FRAGMENT], NULL);
+    glsl_program *program =
+        glsl_link(sample->shaders[REEL_VERTEX], sample->shaders[REEL_FRAGMENT], &sample->link_options);
     cr_expect_eq(program->linked, sample->accepted, "%s\n%s", sample->line, program->log);
     cr_expect_eq(program->linked, program->log[0] == '\0');
     glsl_program_free(program);
@@ -14,6 +15,24 @@ static void check_verdict(const sample_case *sample) {
 
 Test(link, accepts_and_rejects_what_webgl_does) {
     cr_assert_gt(for_each_case("link_cases.txt", check_verdict), 50);
+}
+
+Test(link, accepts_and_rejects_what_webgl2_does) {
+    cr_assert_gt(for_each_case("webgl2_link_cases.txt", check_verdict), 50);
+}
+
+static void check_either_verdict(const sample_case *sample) {
+    const glsl_shader *vertex = sample->shaders[REEL_VERTEX];
+    const glsl_shader *fragment = sample->shaders[REEL_FRAGMENT];
+    if (vertex && fragment) {
+        check_verdict(sample);
+    } else {
+        cr_expect_eq((vertex ? vertex : fragment)->valid, sample->accepted, "%s", sample->line);
+    }
+}
+
+Test(link, follows_the_extensions_of_swiftshader) {
+    cr_assert_gt(for_each_case("webgl2_swiftshader_cases.txt", check_either_verdict), 30);
 }
 
 Test(link, needs_two_valid_shaders) {

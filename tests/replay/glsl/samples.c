@@ -3,47 +3,86 @@
 #include "base/file.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
 
-static glsl_shader *compile_case(reel_stage stage, const char *text, size_t length) {
-    bool has_main = memchr(text, '@', length);
+enum {
+    MOST_CAPTURED = 8
+};
+
+static const char separator[] = " ### ";
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* What an @ puts first. Returns the rest of the text, since #version and #extension must come before code. */
+static const char *write_preamble(bytes *source, reel_stage stage, bool webgl2, const char *text) {
+    bytes_puts(source, webgl2 && !starts_with(text, "#version") ? "#version 300 es\n" : "");
+    while (webgl2 && (starts_with(text, "#version") || starts_with(text, "#extension"))) {
+        const char *end = strstr(text, "\\n");
+        bytes_printf(source, "%.*s\n", (int)(end - text), text);
+        text = end + strlen("\\n");
+    }
+    bytes_puts(source, stage == REEL_FRAGMENT ? "precision mediump float;\n" : "");
+    return text;
+}
+
+static glsl_shader *compile_case(reel_stage stage, bool webgl2, const char *text) {
+    bool has_main = strchr(text, '@');
     bytes source = {0};
-    bytes_puts(&source, has_main && stage == REEL_FRAGMENT ? "precision mediump float;\n" : "");
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '@') {
+    for (const char *c = has_main ? write_preamble(&source, stage, webgl2, text) : text; *c; c++) {
+        if (*c == '@') {
             bytes_puts(&source, "void main() {");
-        } else if (text[i] == '\\' && text[i + 1] == 'n') {
+        } else if (starts_with(c, "\\n")) {
             bytes_puts(&source, "\n");
-            i++;
+            c++;
         } else {
-            bytes_append(&source, &text[i], 1);
+            bytes_append(&source, c, 1);
         }
     }
     bytes_puts(&source, has_main ? "}" : "");
     glsl_options options = {
         .stage = stage,
         .extensions = GLSL_ALL_EXTENSIONS & ~GLSL_EXT_SHADER_TEXTURE_LOD,
-        .limits = {.max_vertex_uniform_vectors = 256, .max_fragment_uniform_vectors = 256}};
+        .limits = {.max_vertex_uniform_vectors = 256, .max_fragment_uniform_vectors = 256},
+        .webgl2 = webgl2};
     glsl_shader *shader = glsl_compile(source.data, source.size, &options);
     bytes_free(&source);
     return shader;
 }
 
-static sample_case read_case(const char *line) {
-    static const char separator[] = " ### ";
-    sample_case sample = {.line = line, .accepted = strncmp(line, "accept", strlen("accept")) == 0};
-    const char *text = line + strlen("accept ");
-    const char *middle = strstr(text, separator);
-    if (middle) {
-        const char *second = middle + strlen(separator);
-        sample.shaders[REEL_VERTEX] = compile_case(REEL_VERTEX, text, (size_t)(middle - text));
-        sample.shaders[REEL_FRAGMENT] = compile_case(REEL_FRAGMENT, second, strlen(second));
-    } else {
-        reel_stage stage = text[0] == 'v' ? REEL_VERTEX : REEL_FRAGMENT;
-        text += strcspn(text, " ");
-        sample.shaders[stage] = compile_case(stage, text, strlen(text));
+/* Ends `text` at its first separator, and returns what follows that, or NULL. */
+static char *cut(char *text) {
+    char *found = text ? strstr(text, separator) : NULL;
+    if (found) {
+        *found = '\0';
     }
-    return sample;
+    return found ? found + strlen(separator) : NULL;
+}
+
+static void visit_line(const char *line, bool webgl2, void (*visit)(const sample_case *sample)) {
+    const char *captured[MOST_CAPTURED];
+    sample_case sample = {.line = line, .accepted = starts_with(line, "accept"), .link_options = {captured}};
+    char *first = strdup(line + strlen("accept "));
+    char *second = cut(first);
+    char *third = cut(second);
+    if (second) {
+        sample.shaders[REEL_VERTEX] = compile_case(REEL_VERTEX, webgl2, first);
+        sample.shaders[REEL_FRAGMENT] = compile_case(REEL_FRAGMENT, webgl2, second);
+    } else {
+        reel_stage stage = first[0] == 'v' ? REEL_VERTEX : REEL_FRAGMENT;
+        const char *text = first + strcspn(first, " ");
+        sample.shaders[stage] = compile_case(stage, webgl2, text + (*text == ' '));
+    }
+    sample.link_options.captures_separately = third && starts_with(strsep(&third, " "), "separate");
+    while (third && sample.link_options.captured_count < MOST_CAPTURED) {
+        captured[sample.link_options.captured_count++] = strsep(&third, " ");
+    }
+    visit(&sample);
+    glsl_shader_free(sample.shaders[REEL_VERTEX]);
+    glsl_shader_free(sample.shaders[REEL_FRAGMENT]);
+    free(first);
 }
 
 glsl_shader *compile_text(reel_stage stage, const char *source) {
@@ -59,6 +98,18 @@ glsl_shader *compile_valid(reel_stage stage, const char *source) {
     return shader;
 }
 
+glsl_shader *compile_valid_300(reel_stage stage, const char *source) {
+    bytes whole = {0};
+    bytes_puts(&whole,
+               "#version 300 es\n#extension all : warn\nprecision highp float; precision highp int;\n");
+    bytes_puts(&whole, source);
+    glsl_options options = {.stage = stage, .extensions = GLSL_ALL_EXTENSIONS, .webgl2 = true};
+    glsl_shader *shader = glsl_compile(whole.data, whole.size, &options);
+    cr_assert(shader && shader->valid, "%s\n%s", shader->error->message, source);
+    bytes_free(&whole);
+    return shader;
+}
+
 int for_each_case(const char *file_name, void (*visit)(const sample_case *sample)) {
     bytes path = {0};
     bytes contents = {0};
@@ -68,10 +119,7 @@ int for_each_case(const char *file_name, void (*visit)(const sample_case *sample
     char *rest = (char *)bytes_text(&contents);
     for (char *line; (line = strsep(&rest, "\n"));) {
         if (line[0] && line[0] != '/') {
-            sample_case sample = read_case(line);
-            visit(&sample);
-            glsl_shader_free(sample.shaders[REEL_VERTEX]);
-            glsl_shader_free(sample.shaders[REEL_FRAGMENT]);
+            visit_line(line, starts_with(file_name, "webgl2_"), visit);
             count++;
         }
     }

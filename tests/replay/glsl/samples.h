@@ -10,11 +10,15 @@ glsl_shader *compile_text(reel_stage stage, const char *source);
 /* Fails the test, with the diagnostic, unless the shader is valid. */
 glsl_shader *compile_valid(reel_stage stage, const char *source);
 
-/* A line of tests/glsl/compile_cases.txt or link_cases.txt. A shader that it does not have is NULL. */
+/* The same in WebGL 2, after "#version 300 es" and highp as the default. */
+glsl_shader *compile_valid_300(reel_stage stage, const char *source);
+
+/* A line of one of tests/glsl's case files. A shader that it does not have is NULL. */
 typedef struct sample_case {
     const char *line;
     bool accepted;
     glsl_shader *shaders[2];
+    glsl_link_options link_options;
 } sample_case;
 
 /* Compiles the shaders of each case in the file, and returns how many cases there were. */

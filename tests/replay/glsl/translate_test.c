@@ -66,8 +66,7 @@ static GLuint compile_natively(const glsl_shader *shader, const glsl_translate_o
     return name;
 }
 
-static GLuint link_natively(glsl_shader *const shaders[2], const glsl_translate_options *form) {
-    GLuint program = gl->CreateProgram();
+static GLuint link_into(GLuint program, glsl_shader *const shaders[2], const glsl_translate_options *form) {
     for (int stage = 0; stage < 2; stage++) {
         GLuint shader = compile_natively(shaders[stage], form);
         gl->AttachShader(program, shader);
@@ -82,11 +81,36 @@ static GLuint link_natively(glsl_shader *const shaders[2], const glsl_translate_
     return program;
 }
 
+static GLuint link_natively(glsl_shader *const shaders[2], const glsl_translate_options *form) {
+    return link_into(gl->CreateProgram(), shaders, form);
+}
+
+static GLuint create_capturing_program(const sample_case *sample) {
+    glsl_program *linked =
+        glsl_link(sample->shaders[REEL_VERTEX], sample->shaders[REEL_FRAGMENT], &sample->link_options);
+    const char *names[8];
+    for (size_t i = 0; i < linked->captured_count; i++) {
+        names[i] = linked->captured[i].native_name;
+    }
+    GLuint program = gl->CreateProgram();
+    gl->TransformFeedbackVaryings(program, (GLsizei)linked->captured_count, names,
+                                  linked->captures_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS);
+    glsl_program_free(linked);
+    return program;
+}
+
+static bool needs_multiview(const glsl_shader *shader) {
+    return shader && (glsl_native_extensions(shader, GLSL_TARGET_300_ES) & GLSL_OVR_MULTIVIEW2);
+}
+
 static void load_case(const sample_case *sample) {
     glsl_shader *const *shaders = sample->shaders;
+    if (needs_multiview(shaders[REEL_VERTEX]) || needs_multiview(shaders[REEL_FRAGMENT])) {
+        return; /* llvmpipe lacks it. */
+    }
     for (int i = 0; i < FORMS && sample->accepted; i += FORMS - 1) {
         if (shaders[REEL_VERTEX] && shaders[REEL_FRAGMENT]) {
-            gl->DeleteProgram(link_natively(shaders, &forms[i]));
+            gl->DeleteProgram(link_into(create_capturing_program(sample), shaders, &forms[i]));
         } else {
             gl->DeleteShader(
                 compile_natively(shaders[shaders[REEL_VERTEX] ? REEL_VERTEX : REEL_FRAGMENT], &forms[i]));
@@ -97,6 +121,12 @@ static void load_case(const sample_case *sample) {
 Test(translate, the_driver_takes_every_accepted_case) {
     for_each_case("compile_cases.txt", load_case);
     for_each_case("link_cases.txt", load_case);
+}
+
+Test(translate, the_driver_takes_every_accepted_case_of_webgl2) {
+    for_each_case("webgl2_compile_cases.txt", load_case);
+    for_each_case("webgl2_link_cases.txt", load_case);
+    for_each_case("webgl2_swiftshader_cases.txt", load_case);
 }
 
 /* Draws a point with the uniform `one` at 1, gl_DrawID at 5 and the samplers `maps` on their units. */

@@ -190,6 +190,9 @@ static void run_statement(flow *run, const glsl_statement *statement) {
         note_discard(run->found, statement);
         run->is_reached = false;
         break;
+    case GLSL_SWITCH: /* Not in GLSL ES 1.00. */
+    case GLSL_CASE:
+        break;
     }
     flow_ascend(run);
     run->scratch_used = scratch_before;

@@ -1,0 +1,100 @@
+/* Loops: section 6.3 of both versions. In 1.00 there is only `for`, under Appendix A. */
+#include "glsl/parse/parser.h"
+
+/* condition: expression | type NAME "=" assignment */
+static const glsl_expression *parse_condition(glsl_parser *parser, glsl_statement_list *init) {
+    bool declares = glsl_starts_type(&parser->token) && glsl_peek(parser)->kind == TOKEN_NAME;
+    const glsl_expression *condition =
+        declares ? glsl_parse_declared_condition(parser, init) : glsl_parse_expression(parser);
+    glsl_check_condition(parser, condition);
+    return condition;
+}
+
+/* The body shares the header's scope. */
+static void parse_body(glsl_parser *parser, glsl_statement *statement) {
+    parser->loop_depth++;
+    statement->body = parser->token.kind == '{' ? glsl_parse_block(parser) : glsl_parse_single(parser);
+    parser->loop_depth--;
+}
+
+/* declaration [expression] ";" [expression] */
+static void parse_limited_header(glsl_parser *parser, glsl_loop *loop) {
+    reel_position position = parser->token.position;
+    glsl_statement_list init = {0};
+    if (glsl_starts_declaration(parser)) {
+        glsl_parse_declaration(parser, &init);
+    }
+    loop->init = init.first;
+    glsl_limit_loop_init(parser, position, loop);
+
+    position = parser->token.position;
+    loop->condition = parser->token.kind == ';' ? NULL : glsl_parse_expression(parser);
+    glsl_limit_loop_condition(parser, position, loop);
+    glsl_expect(parser, ';');
+
+    position = parser->token.position;
+    loop->step = parser->token.kind == ')' ? NULL : glsl_parse_expression(parser);
+    glsl_limit_loop_step(parser, position, loop);
+}
+
+/* (declaration | [expression] ";") [condition] ";" [expression] */
+static void parse_header(glsl_parser *parser, glsl_loop *loop) {
+    glsl_statement_list init = {0};
+    if (glsl_starts_declaration(parser)) {
+        glsl_parse_declaration(parser, &init);
+    } else if (!glsl_accept(parser, ';')) {
+        glsl_parse_expression_statement(parser, &init);
+    }
+    loop->condition = parser->token.kind == ';' ? NULL : parse_condition(parser, &init);
+    glsl_expect(parser, ';');
+    loop->step = parser->token.kind == ')' ? NULL : glsl_parse_expression(parser);
+    loop->init = init.first;
+}
+
+/* "for" "(" header ")" statement */
+void glsl_parse_for(glsl_parser *parser, glsl_statement *statement) {
+    glsl_loop *loop = glsl_alloc(parser->context, sizeof *loop);
+    glsl_scope outer = glsl_enter_scope(parser);
+    glsl_expect(parser, '(');
+    if (glsl_parses_300(parser)) {
+        parse_header(parser, loop);
+    } else {
+        parse_limited_header(parser, loop);
+    }
+    glsl_expect(parser, ')');
+    statement->loop = loop;
+    parse_body(parser, statement);
+    glsl_leave_scope(parser, outer);
+}
+
+/* "while" "(" condition ")" statement */
+void glsl_parse_while(glsl_parser *parser, glsl_statement *statement) {
+    glsl_loop *loop = glsl_alloc(parser->context, sizeof *loop);
+    glsl_scope outer = glsl_enter_scope(parser);
+    glsl_statement_list init = {0};
+    glsl_expect(parser, '(');
+    loop->condition = parse_condition(parser, &init);
+    loop->init = init.first;
+    glsl_expect(parser, ')');
+    statement->loop = loop;
+    parse_body(parser, statement);
+    glsl_leave_scope(parser, outer);
+}
+
+/* "do" statement "while" "(" expression ")" ";" */
+void glsl_parse_do(glsl_parser *parser, glsl_statement *statement) {
+    glsl_loop *loop = glsl_alloc(parser->context, sizeof *loop);
+    loop->tests_last = true;
+    statement->loop = loop;
+    parser->loop_depth++;
+    statement->body = glsl_parse_scoped_single(parser);
+    parser->loop_depth--;
+    if (!glsl_accept_keyword(parser, KEYWORD_WHILE)) {
+        glsl_fail_unexpected(parser, "'while'");
+    }
+    glsl_expect(parser, '(');
+    loop->condition = glsl_parse_expression(parser);
+    glsl_check_condition(parser, loop->condition);
+    glsl_expect(parser, ')');
+    glsl_expect(parser, ';');
+}
