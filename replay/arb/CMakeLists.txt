@@ -1,1 +1,1 @@
-glreel_module(glreel_arb_compiler FOLDERS . USES glreel_glsl m)
+glreel_module(glreel_arb_compiler FOLDERS . USES glreel_api glreel_glsl m)
