@@ -3,9 +3,9 @@
 import { LocationStamp } from 'generated/stamps.js';
 import { current } from '../contexts/current.js';
 import { recheckDrawTarget } from '../contexts/frames.js';
+import { notePixelStore } from '../readback/pixel-store.js';
 import { flushIfLate } from '../stream/stage.js';
 import { newId } from './ids.js';
-import { followPixelStore } from './ranges.js';
 
 /** @typedef {{ id: number }} SharedId The id of all location objects for one name in one linked program. */
 
@@ -18,7 +18,6 @@ export const bindFramebuffer = recheckDrawTarget;
 export const deleteFramebuffer = recheckDrawTarget;
 export const compileShader = flushIfLate;
 export const finish = flushIfLate;
-export const pixelStorei = followPixelStore;
 export const drawBuffersWEBGL = drawBuffers;
 
 /**
@@ -68,6 +67,14 @@ export function drawBuffers(buffers) {
   if (!gl.getParameter(gl.FRAMEBUFFER_BINDING)) {
     writes.drawBuffer = buffers.length === 1 && buffers[0] === gl.BACK;
   }
+}
+
+/**
+ * @param {number} name
+ * @param {number} value
+ */
+export function pixelStorei(name, value) {
+  notePixelStore(current().gl, name, value);
 }
 
 /** A resize that was noticed only later would clear what the page has drawn by then. */

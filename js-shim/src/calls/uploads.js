@@ -7,7 +7,7 @@ import { privateReader } from '../contexts/private.js';
 import { readFromTexture, storedFormat } from '../readback/texture.js';
 import { hasUnsureSize, needsMeasuring, sourceSize, unpackState, uploadSize } from '../readback/texels.js';
 import { flushIfLate } from '../stream/stage.js';
-import { attempt, takeErrors, writeErrors } from './errors.js';
+import { takeErrors, writeErrors } from './errors.js';
 
 /** @typedef {import('../readback/texels.js').Upload} Upload */
 /** @typedef {(source: TexImageSource) => void} Repeat Makes the page's call with another source. */
@@ -46,7 +46,7 @@ function readFromCopy(upload, repeat) {
   const { gl, version } = context;
   const reader = privateReader(context);
   if (version === 2 && upload.isPart) {
-    upload = { ...upload, internalformat: attempt(context, () => storedFormat(gl, upload)) ?? undefined };
+    upload = { ...upload, internalformat: storedFormat(gl, upload) };
   }
   const still = reader && stillOf(upload.source);
   if (!still) {

@@ -2,8 +2,8 @@
 import * as write from 'generated/writers.js';
 import { builtin } from '../builtins/methods.js';
 import { newId } from '../calls/ids.js';
-import { initialLayouts } from '../calls/ranges.js';
 import { asWebgl2 } from '../readback/framebuffers.js';
+import { followPixelStore } from '../readback/pixel-store.js';
 import { setOwner } from './current.js';
 import { DrawingBuffer } from './drawing-buffer.js';
 import { FrameCopy } from './frame-copy.js';
@@ -20,7 +20,6 @@ export class Context {
   errors = [];
   /** Which buffers a `clear` would overwrite in full. */
   writes = initialWrites();
-  layouts = initialLayouts();
   /** @type {Set<object>} Those that a loss makes useless. */
   #extensions = new Set();
 
@@ -34,6 +33,7 @@ export class Context {
     this.height = this.gl.drawingBufferHeight;
     this.buffer = new DrawingBuffer(this);
     this.copy = new FrameCopy(this);
+    followPixelStore(this.gl);
   }
 
   /** @param {object} extension */
@@ -65,7 +65,7 @@ export class Context {
       if (this.lost) {
         this.errors = [];
         this.writes = initialWrites();
-        this.layouts = initialLayouts();
+        followPixelStore(this.gl);
         this.#extensions.forEach((extension) => setOwner(extension, undefined));
         this.#extensions.clear();
       }

@@ -1,5 +1,6 @@
 // Reading from a framebuffer of either version, with the context's state left as it was.
 import { builtin } from '../builtins/methods.js';
+import { pixelStore } from './pixel-store.js';
 
 /**
  * @param {WebGLRenderingContext} gl
@@ -50,7 +51,7 @@ export function whileReading(gl, framebuffer, work) {
 export function readTightly(gl, area, type, pixels) {
   const gl2 = asWebgl2(gl);
   const offsets = gl2 ? [gl2.PACK_ROW_LENGTH, gl2.PACK_SKIP_PIXELS, gl2.PACK_SKIP_ROWS] : [];
-  const saved = builtin([gl.PACK_ALIGNMENT, ...offsets]).map((name) => [name, gl.getParameter(name)]);
+  const saved = builtin([gl.PACK_ALIGNMENT, ...offsets]).map((name) => [name, pixelStore(gl, name)]);
   const packBuffer = gl2?.getParameter(gl2.PIXEL_PACK_BUFFER_BINDING);
   builtin(offsets).forEach((name) => gl.pixelStorei(name, 0));
   gl.pixelStorei(gl.PACK_ALIGNMENT, 4);

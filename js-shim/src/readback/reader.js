@@ -184,11 +184,8 @@ export class TexelReader {
     const mustMeasure = upload.width === undefined && hasUnsureSize(source);
     const { width, height } = mustMeasure ? this.#measure(source) : uploadSize(upload);
     this.#upload(upload, depth ? [width, height, depth] : [width, height]);
-    if (this.#failed() || !channelsOf(format)) {
-      return null;
-    }
-    if (!width || !height) {
-      return { width, height, data: new Uint8Array() };
+    if (!width || !height || !channelsOf(format)) {
+      return this.#failed() || !channelsOf(format) ? null : { width, height, data: new Uint8Array() };
     }
     if (gl2) {
       const shape = { [gl2.TEXTURE_3D]: '3D', [gl2.TEXTURE_2D_ARRAY]: '2DArray' }[target] ?? '2D';

@@ -1,6 +1,7 @@
 // What the two ways of reading an upload back have in common.
 import { builtin, subarray } from '../builtins/methods.js';
 import { asWebgl2, readTightly, whileReading } from './framebuffers.js';
+import { pixelStore } from './pixel-store.js';
 
 /**
  * @typedef {object} Texels
@@ -124,11 +125,12 @@ export function unpackState(gl) {
     gl.UNPACK_FLIP_Y_WEBGL,
     gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
     gl.UNPACK_COLORSPACE_CONVERSION_WEBGL,
-    ...unpackOffsets(gl),
   ];
   return {
     /** @type {[number, number][]} */
-    flags: builtin(names).map((name) => [name, Number(gl.getParameter(name))]),
+    flags: builtin([...names, ...unpackOffsets(gl)]).map((name, index) => {
+      return [name, index < names.length ? Number(gl.getParameter(name)) : pixelStore(gl, name)];
+    }),
     colorSpace: gl.unpackColorSpace,
   };
 }
