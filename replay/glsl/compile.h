@@ -144,8 +144,9 @@ typedef struct glsl_shader {
 
     const glsl_variable *builtins[GLSL_BUILTIN_VARIABLE_COUNT]; /* NULL for those that it never names. */
 
-    uint32_t extensions_enabled; /* By #extension, at the end of the source. */
-    uint32_t extensions_used;    /* By naming a built-in of theirs, or gl_FragData past element 0. */
+    uint32_t extensions_enabled;  /* By #extension, at the end of the source. */
+    uint32_t extensions_required; /* By "#extension NAME : require", so it is invalid without them. */
+    uint32_t extensions_used;     /* By naming a built-in of theirs, or gl_FragData past element 0. */
 
     /* Bit n: gl_FragData[n] is named, reachable or not. An index that is not constant sets every bit. */
     uint32_t frag_data_mask;

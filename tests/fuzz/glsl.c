@@ -1,10 +1,12 @@
 /*
  * Compiles, links and translates. An input is a vertex shader, a form feed and a fragment shader; without the
- * form feed it serves as both. Beyond not crashing, the tree must keep the promises that its readers rely on.
+ * form feed it serves as both. Each is compiled for WebGL 1 and 2. Beyond not crashing, the tree must keep
+ * the promises that its readers rely on.
  */
 #include "glsl/counter.h"
 #include "target.h"
 
+#include "glsl/influence.h"
 #include "glsl/link.h"
 #include "glsl/translate.h"
 
@@ -12,6 +14,7 @@
 
 static void check_expression(const glsl_expression *node, int depth) {
     require(depth <= GLSL_MAX_EXPRESSION_DEPTH, "expressions keep their depth limit");
+    require(glsl_type_elements(node->type) <= GLSL_MAX_TYPE_SCALARS, "every array has a size");
     require(!node->is_constant || node->value, "a constant has a value");
     require(!node->value || !node->has_side_effects, "a value has no side effect");
     require(node->kind != GLSL_ASSIGN || glsl_root_variable(node->operands[0]),
@@ -32,16 +35,22 @@ static void check_statements(const glsl_statement *statement, int depth) {
         if (statement->expression) {
             check_expression(statement->expression, 1);
         }
-        if (statement->loop) {
-            glsl_loop_iterations(statement->loop, 16);
+        const glsl_loop *loop = statement->loop;
+        if (loop && glsl_loop_is_counted(loop)) {
+            glsl_loop_iterations(loop, 16);
+        } else if (loop) {
+            check_statements(loop->init, depth);
         }
+        require(statement->kind != GLSL_SWITCH || !statement->body || statement->body->kind == GLSL_CASE,
+                "a switch starts with a label");
         check_statements(statement->body, depth + 1);
         check_statements(statement->otherwise, depth + 1);
     }
 }
 
-static glsl_shader *exercise(reel_stage stage, const char *source, size_t length) {
-    glsl_options options = {.stage = stage, .extensions = GLSL_ALL_EXTENSIONS, .from_file = true};
+static glsl_shader *exercise(reel_stage stage, bool webgl2, const char *source, size_t length) {
+    glsl_options options = {
+        .stage = stage, .extensions = GLSL_ALL_EXTENSIONS, .from_file = true, .webgl2 = webgl2};
     glsl_shader *shader = glsl_compile(source, length, &options);
     require(shader && shader->valid == !shader->error, "a shader is valid or has an error");
     bytes text = {0};
@@ -61,14 +70,33 @@ static glsl_shader *exercise(reel_stage stage, const char *source, size_t length
     return shader;
 }
 
+static void link_and_run(const glsl_shader *vertex, const glsl_shader *fragment) {
+    const char *captured = vertex->valid && vertex->varyings.count ? vertex->varyings.items[0]->name : "s.a";
+    glsl_program_free(glsl_link(vertex, fragment, &(glsl_link_options){&captured, 1}));
+    glsl_program *program = glsl_link(vertex, fragment, NULL);
+    for (size_t i = 0; program && i < program->uniform_count; i++) {
+        const glsl_uniform *uniform = &program->uniforms[i];
+        require(uniform->block < 0 || (uint32_t)uniform->byte_offset < program->blocks[uniform->block].size,
+                "a member lies inside its block");
+    }
+    if (program && program->linked) {
+        int64_t steps = 10000;
+        glsl_is_shown_to_matter((const glsl_shader *[]){vertex, fragment}, &(glsl_input_part){0}, &steps);
+    }
+    glsl_program_free(program);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *text = (const char *)data;
     const char *separator = size ? memchr(text, '\f', size) : NULL;
     const char *second = separator ? separator + 1 : text;
-    glsl_shader *vertex = exercise(REEL_VERTEX, text, separator ? (size_t)(separator - text) : size);
-    glsl_shader *fragment = exercise(REEL_FRAGMENT, second, size - (size_t)(second - text));
-    glsl_program_free(glsl_link(vertex, fragment, NULL));
-    glsl_shader_free(vertex);
-    glsl_shader_free(fragment);
+    for (int webgl2 = 0; webgl2 <= 1; webgl2++) {
+        glsl_shader *vertex =
+            exercise(REEL_VERTEX, webgl2, text, separator ? (size_t)(separator - text) : size);
+        glsl_shader *fragment = exercise(REEL_FRAGMENT, webgl2, second, size - (size_t)(second - text));
+        link_and_run(vertex, fragment);
+        glsl_shader_free(vertex);
+        glsl_shader_free(fragment);
+    }
     return 0;
 }

@@ -7,6 +7,7 @@ import { sharedChromium } from '../browser/support/chromium.js';
 import { assertCheckPasses, recordPage } from '../browser/support/recording.js';
 import { buildSite } from '../browser/support/site.js';
 import { randomShader } from './random_shader.js';
+import { randomShader300 } from './random_shader_300.js';
 import { transitionShaders } from './sources.js';
 
 // The driver compiles each shader twice, so by default only a sample is drawn.
@@ -14,10 +15,10 @@ const DRAWS_ALL = Boolean(process.env.GLREEL_ALL_SHADERS);
 
 const openPage = sharedChromium();
 
-async function assertSamePixels(sources) {
+async function assertSamePixels(sources, address = '/') {
   const site = buildSite({ '.': 'tests/glsl/page' });
   writeFileSync(path.join(site, 'shaders.json'), JSON.stringify(sources));
-  const { trace, result } = await recordPage(openPage, site, '/');
+  const { trace, result } = await recordPage(openPage, site, address);
   const telling = result.filter(Boolean).length;
   assert.ok(telling > sources.length / 2, `only ${telling} pictures could show a difference`);
   await assertCheckPasses(trace);
@@ -25,6 +26,9 @@ async function assertSamePixels(sources) {
 
 test('random shaders of mixed precision', () =>
   assertSamePixels(Array.from({ length: DRAWS_ALL ? 500 : 24 }, (_, index) => randomShader(index + 1))));
+
+test('random shaders in GLSL ES 3.00', () =>
+  assertSamePixels(Array.from({ length: DRAWS_ALL ? 500 : 24 }, (_, index) => randomShader300(index + 1)), '/?300'));
 
 test('gl-transitions in mediump', () =>
   assertSamePixels(transitionShaders('mediump').filter((_, index) => DRAWS_ALL || index % 12 === 0)));

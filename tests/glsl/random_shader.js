@@ -1,14 +1,15 @@
 // Seeded random fragment shaders that mix precisions, constants and every kind of expression.
 
-const FLOATS = ['float', 'vec2', 'vec3', 'vec4'];
-const TYPES = [...FLOATS, 'mat2', 'int', 'bool'];
+export const FLOATS = ['float', 'vec2', 'vec3', 'vec4'];
 const PRECISIONS = ['', '', 'lowp ', 'mediump ', 'highp '];
 const ONE_OPERAND = `radians degrees sin cos tan asin acos atan exp log exp2 log2 sqrt inversesqrt abs
   sign floor ceil fract normalize`.split(/\s+/);
 const TWO_OPERANDS = ['atan', 'pow', 'min', 'max', 'step', 'reflect'];
 const THREE_OPERANDS = ['clamp', 'mix', 'faceforward'];
 
-class Generator {
+export class Generator {
+  types = [...FLOATS, 'mat2', 'int', 'bool'];
+
   constructor(seed, mistakeRate) {
     this.state = seed * 2654435761;
     this.mistakeRate = mistakeRate;
@@ -78,7 +79,7 @@ class Generator {
       () => `(${of(type)} ${this.pick(['*', '/'])} ${this.divisor(of('float'))})`,
       () => `mod(${of(type)}, ${this.divisor(of(type))})`,
       () => `smoothstep(${type}(0), ${this.divisor(of(type))}, ${of(type)})`,
-      () => `(${of(vector)}, ${of(type)})`,
+      () => this.sequence(of(vector), of(type)),
       () => `${of('vec4')}.${Array.from({ length: size }, () => this.pick('xyzw')).join('')}`,
       () => `refract(${of(type)}, ${of(type)}, ${of('float')})`,
       call(ONE_OPERAND, 1),
@@ -97,6 +98,10 @@ class Generator {
     ];
   }
 
+  sequence(left, right) {
+    return `(${left}, ${right})`;
+  }
+
   /** On llvmpipe, dividing by a constant zero gives whatever a register held, which differs between runs. */
   divisor(value) {
     return this.onlyConstants ? value : `(abs(${value}) + 0.3)`;
@@ -109,7 +114,7 @@ class Generator {
   }
 
   expression(wanted, depth = 3) {
-    const type = this.errs() ? this.pick(TYPES) : wanted;
+    const type = this.errs() ? this.pick(this.types) : wanted;
     if (depth === 0 || this.random() < 0.15) {
       return this.leaf(type);
     }
@@ -123,7 +128,7 @@ class Generator {
     return (type === 'bool' && !this.errs() ? '' : this.pick(PRECISIONS)) + type;
   }
 
-  declaration(qualifier, type = this.pick(TYPES)) {
+  declaration(qualifier, type = this.pick(this.types)) {
     const name = `v${this.nameCount++}`;
     const isConstant = qualifier === 'const ';
     this.onlyConstants = isConstant;
@@ -173,7 +178,7 @@ class Generator {
       `precision ${this.pick(['mediump', 'mediump', 'highp'])} float;`,
       'varying vec2 uv;',
       'uniform sampler2D image;',
-      ...[...TYPES, ...FLOATS].map((type) => this.declaration('uniform ', type)),
+      ...[...this.types, ...FLOATS].map((type) => this.declaration('uniform ', type)),
       ...FLOATS.map((type) => this.declaration('const ', type)),
       this.definition(),
       'void main() {',

@@ -189,6 +189,7 @@ static void handle_extension(glsl_preprocessor *preprocessor, const glsl_token *
     } else if (!extensions) {
         glsl_warn(context, name.position, "extension %s is not available", name.name->text);
     }
+    context->shader->extensions_required |= requires ? extensions : 0;
     if (disables) {
         context->shader->extensions_enabled &= ~extensions;
     } else {

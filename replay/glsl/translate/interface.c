@@ -39,11 +39,8 @@ static void write_block(glsl_writer *writer, const glsl_block_declaration *block
 static void write_qualifiers(glsl_writer *writer, const glsl_variable *variable) {
     static const char *const interpolations[] = {"", "flat ", "noperspective "};
     static const char *const samplings[] = {"", "centroid ", "sample "};
-    if (variable->storage == GLSL_FRAGMENT_OUTPUT) {
-        bytes_printf(&writer->line, "layout(location = %d%s) ", variable->location,
-                     variable->blend_index ? ", index = 1" : "");
-    } else if (variable->is_invariant &&
-               (writer->shader->stage == REEL_VERTEX || writer->options.target == GLSL_TARGET_100)) {
+    if (variable->is_invariant &&
+        (writer->shader->stage == REEL_VERTEX || writer->options.target == GLSL_TARGET_100)) {
         bytes_puts(&writer->line, "invariant ");
     }
     bytes_puts(&writer->line, interpolations[variable->interpolation]);
@@ -62,11 +59,43 @@ static void write_variables(glsl_writer *writer, glsl_variable_list list, const 
         bytes_printf(&writer->line, "%s ", storage);
         glsl_write_declarator(writer, variable);
         glsl_write_line(writer, ";");
-        if (variable->is_invariant && variable->storage == GLSL_FRAGMENT_OUTPUT) {
-            bytes_puts(&writer->line, "invariant ");
-            glsl_write_variable_name(writer, &writer->line, variable);
-            glsl_write_line(writer, ";");
-        }
+    }
+}
+
+/* As in the browser, the missing components are zeros. The shader works on a global, which main copies. */
+static bool is_widened(const glsl_variable *output) {
+    return output->type.rows < 4;
+}
+
+static void write_native_output_name(glsl_writer *writer, const glsl_variable *output) {
+    if (is_widened(output)) {
+        bytes_printf(&writer->line, "webgl_Output%d_%u", output->location, output->blend_index);
+    } else {
+        glsl_write_variable_name(writer, &writer->line, output);
+    }
+}
+
+static glsl_type native_output_type(const glsl_variable *output) {
+    glsl_type type = output->type;
+    type.rows = 4;
+    return type;
+}
+
+static void declare_fragment_output(glsl_writer *writer, const glsl_variable *output) {
+    bytes_printf(&writer->line, "layout(location = %d%s) out ", output->location,
+                 output->blend_index ? ", index = 1" : "");
+    glsl_write_type(writer, &writer->line, native_output_type(output));
+    write_native_output_name(writer, output);
+    glsl_write_array_size(&writer->line, output->type);
+    glsl_write_line(writer, ";");
+    if (output->is_invariant) {
+        bytes_puts(&writer->line, "invariant ");
+        write_native_output_name(writer, output);
+        glsl_write_line(writer, ";");
+    }
+    if (is_widened(output)) {
+        glsl_write_declarator(writer, output);
+        glsl_write_line(writer, ";");
     }
 }
 
@@ -90,17 +119,37 @@ void glsl_declare_interface(glsl_writer *writer) {
     write_variables(writer, shader->uniforms, "uniform");
     write_variables(writer, shader->attributes, is_100 ? "attribute" : "in");
     write_variables(writer, shader->varyings, is_100 ? "varying" : varying_in_300);
-    write_variables(writer, shader->outputs, "out");
+    for (size_t i = 0; i < shader->outputs.count; i++) {
+        if (shader->outputs.items[i]->is_active) {
+            declare_fragment_output(writer, shader->outputs.items[i]);
+        }
+    }
 }
 
-/* Only constants may index an array of them. */
+/* Only constants may index an array of outputs, so each element has a line of its own. */
+static void write_element(glsl_writer *writer, const glsl_variable *output, uint32_t element) {
+    if (output->type.array_size) {
+        bytes_printf(&writer->line, "[%u]", element);
+    }
+}
+
 static void zero_fragment_output(glsl_writer *writer, const glsl_variable *output) {
     for (uint32_t i = 0; i < glsl_type_elements(output->type); i++) {
         glsl_write_variable_name(writer, &writer->line, output);
-        if (output->type.array_size) {
-            bytes_printf(&writer->line, "[%u]", i);
-        }
+        write_element(writer, output, i);
         glsl_write_line(writer, " = %s(0);", glsl_type_name(output->type));
+    }
+}
+
+static void widen_fragment_output(glsl_writer *writer, const glsl_variable *output) {
+    static const char *const zeros[] = {"", "0, 0, 0", "0, 0", "0"};
+    for (uint32_t i = 0; i < glsl_type_elements(output->type); i++) {
+        write_native_output_name(writer, output);
+        write_element(writer, output, i);
+        bytes_printf(&writer->line, " = %s(", glsl_type_name(native_output_type(output)));
+        glsl_write_variable_name(writer, &writer->line, output);
+        write_element(writer, output, i);
+        glsl_write_line(writer, ", %s);", zeros[output->type.rows]);
     }
 }
 
@@ -112,6 +161,15 @@ void glsl_zero_outputs(glsl_writer *writer) {
     for (size_t i = 0; i < shader->outputs.count; i++) {
         if (shader->outputs.items[i]->is_active) {
             zero_fragment_output(writer, shader->outputs.items[i]);
+        }
+    }
+}
+
+void glsl_widen_outputs(glsl_writer *writer) {
+    glsl_variable_list outputs = writer->shader->outputs;
+    for (size_t i = 0; i < outputs.count; i++) {
+        if (outputs.items[i]->is_active && is_widened(outputs.items[i])) {
+            widen_fragment_output(writer, outputs.items[i]);
         }
     }
 }

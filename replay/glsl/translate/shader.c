@@ -89,6 +89,7 @@ static void write_main(glsl_writer *writer) {
     }
     glsl_write_function_name(&writer->line, shader->main);
     glsl_write_line(writer, "();");
+    glsl_widen_outputs(writer);
     glsl_write_builtin_epilogue(writer);
     glsl_close_block(writer);
 }

@@ -72,7 +72,9 @@ void glsl_write_functions(glsl_writer *writer);
 /* Structs, uniforms, blocks, inputs and outputs. */
 void glsl_declare_interface(glsl_writer *writer);
 
+/* For the start and the end of main. */
 void glsl_zero_outputs(glsl_writer *writer);
+void glsl_widen_outputs(glsl_writer *writer);
 
 /* builtins.c */
 

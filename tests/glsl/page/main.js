@@ -5,11 +5,16 @@ const VERTEX_SHADER = `attribute vec2 corner;
 varying vec2 uv;
 void main() { uv = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0, 1); }`;
 
-const gl = document.querySelector('canvas').getContext('webgl', { antialias: false });
+const VERTEX_SHADER_300 = `#version 300 es
+${VERTEX_SHADER.replace('attribute', 'in').replace('varying', 'out')}`;
+
+const is300 = location.search === '?300';
+const gl = document.querySelector('canvas').getContext(is300 ? 'webgl2' : 'webgl', { antialias: false });
 
 function buildProgram(fragmentSource) {
   const program = gl.createProgram();
-  for (const [type, source] of [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragmentSource]]) {
+  const vertexSource = is300 ? VERTEX_SHADER_300 : VERTEX_SHADER;
+  for (const [type, source] of [[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, fragmentSource]]) {
     const shader = gl.createShader(type);
     gl.shaderSource(shader, source);
     gl.compileShader(shader);
@@ -31,6 +36,10 @@ function setUniforms(program) {
       gl.uniformMatrix2fv(location, false, values);
     } else if (type === gl.INT || type === gl.BOOL) {
       gl.uniform1i(location, 3);
+    } else if (type === gl.UNSIGNED_INT) {
+      gl.uniform1ui(location, 5 + index * 100);
+    } else if (type === gl.FLOAT_MAT2x3) {
+      gl.uniformMatrix2x3fv(location, false, [...values, 0.3, 0.7]);
     }
   }
 }

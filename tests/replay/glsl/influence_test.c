@@ -1,6 +1,6 @@
-#include "base/bytes.h"
+#include "samples.h"
+
 #include "glsl/influence.h"
-#include "glsl/link.h"
 
 #include <criterion/criterion.h>
 
@@ -64,4 +64,30 @@ Test(influence, not_where_a_compiler_could_drop_it) {
 
 Test(influence, work_is_bounded) {
     cr_assert_not(colours("", "for (int i = 0; i < 1; i += 0) {} gl_FragColor = u;"));
+}
+
+static bool colours_in_300(const char *body) {
+    bytes source = {0};
+    bytes_printf(&source, "uniform uvec2 u; uniform highp isampler2D s; out ivec4 o; void main() { %s }",
+                 body);
+    glsl_shader *vertex = compile_valid_300(REEL_VERTEX, "void main() {}");
+    glsl_shader *fragment = compile_valid_300(REEL_FRAGMENT, bytes_text(&source));
+    glsl_input_part part = {{NULL, fragment->uniforms.items[0]}, 0, 2};
+    int64_t steps = 100000;
+    bool is_shown = glsl_is_shown_to_matter((const glsl_shader *[]){vertex, fragment}, &part, &steps);
+    glsl_shader_free(vertex);
+    glsl_shader_free(fragment);
+    bytes_free(&source);
+    return is_shown;
+}
+
+Test(influence, through_the_code_of_300) {
+    cr_assert(colours_in_300("while (o.x < int(u.x)) o.x++;"));
+    cr_assert(colours_in_300("do o.x = int(u.x << 1); while (false);"));
+    cr_assert(colours_in_300("switch (u.x & 1u) { default: o.x++; case 0u: o.y++; }"));
+    cr_assert(colours_in_300("o = texelFetch(s, ivec2(u), 0);"));
+    cr_assert(colours_in_300("float whole; modf(float(u.x) + 0.5, whole); o.x = int(whole);"));
+    cr_assert_not(colours_in_300("switch (u.x) { case 0u: default: o.x = 1; break; o.y = int(u.y); }"));
+    cr_assert_not(colours_in_300("o.x = int(u.x & 0u) + textureSize(s, 0).x;"));
+    cr_assert_not(colours_in_300("for (;;) {} o.x = int(u.x);"));
 }
