@@ -10,6 +10,7 @@ import { builtin, toJson } from './builtins/methods.js';
  * @property {boolean} digests
  * @property {boolean} checkErrors
  * @property {boolean} webgl2
+ * @property {{ webgl?: number, limits?: Record<string, number>, extensions?: string[] }} [profile]
  * @property {boolean} workerLoader
  * @property {boolean} [answerDialogs]
  * @property {number} memoryLimit

@@ -12,6 +12,8 @@ export interface GlreelSettings {
   checkErrors?: boolean;
   /** False hides WebGL 2, so that engines fall back to WebGL 1. */
   webgl2?: boolean;
+  /** The most that the page is offered, as in a profile's file. Not for a data attribute. */
+  profile?: { webgl?: number; limits?: Record<string, number>; extensions?: string[] };
   /** The bytes that may wait for the proxy before the shim gives up. */
   memoryLimit?: number;
 }

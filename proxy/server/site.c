@@ -33,6 +33,9 @@ static void make_script(bytes *out, const site *served, const char *authority) {
     }
     json_bool(&settings, "checkErrors", options->check_errors);
     json_bool(&settings, "webgl2", options->webgl2 || !options->no_webgl2);
+    if (served->profile) {
+        json_tree(&settings, "profile", served->profile);
+    }
     json_bool(&settings, "answerDialogs", options->answer_dialogs);
     json_bool(&settings, "workerLoader", has_target);
     json_end_object(&settings);
@@ -107,6 +110,10 @@ reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *err
     if (status != REEL_OK) {
         return status;
     }
+    served->profile = desc->profile ? json_parse(desc->profile, strlen(desc->profile)) : NULL;
+    if (desc->profile && !cJSON_IsObject(served->profile)) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT, "the profile is not a JSON object");
+    }
     if (!desc->target) {
         bytes_puts(&served->first_page, "/");
         return REEL_OK;
@@ -119,6 +126,7 @@ void site_free(site *served) {
     folder_free(&served->folder);
     upstream_target_destroy(served->target);
     bytes_free(&served->first_page);
+    cJSON_Delete(served->profile);
 }
 
 site_outcome site_answer(const site *served, http_exchange *exchange) {

@@ -2,6 +2,7 @@
 #ifndef SERVER_SITE_H
 #define SERVER_SITE_H
 
+#include "base/json_reader.h"
 #include "folder/folder.h"
 #include "forward/forward.h"
 #include "server/guard.h"
@@ -14,6 +15,7 @@ typedef struct site {
     upstream_target *target; /* Or NULL. */
     bytes first_page;        /* Its path, query and fragment. */
     reel_proxy_desc options; /* Its strings were only borrowed, and are not used. */
+    cJSON *profile;          /* Or NULL. */
     const char *common_fields;
     char nonce[GUARD_SECRET_SIZE];
 } site;

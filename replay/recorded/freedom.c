@@ -1,6 +1,7 @@
 /* Tests a recorded answer against the others that the implementation says are right too. */
 #include "recorded/follower.h"
 
+#include "base/json_reader.h"
 #include "webgl/context/settings.h"
 
 #include <math.h>
@@ -65,8 +66,9 @@ static bool is_allowed(webgl_freedom freedom, const reel_value *recorded, const 
 void follow_freedom(webgl_session *session, const reel_record *record) {
     reel_value *answer = &session->effect.result;
     if (session->freedom == FREEDOM_LIMIT) {
-        /* The profile is the recording's own, so it may be wrong too. */
-        double least = webgl_find_limit((uint32_t)record->args[0].integer)->least;
+        /* The profile is the recording's own, so it may be wrong too. A user's cap may be any number. */
+        bool is_capped = json_member(recorded_context_info(session->context), "uncapped");
+        double least = is_capped ? 0 : webgl_find_limit((uint32_t)record->args[0].integer)->least;
         *answer =
             number_of(&record->result) >= least ? record->result : value_number(fmax(answer->number, least));
     } else if (is_allowed(session->freedom, &record->result, answer)) {

@@ -89,6 +89,10 @@ webgl_profile profile_from_info(const cJSON *info) {
     profile.clips_points = cJSON_IsTrue(json_member(info, "clipsPoints"));
     profile.clears_invalidated = cJSON_IsTrue(json_member(info, "invalidationClears"));
     read_limits(info, &profile);
+    /* A page may ignore the caps of `record --profile`, and the browser then held it to its own limits. */
+    const cJSON *uncapped = json_member(info, "uncapped");
+    read_limits(uncapped, &profile);
+    profile.hidden_extensions = extensions_named(json_member(uncapped, "extensions")) & ~profile.extensions;
     read_sample_counts(info, &profile);
     read_float_targets(info, &profile);
     return profile;

@@ -37,8 +37,9 @@ typedef struct webgl_number_row {
 extern const webgl_number_row webgl_numbers[WEBGL_NUMBER_COUNT];
 
 typedef struct webgl_profile {
-    uint32_t version;    /* Of WebGL: 1 or 2. */
-    uint64_t extensions; /* A bit for each api_extension that it offers. */
+    uint32_t version;           /* Of WebGL: 1 or 2. */
+    uint64_t extensions;        /* A bit for each api_extension that it offers. */
+    uint64_t hidden_extensions; /* Not offered, but still enabled by one that brings them with it. */
     glsl_limits shaders;
     uint32_t max_texture_size;
     uint32_t max_cube_map_size;

@@ -3,6 +3,7 @@ import { EXTENSIONS, wrapCore, wrapWebgl2 } from 'generated/wrappers.js';
 import { builtin, uncurry } from '../builtins/methods.js';
 import { contextOf } from '../contexts/current.js';
 import { isRecordable, rememberNatives } from '../contexts/natives.js';
+import { cappedMethods, isOffered, withoutImpliedTargets } from '../contexts/profile.js';
 import { replaceMethods } from '../page/patch.js';
 import { withErrorChecks } from './errors.js';
 import { overloads, webgl2Overloads } from './overloads.js';
@@ -37,20 +38,22 @@ function amendments(native, version) {
   const getError = uncurry(native.getError);
   const getExtension = uncurry(native.getExtension);
   const getSupportedExtensions = uncurry(native.getSupportedExtensions);
+  const canGet = (/** @type {string} */ name) => isRecordable(name, version) && isOffered(name);
   return {
+    ...cappedMethods(native),
     getError() {
       const errors = contextOf(this)?.errors;
       return errors?.length ? builtin(errors).shift() : getError(this);
     },
     getSupportedExtensions() {
       const names = getSupportedExtensions(this);
-      return names && builtin(names).filter((/** @type {string} */ name) => isRecordable(name, version));
+      return names && builtin(names).filter(canGet);
     },
     getExtension(...args) {
       if (!contextOf(this) || !args.length) {
         return getExtension(this, ...args);
       }
-      const extension = getExtension(this, isRecordable(args[0], version) ? args[0] : '');
+      const extension = getExtension(this, canGet(args[0]) ? args[0] : '');
       if (extension) {
         wrapExtension(args[0], extension);
         contextOf(this)?.adoptExtension(extension);
@@ -71,5 +74,9 @@ export function wrapContextPrototype(prototype, version) {
     ...(version === 2 && wrapWebgl2(native)),
     ...wrapImageUploads(native),
   });
-  replaceMethods(prototype, { ...forms, ...(version === 2 ? webgl2Overloads : overloads)(forms) });
+  replaceMethods(prototype, {
+    ...forms,
+    ...(version === 2 ? webgl2Overloads : overloads)(forms),
+    ...(version === 1 && withoutImpliedTargets(forms, native)),
+  });
 }

@@ -5,6 +5,7 @@ import { asWebgl2 } from '../readback/framebuffers.js';
 import { HALF_FLOAT } from '../readback/packing.js';
 import { isRecordable } from './natives.js';
 import { privateContext } from './private.js';
+import { cappedInfo, learnLimit } from './profile.js';
 
 const CORE_PARAMETER = /^(MAX_|MIN_|ALIASED_|SAMPLES$|SAMPLE_BUFFERS$)|_(BITS|OFFSET_ALIGNMENT)$/;
 const EXTENSION_PARAMETER = /^(MAX|MIN)_|_BITS_/;
@@ -34,6 +35,7 @@ function parameters(gl, constants, wanted) {
   const values = {};
   for (const name in constants) {
     if (builtin(wanted).exec(name)) {
+      learnLimit(name, constants[name]);
       const value = gl.getParameter(constants[name]);
       values[name] = ArrayBuffer.isView(value) ? Array.from(/** @type {Int32Array} */ (value)) : value;
     }
@@ -132,11 +134,11 @@ export function contextInfo({ gl, version, attributes }) {
     renderers.set(version, describeRenderer(privateGl));
   }
   const rendererInfo = renderers.get(version);
-  return {
+  return cappedInfo({
     version,
     ...rendererInfo,
     attributes,
     extensions: builtin(gl.getSupportedExtensions() ?? []).filter((name) => isRecordable(name, version)),
     parameters: { ...parameters(gl, gl, CORE_PARAMETER), ...rendererInfo?.parameters },
-  };
+  });
 }

@@ -7,6 +7,7 @@ import { adoptContext, contextOf, enter, resetActive } from '../contexts/current
 import { endFrame, notePageFailure } from '../contexts/frames.js';
 import { contextInfo } from '../contexts/info.js';
 import { countContext, makeRoom } from '../contexts/private.js';
+import { capAttributes, hasWebgl2 } from '../contexts/profile.js';
 import { inWorker, settings } from '../settings.js';
 import { post, recording } from '../stream/link.js';
 import { setStagedContext } from '../stream/stage.js';
@@ -70,9 +71,10 @@ function getContext(canvas, args, proceed) {
     toldOfWebgl2 = true;
     post({ type: 'say', message: { type: 'webgl2' } });
   }
-  if (type === 'webgl2' && !settings.webgl2) {
+  if (type === 'webgl2' && !hasWebgl2) {
     return null;
   }
+  capAttributes(args);
   makeRoom();
   const context = proceed();
   if (context) {

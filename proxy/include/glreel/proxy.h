@@ -64,7 +64,9 @@ typedef struct reel_proxy_desc {
     uint64_t keep_host;
 
     uint64_t no_webgl2; /* Nonzero hides WebGL 2, so that engines fall back to WebGL 1. */
-    uint64_t reserved[5];
+
+    const char *profile; /* The most that pages are offered, as reel_profile_json gives it; or NULL. */
+    uint64_t reserved[4];
 } reel_proxy_desc;
 
 /* Listens when it returns. REEL_ERROR_IO with errno set to EADDRINUSE means that the port is busy. */

@@ -1,14 +1,18 @@
 /* Enabling extensions (WebGL 5.14.14). Their rules are with the calls that they change. */
 #include "webgl/call.h"
 
-static bool is_offered(const webgl_context *context, api_extension extension) {
+static bool is_among(const webgl_context *context, api_extension extension, uint64_t extensions) {
     api_offer offer = api_extension_offers[extension];
     bool suits_version = offer == API_OFFER_BOTH || (offer == API_OFFER_WEBGL2) == webgl_is_2(context);
-    return suits_version && context->profile.extensions >> extension & 1;
+    return suits_version && extensions >> extension & 1;
+}
+
+static bool is_offered(const webgl_context *context, api_extension extension) {
+    return is_among(context, extension, context->profile.extensions);
 }
 
 static void enable_extension(webgl_context *context, api_extension extension) {
-    if (!is_offered(context, extension)) {
+    if (!is_among(context, extension, context->profile.extensions | context->profile.hidden_extensions)) {
         return;
     }
     context->extensions |= (uint64_t)1 << extension;
@@ -35,7 +39,9 @@ static void get_extension(webgl_call *call) {
         return;
     }
     bool had_it = webgl_has(context, extension);
-    enable_extension(context, extension);
+    if (is_offered(context, extension)) {
+        enable_extension(context, extension);
+    }
     if (webgl_has(context, extension) && !had_it) {
         note_modify(context, context->id, SLOT_LIFE, 0);
     }

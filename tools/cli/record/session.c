@@ -60,7 +60,9 @@ static void explain_webgl2(session *self) {
     if (!self->webgl2_explained) {
         self->webgl2_explained = true;
         cli_message("the page asked for WebGL 2 and has made no WebGL 1 context; if it cannot fall back, "
-                    "record without --no-webgl2");
+                    "%s",
+                    self->desc->proxy.profile ? "it needs a profile whose \"webgl\" is 2"
+                                              : "record without --no-webgl2");
     }
 }
 
@@ -123,8 +125,7 @@ static bool follow(session *self) {
     if (was_denied_webgl2(self) && self->webgl2_asked_at == 0) {
         self->webgl2_asked_at = now;
     }
-    if (!recording->traces && was_denied_webgl2(self) &&
-        now - self->webgl2_asked_at >= WEBGL2_HINT_SECONDS) {
+    if (!recording->traces && was_denied_webgl2(self) && now - self->webgl2_asked_at >= WEBGL2_HINT_SECONDS) {
         explain_webgl2(self);
     }
     if (recording->cause != REEL_STOP_NOT_YET && self->stopped_at == 0) {

@@ -1,4 +1,5 @@
 /* The options of `record`, checked and parsed. */
+#include "profile_option.h"
 #include "record/record.h"
 
 #include <stdlib.h>
@@ -86,6 +87,29 @@ static const char *find_conflict(const cli_args *args, const reel_recorder_desc 
     return NULL;
 }
 
+static bool parse_profile(const cli_args *args, reel_proxy_desc *proxy) {
+    reel_profile *profile;
+    if (!profile_option_read(args, &profile)) {
+        return false;
+    }
+    if (!profile) {
+        return true;
+    }
+    bool is_webgl1 = profile->webgl == 1;
+    proxy->no_webgl2 |= is_webgl1;
+    proxy->profile = reel_profile_json(profile);
+    reel_profile_free(profile);
+    if (!proxy->profile) {
+        cli_message("out of memory");
+        return false;
+    }
+    if (is_webgl1 && proxy->webgl2) {
+        cli_usage_error(args, "--webgl2 needs a profile whose \"webgl\" is 2");
+        return false;
+    }
+    return true;
+}
+
 static void print_message(void *user, const char *text) {
     (void)user;
     cli_message("%s", text);
@@ -127,11 +151,12 @@ bool record_settings_parse(const cli_args *args, reel_recorder_desc *desc) {
         cli_usage_error(args, "%s", conflict);
         return false;
     }
-    return parse_numbers(args, desc) && parse_window_size(args, desc);
+    return parse_numbers(args, desc) && parse_window_size(args, desc) && parse_profile(args, &desc->proxy);
 }
 
 void record_settings_free(reel_recorder_desc *desc) {
     free((void *)desc->browser.arguments);
     free((void *)desc->proxy.allowed_hosts);
     free((void *)desc->proxy.allowed_origins);
+    free((void *)desc->proxy.profile);
 }
