@@ -98,6 +98,10 @@ static void compile(glsl_context *context, const char *source, size_t length) {
     }
     context->shader->source = copy;
     context->shader->source_length = length;
+    const glsl_line_map *line_map = context->shader->line_map;
+    if (line_map && line_map->error.message) {
+        glsl_fail(context, line_map->error.position, "%s", line_map->error.message);
+    }
     glsl_parse_shader(context, copy, length);
 }
 
@@ -168,6 +172,7 @@ glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options 
     shader->version = 100;
     shader->webgl2 = options->webgl2;
     shader->source = "";
+    shader->line_map = options->line_map;
     shader->limits = limits_with_defaults(options);
     whole->pool.limit = GLSL_MAX_MEMORY;
 

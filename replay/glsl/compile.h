@@ -3,6 +3,7 @@
 #define GLSL_COMPILE_H
 
 #include "base/bytes.h"
+#include "glsl/line_map.h"
 #include "glsl/tree.h"
 
 /* A shader past one of these is invalid. tree.h has the limits on its shape. */
@@ -91,6 +92,7 @@ typedef struct glsl_options {
     size_t define_count;
     bool from_file; /* Skips a byte order mark, which WebGL refuses. CRLF is always accepted. */
     bool webgl2;    /* WebGL 2's rules, for both versions of the language. */
+    const glsl_line_map *line_map; /* For a source from glsl_assemble. Must outlive the shader. */
 } glsl_options;
 
 typedef struct glsl_variable_list {
@@ -98,7 +100,7 @@ typedef struct glsl_variable_list {
     size_t count;
 } glsl_variable_list;
 
-/* Owns all that it points to, and borrows nothing. */
+/* Owns all that it points to, and borrows only the line map. */
 typedef struct glsl_shader {
     reel_stage stage;
     bool valid;
@@ -107,6 +109,7 @@ typedef struct glsl_shader {
     /* A zero-terminated copy, less a skipped byte order mark; empty past the size limit. */
     const char *source;
     size_t source_length;
+    const glsl_line_map *line_map;
     struct glsl_line_index *_Atomic lines; /* Private to glsl_source_line. */
     glsl_limits limits;                    /* With the defaults filled in. */
 

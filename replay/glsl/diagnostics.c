@@ -27,13 +27,7 @@ static size_t append_excerpt(bytes *out, const char *text, size_t length) {
     return width;
 }
 
-void glsl_render_message(bytes *out, const glsl_shader *shader, const char *file_name, reel_position position,
-                         const char *severity, const char *message) {
-    text_append_printable(out, file_name, strlen(file_name));
-    bytes_printf(out, ":%u:%u: %s: ", position.line, position.column, severity);
-    text_append_printable(out, message, strlen(message));
-    bytes_puts(out, "\n");
-
+static void render_source_line(bytes *out, const glsl_shader *shader, reel_position position) {
     size_t length;
     const char *line = glsl_source_line(shader, position.line, &length);
     if (length == 0) {
@@ -47,6 +41,18 @@ void glsl_render_message(bytes *out, const glsl_shader *shader, const char *file
     size_t width = strlen(lead) + append_excerpt(out, line + first, caret - first);
     append_excerpt(out, line + caret, last - caret);
     bytes_printf(out, "%s\n%*s^\n", last < length ? "..." : "", (int)width, "");
+}
+
+void glsl_render_message(bytes *out, const glsl_shader *shader, const char *file_name, reel_position position,
+                         const char *severity, const char *message) {
+    reel_place place = glsl_locate(shader->line_map, position);
+    const char *path = place.path ? place.path : file_name;
+    text_append_printable(out, path, strlen(path));
+    bytes_printf(out, ":%u:%u: %s: ", place.line, place.column, severity);
+    text_append_printable(out, message, strlen(message));
+    bytes_puts(out, "\n");
+    render_source_line(out, shader, position);
+    glsl_render_includers(out, shader->line_map, file_name, position);
 }
 
 void glsl_render_diagnostic(bytes *out, const glsl_shader *shader, const char *file_name,

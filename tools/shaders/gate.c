@@ -55,10 +55,13 @@ void reel_gate_print(const reel_gate *gate, const reel_inventory *inventory, FIL
     size_t count = 0;
     for (violation found = {0}; next_violation(gate, inventory, &found); count++) {
         const char *reason = found.is_forbidden ? "not allowed" : "not declared";
-        reel_print_line(out, "%s:%u:%u: error: %s needs %s, which is %s", found.shader->label,
-                        found.evidence->position.line, found.evidence->position.column, found.evidence->what,
-                        reel_unity_value_name(found.evidence->topic),
+        reel_place place = reel_shader_locate(found.shader, found.evidence->position);
+        reel_print_line(out, "%s:%u:%u: error: %s needs %s, which is %s", place.path, place.line,
+                        place.column, found.evidence->what, reel_unity_value_name(found.evidence->topic),
                         found.is_forbidden && found.is_undeclared ? "neither allowed nor declared" : reason);
+        if (place.path != found.shader->label) {
+            reel_print_line(out, "    as part of %s", found.shader->label);
+        }
     }
     reel_unity_set missing = inventory->needs.require & gate->undeclared;
     if (missing) {
@@ -88,8 +91,7 @@ void gate_write_json(const reel_gate *gate, const reel_inventory *inventory, jso
     for (violation found = {0}; next_violation(gate, inventory, &found);) {
         json_begin_object(json, NULL);
         json_string(json, "shader", found.shader->label);
-        json_integer(json, "line", found.evidence->position.line);
-        json_integer(json, "column", found.evidence->position.column);
+        shader_position_write_json(found.shader, found.evidence->position, json);
         json_string(json, "name", reel_unity_value_name(found.evidence->topic));
         json_string(json, "what", found.evidence->what);
         json_end_object(json);

@@ -1,8 +1,6 @@
 /* Keeps each distinct shader and program once. Nothing is compiled here. */
 #include "shaders/inventory.h"
 
-#include "base/map.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,19 +11,30 @@ enum {
     NAME_HASH_SHIFT = 16 /* Leaves twelve hexadecimal digits. */
 };
 
-/* Each public struct is the start of one of these two. */
+/* Each public struct is the start of one of these three. */
 typedef struct stored_shader {
     reel_shader shader;
     glsl_limits limits;
+    const glsl_line_map *line_map;
+    const char *host;
+    bool needs_300;
     reel_shader_origin *last_origin;
     struct stored_shader *same_hash;
 } stored_shader;
+
+typedef struct stored_program {
+    reel_shader_program program;
+    reel_title *titles;
+    reel_title *latest_title;
+} stored_program;
 
 typedef struct storage {
     reel_inventory inventory;
     arena memory;
     bytes shader_list;
     bytes program_list;
+    bytes skipped_files;
+    map included_files;
     map shaders_by_hash;
     map programs_by_pair;
     map later_origins; /* All but the first of each shader, by a hash of the shader and the path. */
@@ -95,6 +104,23 @@ static bool add_origin(storage *store, stored_shader *stored, const shader_desc 
     return map_put(&store->later_origins, key, added);
 }
 
+static void *keep_items(arena *memory, const void *items, size_t count, size_t item_size) {
+    void *kept = arena_array(memory, count, item_size);
+    return kept && count ? memcpy(kept, items, count * item_size) : kept;
+}
+
+static const glsl_line_map *keep_line_map(arena *memory, const glsl_line_map *given) {
+    glsl_line_map *kept = keep_items(memory, given, 1, sizeof *given);
+    if (!kept) {
+        return NULL;
+    }
+    const char *message = given->error.message;
+    kept->visits = keep_items(memory, given->visits, given->visit_count, sizeof *given->visits);
+    kept->runs = keep_items(memory, given->runs, given->run_count, sizeof *given->runs);
+    kept->error.message = message ? arena_string(memory, message, strlen(message)) : NULL;
+    return kept->visits && kept->runs && (kept->error.message || !message) ? kept : NULL;
+}
+
 static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc *desc, uint64_t hash) {
     reel_shader *shader = &stored->shader;
     char name[sizeof "0123456789ab.vert"];
@@ -118,10 +144,13 @@ static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc 
         return false;
     }
     stored->limits = desc->limits;
+    stored->line_map = desc->line_map ? keep_line_map(memory, desc->line_map) : NULL;
+    stored->host = desc->host;
+    stored->needs_300 = desc->needs_300;
     stored->last_origin = &shader->origin;
     shader->label = desc->from_file ? shader->origin.path : shader->file_name;
     shader->title = find_title(memory, shader);
-    return true;
+    return stored->line_map || !desc->line_map;
 }
 
 reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *desc) {
@@ -152,15 +181,15 @@ reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *
     return map_put(&store->shaders_by_hash, hash, stored) ? &stored->shader : NULL;
 }
 
-reel_shader_program *inventory_add_program(reel_inventory *inventory, reel_shader *vertex,
-                                           reel_shader *fragment) {
+static reel_shader_program *find_or_add_program(reel_inventory *inventory, reel_shader *vertex,
+                                                reel_shader *fragment) {
     storage *store = (storage *)inventory;
     uint64_t pair = (uint64_t)(vertex ? vertex->index + 1 : 0) << 32 | (fragment ? fragment->index + 1 : 0);
     reel_shader_program *program = map_get(&store->programs_by_pair, pair);
     if (program) {
         return program;
     }
-    program = arena_alloc(&store->memory, sizeof *program);
+    program = arena_alloc(&store->memory, sizeof(stored_program));
     if (!program || !bytes_append(&store->program_list, &program, sizeof(reel_shader_program *))) {
         return NULL;
     }
@@ -169,11 +198,62 @@ reel_shader_program *inventory_add_program(reel_inventory *inventory, reel_shade
     return map_put(&store->programs_by_pair, pair, program) ? program : NULL;
 }
 
+/* Recordings are read one after another, so a program's draws belong to its latest title. */
+static bool note_title(arena *memory, stored_program *stored, const char *path) {
+    if (stored->latest_title && strcmp(stored->latest_title->path, path) == 0) {
+        return true;
+    }
+    reel_title **link = &stored->titles;
+    while (*link && strcmp((*link)->path, path) != 0) {
+        link = &(*link)->next;
+    }
+    if (!*link) {
+        reel_title title = {.path = arena_string(memory, path, strlen(path))};
+        *link = title.path ? keep_items(memory, &title, 1, sizeof title) : NULL;
+    }
+    stored->latest_title = *link;
+    return *link != NULL;
+}
+
+reel_shader_program *inventory_add_program(reel_inventory *inventory, reel_shader *vertex,
+                                           reel_shader *fragment, const char *recording) {
+    reel_shader_program *program = find_or_add_program(inventory, vertex, fragment);
+    if (program && recording &&
+        !note_title(inventory_memory(inventory), (stored_program *)program, recording)) {
+        return NULL;
+    }
+    return program;
+}
+
+const reel_title *reel_shader_program_titles(const reel_shader_program *program) {
+    return ((const stored_program *)program)->titles;
+}
+
+reel_status inventory_pass_over(reel_inventory *inventory, const char *path, reel_skip_reason reason,
+                                reel_error *error) {
+    storage *store = (storage *)inventory;
+    reel_skipped_file file = {.path = arena_string(&store->memory, path, strlen(path)), .reason = reason};
+    if (!file.path || !bytes_append(&store->skipped_files, &file, sizeof file)) {
+        return error_out_of_memory(error);
+    }
+    inventory->skipped_files++;
+    return REEL_OK;
+}
+
+const reel_skipped_file *reel_inventory_skipped_file(const reel_inventory *inventory, size_t index) {
+    const bytes *files = &((const storage *)inventory)->skipped_files;
+    return index < inventory->skipped_files ? &BYTES_ITEMS(files, reel_skipped_file)[index] : NULL;
+}
+
 void inventory_add_draw(reel_inventory *inventory, reel_shader_program *program, bool instanced) {
     inventory->draws++;
     inventory->instanced_draws += instanced;
     if (!program) {
         return;
+    }
+    reel_title *title = ((stored_program *)program)->latest_title;
+    if (title) {
+        title->draws++;
     }
     program->draws++;
     program->instanced_draws += instanced;
@@ -189,12 +269,31 @@ arena *inventory_memory(reel_inventory *inventory) {
     return &((storage *)inventory)->memory;
 }
 
+map *inventory_included_files(reel_inventory *inventory) {
+    return &((storage *)inventory)->included_files;
+}
+
+bool inventory_shader_needs_300(const reel_shader *shader) {
+    return ((const stored_shader *)shader)->needs_300;
+}
+
+const char *reel_shader_host(const reel_shader *shader) {
+    return ((const stored_shader *)shader)->host;
+}
+
+reel_place reel_shader_locate(const reel_shader *shader, reel_position position) {
+    reel_place place = glsl_locate(((const stored_shader *)shader)->line_map, position);
+    place.path = place.path ? place.path : shader->label;
+    return place;
+}
+
 glsl_options inventory_shader_options(const reel_shader *shader) {
     return (glsl_options){
         .stage = shader->stage,
         .extensions = shader->extensions,
         .limits = ((const stored_shader *)shader)->limits,
         .from_file = shader->from_file,
+        .line_map = ((const stored_shader *)shader)->line_map,
     };
 }
 
@@ -210,6 +309,8 @@ void reel_inventory_destroy(reel_inventory *inventory) {
         arena_free(&store->memory);
         bytes_free(&store->shader_list);
         bytes_free(&store->program_list);
+        bytes_free(&store->skipped_files);
+        map_free(&store->included_files);
         map_free(&store->shaders_by_hash);
         map_free(&store->programs_by_pair);
         map_free(&store->later_origins);

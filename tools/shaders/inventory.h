@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/json_writer.h"
+#include "base/map.h"
 #include "glsl/compile.h"
 
 #include <glreel/shaders.h>
@@ -19,24 +20,48 @@ typedef struct shader_desc {
     bool from_file;
     const char *path;
     int64_t call; /* Ignored for a file. */
+
+    /* For a source that was put together. Its paths and the host's name outlive the inventory. */
+    const glsl_line_map *line_map;
+    const char *host;
+    bool needs_300; /* It is valid GLSL ES 3.00, and the map's error says why it is not 1.00. */
 } shader_desc;
 
 /* These give the entry, new or known, which lives as long as the inventory; NULL when out of memory. */
 reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *desc);
+/* `recording` is a path, or NULL for a program of shader files. */
 reel_shader_program *inventory_add_program(reel_inventory *inventory, reel_shader *vertex,
-                                           reel_shader *fragment);
+                                           reel_shader *fragment, const char *recording);
 
-/* Counts one draw call. `program` may be NULL. */
+/* Notes a file in a folder that is neither a shader nor a recording. */
+reel_status inventory_pass_over(reel_inventory *inventory, const char *path, reel_skip_reason reason,
+                                reel_error *error);
+
+/* Counts one draw call, of the recording that added the program last. `program` may be NULL. */
 void inventory_add_draw(reel_inventory *inventory, reel_shader_program *program, bool instanced);
 
 /* Is freed with the inventory. */
 arena *inventory_memory(reel_inventory *inventory);
+
+/* Private to input/included_files.c. */
+map *inventory_included_files(reel_inventory *inventory);
+
+/* As in shader_desc. */
+bool inventory_shader_needs_300(const reel_shader *shader);
 
 /* The options that compile a shader as its context did. */
 glsl_options inventory_shader_options(const reel_shader *shader);
 
 /* Writes the members "shaders", "programs" and "game" into an open object. */
 void inventory_write_members(const reel_inventory *inventory, json_writer *json);
+
+/* Writes "line" and "column", and "path" for a place outside the shader's own file. */
+void shader_position_write_json(const reel_shader *shader, reel_position position, json_writer *json);
+
+/* The skipped files by reason: as a clause for those from `first` on, as lines, and as "passed_over". */
+void passed_over_describe(bytes *out, const reel_inventory *inventory, size_t first);
+void passed_over_print(const reel_inventory *inventory, FILE *out);
+void passed_over_write_json(const reel_inventory *inventory, json_writer *json);
 
 /* These write one member: the names as an array, and "gate". */
 void unity_set_write_json(reel_unity_set values, json_writer *json, const char *key);

@@ -7,9 +7,13 @@ enum {
     INDENTED_DEPTH = 3
 };
 
-static void write_position(json_writer *json, reel_position position) {
-    json_integer(json, "line", position.line);
-    json_integer(json, "column", position.column);
+void shader_position_write_json(const reel_shader *shader, reel_position position, json_writer *json) {
+    reel_place place = reel_shader_locate(shader, position);
+    if (place.path != shader->label) {
+        json_string(json, "path", place.path);
+    }
+    json_integer(json, "line", place.line);
+    json_integer(json, "column", place.column);
 }
 
 static void write_draws(json_writer *json, uint64_t draws, uint64_t instanced_draws) {
@@ -59,13 +63,14 @@ static void write_needs(json_writer *json, const reel_shader_needs *needs, bool 
     json_end_object(json);
 }
 
-static void write_evidence(json_writer *json, const char *key, reel_evidence_list list, evidence_kind kind) {
+static void write_evidence(json_writer *json, const reel_shader *shader, const char *key,
+                           reel_evidence_list list, evidence_kind kind) {
     json_begin_array(json, key);
     for (size_t i = 0; i < list.count; i++) {
         const reel_evidence *evidence = &list.items[i];
         json_begin_object(json, NULL);
         json_string(json, "name", shader_topic_name(kind, evidence->topic));
-        write_position(json, evidence->position);
+        shader_position_write_json(shader, evidence->position, json);
         json_string(json, "what", evidence->what);
         if (kind == EVIDENCE_WARNING) {
             bytes message = {0};
@@ -78,9 +83,9 @@ static void write_evidence(json_writer *json, const char *key, reel_evidence_lis
     json_end_array(json);
 }
 
-static void write_branch(json_writer *json, const reel_shader_branch *branch) {
+static void write_branch(json_writer *json, const reel_shader *shader, const reel_shader_branch *branch) {
     json_begin_object(json, NULL);
-    write_position(json, branch->position);
+    shader_position_write_json(shader, branch->position, json);
     json_string(json, "construct", reel_shader_construct_name(branch->construct));
     json_string(json, "kind", reel_shader_variation_name(branch->kind));
     json_integer(json, "fetches", branch->fetches);
@@ -200,14 +205,15 @@ static void write_shader(json_writer *json, const reel_shader *shader) {
     json_string(json, "name", shader->label);
     json_string(json, "file", shader->file_name);
     json_string(json, "title", shader->title);
+    json_string(json, "host", reel_shader_host(shader));
     json_string(json, "stage", reel_stage_name(shader->stage));
     json_integer(json, "version", shader->version);
     write_provenance(json, shader);
     write_draws(json, shader->draws, shader->instanced_draws);
     write_status(json, "valid", shader->status);
-    if (shader->status == REEL_SHADER_INVALID) {
+    if (shader->error.message) {
         json_begin_object(json, "error");
-        write_position(json, shader->error.position);
+        shader_position_write_json(shader, shader->error.position, json);
         json_string(json, "message", shader->error.message);
         json_end_object(json);
     } else {
@@ -216,12 +222,12 @@ static void write_shader(json_writer *json, const reel_shader *shader) {
     json_bool(json, "approximate", classification->is_approximate);
     write_needs(json, &classification->needs, shader->status == REEL_SHADER_CLASSIFIED,
                 shader->instanced_draws);
-    write_evidence(json, "require_lines", classification->requirements, EVIDENCE_REQUIREMENT);
-    write_evidence(json, "feature_lines", classification->features, EVIDENCE_FEATURE);
-    write_evidence(json, "warnings", classification->warnings, EVIDENCE_WARNING);
+    write_evidence(json, shader, "require_lines", classification->requirements, EVIDENCE_REQUIREMENT);
+    write_evidence(json, shader, "feature_lines", classification->features, EVIDENCE_FEATURE);
+    write_evidence(json, shader, "warnings", classification->warnings, EVIDENCE_WARNING);
     json_begin_array(json, "branches");
     for (size_t i = 0; i < classification->branch_count; i++) {
-        write_branch(json, &classification->branches[i]);
+        write_branch(json, shader, &classification->branches[i]);
     }
     json_end_array(json);
     json_end_object(json);
@@ -248,6 +254,7 @@ reel_status reel_inventory_write_json(const reel_inventory *inventory, const ree
     json_begin_object(&json, NULL);
     json_bool(&json, "complete", !inventory->is_incomplete);
     inventory_write_members(inventory, &json);
+    passed_over_write_json(inventory, &json);
     if (gate) {
         gate_write_json(gate, inventory, &json);
     }

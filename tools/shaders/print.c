@@ -1,8 +1,8 @@
 /* An inventory as text for a terminal. */
 #include "base/text.h"
 #include "shaders/classify.h"
+#include "shaders/inventory.h"
 
-#include <glreel/shaders.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -34,17 +34,38 @@ static void print_requirements(FILE *out, reel_unity_set values) {
             unity_names(values).text);
 }
 
-/* A line for each topic. */
-static void print_evidence(FILE *out, reel_evidence_list list, evidence_kind kind) {
+/* "line 12" in the shader's own file, and "lib/noise.glsl:3" in another. */
+static void put_place(FILE *out, const char *before, const reel_shader *shader, reel_position position) {
+    reel_place place = reel_shader_locate(shader, position);
+    if (place.path == shader->label) {
+        fprintf(out, "%sline %u", before, place.line);
+    } else {
+        put_untrusted(out, before, place.path);
+        fprintf(out, ":%u", place.line);
+    }
+}
+
+/* A line for each topic. It names a file only where that changes. */
+static void print_evidence(FILE *out, const reel_shader *shader, reel_evidence_list list,
+                           evidence_kind kind) {
     for (const reel_evidence *each = list.items; list.count > 0;) {
         const reel_evidence *first = each;
+        const char *path = NULL;
         size_t lines = 0;
-        fprintf(out, "  %-22s line ", shader_topic_name(kind, first->topic));
+        fprintf(out, "  %-22s ", shader_topic_name(kind, first->topic));
         for (; list.count > 0 && each->topic == first->topic; each++, list.count--) {
             bool is_new_line = each == first || each[-1].position.line != each->position.line;
-            if (is_new_line && lines++ < MAX_LISTED_LINES) {
-                fprintf(out, "%s%u (%s)", each == first ? "" : ", ", each->position.line, each->what);
+            if (!is_new_line || lines++ >= MAX_LISTED_LINES) {
+                continue;
             }
+            reel_place place = reel_shader_locate(shader, each->position);
+            if (place.path == path) {
+                fprintf(out, ", %u", place.line);
+            } else {
+                put_place(out, path ? ", " : "", shader, each->position);
+            }
+            fprintf(out, " (%s)", each->what);
+            path = place.path;
         }
         fprintf(out, lines > MAX_LISTED_LINES ? " and %zu more\n" : "\n", lines - MAX_LISTED_LINES);
     }
@@ -62,8 +83,9 @@ static void print_counts(FILE *out, const char *before, const uint32_t *counts) 
     fputc('\n', out);
 }
 
-static void print_branch(FILE *out, const reel_shader_branch *branch) {
-    fprintf(out, "  line %u: %s %s", branch->position.line, reel_shader_variation_name(branch->kind),
+static void print_branch(FILE *out, const reel_shader *shader, const reel_shader_branch *branch) {
+    put_place(out, "  ", shader, branch->position);
+    fprintf(out, ": %s %s", reel_shader_variation_name(branch->kind),
             reel_shader_construct_name(branch->construct));
     if (branch->construct == REEL_SHADER_FOR && branch->iterations >= REEL_SHADER_OPEN_ENDED) {
         fputs(", open-ended", out);
@@ -82,18 +104,19 @@ static void print_branch(FILE *out, const reel_shader_branch *branch) {
 
 static void print_classification(FILE *out, const reel_shader *shader) {
     const reel_classification *found = &shader->classification;
-    print_evidence(out, found->requirements, EVIDENCE_REQUIREMENT);
-    print_evidence(out, found->features, EVIDENCE_FEATURE);
+    print_evidence(out, shader, found->requirements, EVIDENCE_REQUIREMENT);
+    print_evidence(out, shader, found->features, EVIDENCE_FEATURE);
     print_counts(out, "  ", found->needs.counts);
     for (size_t i = 0; i < found->branch_count; i++) {
         if (!found->branches[i].is_generated) {
-            print_branch(out, &found->branches[i]);
+            print_branch(out, shader, &found->branches[i]);
         }
     }
     for (size_t i = 0; i < found->warnings.count; i++) {
         const reel_evidence *warning = &found->warnings.items[i];
-        reel_print_line(out, "  %s:%u:%u: warning: %s %s", shader->label, warning->position.line,
-                        warning->position.column, warning->what, reel_shader_warning_text(warning->topic));
+        reel_place place = reel_shader_locate(shader, warning->position);
+        reel_print_line(out, "  %s:%u:%u: warning: %s %s", place.path, place.line, place.column,
+                        warning->what, reel_shader_warning_text(warning->topic));
     }
     if (found->is_approximate) {
         fputs("  approximate: too large to follow its data flow, so dead code counts, and every branch that "
@@ -105,6 +128,9 @@ static void print_classification(FILE *out, const reel_shader *shader) {
 static void print_heading(FILE *out, const reel_shader *shader, bool has_draws) {
     put_untrusted(out, "", shader->label);
     fprintf(out, " (%s", reel_stage_name(shader->stage));
+    if (reel_shader_host(shader)) {
+        fprintf(out, ", %s", reel_shader_host(shader));
+    }
     if (shader->title) {
         put_untrusted(out, ", ", shader->title);
     }
@@ -129,7 +155,7 @@ static void print_shader(FILE *out, const reel_shader *shader, bool has_draws) {
     if (shader->status == REEL_SHADER_CLASSIFIED) {
         print_classification(out, shader);
         fputs(shader->verdict == REEL_SHADER_VERDICT_REJECTED ? "  but the browser rejected it\n" : "", out);
-    } else if (shader->status == REEL_SHADER_INVALID) {
+    } else if (shader->error_excerpt) {
         fputs(shader->error_excerpt, out);
         fputs(shader->verdict == REEL_SHADER_VERDICT_ACCEPTED ? "  but the browser accepted it\n" : "", out);
     }
@@ -228,6 +254,7 @@ void reel_inventory_print(const reel_inventory *inventory, bool is_brief, FILE *
         }
         fputc('\n', out);
     }
+    passed_over_print(inventory, out);
     print_totals(out, inventory);
     if (inventory->status_counts[REEL_SHADER_CLASSIFIED] > 0) {
         print_game(out, inventory);

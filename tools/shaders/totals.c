@@ -59,7 +59,8 @@ static void add_to_totals(reel_inventory *inventory, const reel_shader *shader) 
 
 static bool keep_error(reel_inventory *inventory, reel_shader *shader, const glsl_shader *tree) {
     bytes excerpt = {0};
-    glsl_render_diagnostic(&excerpt, tree, shader->label, tree->error);
+    glsl_render_message(&excerpt, tree, shader->label, tree->error->position,
+                        shader->status == REEL_SHADER_INVALID ? "error" : "note", tree->error->message);
     shader->error = *tree->error;
     shader->error.message = keep_text(inventory, tree->error->message);
     shader->error_excerpt = keep_text(inventory, bytes_text(&excerpt));
@@ -83,6 +84,10 @@ static bool add_shader(reel_inventory *inventory, reel_shader *shader, pending_t
         shader->status = REEL_SHADER_CLASSIFIED;
         is_added =
             shader_classify(tree, shader->extensions, inventory_memory(inventory), &shader->classification);
+    } else if (inventory_shader_needs_300(shader)) {
+        shader->status = REEL_SHADER_OTHER_VERSION;
+        shader->version = 300;
+        is_added = keep_error(inventory, shader, tree);
     } else if (is_other_version(tree->version)) {
         shader->status = REEL_SHADER_OTHER_VERSION;
     } else {

@@ -238,7 +238,8 @@ bool asm_print(const assembly *program, const reel_arb_shader *result, bytes *ou
     }
     bytes_printf(out, "#profile %s\n#program main\n", is_vertex ? "arbvp1" : "arbfp1");
     for (size_t i = 0; i < result->obstacle_count; i++) {
-        bytes_printf(out, "#approximated line %u: %s\n", result->obstacles[i].position.line,
+        bytes_printf(out, "#approximated %s: %s\n",
+                     glsl_name_line(program->layout->shader->line_map, result->obstacles[i].position).text,
                      result->obstacles[i].message);
     }
     for (size_t i = 0; i < result->binding_count; i++) {

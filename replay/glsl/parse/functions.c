@@ -105,8 +105,8 @@ static void check_redeclaration(glsl_parser *parser, const glsl_function *earlie
                 is_const_parameter(parameter) == is_const_parameter(earlier->parameters[i]);
     }
     if (!same) {
-        PARSE_FAIL(parser, name->position, "'%s' has another result or other qualifiers on line %u",
-                   earlier->name, earlier->position.line);
+        PARSE_FAIL(parser, name->position, "'%s' has another result or other qualifiers on %s", earlier->name,
+                   glsl_name_line(parser->shader->line_map, earlier->position).text);
     }
 }
 
@@ -179,8 +179,8 @@ void glsl_parse_function(glsl_parser *parser, glsl_type result, const glsl_token
         return;
     }
     if (record->function.body) {
-        PARSE_FAIL(parser, name->position, "'%s' is already defined on line %u", name->name->text,
-                   record->function.position.line);
+        PARSE_FAIL(parser, name->position, "'%s' is already defined on %s", name->name->text,
+                   glsl_name_line(parser->shader->line_map, record->function.position).text);
     }
     adopt_signature(&record->function, &declared, name);
     parse_body(parser, record, &declared);

@@ -82,8 +82,8 @@ static void check_labels_differ(glsl_parser *parser, label *labels, uint32_t cou
     }
     for (uint32_t i = 1; i < count; i++) {
         if (labels[i].value == labels[i - 1].value) {
-            PARSE_FAIL(parser, labels[i].position, "the switch already has this label on line %u",
-                       labels[i - 1].position.line);
+            PARSE_FAIL(parser, labels[i].position, "the switch already has this label on %s",
+                       glsl_name_line(parser->shader->line_map, labels[i - 1].position).text);
         }
     }
 }

@@ -238,7 +238,7 @@ static void handle_line(glsl_preprocessor *preprocessor, const glsl_token *direc
 }
 
 /* Not inline, so that other tokens do not pay for its registers. */
-__attribute__((noinline)) static void handle_directive(glsl_preprocessor *preprocessor) {
+__attribute__((noinline)) void glsl_handle_directive(glsl_preprocessor *preprocessor) {
     static const struct {
         const char *name;
         void (*handle)(glsl_preprocessor *preprocessor, const glsl_token *directive);
@@ -281,7 +281,7 @@ void glsl_next_source_token(glsl_preprocessor *preprocessor, glsl_token *token) 
         }
         glsl_lexer_next(&preprocessor->lexer, token);
         if (token->kind == TOKEN_DIRECTIVE) {
-            handle_directive(preprocessor);
+            glsl_handle_directive(preprocessor);
             preprocessor->past_first_line = true;
         } else if (token->kind == TOKEN_END && preprocessor->conditionals.count) {
             const conditional *open = preprocessor->conditionals.items;

@@ -83,6 +83,7 @@ static inline void glsl_preprocessor_next(glsl_preprocessor *preprocessor, glsl_
 void glsl_next_source_token(glsl_preprocessor *preprocessor, glsl_token *token);
 
 /* These read the rest of their directive's line. */
+void glsl_handle_directive(glsl_preprocessor *preprocessor); /* From after the '#'. */
 void glsl_define_macro(glsl_preprocessor *preprocessor, glsl_lexer *lexer);
 void glsl_undefine_macro(glsl_preprocessor *preprocessor);
 void glsl_expect_line_end(glsl_preprocessor *preprocessor, const glsl_token *token);

@@ -21,6 +21,13 @@ typedef struct reel_position {
     uint32_t column;
 } reel_position;
 
+/* A position in the file that it came from, for a source that was put together from several. */
+typedef struct reel_place {
+    const char *path;
+    uint32_t line;
+    uint32_t column;
+} reel_place;
+
 typedef struct reel_diagnostic {
     bool is_error; /* Otherwise a warning. */
     reel_position position;

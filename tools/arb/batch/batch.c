@@ -16,7 +16,7 @@ static void add_to(reel_arb_tally *tally, const reel_arb_entry *entry) {
     tally->draws += entry->draws;
 }
 
-static void count_shader(reel_arb_batch *batch, reel_arb_entry *entry, reel_stage stage) {
+static void judge_shader(const reel_arb_batch *batch, reel_arb_entry *entry, reel_stage stage) {
     const reel_arb_shader *result = entry->stages[stage].result;
     for (size_t i = 0; i < result->obstacle_count; i++) {
         entry->features |= 1u << result->obstacles[i].feature;
@@ -28,12 +28,18 @@ static void count_shader(reel_arb_batch *batch, reel_arb_entry *entry, reel_stag
     reel_arb_counts minimums = reel_arb_minimum_limits(stage);
     entry->stages[stage].past_minimums = reel_arb_exceeded(&result->counts, &minimums);
     entry->stages[stage].past_limits = reel_arb_exceeded(&result->counts, &batch->limits.stages[stage]);
+    if (entry->stages[stage].past_minimums && entry->status == REEL_ARB_FITS) {
+        entry->status = REEL_ARB_COMPILED;
+    }
+}
+
+static void count_shader(reel_arb_batch *batch, const reel_arb_entry *entry, reel_stage stage) {
+    const reel_arb_shader *result = entry->stages[stage].result;
     for (int resource = 0; resource < REEL_ARB_RESOURCE_COUNT; resource++) {
         uint32_t *largest = &batch->largest[stage].of[resource];
         *largest = result->counts.of[resource] > *largest ? result->counts.of[resource] : *largest;
         if (entry->stages[stage].past_minimums >> resource & 1) {
             add_to(&batch->past_minimum[stage][resource], entry);
-            entry->status = entry->status == REEL_ARB_FITS ? REEL_ARB_COMPILED : entry->status;
         }
     }
     for (int opcode = 0; opcode < ARB_OPCODE_COUNT; opcode++) {
@@ -41,9 +47,9 @@ static void count_shader(reel_arb_batch *batch, reel_arb_entry *entry, reel_stag
     }
 }
 
-static void count_entry(reel_arb_batch *batch, reel_arb_entry *entry) {
+static void count_entry(reel_arb_batch *batch, const reel_arb_entry *entry) {
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
-        if (entry->stages[stage].result) {
+        if (entry->stages[stage].result && entry->stages[stage].result->compiled) {
             count_shader(batch, entry, stage);
         }
     }
@@ -57,6 +63,28 @@ static void count_entry(reel_arb_batch *batch, reel_arb_entry *entry) {
     }
     add_to(&batch->by_status[entry->status], entry);
     batch->draws += entry->draws;
+}
+
+static void conclude(reel_arb_batch *batch, reel_arb_entry *entry) {
+    bool is_file = true;
+    for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
+        is_file &= !entry->stages[stage].shader || entry->stages[stage].shader->from_file;
+        if (entry->stages[stage].result) {
+            judge_shader(batch, entry, stage);
+        }
+    }
+    entry->never_drew = entry->draws == 0 && !is_file;
+    if (!entry->never_drew) {
+        count_entry(batch, entry);
+    }
+}
+
+size_t batch_count_never_drew(const reel_arb_batch *batch) {
+    size_t count = 0;
+    for (size_t i = 0; i < batch->entry_count; i++) {
+        count += batch->entries[i].never_drew;
+    }
+    return count;
 }
 
 static bool compile_program(reel_arb_batch *batch, reel_arb_entry *entry, const arb_options *options) {
@@ -98,11 +126,51 @@ static bool add_stage(reel_arb_batch *batch, reel_arb_entry *entry, const reel_s
     if (!*tree) {
         glsl_options options = inventory_shader_options(shader);
         options.defines = desc->defines;
-        options.define_count = desc->define_count;
+        options.define_count = shader->from_file ? desc->define_count : 0;
         *tree = glsl_compile(shader->source, shader->source_length, &options);
     }
     entry->stages[shader->stage] = (reel_arb_entry_stage){shader, *tree ? (*tree)->error : NULL};
     return *tree != NULL;
+}
+
+static uint64_t count_draws(const reel_inventory *inventory, const reel_shader *shader,
+                            const char *recording) {
+    uint64_t draws = 0;
+    for (size_t i = 0; i < inventory->program_count; i++) {
+        const reel_shader_program *program = inventory->programs[i];
+        if (program->shaders[shader->stage] != shader) {
+            continue;
+        }
+        for (const reel_title *title = reel_shader_program_titles(program); title; title = title->next) {
+            draws += strcmp(title->path, recording) == 0 ? title->draws : 0;
+        }
+    }
+    return draws;
+}
+
+/* A shader on its own has the draws of all its programs, which a batch of one stage does not list. */
+static bool add_lone_shader(reel_arb_batch *batch, const reel_shader *shader, const reel_arb_desc *desc) {
+    reel_arb_entry *entry = &batch->entries[batch->entry_count++];
+    entry->draws = shader->draws;
+    reel_title *last = NULL;
+    for (const reel_shader_origin *origin = &shader->origin; origin; origin = origin->next) {
+        if (origin->call < 0) {
+            continue;
+        }
+        reel_title *title = arena_alloc(&storage_of(batch)->memory, sizeof *title);
+        if (!title) {
+            return false;
+        }
+        title->path = origin->path;
+        title->draws = shader->draws ? count_draws(batch->inventory, shader, origin->path) : 0;
+        if (last) {
+            last->next = title;
+        } else {
+            entry->titles = title;
+        }
+        last = title;
+    }
+    return add_stage(batch, entry, shader, desc);
 }
 
 static bool list_entries(reel_arb_batch *batch, const reel_arb_desc *desc) {
@@ -111,7 +179,8 @@ static bool list_entries(reel_arb_batch *batch, const reel_arb_desc *desc) {
         const reel_shader_program *program = inventory->programs[i];
         if (program->shaders[REEL_VERTEX] && program->shaders[REEL_FRAGMENT]) {
             reel_arb_entry *entry = &batch->entries[batch->entry_count++];
-            *entry = (reel_arb_entry){.program = program, .draws = program->draws};
+            *entry = (reel_arb_entry){
+                .program = program, .draws = program->draws, .titles = reel_shader_program_titles(program)};
             if (!add_stage(batch, entry, program->shaders[REEL_VERTEX], desc) ||
                 !add_stage(batch, entry, program->shaders[REEL_FRAGMENT], desc)) {
                 return false;
@@ -121,7 +190,7 @@ static bool list_entries(reel_arb_batch *batch, const reel_arb_desc *desc) {
     for (size_t i = 0; i < inventory->shader_count; i++) {
         const reel_shader *shader = inventory->shaders[i];
         if (!storage_of(batch)->trees[i] && (!desc->has_stage || shader->stage == desc->stage) &&
-            !add_stage(batch, &batch->entries[batch->entry_count++], shader, desc)) {
+            !add_lone_shader(batch, shader, desc)) {
             return false;
         }
     }
@@ -142,7 +211,7 @@ static bool compile_entries(batch_storage *store, const reel_arb_desc *desc) {
         progress_report(desc->progress, "compiling", i, batch->entry_count);
         done =
             entry->program ? compile_program(batch, entry, &options) : compile_alone(batch, entry, &options);
-        count_entry(batch, entry);
+        conclude(batch, entry);
     }
     return done;
 }

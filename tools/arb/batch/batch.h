@@ -21,4 +21,6 @@ static inline const glsl_shader *batch_tree(const reel_arb_batch *batch, const r
     return storage_of(batch)->trees[stage->shader->index];
 }
 
+size_t batch_count_never_drew(const reel_arb_batch *batch);
+
 #endif

@@ -1,7 +1,7 @@
 /* A batch as JSON. docs/arb.md describes the members. */
 #include "arb/batch/batch.h"
 
-#include "base/json_writer.h"
+#include "shaders/inventory.h"
 
 enum {
     INDENTED_DEPTH = 5
@@ -35,19 +35,20 @@ static void write_binding(json_writer *json, const reel_arb_binding *binding) {
     json_end_object(json);
 }
 
-static void write_problem(json_writer *json, reel_position position, const char *message) {
-    json_integer(json, "line", position.line);
-    json_integer(json, "column", position.column);
+static void write_problem(json_writer *json, const reel_shader *shader, reel_position position,
+                          const char *message) {
+    shader_position_write_json(shader, position, json);
     json_string(json, "message", message);
 }
 
-static void write_obstacles(json_writer *json, const reel_arb_shader *result) {
+static void write_obstacles(json_writer *json, const reel_arb_entry_stage *stage) {
+    const reel_arb_shader *result = stage->result;
     json_begin_array(json, "obstacles");
     for (size_t i = 0; result && i < result->obstacle_count; i++) {
         json_begin_object(json, NULL);
         json_string(json, "feature", reel_arb_feature_name(result->obstacles[i].feature));
         json_bool(json, "substituted", result->obstacles[i].substituted);
-        write_problem(json, result->obstacles[i].position, result->obstacles[i].message);
+        write_problem(json, stage->shader, result->obstacles[i].position, result->obstacles[i].message);
         json_end_object(json);
     }
     json_end_array(json);
@@ -84,11 +85,11 @@ static void write_stage(json_writer *json, const reel_arb_batch *batch, const re
     json_bool(json, "valid", !stage->error);
     if (stage->error) {
         json_begin_object(json, "error");
-        write_problem(json, stage->error->position, stage->error->message);
+        write_problem(json, stage->shader, stage->error->position, stage->error->message);
         json_end_object(json);
     }
     json_bool(json, "compiled", is_compiled);
-    write_obstacles(json, stage->result);
+    write_obstacles(json, stage);
     if (stage->file) {
         json_string(json, "file", stage->file);
     }
@@ -121,7 +122,9 @@ static void write_stage_summary(json_writer *json, const reel_arb_batch *batch, 
 
 static void write_summary(json_writer *json, const reel_arb_batch *batch) {
     json_begin_object(json, "summary");
-    json_integer(json, "programs", (int64_t)batch->entry_count);
+    size_t never_drew = batch_count_never_drew(batch);
+    json_integer(json, "programs", (int64_t)(batch->entry_count - never_drew));
+    json_integer(json, "never_drew", (int64_t)never_drew);
     json_integer(json, "draws", (int64_t)batch->draws);
     json_begin_object(json, "by_status");
     for (int status = 0; status < REEL_ARB_STATUS_COUNT; status++) {
@@ -145,6 +148,15 @@ static void write_entry(json_writer *json, const reel_arb_batch *batch, const re
     json_begin_object(json, NULL);
     json_string(json, "status", reel_arb_status_name(entry->status));
     json_integer(json, "draws", (int64_t)entry->draws);
+    json_bool(json, "never_drew", entry->never_drew);
+    json_begin_array(json, "titles");
+    for (const reel_title *title = entry->titles; title; title = title->next) {
+        json_begin_object(json, NULL);
+        json_string(json, "path", title->path);
+        json_integer(json, "draws", (int64_t)title->draws);
+        json_end_object(json);
+    }
+    json_end_array(json);
     if (entry->link_log) {
         json_string(json, "link_error", entry->link_log);
     }
@@ -167,6 +179,7 @@ reel_status reel_arb_write_json(const reel_arb_batch *batch, FILE *stream, reel_
     }
     json_end_array(&json);
     write_summary(&json, batch);
+    passed_over_write_json(batch->inventory, &json);
     json_end_object(&json);
     return json_finish(&json) || ferror(stream) ? REEL_OK : error_out_of_memory(error);
 }

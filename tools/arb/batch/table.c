@@ -2,6 +2,7 @@
 #include "arb/batch/batch.h"
 
 #include "base/text.h"
+#include "shaders/inventory.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -63,12 +64,13 @@ static void append_count(bytes *line, const reel_arb_shader *result, reel_arb_re
 static void print_stage_details(FILE *out, const reel_arb_batch *batch, const reel_arb_entry_stage *stage) {
     const char *label = stage->shader->label;
     if (stage->error) {
-        reel_print_line(out, "      %s:%u: %s", label, stage->error->position.line, stage->error->message);
+        reel_place place = reel_shader_locate(stage->shader, stage->error->position);
+        reel_print_line(out, "      %s:%u: %s", place.path, place.line, stage->error->message);
     }
     for (size_t i = 0; stage->result && i < stage->result->obstacle_count; i++) {
         const reel_arb_obstacle *obstacle = &stage->result->obstacles[i];
-        reel_print_line(out, "      %s:%u:%u: %s", label, obstacle->position.line, obstacle->position.column,
-                        obstacle->message);
+        reel_place place = reel_shader_locate(stage->shader, obstacle->position);
+        reel_print_line(out, "      %s:%u:%u: %s", place.path, place.line, place.column, obstacle->message);
     }
     bytes excess = {0};
     describe_excess(&excess, batch, stage);
@@ -76,6 +78,25 @@ static void print_stage_details(FILE *out, const reel_arb_batch *batch, const re
         reel_print_line(out, "      %s: %s", label, bytes_text(&excess));
     }
     bytes_free(&excess);
+}
+
+/* The shaders, the name that the engine gave them, and the recordings that have them. */
+static void append_names(bytes *line, const reel_arb_entry *entry) {
+    const char *name = NULL;
+    bytes_puts(line, " ");
+    for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
+        const reel_shader *shader = entry->stages[stage].shader;
+        if (shader) {
+            bytes_printf(line, " %s", shader->label);
+            name = shader->title ? shader->title : name;
+        }
+    }
+    if (name) {
+        bytes_printf(line, " (%s)", name);
+    }
+    for (const reel_title *title = entry->titles; title; title = title->next) {
+        bytes_printf(line, "%s%s", title == entry->titles ? " in " : ", ", title->path);
+    }
 }
 
 static void print_entry(FILE *out, const reel_arb_batch *batch, const reel_arb_entry *entry, size_t number) {
@@ -92,16 +113,8 @@ static void print_entry(FILE *out, const reel_arb_batch *batch, const reel_arb_e
     for (size_t i = 0; i < COUNT_OF(FRAGMENT_COLUMNS); i++) {
         append_count(&line, entry->stages[REEL_FRAGMENT].result, FRAGMENT_COLUMNS[i]);
     }
-    const char *title = NULL;
-    bytes_puts(&line, " ");
-    for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
-        const reel_shader *shader = entry->stages[stage].shader;
-        if (shader) {
-            bytes_printf(&line, " %s", shader->label);
-            title = shader->title ? shader->title : title;
-        }
-    }
-    reel_print_line(out, title ? "%s (%s)" : "%s", bytes_text(&line), title);
+    append_names(&line, entry);
+    reel_print_line(out, "%s", bytes_text(&line));
     bytes_free(&line);
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
         if (entry->stages[stage].shader) {
@@ -194,8 +207,15 @@ void reel_arb_print_table(const reel_arb_batch *batch, FILE *out) {
         print_entry(out, batch, &batch->entries[i], i);
     }
     fputc('\n', out);
-    reel_print_line(out, "%zu program%s, %" PRIu64 " draw%s", batch->entry_count,
-                    text_plural(batch->entry_count), batch->draws, text_plural(batch->draws));
+    passed_over_print(batch->inventory, out);
+    size_t never_drew = batch_count_never_drew(batch);
+    size_t counted = batch->entry_count - never_drew;
+    reel_print_line(out, "%zu program%s, %" PRIu64 " draw%s", counted, text_plural(counted), batch->draws,
+                    text_plural(batch->draws));
+    if (never_drew) {
+        reel_print_line(out, "%zu more never drew, and the totals leave %s out", never_drew,
+                        never_drew == 1 ? "it" : "them");
+    }
     print_tallies(out, batch);
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
         if (batch->largest[stage].of[REEL_ARB_INSTRUCTIONS]) {

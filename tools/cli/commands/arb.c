@@ -5,7 +5,6 @@
 #include <glreel/arb_driver.h>
 #include <glreel/input.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -37,23 +36,13 @@ static int read_limits(reel_arb_limits *limits, const cli_args *args) {
     return EXIT_OK;
 }
 
-/* `defines` has room for every option that was given. */
-static int read_options(reel_arb_desc *desc, const char **defines, const cli_args *args) {
+static int read_options(reel_arb_desc *desc, const cli_args *args) {
     int64_t max_unroll = 0;
     if (!cli_integer(args, "--max-unroll", 1, MAX_UNROLL, &max_unroll)) {
         return EXIT_BAD_INPUT;
     }
     desc->max_unroll = (uint32_t)max_unroll;
     desc->approximate = cli_flag(args, "--approximate");
-    desc->defines = defines;
-    size_t cursor = 0;
-    for (const char *define; (define = cli_next_value(args, "--define", &cursor));) {
-        reel_error error;
-        if (reel_glsl_check_define(define, &error) != REEL_OK) {
-            return cli_usage_error(args, "-D takes NAME or NAME=TEXT, not \"%s\": %s", define, error.message);
-        }
-        defines[desc->define_count++] = define;
-    }
     const char *profile = cli_value(args, "--profile");
     const char *entry = cli_value(args, "-entry");
     if (entry && strcmp(entry, "main") != 0) {
@@ -195,18 +184,13 @@ static int compile(const cli_args *args, reel_arb_desc *desc, reel_inventory *in
 }
 
 static int run_arb(const cli_args *args) {
-    const char **defines = calloc(args->given_count + 1, sizeof *defines);
-    if (!defines) {
-        return cli_fail(&(reel_error){REEL_ERROR_MEMORY, "out of memory"});
-    }
     reel_arb_desc desc = {.progress.report = show_progress};
-    int input_status = read_options(&desc, defines, args);
+    int input_status = read_options(&desc, args);
     /* A profile also says what a file is when its name and text do not, as --stage does elsewhere. */
     const char *stage = desc.has_stage ? reel_stage_name(desc.stage) : NULL;
     reel_inventory *inventory = input_status == EXIT_OK ? shaders_gather(args, stage, &input_status) : NULL;
     int status = inventory ? compile(args, &desc, inventory) : EXIT_OK;
     reel_inventory_destroy(inventory);
-    free(defines);
     return input_status == EXIT_BAD_INPUT || status == EXIT_OK ? input_status : status;
 }
 
@@ -220,6 +204,7 @@ const cli_command cli_command_arb = {
         "Anything else gives a table of which programs compile, which fit the specifications' minimums\n"
         "and what blocks the others. To draw with the result, see glreel replay --shaders arb.",
     .examples = "glreel arb water.frag\n"
+                "glreel arb effects/ -I lib --prelude host.glsl -DQUALITY=1\n"
                 "glreel arb game.reel -o arb/\n"
                 "glreel arb game.reel --approximate --limits minimum -po texture_units=8\n"
                 "glreel arb -ogles -profile arbfp1 -po NumTemps=32 -DFOG water.glsl -o water.fp",
@@ -233,8 +218,7 @@ const cli_command cli_command_arb = {
             {"--limit", "-po", "NAME=N", "Fail past a limit of your own, like alu=96 or NumTemps=32."},
             {"--max-unroll", NULL, "N", "Unroll a loop up to N iterations (default 1024)."},
             {"--profile", "-profile", "NAME", "arbvp1 or arbfp1: compile that stage only."},
-            {"--define", "-D", "NAME[=TEXT]", "Define a macro."},
-            {"--without", NULL, "EXTENSION", "Compile shader files without this extension, or without all."},
+            SHADER_FILE_OPTIONS,
             {"-ogles", "-oglsl", NULL, "Accepted as in cgc; the language is always GLSL ES 1.00."},
             {"-entry", NULL, "main", "Accepted as in cgc."},
             {"-quiet", "-q", NULL, "Print no notes for a single shader."},

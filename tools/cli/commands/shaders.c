@@ -117,6 +117,7 @@ const cli_command cli_command_shaders = {
         "the whole game, with other features, and marks each branch static, uniform or divergent.",
     .examples = "glreel shaders game.reel -o shaders/\n"
                 "glreel shaders game.reel --summary --max-target 2.5 --allow fragcoord\n"
+                "glreel shaders effects/ -I lib --prelude host.glsl -DQUALITY=1\n"
                 "glreel shaders water.vert water.frag --declared Water.shader --keyword FOAM",
     .options =
         (const cli_option[]){
@@ -129,7 +130,7 @@ const cli_command cli_command_shaders = {
             {"--declared", NULL, "FILE", "Fail if a line needs more than this Unity shader declares."},
             {"--keyword", NULL, "KEYWORD", "Turn on a keyword for --declared; may be repeated."},
             {"--stage", NULL, "STAGE", "vertex or fragment, for files whose name and text do not tell."},
-            {"--without", NULL, "EXTENSION", "Compile shader files without this extension, or without all."},
+            SHADER_FILE_OPTIONS,
             {0},
         },
     .min_inputs = 1,

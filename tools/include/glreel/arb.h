@@ -19,8 +19,9 @@ typedef struct reel_arb_desc {
     /* Need not be classified. Must outlive the batch, like the limits' name. */
     const reel_inventory *inventory;
     reel_arb_limits limits;
-    bool approximate;           /* Substitute for what ARB lacks, where there is a substitute. */
-    uint32_t max_unroll;        /* Iterations of one loop; by default 1024. */
+    bool approximate;    /* Substitute for what ARB lacks, where there is a substitute. */
+    uint32_t max_unroll; /* Iterations of one loop; by default 1024. */
+    /* For shader files. They come too late to choose an include, unlike those of reel_inventory_options. */
     const char *const *defines; /* Each "NAME" (defined as 1) or "NAME=TEXT". */
     size_t define_count;
     bool has_stage; /* Takes the shaders of `stage` only, each on its own. */
@@ -57,7 +58,9 @@ typedef struct reel_arb_entry {
     const char *link_log; /* Why two valid shaders do not link, or NULL. */
     uint32_t features;    /* Bit n: it has an obstacle of reel_arb_feature n, with a substitute or not. */
     uint64_t draws;
-    uint64_t reserved[4];
+    const reel_title *titles; /* The recordings that have it, as a list. NULL for shader files. */
+    bool never_drew;          /* It is a recording's and has no draw, so the batch's totals leave it out. */
+    uint64_t reserved[2];
 } reel_arb_entry;
 
 typedef struct reel_arb_tally {
@@ -75,6 +78,7 @@ typedef struct reel_arb_batch {
     size_t entry_count;
     uint64_t draws; /* Of all the entries. */
 
+    /* From here on, without the entries that never drew. */
     reel_arb_tally by_status[8];
     reel_arb_tally approximated;   /* Compiled, with a substitute. */
     reel_arb_tally by_feature[16]; /* An entry can be in several of these, and of the next. */

@@ -34,7 +34,9 @@ typedef enum reel_shader_status {
 typedef struct reel_shader {
     size_t index;
     reel_stage stage;
-    const char *source; /* What to compile, zero-terminated. */
+    /* What to compile, zero-terminated. A file's has its includes, preludes and macros: see
+     * reel_shader_locate. */
+    const char *source;
     size_t source_length;
     const char *original; /* The bytes as they were met; `source`, unless a file was recoded or split. */
     size_t original_length;
@@ -51,9 +53,18 @@ typedef struct reel_shader {
     reel_shader_status status;
     int version;
     reel_classification classification; /* Empty unless it is classified. */
-    reel_diagnostic error;              /* Of an invalid one. */
+    reel_diagnostic error;              /* Of an invalid one, or why a Shadertoy one needs 3.00. */
     const char *error_excerpt;          /* The error with its source line and a caret, safe for a terminal. */
 } reel_shader;
+
+/*
+ * The file and line of a position in `source`. The path lives as long as the inventory. It is the `label`
+ * itself for the shader's own text, and like "<shadertoy>" for text that is in no file.
+ */
+REEL_API reel_place reel_shader_locate(const reel_shader *shader, reel_position position);
+
+/* "shadertoy" or "isf" for a file that was completed as that host does, otherwise NULL. */
+REEL_API const char *reel_shader_host(const reel_shader *shader);
 
 /* One pair of shaders, however many program objects linked it. */
 typedef struct reel_shader_program {
@@ -66,6 +77,17 @@ typedef struct reel_shader_program {
     const char *link_log;    /* Why it does not link. */
     reel_shader_needs needs; /* Of a classified one. */
 } reel_shader_program;
+
+/* A recording that has a program. */
+typedef struct reel_title {
+    const char *path;
+    uint64_t draws; /* With that program. */
+    struct reel_title *next;
+    uint64_t reserved[2];
+} reel_title;
+
+/* The first of a list, which is empty for a program of shader files. */
+REEL_API const reel_title *reel_shader_program_titles(const reel_shader_program *program);
 
 /* How much of a game needs one value or feature. */
 typedef struct reel_shader_usage {
@@ -96,7 +118,30 @@ typedef struct reel_inventory {
     size_t warning_count;
 } reel_inventory;
 
-/* For shader files, which say less about themselves than a recording does. */
+/* Why a file in a folder was passed over. */
+typedef enum reel_skip_reason {
+    REEL_SKIP_NO_MAIN, /* Not in its includes or preludes either. */
+    REEL_SKIP_PRELUDE,
+    REEL_SKIP_OTHER_STAGE,
+    REEL_SKIP_OTHER_LANGUAGE,
+    REEL_SKIP_TOO_LARGE,
+    REEL_SKIP_NOT_GLSL,
+    REEL_SKIP_REASON_COUNT
+} reel_skip_reason;
+
+/* The name that JSON uses. */
+REEL_API const char *reel_skip_reason_name(reel_skip_reason reason);
+
+typedef struct reel_skipped_file {
+    const char *path;
+    reel_skip_reason reason;
+    uint64_t reserved[2];
+} reel_skipped_file;
+
+/* NULL from `skipped_files` on. Valid until more is added. */
+REEL_API const reel_skipped_file *reel_inventory_skipped_file(const reel_inventory *inventory, size_t index);
+
+/* For shader files, which say less about themselves than a recording does. None of it touches one. */
 typedef struct reel_inventory_options {
     bool has_stage; /* Use `stage` for a file whose name and text do not tell. */
     reel_stage stage;
@@ -105,11 +150,22 @@ typedef struct reel_inventory_options {
     /* Optional. Hears of each file in a folder that could not be read, but for the one that is returned. */
     void (*warn)(void *user, const reel_error *problem);
     void *user;
-    uint64_t reserved[8];
+
+    /* Each list may be NULL, and ends with NULL. An inventory reads an include or a prelude only once. */
+    const char *const *include_folders;
+    const char *const *defines; /* Each "NAME" (defined as 1) or "NAME=TEXT". */
+    const char *const
+        *preludes; /* Files that go ahead of each shader; one named like x.vert, of that stage. */
+    uint64_t reserved[5];
 } reel_inventory_options;
 
 REEL_API reel_status reel_inventory_create(reel_inventory **inventory, reel_error *error);
 REEL_API void reel_inventory_destroy(reel_inventory *inventory);
+
+/* Tries the macros and reads the preludes. Adding does so too, but this tells a bad option from a bad input.
+ */
+REEL_API reel_status reel_inventory_check_options(reel_inventory *inventory,
+                                                  const reel_inventory_options *options, reel_error *error);
 
 /*
  * Adds a trace, a Spector.js capture, a shader file or a folder of them, recognised by content. `options` may

@@ -64,7 +64,7 @@ static void follow_command(capture_walk *walk, node *command, int64_t index) {
     reel_shader_program *program = NULL;
     if (pair.stages[0] || pair.stages[1]) {
         program = inventory_add_program(walk->inventory, gathered(walk, pair.stages[0]),
-                                        gathered(walk, pair.stages[1]));
+                                        gathered(walk, pair.stages[1]), walk->common.path);
         walk->out_of_memory |= !program;
     }
     const char *name = node_text_or_empty(node_get(command, "name"));

@@ -44,8 +44,8 @@ static reel_status add_by_content(reel_inventory *inventory, const char *path, b
         reel_status status = inventory_add_capture(inventory, path, error);
         bool is_other_json = status == REEL_ERROR_ARGUMENT ||
                              (status == REEL_ERROR_FORMAT && likeness != SPECTOR_LIKE_A_CAPTURE);
-        inventory->skipped_files += in_folder && is_other_json;
-        return in_folder && is_other_json ? REEL_OK : status;
+        return in_folder && is_other_json ? inventory_pass_over(inventory, path, REEL_SKIP_NOT_GLSL, error)
+                                          : status;
     }
     return inventory_add_file(inventory, path, contents, in_folder, options, error);
 }
@@ -105,12 +105,22 @@ reel_status reel_inventory_add(reel_inventory *inventory, const char *path,
         return reel_error_set(error, REEL_ERROR_ARGUMENT, "%s: add inputs before classifying", path);
     }
     options = options ? options : &defaults;
-    size_t used_before = inventory->read_files - inventory->skipped_files;
+    reel_status status = reel_inventory_check_options(inventory, options, error);
+    if (status != REEL_OK) {
+        inventory->is_incomplete = true;
+        return status;
+    }
+    size_t skipped_before = inventory->skipped_files;
+    size_t used_before = inventory->read_files - skipped_before;
     struct stat info = look_at(path);
-    reel_status status = S_ISDIR(info.st_mode) ? add_folder(inventory, path, options, error)
-                                               : add_path(inventory, path, info, false, options, error);
+    status = S_ISDIR(info.st_mode) ? add_folder(inventory, path, options, error)
+                                   : add_path(inventory, path, info, false, options, error);
     if (status == REEL_OK && inventory->read_files - inventory->skipped_files == used_before) {
-        status = reel_error_set(error, REEL_ERROR_FORMAT, "%s: holds no shader file and no recording", path);
+        bytes reasons = {0};
+        passed_over_describe(&reasons, inventory, skipped_before);
+        status = reel_error_set(error, REEL_ERROR_FORMAT, "%s: holds no shader file and no recording%s", path,
+                                bytes_text(&reasons));
+        bytes_free(&reasons);
     }
     inventory->is_incomplete |= status != REEL_OK;
     return status;

@@ -15,6 +15,9 @@ glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const 
 reel_status inventory_add_trace(reel_inventory *inventory, const char *path, reel_error *error);
 reel_status inventory_add_capture(reel_inventory *inventory, const char *path, reel_error *error);
 
+/* False when the file's name does not tell. */
+bool stage_from_name(const char *path, reel_stage *stage);
+
 /*
  * `contents` is the file if the caller has read it, or else empty. A file that is no shader is an error, or
  * with `in_folder` is counted as skipped.

@@ -1,38 +1,38 @@
-/* Shader files: whether a file is one, of which stage, and which other file it links with. */
+/* Shader files: whether a file is one, and of which stage. */
 #include "shaders/input/input.h"
 
 #include "base/file.h"
+#include "shaders/input/hosts.h"
 #include "shaders/input/text_file.h"
+#include "shaders/input/words.h"
 
-#include <ctype.h>
-#include <string.h>
-#include <strings.h>
-
-#define SPACES " \t\r\n\v\f"
-
-/* Lists of words, each with a space on both sides. */
 static const char *const stage_suffixes[] = {
     [REEL_VERTEX] = " vert vs vsh vertex vshader glslv ",
     [REEL_FRAGMENT] = " frag fs fsh fragment fshader glslf ",
 };
-static const char neutral_suffixes[] = " glsl essl ";
+static const char other_stage_suffixes[] = " geom comp tesc tese mesh task ";
+static const char other_language_suffixes[] =
+    " hlsl hlsli fx fxh cg cginc compute wgsl wesl msl metal slang osl gdshader cu cuh cl c cc cpp hpp m mm ";
 static const char *const stage_clues[] = {
     [REEL_VERTEX] = " gl_Position gl_PointSize attribute ",
     [REEL_FRAGMENT] = " gl_FragColor gl_FragData gl_FragCoord gl_FragDepthEXT gl_FrontFacing gl_PointCoord"
-                      " discard ",
+                      " discard mainImage ",
 };
-static const char opening_directives[] = " version extension define undef if ifdef ifndef pragma line ";
+static const char opening_directives[] =
+    " version extension define undef if ifdef ifndef pragma line include ";
 static const char opening_words[] =
     " precision attribute uniform varying invariant struct void float int bool"
     " vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4 lowp"
     " mediump highp ";
 
 typedef struct shader_file {
+    reel_inventory *inventory;
+    const reel_inventory_options *options;
     const char *path;
+    bool in_folder;
     bytes *raw;
     bytes text;
     bytes code; /* `text` with its comments blanked. */
-    const reel_inventory_options *options;
 } shader_file;
 
 typedef struct span {
@@ -40,50 +40,20 @@ typedef struct span {
     size_t end;
 } span;
 
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
+bool stage_from_name(const char *path, reel_stage *stage) {
+    bool is_vertex = has_suffix(path, stage_suffixes[REEL_VERTEX]);
+    *stage = is_vertex ? REEL_VERTEX : REEL_FRAGMENT;
+    return is_vertex || has_suffix(path, stage_suffixes[REEL_FRAGMENT]);
 }
 
-static size_t word_length(const char *text) {
-    size_t length = 0;
-    while (is_word_character(text[length])) {
-        length++;
-    }
-    return length;
+/* A bit for each stage that the code names a built-in of. */
+static unsigned find_clues(const char *code) {
+    return (unsigned)contains_one_of(code, stage_clues[REEL_VERTEX]) << REEL_VERTEX |
+           (unsigned)contains_one_of(code, stage_clues[REEL_FRAGMENT]) << REEL_FRAGMENT;
 }
 
-static bool starts_with_one_of(const char *text, const char *words, bool any_case) {
-    size_t length = word_length(text);
-    for (const char *word = words + 1; length && *word; word = strchr(word, ' ') + 1) {
-        int order = any_case ? strncasecmp(word, text, length) : strncmp(word, text, length);
-        if (order == 0 && word[length] == ' ') {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool contains_one_of(const char *code, const char *words) {
-    while (*code) {
-        size_t length = word_length(code);
-        if (starts_with_one_of(code, words, false)) {
-            return true;
-        }
-        code += length ? length : 1;
-    }
-    return false;
-}
-
-/* "sky.frag" and "sky.frag.glsl" have the suffix "frag"; "sky.frag.arb" does not. */
-static bool has_suffix(const char *path, const char *suffixes) {
-    const char *name = basename(path);
-    const char *dot = strrchr(name, '.');
-    if (!dot || starts_with_one_of(dot + 1, suffixes, true)) {
-        return dot != NULL;
-    }
-    const char *earlier = memrchr(name, '.', (size_t)(dot - name));
-    return earlier && starts_with_one_of(dot + 1, neutral_suffixes, true) &&
-           starts_with_one_of(earlier + 1, suffixes, true);
+static bool has_entry_point(const char *code) {
+    return contains_word(code, "main") || contains_word(code, "mainImage");
 }
 
 /* Keeps out scripts and pages that merely hold a shader in a string. */
@@ -125,25 +95,53 @@ static bool find_section(const char *code, const char *macro, span *section) {
     return false;
 }
 
-static shader_desc describe(const shader_file *file, reel_stage stage) {
-    return (shader_desc){
-        .stage = stage,
-        .source = file->text.data,
-        .source_length = file->text.size,
-        .original = file->raw->data,
-        .original_length = file->raw->size,
-        .extensions = GLSL_WEBGL1_EXTENSIONS & ~file->options->disabled_extensions,
-        .from_file = true,
+static reel_status pass_over(const shader_file *file, reel_skip_reason reason, reel_error *error) {
+    return inventory_pass_over(file->inventory, file->path, reason, error);
+}
+
+/* `text` is all of the file's, or one section. */
+static bool begin_source(shader_source *source, const shader_file *file, bytes *text, reel_stage stage) {
+    *source = (shader_source){
+        .inventory = file->inventory,
+        .options = file->options,
         .path = file->path,
+        .text = bytes_text(text),
+        .stage = stage,
     };
+    return source_begin(source);
+}
+
+/* NULL when out of memory. */
+static reel_shader *add_source(shader_source *source, const bytes *text, const bytes *original) {
+    if (!source_add_host(source)) {
+        return NULL;
+    }
+    shader_desc desc = {
+        .stage = source->stage,
+        .source = text->data,
+        .source_length = text->size,
+        .original = original->data,
+        .original_length = original->size,
+        .extensions = source_compile_options(source).extensions,
+        .from_file = true,
+        .path = source->path,
+    };
+    if (source->is_assembled) {
+        desc.source = source->assembly.text.data;
+        desc.source_length = source->assembly.text.size;
+        desc.original = NULL;
+        desc.line_map = &source->assembly.map;
+        desc.host = source->host;
+        desc.needs_300 = source->needs_300;
+    }
+    return inventory_add_shader(source->inventory, &desc);
 }
 
 /* Blank lines stand for the other section, so that line numbers are the file's. */
-static reel_shader *add_section(reel_inventory *inventory, const shader_file *file, reel_stage stage,
-                                const span sections[2]) {
+static reel_shader *add_section(const shader_file *file, reel_stage stage, const span sections[2]) {
     span own = sections[stage];
     span other = sections[stage == REEL_VERTEX ? REEL_FRAGMENT : REEL_VERTEX];
-    bytes source = {0};
+    bytes text = {0};
     bytes original = {0};
     for (size_t start = 0; start < file->text.size;) {
         const char *line = file->text.data + start;
@@ -151,70 +149,92 @@ static reel_shader *add_section(reel_inventory *inventory, const shader_file *fi
         size_t end = newline ? (size_t)(newline + 1 - file->text.data) : file->text.size;
         bool is_guard = end == own.start || start == own.end;
         if (is_guard || (end >= other.start && start <= other.end)) {
-            bytes_puts(&source, "\n");
+            bytes_puts(&text, "\n");
         } else {
-            bytes_append(&source, line, end - start);
+            bytes_append(&text, line, end - start);
             bytes_append(&original, line, end - start);
         }
         start = end;
     }
-    shader_desc desc = describe(file, stage);
-    desc.source = source.data;
-    desc.source_length = source.size;
-    desc.original = original.data;
-    desc.original_length = original.size;
-    reel_shader *shader = source.failed || original.failed ? NULL : inventory_add_shader(inventory, &desc);
-    bytes_free(&source);
+    shader_source source;
+    bool is_whole = begin_source(&source, file, &text, stage) && !text.failed && !original.failed;
+    reel_shader *shader = is_whole ? add_source(&source, &text, &original) : NULL;
+    source_free(&source);
+    bytes_free(&text);
     bytes_free(&original);
     return shader;
 }
 
-static reel_status add_stage(reel_inventory *inventory, const shader_file *file, reel_stage stage,
-                             reel_error *error) {
-    shader_desc desc = describe(file, stage);
-    return inventory_add_shader(inventory, &desc) ? REEL_OK : error_out_of_memory(error);
+static reel_status add_sections(const shader_file *file, const span sections[2], reel_error *error) {
+    reel_shader *vertex = add_section(file, REEL_VERTEX, sections);
+    reel_shader *fragment = add_section(file, REEL_FRAGMENT, sections);
+    bool added = vertex && fragment && inventory_add_program(file->inventory, vertex, fragment, NULL);
+    return added ? REEL_OK : error_out_of_memory(error);
 }
 
-static reel_status add_by_text(reel_inventory *inventory, shader_file *file, bool in_folder,
-                               reel_error *error) {
-    bytes_append(&file->code, file->text.data, file->text.size);
-    if (!bytes_append(&file->code, "", 1)) {
+static reel_status add_stage(shader_file *file, reel_stage stage, reel_error *error) {
+    shader_source source;
+    reel_status status = REEL_OK;
+    bool is_begun = begin_source(&source, file, &file->text, stage);
+    /* An include that failed may be the one with main. */
+    if (is_begun && file->in_folder && !source.assembly.map.error.message &&
+        !has_entry_point(bytes_text(&source.code))) {
+        status = pass_over(file, REEL_SKIP_NO_MAIN, error);
+    } else if (!is_begun || !add_source(&source, &file->text, file->raw)) {
+        status = error_out_of_memory(error);
+    }
+    source_free(&source);
+    return status;
+}
+
+/* Looks in the includes and preludes for what the file's own code does not show. */
+static bool look_further(shader_file *file, bool *has_main, unsigned *clues) {
+    reel_stage likely = file->options->has_stage ? file->options->stage : REEL_FRAGMENT;
+    shader_source source;
+    bool is_begun =
+        begin_source(&source, file, &file->text, *clues == 1u << REEL_VERTEX ? REEL_VERTEX : likely);
+    *has_main = has_entry_point(bytes_text(&source.code));
+    *clues = *clues ? *clues : find_clues(bytes_text(&source.code));
+    source_free(&source);
+    return is_begun;
+}
+
+static reel_status add_by_text(shader_file *file, reel_error *error) {
+    if (!text_without_comments(bytes_text(&file->text), &file->code)) {
         return error_out_of_memory(error);
     }
-    char *code = file->code.data;
-    text_blank_comments(code);
-
-    bool is_named = has_suffix(file->path, neutral_suffixes) || (!in_folder && file->options->has_stage);
-    bool has_main = contains_one_of(code, " main ");
-    if (in_folder && !(has_main && (is_named || opens_like_glsl(code)))) {
-        inventory->skipped_files++;
-        return REEL_OK;
-    }
+    const char *code = bytes_text(&file->code);
+    bool is_named = has_neutral_suffix(file->path) || (!file->in_folder && file->options->has_stage);
     if (!is_named && !opens_like_glsl(code)) {
+        if (file->in_folder) {
+            return pass_over(file, REEL_SKIP_NOT_GLSL, error);
+        }
         return reel_error_set(
             error, REEL_ERROR_FORMAT, "%s: %s; give a trace, a Spector.js capture, a shader file or a folder",
             file->path, file->text.size ? "not a recording, and it does not begin like GLSL" : "empty");
     }
 
+    bool has_main = has_entry_point(code);
+    unsigned clues = find_clues(code);
+    if ((!has_main || !clues) && !look_further(file, &has_main, &clues)) {
+        return error_out_of_memory(error);
+    }
+    if (file->in_folder && !has_main) {
+        return pass_over(file, REEL_SKIP_NO_MAIN, error);
+    }
     span sections[2];
     if (find_section(code, " VERTEX ", &sections[REEL_VERTEX]) &&
         find_section(code, " FRAGMENT ", &sections[REEL_FRAGMENT])) {
-        reel_shader *vertex = add_section(inventory, file, REEL_VERTEX, sections);
-        reel_shader *fragment = add_section(inventory, file, REEL_FRAGMENT, sections);
-        bool added = vertex && fragment && inventory_add_program(inventory, vertex, fragment);
-        return added ? REEL_OK : error_out_of_memory(error);
+        return add_sections(file, sections, error);
     }
-
-    bool is_vertex = contains_one_of(code, stage_clues[REEL_VERTEX]);
-    if (is_vertex != contains_one_of(code, stage_clues[REEL_FRAGMENT])) {
-        return add_stage(inventory, file, is_vertex ? REEL_VERTEX : REEL_FRAGMENT, error);
+    if (clues == 1u << REEL_VERTEX || clues == 1u << REEL_FRAGMENT) {
+        return add_stage(file, clues == 1u << REEL_VERTEX ? REEL_VERTEX : REEL_FRAGMENT, error);
     }
-    if (in_folder && !is_named && !is_vertex) {
-        inventory->skipped_files++;
-        return REEL_OK;
+    if (file->in_folder && !is_named && !clues) {
+        return pass_over(file, REEL_SKIP_NOT_GLSL, error);
     }
     if (file->options->has_stage) {
-        return add_stage(inventory, file, file->options->stage, error);
+        return add_stage(file, file->options->stage, error);
     }
     return reel_error_set(
         error, REEL_ERROR_FORMAT,
@@ -223,70 +243,47 @@ static reel_status add_by_text(reel_inventory *inventory, shader_file *file, boo
         file->path);
 }
 
-static reel_status add_shader_file(reel_inventory *inventory, shader_file *file, bool in_folder,
-                                   reel_error *error) {
-    bool is_vertex = has_suffix(file->path, stage_suffixes[REEL_VERTEX]);
-    bool names_stage = is_vertex || has_suffix(file->path, stage_suffixes[REEL_FRAGMENT]);
+static reel_status read_text(shader_file *file, reel_error *error) {
     reel_status status =
         file->raw->size ? REEL_OK : file_read(file->path, GLSL_MAX_SOURCE_SIZE, file->raw, error);
     if (status == REEL_OK && !text_file_decode(file->raw->data, file->raw->size, &file->text)) {
-        status = file->text.failed
-                     ? error_out_of_memory(error)
-                     : reel_error_set(error, REEL_ERROR_FORMAT,
-                                      "%s: neither a recording nor text; save shaders as UTF-8", file->path);
+        return file->text.failed
+                   ? error_out_of_memory(error)
+                   : reel_error_set(error, REEL_ERROR_FORMAT,
+                                    "%s: neither a recording nor text; save shaders as UTF-8", file->path);
     }
-    if (in_folder && !names_stage && (status == REEL_ERROR_LIMIT || status == REEL_ERROR_FORMAT)) {
-        inventory->skipped_files++;
-        return REEL_OK;
+    return status;
+}
+
+static reel_status add_shader_file(shader_file *file, reel_error *error) {
+    if (file->in_folder && has_suffix(file->path, other_stage_suffixes)) {
+        return pass_over(file, REEL_SKIP_OTHER_STAGE, error);
+    }
+    if (file->in_folder && has_suffix(file->path, other_language_suffixes) &&
+        !has_neutral_suffix(file->path)) {
+        return pass_over(file, REEL_SKIP_OTHER_LANGUAGE, error);
+    }
+    if (file->in_folder && source_is_prelude(file->options, file->path)) {
+        return pass_over(file, REEL_SKIP_PRELUDE, error);
+    }
+    reel_stage stage;
+    bool names_stage = stage_from_name(file->path, &stage);
+    reel_status status = read_text(file, error);
+    if (file->in_folder && !names_stage && (status == REEL_ERROR_LIMIT || status == REEL_ERROR_FORMAT)) {
+        return pass_over(file, status == REEL_ERROR_LIMIT ? REEL_SKIP_TOO_LARGE : REEL_SKIP_NOT_GLSL, error);
     }
     if (status != REEL_OK) {
         return status;
     }
-    return names_stage ? add_stage(inventory, file, is_vertex ? REEL_VERTEX : REEL_FRAGMENT, error)
-                       : add_by_text(inventory, file, in_folder, error);
+    return names_stage ? add_stage(file, stage, error) : add_by_text(file, error);
 }
 
 reel_status inventory_add_file(reel_inventory *inventory, const char *path, bytes *contents, bool in_folder,
                                const reel_inventory_options *options, reel_error *error) {
-    shader_file file = {.path = path, .raw = contents, .options = options};
-    reel_status status = add_shader_file(inventory, &file, in_folder, error);
+    shader_file file = {
+        .inventory = inventory, .options = options, .path = path, .in_folder = in_folder, .raw = contents};
+    reel_status status = add_shader_file(&file, error);
     bytes_free(&file.text);
     bytes_free(&file.code);
     return status;
-}
-
-static bool differ_by_extension(const char *a, const char *b) {
-    const char *dots[2] = {strrchr(a, '.'), strrchr(b, '.')};
-    return dots[0] && dots[1] && dots[0] - a == dots[1] - b && strncmp(a, b, (size_t)(dots[0] - a)) == 0 &&
-           strcmp(dots[0], dots[1]) != 0 && !strchr(dots[0], '/') && !strchr(dots[1], '/');
-}
-
-static bool are_partners(const reel_shader *vertex, const reel_shader *fragment) {
-    for (const reel_shader_origin *a = &vertex->origin; a; a = a->next) {
-        for (const reel_shader_origin *b = &fragment->origin; b; b = b->next) {
-            if (a->call < 0 && b->call < 0 && differ_by_extension(a->path, b->path)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-reel_status reel_inventory_pair_files(reel_inventory *inventory, bool any_names, reel_error *error) {
-    if (inventory->is_classified) {
-        return reel_error_set(error, REEL_ERROR_ARGUMENT, "pair shader files before classifying");
-    }
-    for (size_t i = 0; i < inventory->shader_count; i++) {
-        reel_shader *vertex = inventory->shaders[i];
-        bool is_vertex_file = vertex->stage == REEL_VERTEX && vertex->from_file;
-        for (size_t j = 0; is_vertex_file && j < inventory->shader_count; j++) {
-            reel_shader *fragment = inventory->shaders[j];
-            if (fragment->stage == REEL_FRAGMENT && fragment->from_file &&
-                (any_names || are_partners(vertex, fragment)) &&
-                !inventory_add_program(inventory, vertex, fragment)) {
-                return error_out_of_memory(error);
-            }
-        }
-    }
-    return REEL_OK;
 }

@@ -39,3 +39,13 @@ void text_blank_comments(char *text) {
         }
     }
 }
+
+bool text_without_comments(const char *text, bytes *code) {
+    code->size = 0;
+    if (!bytes_append(code, text, strlen(text) + 1)) {
+        return false;
+    }
+    code->size--;
+    text_blank_comments(code->data);
+    return true;
+}

@@ -13,4 +13,7 @@ bool text_file_decode(const char *raw, size_t size, bytes *text);
 /* Replaces each comment with spaces, so that lines and columns stay. `text` is zero-terminated. */
 void text_blank_comments(char *text);
 
+/* Makes `code` a copy of `text` with its comments blanked. False when out of memory. */
+bool text_without_comments(const char *text, bytes *code);
+
 #endif

@@ -184,7 +184,7 @@ static void link_program(trace_walk *walk, object *program) {
     program->link_failed = !shaders[REEL_VERTEX] || !shaders[REEL_FRAGMENT];
     if (shaders[REEL_VERTEX] || shaders[REEL_FRAGMENT]) {
         program->linked =
-            inventory_add_program(walk->inventory, shaders[REEL_VERTEX], shaders[REEL_FRAGMENT]);
+            inventory_add_program(walk->inventory, shaders[REEL_VERTEX], shaders[REEL_FRAGMENT], walk->path);
         walk->out_of_memory |= !program->linked;
     }
 }

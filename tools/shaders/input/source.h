@@ -1,0 +1,42 @@
+/* The source of a shader file: its text with the macros, preludes and includes that belong to it. */
+#ifndef SHADERS_INPUT_SOURCE_H
+#define SHADERS_INPUT_SOURCE_H
+
+#include "shaders/input/included_files.h"
+
+typedef struct shader_source {
+    reel_inventory *inventory;
+    const reel_inventory_options *options; /* They have passed reel_inventory_check_options. */
+    const char *path;
+    const char *text; /* Zero-terminated. */
+    reel_stage stage;
+
+    /* source_begin fills in the rest. */
+    bool is_assembled; /* Otherwise `text` stands as it is. */
+    glsl_assembly assembly;
+    bytes code;       /* The whole source, without a host's part and with its comments blanked. */
+    const char *host; /* These two as in shader_desc. */
+    bool needs_300;
+} shader_source;
+
+/* What the program that runs a shader puts around it. */
+typedef struct host_text {
+    const char *name;   /* Stands for a path in messages. */
+    bool is_300;        /* Unless the shader names a version itself. */
+    const char *before; /* These two may be NULL. */
+    const char *after;
+    const glsl_file *shared; /* Goes ahead of the shader's own text. May be NULL. */
+} host_text;
+
+/* These are false when out of memory. Free the source, or the assembly, either way. */
+bool source_begin(shader_source *source);
+bool source_survey(shader_source *source, const glsl_file *shared); /* Makes `assembly` and `code` anew. */
+bool source_assemble(const shader_source *source, const host_text *host, glsl_assembly *assembly);
+
+void source_free(shader_source *source);
+
+glsl_options source_compile_options(const shader_source *source);
+
+bool source_is_prelude(const reel_inventory_options *options, const char *path);
+
+#endif
