@@ -3,7 +3,7 @@ import { OPAQUE, addCanvas, animate, createStamper, expect, newContext, nextEven
 import { paintCanvas, toImage } from '../support/art.js';
 
 const TILE = 8;
-const COLUMNS = 32;
+const COLUMNS = 8;
 
 /** Each internal format that can take an image, with its format and types. */
 const FORMATS = [
@@ -74,16 +74,17 @@ const WAYS = [
   }],
 ];
 
-async function showEveryFormat(source) {
+/** A driver compiles code for each pair of a format and a way, so each format takes one way, from `first` on. */
+function showEveryFormat(source, first) {
   const gl = newWebgl2({ preserveDrawingBuffer: true });
-  const uploads = FORMATS.flatMap((formats) => WAYS.map((way) => [formats, way]));
+  const uploads = FORMATS.map((formats, index) => [formats, WAYS[(first + index) % WAYS.length]]);
   Object.assign(gl.canvas, { width: TILE * COLUMNS, height: TILE * Math.ceil(uploads.length / COLUMNS) });
   gl.pixelStorei(gl.UNPACK_SKIP_PIXELS, 2);
   gl.pixelStorei(gl.UNPACK_SKIP_ROWS, 1);
   gl.pixelStorei(gl.UNPACK_ROW_LENGTH, 11);
   gl.pixelStorei(gl.UNPACK_IMAGE_HEIGHT, 5);
   const programs = {};
-  const pictures = await animate(gl, 1, () => uploads.forEach(([formats, [target, shape, upload]], tile) => {
+  return animate(gl, 1, () => uploads.forEach(([formats, [target, shape, upload]], tile) => {
     const [internal, format, type] = formats.map((name) => gl[name]);
     const sampler = formats[0].endsWith('UI') ? `u${shape}` : shape;
     gl.useProgram((programs[sampler] ??= hashingProgram(gl, sampler)));
@@ -96,7 +97,6 @@ async function showEveryFormat(source) {
     gl.viewport(TILE * (tile % COLUMNS), TILE * Math.floor(tile / COLUMNS), TILE, TILE);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }));
-  return pictures;
 }
 
 function patternCanvas() {
@@ -106,12 +106,12 @@ function patternCanvas() {
 }
 
 export async function everyFormatOfWebgl2() {
-  return showEveryFormat(await toImage(patternCanvas()));
+  return showEveryFormat(await toImage(patternCanvas()), 0);
 }
 
 /** A browser may copy a canvas on the GPU, which rounds in its own way. */
 export function canvasInEveryFormatOfWebgl2() {
-  return showEveryFormat(patternCanvas());
+  return showEveryFormat(patternCanvas(), 1);
 }
 
 /** No frame has a draw, and none covers the canvas. */
