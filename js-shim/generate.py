@@ -31,7 +31,8 @@ COERCIONS = {
 RANGE_PARAMETERS = {"offset": ("rangeOffset", "lists.toOffset({})"), "length": ("rangeLength", "{} >>> 0")}
 TAGGED_VALUES = {
     "string": "tagged.string", "json": "tagged.json", "any": "tagged.any", "image": "tagged.image",
-    "strings": "tagged.json", **dict.fromkeys(("floats", "ints", "uints", "enums", "view", "data"), "tagged.binary"),
+    "strings": "tagged.json",
+    **dict.fromkeys(("floats", "ints", "uints", "enums", "view", "data"), "tagged.binary"),
 }
 LISTS = {"floats": "append.floatList", "ints": "append.intList", "uints": "append.uintList"}
 RECORDING_IMPORTS = ("import * as stage from 'shim/stream/stage.js';",
@@ -73,7 +74,8 @@ def used_part(function, array):
     given = ", ".join([array.name, *range_names(function)])
     if "type" in names(function):
         size = ", ".join(name for name in names(function) if name in ("width", "height", "depth"))
-        return f"ranges.{'packed' if 'reads' in function.flags else 'unpacked'}({given}, format, type, {size})"
+        cut = "packed" if "reads" in function.flags else "unpacked"
+        return f"ranges.{cut}({given}, format, type, {size})"
     return f"{'tagged.range' if array.nullable else 'ranges.compressed'}({given})"
 
 

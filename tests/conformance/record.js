@@ -82,7 +82,7 @@ export class SuiteRecorder {
     this.#settings = settings;
   }
 
-  /** With `quiet`, a page does not list each thing that passes, which in WebGL 2's can take most of the time. */
+  /** With `quiet`, a page does not list the thousands of things that pass. */
   #addressOf(page, server) {
     const query = this.#settings.versions.get(page) === 2 ? '?webglVersion=2&quiet=1' : '';
     return new URL(page + query, server.address).href;

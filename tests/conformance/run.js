@@ -54,7 +54,8 @@ function readSettings() {
     },
   });
   const choicesAreKnown = [values.record, values.check].every((choice) => Object.hasOwn(CHOICES, choice));
-  const numbersAreValid = values.timeout > 0 && /^[1-9]\d*$/.test(values.sample) && /^[12]?$/.test(values.webgl ?? '');
+  const { timeout, sample, webgl = '' } = values;
+  const numbersAreValid = timeout > 0 && /^[1-9]\d*$/.test(sample) && /^[12]?$/.test(webgl);
   if (values.help || positionals.length !== 1 || !values.out || !choicesAreKnown || !numbersAreValid) {
     console[values.help ? 'log' : 'error'](HELP);
     process.exit(values.help ? 0 : 2);
@@ -165,7 +166,8 @@ function printSummary(outcomes) {
 async function main() {
   const settings = readSettings();
   const known = settings.list ? listedPages(settings.list) : [...settings.versions.keys()];
-  const hasVersion = (page) => !settings.webgl || Number(settings.webgl) === (settings.versions.get(page) ?? 1);
+  const { webgl, versions } = settings;
+  const hasVersion = (page) => !webgl || Number(webgl) === (versions.get(page) ?? 1);
   const isChosen = (page) => hasVersion(page) && new RegExp(settings.only).test(page);
   const pages = inRunningOrder(sampleOf(known, Number(settings.sample)).filter(isChosen));
   if (pages.length === 0) {

@@ -21,7 +21,8 @@ const SUITE = {
   'conformance/00_test_list.txt': '--min-version 1.0.2 glsl/list.txt\n#no.html\na/good.html\na/bad.html\n'
     + 'a/never.html\n--min-version 2.0.0 two/list.txt\n',
   'conformance/two/list.txt': 'version.html\n--max-version 1.9.9 old.html\n',
-  'conformance/two/version.html': page(`const version = new URLSearchParams(location.search).get('webglVersion');
+  'conformance/two/version.html': page(`
+    const version = new URLSearchParams(location.search).get('webglVersion');
     report(new OffscreenCanvas(1, 1).getContext('webgl' + version).getError() === 0);`),
   'conformance/glsl/list.txt': '--slow plain.html \r\n',
   'conformance/glsl/plain.html': page('report(true);'),
@@ -48,7 +49,8 @@ test('pages come from the lists of the suite, or from a file', () => {
 });
 
 test("a sample thins out only the folders of deqp's functional tests", () => {
-  const pages = ['a/0', 'a/1', 'a/2', 'b/0', 'b/1', '0', '1'].map((name) => `deqp/functional/gles3/${name}.html`);
+  const names = ['a/0', 'a/1', 'a/2', 'b/0', 'b/1', '0', '1'];
+  const pages = names.map((name) => `deqp/functional/gles3/${name}.html`);
   assert.deepEqual(sampleOf(pages, 2), pages.filter((name) => !/[ab]\/1/.test(name)));
 });
 

@@ -14,7 +14,7 @@ for (const [type, methods] of [['webgl', 160], ['webgl2', 240]]) {
     await assertUnchanged(probes.propertiesAndFunctions, [], type);
   });
 
-  test(`${type}: wrong arguments and receivers throw what they would, and leave a readable trace`, async () => {
+  test(`${type}: wrong arguments and receivers throw as ever, and leave a readable trace`, async () => {
     const { result } = await assertUnchanged(probes.exceptions, [], type);
     assert.ok(Object.keys(result).length > methods);
   });

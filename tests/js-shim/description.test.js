@@ -114,12 +114,13 @@ function rowForms({ name, overload, parameters, range, result }) {
   const viewed = plain.map(({ kind }) => ({ kind: kind === 'data' ? 'view' : kind }));
   const extras = range.map((word) => ({ kind: word === 'offset' ? 'int64' : 'uint' }));
   const ranged = extras.map((_, index) => [...viewed, ...extras.slice(0, index + 1)]);
-  return [...(overload === 'range' ? [] : [plain]), ...ranged].map((kinds) => signature(name, kinds, result?.kind));
+  const forms = overload === 'range' ? ranged : [plain, ...ranged];
+  return forms.map((kinds) => signature(name, kinds, result?.kind));
 }
 
 test('the description has the methods, ranges and constants of WebGL 2', async () => {
   const definitions = [...(await idlFiles.webgl1.parse()), ...(await idlFiles.webgl2.parse())];
-  const membersOf = (pattern) => definitions.filter(({ name }) => pattern.test(name)).flatMap(({ members }) => members);
+  const membersOf = (wanted) => definitions.flatMap((each) => (wanted.test(each.name) ? each.members : []));
   const added = membersOf(/^WebGL2RenderingContext(Base|Overloads)$/);
   const operations = ofType([...membersOf(/^WebGLRenderingContextBase$/), ...added], 'operation');
   const rows = api.functions.filter(({ extension, flags }) => !extension && !flags.includes('event'));

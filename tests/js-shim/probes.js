@@ -40,7 +40,7 @@ export function exceptions(type) {
     for (const name in owner) {
       const method = owner[name];
       if (typeof method === 'function' && name !== 'makeXRCompatible') {
-        const counts = [Math.max(method.length - 1, 0), method.length, method.length + 1, method.length + 2, 9];
+        const counts = [...[-1, 0, 1, 2].map((more) => Math.max(method.length + more, 0)), 9];
         outcomes[name] = [
           ...counts.flatMap((count) => oddValues.map((odd) => outcome(method, owner, count, odd))),
           ...[undefined, null, {}, gl.canvas].map((receiver) => outcome(method, receiver, 9, null)),

@@ -8,7 +8,8 @@ import { assertUnchanged, runRecorded } from './support.js';
 
 /** Each call of those names, as its name and arguments. */
 function callsOf({ records }, pattern) {
-  return records.filter(({ name }) => pattern.test(name)).map(({ name, args }) => [name, ...Object.values(args)]);
+  const calls = records.filter(({ name }) => pattern.test(name));
+  return calls.map(({ name, args }) => [name, ...Object.values(args)]);
 }
 
 function from(first, length) {
@@ -128,7 +129,8 @@ test('lists of names and the answers about them are recorded', async () => {
   const { named } = await runRecorded(async () => {
     const { useProgram } = await import('./painter.js');
     const gl = document.createElement('canvas').getContext('webgl2');
-    const program = useProgram(gl, 'uniform vec4 place; void main() { gl_Position = place; }', 'void main() {}');
+    const vertexShader = 'uniform vec4 place; void main() { gl_Position = place; }';
+    const program = useProgram(gl, vertexShader, 'void main() {}');
     gl.getUniformIndices(program, new Set(['place', 7]));
     gl.getActiveUniforms(program, [0], gl.UNIFORM_IS_ROW_MAJOR);
     gl.getActiveUniforms(program, [9], gl.UNIFORM_TYPE);
@@ -138,7 +140,7 @@ test('lists of names and the answers about them are recorded', async () => {
   assert.deepEqual(named('getActiveUniforms').map((record) => record.result), [[false], null]);
 });
 
-test("one trace holds both versions, each with its own limits and those of its extensions", async () => {
+test('one trace holds both versions, each with its own limits and those of its extensions', async () => {
   const { result, named } = await runRecorded(() => ['webgl', 'webgl2'].map((type) => {
     const gl = document.createElement('canvas').getContext(type);
     const interpolation = gl.getExtension('OES_shader_multisample_interpolation');
@@ -146,7 +148,7 @@ test("one trace holds both versions, each with its own limits and those of its e
       UNIFORM_BUFFER_OFFSET_ALIGNMENT: gl.getParameter(gl.UNIFORM_BUFFER_OFFSET_ALIGNMENT),
       MIN_PROGRAM_TEXEL_OFFSET: gl.getParameter(gl.MIN_PROGRAM_TEXEL_OFFSET),
       MAX_SAMPLES: gl.getParameter(gl.MAX_SAMPLES),
-      FRAGMENT_INTERPOLATION_OFFSET_BITS_OES: gl.getParameter(interpolation.FRAGMENT_INTERPOLATION_OFFSET_BITS_OES),
+      FRAGMENT_INTERPOLATION_OFFSET_BITS_OES: gl.getParameter(0x8e5d),
     };
   }));
   const [first, second] = named('createContext').map(({ args }) => args.info);
@@ -211,7 +213,8 @@ async function awkwardState() {
     await new Promise(requestAnimationFrame);
   }
   gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
-  return [...seen, gl.getParameter(gl.READ_BUFFER), gl.getQueryParameter(query, gl.QUERY_RESULT), gl.getError()];
+  const hasDrawn = gl.getQueryParameter(query, gl.QUERY_RESULT);
+  return [...seen, gl.getParameter(gl.READ_BUFFER), hasDrawn, gl.getError()];
 }
 
 test('pictures and uploads are read whatever the state is, and leave it alone', async () => {

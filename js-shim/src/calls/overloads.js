@@ -66,7 +66,8 @@ export function webgl2Overloads(forms) {
     if (args.length !== count || isViewOrNull(pixels)) {
       return forms[name];
     }
-    return (IMAGE_SOURCES.has(pixels[Symbol.toStringTag]) && forms[`${name}_part`]) || forms[`${name}_buffer`];
+    const isImage = IMAGE_SOURCES.has(pixels[Symbol.toStringTag]);
+    return (isImage && forms[`${name}_part`]) || forms[`${name}_buffer`];
   });
 
   /**
@@ -74,7 +75,8 @@ export function webgl2Overloads(forms) {
    * @param {number} count Of the arguments, when the last two are a size and an offset into a buffer.
    */
   const compressed = (name, count) => choosing((args) => {
-    return args.length === count && !ArrayBuffer.isView(args[count - 2]) ? forms[`${name}_buffer`] : forms[name];
+    const isFromBuffer = args.length === count && !ArrayBuffer.isView(args[count - 2]);
+    return isFromBuffer ? forms[`${name}_buffer`] : forms[name];
   });
 
   const { bufferSubData, bufferSubData_range: bufferSubRange } = forms;

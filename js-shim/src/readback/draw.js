@@ -15,7 +15,8 @@ export const VERSION_300 = '#version 300 es\n';
  */
 export function createProgram(gl, fragmentShader) {
   const program = gl.createProgram();
-  const prefix = builtin(fragmentShader).startsWith(VERSION_300) ? `${VERSION_300}#define attribute in\n` : '';
+  const is300 = builtin(fragmentShader).startsWith(VERSION_300);
+  const prefix = is300 ? `${VERSION_300}#define attribute in\n` : '';
   builtin([prefix + VERTEX_SHADER, fragmentShader]).forEach((source, index) => {
     const stage = index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER;
     const shader = /** @type {WebGLShader} */ (gl.createShader(stage));

@@ -117,7 +117,9 @@ export function packTexels(rgba, format, type) {
   }
   if (type === UNSIGNED_INT_2_10_10_10_REV) {
     const ten = (/** @type {number} */ value) => Math.round(value * 1023);
-    return packWords(rgba, (r, g, b, a) => ten(r) | (ten(g) << 10) | (ten(b) << 20) | (Math.round(a * 3) << 30));
+    return packWords(rgba, (r, g, b, a) => {
+      return ten(r) | (ten(g) << 10) | (ten(b) << 20) | (Math.round(a * 3) << 30);
+    });
   }
   if (type === UNSIGNED_INT_10F_11F_11F_REV) {
     // These are half floats without the sign and the last bits.

@@ -16,7 +16,10 @@ const FLOAT_EXTENSIONS = [
   'EXT_color_buffer_float',
 ];
 
-/** @type {Record<number, number>} An sRGB texture holds the same bytes, but sampling it would convert them. */
+/**
+ * An sRGB texture holds the same bytes, but sampling it would convert them.
+ * @type {Record<number, number>}
+ */
 const LINEAR_TWINS = {
   [SRGB]: 0x1907, // RGB
   [SRGB_ALPHA]: 0x1908, // RGBA
@@ -165,7 +168,7 @@ export class TexelReader {
    */
   #upload({ target, internalformat, format, type, source, isPart, width }, size) {
     const gl = /** @type {any} */ (this.#gl);
-    const [define, change] = size.length === 3 ? ['texImage3D', 'texSubImage3D'] : ['texImage2D', 'texSubImage2D'];
+    const [define, change] = [`texImage${size.length}D`, `texSubImage${size.length}D`];
     const givesSize = width !== undefined;
     if (isPart) {
       const origin = builtin(size).map(() => 0);
@@ -181,11 +184,14 @@ export class TexelReader {
     const gl = this.#gl;
     const gl2 = asWebgl2(gl);
     const { target, format, type, source, depth } = upload;
+    if (!channelsOf(format)) {
+      return null;
+    }
     const mustMeasure = upload.width === undefined && hasUnsureSize(source);
     const { width, height } = mustMeasure ? this.#measure(source) : uploadSize(upload);
     this.#upload(upload, depth ? [width, height, depth] : [width, height]);
-    if (!width || !height || !channelsOf(format)) {
-      return this.#failed() || !channelsOf(format) ? null : { width, height, data: new Uint8Array() };
+    if (!width || !height) {
+      return this.#failed() ? null : { width, height, data: new Uint8Array() };
     }
     if (gl2) {
       const shape = { [gl2.TEXTURE_3D]: '3D', [gl2.TEXTURE_2D_ARRAY]: '2DArray' }[target] ?? '2D';

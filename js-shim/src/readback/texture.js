@@ -80,8 +80,8 @@ export function readFromTexture(gl, upload) {
   }
   const fits = Math.max(width, height) <= gl.getParameter(gl.MAX_TEXTURE_SIZE) && width > 0 && height > 0;
   const isBytes = type === gl.UNSIGNED_BYTE && hasRed(gl, format) && !isInteger(format) && format !== SRGB;
-  const canAttach = asWebgl2(gl) || (target === gl.TEXTURE_2D && !level && gl.getParameter(gl.TEXTURE_BINDING_2D));
-  if (!fits || !isBytes || !channels || !canAttach) {
+  const isFirstLevel = target === gl.TEXTURE_2D && !level && gl.getParameter(gl.TEXTURE_BINDING_2D);
+  if (!fits || !isBytes || !channels || !(isFirstLevel || asWebgl2(gl))) {
     return null;
   }
   /** @param {number} layer */

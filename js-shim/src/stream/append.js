@@ -91,11 +91,13 @@ export function uintList(at, list, start, count) {
  * @param {number} count
  */
 function hasNaN(list, start, count) {
-  let sum = 0;
-  for (let index = 0; index < count; index++) {
-    sum += list[start + index];
+  for (let index = start; index < start + count; index++) {
+    const value = list[index];
+    if (value !== value) {
+      return true;
+    }
   }
-  return sum !== sum;
+  return false;
 }
 
 /**

@@ -36,7 +36,9 @@ function hashingProgram(gl, sampler) {
   const place = sampler.endsWith('2D') ? 'at' : 'ivec3(at.x, at.y % 4, at.y / 4)';
   const texel = `texelFetch(image, ${place}, 0)`;
   const sources = {
-    VERTEX_SHADER: 'void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 0) * 4.0 - vec4(1, 1, 0, -1); }',
+    VERTEX_SHADER: `void main() {
+        gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1);
+      }`,
     FRAGMENT_SHADER: `uniform highp ${sampler} image; out vec4 colour;
       void main() {
         ivec2 at = ivec2(gl_FragCoord) % ${TILE};
@@ -74,7 +76,7 @@ const WAYS = [
   }],
 ];
 
-/** A driver compiles code for each pair of a format and a way, so each format takes one way, from `first` on. */
+/** A driver compiles code for each pair of format and way, so the formats take turns, from `first` on. */
 function showEveryFormat(source, first) {
   const gl = newWebgl2({ preserveDrawingBuffer: true });
   const uploads = FORMATS.map((formats, index) => [formats, WAYS[(first + index) % WAYS.length]]);
@@ -117,11 +119,11 @@ export function canvasInEveryFormatOfWebgl2() {
 /** No frame has a draw, and none covers the canvas. */
 export function blitsAndBufferClears() {
   const gl = newWebgl2();
-  const source = gl.createFramebuffer();
-  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  const [source, texture] = [gl.createFramebuffer(), gl.createTexture()];
+  gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB8, gl.RGB, gl.UNSIGNED_BYTE, patternCanvas());
   gl.bindFramebuffer(gl.READ_FRAMEBUFFER, source);
-  gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, gl.getParameter(gl.TEXTURE_BINDING_2D), 0);
+  gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
   gl.enable(gl.SCISSOR_TEST);
   return animate(gl, 4, (step) => {
     gl.scissor(step * 8, 4, 8, 8);
@@ -166,6 +168,7 @@ export async function bothVersions() {
 export async function webgl2InWorker() {
   const worker = new Worker('worker.js');
   const canvas = addCanvas().transferControlToOffscreen();
-  worker.postMessage({ canvas, type: 'webgl2', painter: new URL('../painter.js', import.meta.url).href }, [canvas]);
+  const painter = new URL('../painter.js', import.meta.url).href;
+  worker.postMessage({ canvas, type: 'webgl2', painter }, [canvas]);
   return (await nextEvent(worker, 'message')).data.pictures;
 }
