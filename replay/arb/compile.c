@@ -38,7 +38,7 @@ static bool finish(reel_arb_shader *result, arena *memory, const assembly *progr
     bytes bindings = {0};
     bytes text = {0};
     if (asm_list_bindings(program, &bindings) && keep_bindings(result, memory, &bindings) &&
-        asm_print(program, result, &text)) {
+        asm_list_instructions(program, memory, result) && asm_print(program, result, &text)) {
         result->text = arena_string(memory, text.data, text.size);
     }
     bytes_free(&bindings);

@@ -33,21 +33,6 @@ static inline uint32_t arb_max_unroll(const arb_options *options) {
     return options->max_unroll ? options->max_unroll : ARB_DEFAULT_MAX_UNROLL;
 }
 
-/* clang-format off */
-#define ARB_OPCODES(X) \
-    X(ABS) X(ADD) X(ARL) X(CMP) X(COS) X(DP3) X(DP4) X(DPH) X(EX2) X(FLR) X(FRC) X(KIL) X(LG2) X(LRP) \
-    X(MAD) X(MAX) X(MIN) X(MOV) X(MUL) X(POW) X(RCP) X(RSQ) X(SGE) X(SIN) X(SLT) X(SWZ) X(TEX) X(TXB) \
-    X(TXP) X(XPD)
-
-/* The instructions that the compiler uses. */
-typedef enum arb_opcode {
-#define ARB_OPCODE_ENUMERATOR(name) ARB_##name,
-    ARB_OPCODES(ARB_OPCODE_ENUMERATOR)
-#undef ARB_OPCODE_ENUMERATOR
-    ARB_OPCODE_COUNT
-} arb_opcode;
-/* clang-format on */
-
 typedef struct arb_lane_names {
     char text[5];
 } arb_lane_names;

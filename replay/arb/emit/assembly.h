@@ -6,12 +6,6 @@
 #include "arb/vectorize/machine.h"
 #include "base/map.h"
 
-/* In a swizzle, after the four lanes. */
-enum {
-    SWIZZLE_ZERO = 4,
-    SWIZZLE_ONE = 5
-};
-
 typedef struct asm_source {
     register_file file;
     uint32_t index; /* A slot, or for a constant its place in `constants` once they are packed. */
@@ -23,7 +17,7 @@ typedef struct asm_source {
 } asm_source;
 
 typedef struct asm_instruction {
-    arb_opcode opcode;
+    reel_arb_opcode opcode;
     bool saturate;
     register_file file;
     uint32_t index;
@@ -62,8 +56,8 @@ static inline asm_instruction *asm_at(const assembly *program, size_t i) {
     return &BYTES_ITEMS(&program->instructions, asm_instruction)[i];
 }
 
-static inline bool asm_is_fetch(arb_opcode opcode) {
-    return opcode == ARB_TEX || opcode == ARB_TXB || opcode == ARB_TXP;
+static inline bool asm_is_fetch(reel_arb_opcode opcode) {
+    return opcode == REEL_ARB_TEX || opcode == REEL_ARB_TXB || opcode == REEL_ARB_TXP;
 }
 
 /*
@@ -91,7 +85,10 @@ bool asm_count_resources(assembly *program);
 /* Appends an reel_arb_binding for all that the program uses. The names are the layout's. */
 bool asm_list_bindings(const assembly *program, bytes *bindings);
 
-/* text.c: the result has its bindings and obstacles. */
+/* list.c: gives the result, which has its bindings, its instructions and constants. */
+bool asm_list_instructions(const assembly *program, arena *memory, reel_arb_shader *result);
+
+/* text.c: the result has its bindings, obstacles and instructions. */
 bool asm_print(const assembly *program, const reel_arb_shader *result, bytes *out);
 
 #endif

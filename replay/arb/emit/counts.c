@@ -8,8 +8,8 @@ typedef struct temporary_history {
     uint32_t touched;
 } temporary_history;
 
-static bool is_texture_instruction(arb_opcode opcode) {
-    return asm_is_fetch(opcode) || opcode == ARB_KIL;
+static bool is_texture_instruction(reel_arb_opcode opcode) {
+    return asm_is_fetch(opcode) || opcode == REEL_ARB_KIL;
 }
 
 /* By the rule in ARB_fragment_program's notes on texture indirections, which ignores write masks. */
@@ -46,7 +46,7 @@ static bool count_instruction(assembly *program, const asm_instruction *instruct
     uint32_t *counts = program->counts.of;
     counts[is_texture_instruction(instruction->opcode) ? REEL_ARB_TEXTURE_INSTRUCTIONS
                                                        : REEL_ARB_ALU_INSTRUCTIONS]++;
-    counts[REEL_ARB_ADDRESS_REGISTERS] |= instruction->opcode == ARB_ARL;
+    counts[REEL_ARB_ADDRESS_REGISTERS] |= instruction->opcode == REEL_ARB_ARL;
     if (asm_is_fetch(instruction->opcode)) {
         raise_to(&counts[REEL_ARB_TEXTURE_UNITS], program->registers[instruction->sampler] + 1);
     }

@@ -7,12 +7,13 @@ typedef struct lane_refs {
     uint8_t read;
 } lane_refs;
 
-static const arb_opcode OPCODES[] = {
-    [IR_MIN] = ARB_MIN, [IR_MAX] = ARB_MAX, [IR_ABS] = ARB_ABS, [IR_FLR] = ARB_FLR,   [IR_FRC] = ARB_FRC,
-    [IR_SLT] = ARB_SLT, [IR_SGE] = ARB_SGE, [IR_CMP] = ARB_CMP, [IR_LRP] = ARB_LRP,   [IR_KIL] = ARB_KIL,
-    [IR_XPD] = ARB_XPD, [IR_RCP] = ARB_RCP, [IR_RSQ] = ARB_RSQ, [IR_EX2] = ARB_EX2,   [IR_LG2] = ARB_LG2,
-    [IR_POW] = ARB_POW, [IR_SIN] = ARB_SIN, [IR_COS] = ARB_COS, [IR_GUARD] = ARB_MIN, [IR_TEX] = ARB_TEX,
-    [IR_TXP] = ARB_TXP, [IR_TXB] = ARB_TXB, [IR_MAD] = ARB_MAD,
+static const reel_arb_opcode OPCODES[] = {
+    [IR_MIN] = REEL_ARB_MIN, [IR_MAX] = REEL_ARB_MAX, [IR_ABS] = REEL_ARB_ABS,   [IR_FLR] = REEL_ARB_FLR,
+    [IR_FRC] = REEL_ARB_FRC, [IR_SLT] = REEL_ARB_SLT, [IR_SGE] = REEL_ARB_SGE,   [IR_CMP] = REEL_ARB_CMP,
+    [IR_LRP] = REEL_ARB_LRP, [IR_KIL] = REEL_ARB_KIL, [IR_XPD] = REEL_ARB_XPD,   [IR_RCP] = REEL_ARB_RCP,
+    [IR_RSQ] = REEL_ARB_RSQ, [IR_EX2] = REEL_ARB_EX2, [IR_LG2] = REEL_ARB_LG2,   [IR_POW] = REEL_ARB_POW,
+    [IR_SIN] = REEL_ARB_SIN, [IR_COS] = REEL_ARB_COS, [IR_GUARD] = REEL_ARB_MIN, [IR_TEX] = REEL_ARB_TEX,
+    [IR_TXP] = REEL_ARB_TXP, [IR_TXB] = REEL_ARB_TXB, [IR_MAD] = REEL_ARB_MAD,
 };
 
 static lane_refs in_order(const ir_ref *refs, int count) {
@@ -35,7 +36,7 @@ static void add_source(asm_instruction *instruction, const machine *code, lane_r
         source->negated |= ir_is_negated(ref) << lane;
         if (value->node.op == IR_CONSTANT) {
             source->values[lane] = ir_is_negated(ref) ? -value->node.value : value->node.value;
-            source->swizzle[lane] = ref == IR_ZERO ? SWIZZLE_ZERO : SWIZZLE_ONE;
+            source->swizzle[lane] = ref == IR_ZERO ? REEL_ARB_SWIZZLE_ZERO : REEL_ARB_SWIZZLE_ONE;
         } else {
             const machine_bundle *bundle = &code->bundles[value->bundle];
             source->file = bundle->file;
@@ -77,13 +78,13 @@ static void write_multiply_add(asm_instruction *instruction, const machine *code
         }
         bool is_plain = is_one_operand(code, &product);
         if (all_are(&in[1 - side], IR_ONE, true) && (is_plain || !adds)) {
-            instruction->opcode = adds ? ARB_ADD : is_plain ? ARB_MOV : ARB_SWZ;
+            instruction->opcode = adds ? REEL_ARB_ADD : is_plain ? REEL_ARB_MOV : REEL_ARB_SWZ;
             add_source(instruction, code, product);
             break;
         }
     }
     if (instruction->source_count == 0) {
-        instruction->opcode = adds ? ARB_MAD : ARB_MUL;
+        instruction->opcode = adds ? REEL_ARB_MAD : REEL_ARB_MUL;
         add_source(instruction, code, in[0]);
         add_source(instruction, code, in[1]);
     }
@@ -143,7 +144,7 @@ static asm_instruction instruction_for(const machine *code, const machine_group 
         write_fetch(&instruction, code, node);
     } else if (node->op == IR_DOT) {
         int half = node->count / 2;
-        instruction.opcode = node->count == 6 ? ARB_DP3 : node->count == 7 ? ARB_DPH : ARB_DP4;
+        instruction.opcode = node->count == 6 ? REEL_ARB_DP3 : node->count == 7 ? REEL_ARB_DPH : REEL_ARB_DP4;
         add_source(&instruction, code, in_order(node->operands, half));
         add_source(&instruction, code, in_order(node->operands + half, node->count - half));
     } else {
@@ -160,7 +161,7 @@ bool asm_write_instructions(assembly *program, const machine *code) {
         const machine_group *group = &code->groups[code->order[position]];
         ir_ref address = machine_address(code, group);
         if (address != IR_ZERO && address != loaded) {
-            asm_instruction load = {ARB_ARL};
+            asm_instruction load = {REEL_ARB_ARL};
             add_source(&load, code, in_order(&address, 1));
             bytes_append(&program->instructions, &load, sizeof load);
             loaded = address;

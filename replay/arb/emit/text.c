@@ -8,9 +8,10 @@
 static const char LANE_NAMES[] = "xyzw01";
 
 const char *reel_arb_opcode_name(unsigned opcode) {
-#define OPCODE_NAME(name) #name,
-    static const char *const NAMES[] = {ARB_OPCODES(OPCODE_NAME)};
-#undef OPCODE_NAME
+    static const char *const NAMES[] = {"ABS", "ADD", "ARL", "CMP", "COS", "DP3", "DP4", "DPH", "EX2", "FLR",
+                                        "FRC", "KIL", "LG2", "LRP", "MAD", "MAX", "MIN", "MOV", "MUL", "POW",
+                                        "RCP", "RSQ", "SGE", "SIN", "SLT", "SWZ", "TEX", "TXB", "TXP", "XPD"};
+    _Static_assert(COUNT_OF(NAMES) == REEL_ARB_OPCODE_COUNT, "a name for each opcode");
     return opcode < COUNT_OF(NAMES) ? NAMES[opcode] : NULL;
 }
 
@@ -155,77 +156,69 @@ static void print_register(bytes *out, const assembly *program, const asm_source
     }
 }
 
-static bool takes_scalars(arb_opcode opcode) {
-    return opcode == ARB_ARL || opcode == ARB_RCP || opcode == ARB_RSQ || opcode == ARB_EX2 ||
-           opcode == ARB_LG2 || opcode == ARB_POW || opcode == ARB_SIN || opcode == ARB_COS;
-}
-
-static void print_source(bytes *out, const assembly *program, const asm_source *source, bool is_scalar) {
-    uint8_t first = source->swizzle[__builtin_ctz(source->read)];
-    bool in_order = !is_scalar;
-    bool all_same = true;
+static void print_swizzle(bytes *out, const uint8_t swizzle[4]) {
     char lanes[5] = {0};
+    bool all_same = true;
     for (int lane = 0; lane < 4; lane++) {
-        bool is_read = source->read >> lane & 1;
-        in_order &= !is_read || source->swizzle[lane] == lane;
-        all_same &= !is_read || source->swizzle[lane] == first;
-        lanes[lane] = LANE_NAMES[is_read ? source->swizzle[lane] : first];
+        lanes[lane] = LANE_NAMES[swizzle[lane]];
+        all_same &= swizzle[lane] == swizzle[0];
     }
-    bytes_puts(out, source->negated ? "-" : "");
-    print_register(out, program, source);
-    if (!in_order) {
+    if (strcmp(lanes, "xyzw") != 0) {
         bytes_printf(out, ".%.*s", all_same ? 1 : 4, lanes);
     }
 }
 
-static void print_extended_swizzle(bytes *out, const assembly *program, const asm_source *source) {
-    print_register(out, program, source);
+static void print_extended_swizzle(bytes *out, const reel_arb_source *source) {
     for (int lane = 0; lane < 4; lane++) {
         bytes_printf(out, ", %s%c", source->negated >> lane & 1 ? "-" : "",
-                     LANE_NAMES[source->read >> lane & 1 ? source->swizzle[lane] : SWIZZLE_ZERO]);
+                     LANE_NAMES[source->swizzle[lane]]);
     }
 }
 
-static void print_result(bytes *out, const assembly *program, const asm_instruction *instruction) {
-    static const char *const NAMES[] = {[IR_POSITION] = "position",
-                                        [IR_POINT_SIZE] = "pointsize",
-                                        [IR_DEPTH] = "depth",
-                                        [IR_COLOR] = "color"};
-    uint32_t index = instruction->index;
-    if (instruction->file == FILE_TEMPORARY) {
-        bytes_printf(out, "R%u", index);
-    } else if (index >= IR_TEXCOORD) {
-        bytes_printf(out, "result.texcoord[%u]", index - IR_TEXCOORD);
-    } else if (index >= IR_COLOR && program->counts.of[REEL_ARB_DRAW_BUFFERS] > 1) {
-        bytes_printf(out, "result.color[%u]", index - IR_COLOR);
+static void print_destination(bytes *out, const assembly *program, const reel_arb_destination *destination) {
+    static const char *const NAMES[] = {[REEL_ARB_FILE_NONE] = "",
+                                        [REEL_ARB_FILE_ADDRESS] = "A0",
+                                        [REEL_ARB_FILE_POSITION] = "result.position",
+                                        [REEL_ARB_FILE_POINT_SIZE] = "result.pointsize",
+                                        [REEL_ARB_FILE_COLOR] = "result.color",
+                                        [REEL_ARB_FILE_DEPTH] = "result.depth"};
+    if (destination->file == REEL_ARB_FILE_TEMPORARY) {
+        bytes_printf(out, "R%u", destination->index);
+    } else if (destination->file == REEL_ARB_FILE_TEXCOORD) {
+        bytes_printf(out, "result.texcoord[%u]", destination->index);
+    } else if (destination->file == REEL_ARB_FILE_COLOR && program->counts.of[REEL_ARB_DRAW_BUFFERS] > 1) {
+        bytes_printf(out, "result.color[%u]", destination->index);
     } else {
-        bytes_printf(out, "result.%s", NAMES[index]);
+        bytes_puts(out, NAMES[destination->file]);
     }
-    bytes_puts(out, instruction->mask == 0xF ? "" : ".");
-    for (int lane = 0; lane < 4 && instruction->mask != 0xF; lane++) {
-        bytes_append(out, &LANE_NAMES[lane], instruction->mask >> lane & 1);
-    }
-}
-
-static void print_instruction(bytes *out, const assembly *program, const asm_instruction *instruction) {
-    arb_opcode opcode = instruction->opcode;
-    bytes_printf(out, "%s%s %s", reel_arb_opcode_name(opcode), instruction->saturate ? "_SAT" : "",
-                 opcode == ARB_ARL ? "A0.x" : "");
-    if (instruction->file != FILE_NONE) {
-        print_result(out, program, instruction);
-    }
-    for (int i = 0; i < instruction->source_count; i++) {
-        bytes_puts(out, opcode == ARB_KIL ? "" : ", ");
-        if (opcode == ARB_SWZ) {
-            print_extended_swizzle(out, program, &instruction->sources[i]);
-        } else {
-            print_source(out, program, &instruction->sources[i], takes_scalars(opcode));
+    if (destination->mask != 0 && destination->mask != 0xF) {
+        bytes_puts(out, ".");
+        for (int lane = 0; lane < 4; lane++) {
+            bytes_append(out, &LANE_NAMES[lane], destination->mask >> lane & 1);
         }
     }
-    if (asm_is_fetch(opcode)) {
-        bool is_cube = arb_uniform_at(program->layout, instruction->sampler)->type.base == GLSL_SAMPLER_CUBE;
-        bytes_printf(out, ", texture[%u], %s", program->registers[instruction->sampler],
-                     is_cube ? "CUBE" : "2D");
+}
+
+/* The sources' slots tell which array a local is in, which the listed instruction does not. */
+static void print_instruction(bytes *out, const assembly *program, const reel_arb_instruction *instruction,
+                              const asm_source *slots) {
+    reel_arb_opcode opcode = instruction->opcode;
+    bytes_printf(out, "%s%s ", reel_arb_opcode_name(opcode), instruction->destination.saturate ? "_SAT" : "");
+    print_destination(out, program, &instruction->destination);
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        const reel_arb_source *source = &instruction->sources[i];
+        bytes_puts(out, opcode == REEL_ARB_KIL ? "" : ", ");
+        bytes_puts(out, source->negated && opcode != REEL_ARB_SWZ ? "-" : "");
+        print_register(out, program, &slots[i]);
+        if (opcode == REEL_ARB_SWZ) {
+            print_extended_swizzle(out, source);
+        } else {
+            print_swizzle(out, source->swizzle);
+        }
+    }
+    if (instruction->texture_target) {
+        bytes_printf(out, ", texture[%u], %s", instruction->texture_unit,
+                     instruction->texture_target == GL_TEXTURE_CUBE_MAP ? "CUBE" : "2D");
     }
     bytes_puts(out, ";\n");
 }
@@ -247,7 +240,7 @@ bool asm_print(const assembly *program, const reel_arb_shader *result, bytes *ou
     }
     print_declarations(out, program);
     for (size_t i = 0; i < asm_count(program); i++) {
-        print_instruction(out, program, asm_at(program, i));
+        print_instruction(out, program, &result->instructions[i], asm_at(program, i)->sources);
     }
     return bytes_printf(out, "END\n# %zu instructions, %u R-regs\n", asm_count(program),
                         program->temporaries);

@@ -1,4 +1,4 @@
-/* One shader as ARB assembly: its text, what it uses, and where its data goes. See docs/arb.md. */
+/* One shader as ARB assembly: its text and instructions, what it uses, and its bindings. See docs/arb.md. */
 #ifndef GLREEL_ARB_PROGRAM_H
 #define GLREEL_ARB_PROGRAM_H
 
@@ -104,8 +104,94 @@ enum {
     REEL_ARB_MAX_OPCODES = 48
 };
 
-/* Like "MAD". NULL past the last instruction that the compiler uses. */
+/*
+ * The instructions that the compiler uses. a, b and c are the sources. One that computes a single number puts
+ * it in every component.
+ */
+typedef enum reel_arb_opcode {
+    REEL_ARB_ABS,
+    REEL_ARB_ADD,
+    REEL_ARB_ARL, /* The address is floor(a.x). Vertex programs only. */
+    REEL_ARB_CMP, /* a < 0 ? b : c. Fragment programs only, as are COS, KIL, LRP, SIN and the fetches. */
+    REEL_ARB_COS, /* Of a.x, as are EX2, LG2, RCP, RSQ and SIN. */
+    REEL_ARB_DP3,
+    REEL_ARB_DP4,
+    REEL_ARB_DPH, /* DP3 plus b.w. */
+    REEL_ARB_EX2,
+    REEL_ARB_FLR,
+    REEL_ARB_FRC,
+    REEL_ARB_KIL, /* Discards the fragment if any component of a is below 0. */
+    REEL_ARB_LG2,
+    REEL_ARB_LRP, /* a * b + (1 - a) * c */
+    REEL_ARB_MAD,
+    REEL_ARB_MAX,
+    REEL_ARB_MIN, /* It must give a where b is NaN, since branches in vertex programs rely on that. */
+    REEL_ARB_MOV,
+    REEL_ARB_MUL,
+    REEL_ARB_POW, /* a.x to the power b.x. */
+    REEL_ARB_RCP,
+    REEL_ARB_RSQ, /* Of the absolute value. */
+    REEL_ARB_SGE,
+    REEL_ARB_SIN,
+    REEL_ARB_SLT,
+    REEL_ARB_SWZ, /* A MOV whose source may pick 0 and 1, and negate single components. */
+    REEL_ARB_TEX,
+    REEL_ARB_TXB, /* Adds a.w to the level of detail. */
+    REEL_ARB_TXP, /* Divides the coordinates by a.w. */
+    REEL_ARB_XPD, /* Its w is never written. */
+    REEL_ARB_OPCODE_COUNT
+} reel_arb_opcode;
+
+/* Like "MAD". NULL past the last. */
 REEL_API const char *reel_arb_opcode_name(unsigned opcode);
+
+/* The sets of registers. A register has four floats. Where no index is named, it is 0. */
+typedef enum reel_arb_file {
+    REEL_ARB_FILE_NONE,        /* The destination of KIL. */
+    REEL_ARB_FILE_TEMPORARY,   /* Rn */
+    REEL_ARB_FILE_LOCAL,       /* program.local[n] */
+    REEL_ARB_FILE_CONSTANT,    /* The shader's constants[n]. */
+    REEL_ARB_FILE_ADDRESS,     /* A0.x, the destination of ARL. */
+    REEL_ARB_FILE_ATTRIBUTE,   /* vertex.attrib[n] */
+    REEL_ARB_FILE_POSITION,    /* result.position, in clip space; or fragment.position: x, y, depth, 1 / w. */
+    REEL_ARB_FILE_POINT_SIZE,  /* result.pointsize, in x. */
+    REEL_ARB_FILE_TEXCOORD,    /* result.texcoord[n] or fragment.texcoord[n] */
+    REEL_ARB_FILE_POINT_COORD, /* gl_PointCoord in x and y. The text has its binding's coordinate set. */
+    REEL_ARB_FILE_COLOR, /* result.color[n]. If the program has only one, it goes to every draw buffer. */
+    REEL_ARB_FILE_DEPTH, /* result.depth, in z. */
+    REEL_ARB_FILE_COUNT
+} reel_arb_file;
+
+/* In a swizzle, after 0 for x to 3 for w. */
+enum {
+    REEL_ARB_SWIZZLE_ZERO = 4,
+    REEL_ARB_SWIZZLE_ONE = 5
+};
+
+typedef struct reel_arb_source {
+    reel_arb_file file;
+    uint32_t index;
+    uint8_t swizzle[4];
+    uint8_t negated;  /* Bit n: component n, after the swizzle. */
+    bool is_relative; /* A local: the address is added to the index. A NaN can take the sum out of range. */
+} reel_arb_source;
+
+typedef struct reel_arb_destination {
+    reel_arb_file file;
+    uint32_t index;
+    uint8_t mask;  /* Bit n: component n is written. */
+    bool saturate; /* Clamps to the range from 0 to 1. */
+} reel_arb_destination;
+
+/* All sources are read before the destination is written. */
+typedef struct reel_arb_instruction {
+    reel_arb_opcode opcode;
+    reel_arb_destination destination;
+    reel_arb_source sources[3];
+    uint32_t source_count;
+    uint32_t texture_unit;
+    uint32_t texture_target; /* In a fetch, the GL enum TEXTURE_2D or TEXTURE_CUBE_MAP. Otherwise 0. */
+} reel_arb_instruction;
 
 typedef struct reel_arb_shader {
     reel_stage stage;
@@ -119,6 +205,12 @@ typedef struct reel_arb_shader {
     uint32_t opcodes[REEL_ARB_MAX_OPCODES]; /* How often each is used. */
     const reel_arb_binding *bindings;
     size_t binding_count;
+
+    /* The same program as the text, without END. */
+    const reel_arb_instruction *instructions;
+    size_t instruction_count;
+    const float (*constants)[4];
+    size_t constant_count;
 } reel_arb_shader;
 
 #endif

@@ -1,4 +1,5 @@
 #include "rig.h"
+#include "reader.h"
 
 #include "glsl/translate.h"
 
@@ -383,6 +384,8 @@ rig_result rig_compare(const rig_case *test) {
     if (result.compiled) {
         static picture glsl;
         static picture arb;
+        expect_list_matches_text(results[REEL_VERTEX]);
+        expect_list_matches_text(results[REEL_FRAGMENT]);
         draw_glsl(&at, &glsl);
         draw_arb(&at, results, &arb);
         compare(&glsl, &arb, test->tolerance, &result);

@@ -42,7 +42,7 @@ static void count_shader(reel_arb_batch *batch, const reel_arb_entry *entry, ree
             add_to(&batch->past_minimum[stage][resource], entry);
         }
     }
-    for (int opcode = 0; opcode < ARB_OPCODE_COUNT; opcode++) {
+    for (int opcode = 0; opcode < REEL_ARB_OPCODE_COUNT; opcode++) {
         batch->opcodes[stage][opcode] += result->opcodes[opcode];
     }
 }

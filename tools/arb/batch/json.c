@@ -111,7 +111,7 @@ static void write_stage_summary(json_writer *json, const reel_arb_batch *batch, 
     write_counts(json, "limits", &batch->limits.stages[stage]);
     write_counts(json, "largest", &batch->largest[stage]);
     json_begin_object(json, "opcodes");
-    for (int opcode = 0; opcode < ARB_OPCODE_COUNT; opcode++) {
+    for (int opcode = 0; opcode < REEL_ARB_OPCODE_COUNT; opcode++) {
         if (batch->opcodes[stage][opcode]) {
             json_integer(json, reel_arb_opcode_name(opcode), (int64_t)batch->opcodes[stage][opcode]);
         }

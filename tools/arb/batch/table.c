@@ -179,19 +179,19 @@ static void print_largest(FILE *out, const reel_arb_batch *batch, reel_stage sta
 }
 
 /* The commonest first. */
-static void print_histogram(FILE *out, const uint64_t counts[ARB_OPCODE_COUNT]) {
-    bool is_printed[ARB_OPCODE_COUNT] = {0};
+static void print_histogram(FILE *out, const uint64_t counts[REEL_ARB_OPCODE_COUNT]) {
+    bool is_printed[REEL_ARB_OPCODE_COUNT] = {0};
     bytes line = {0};
-    for (int rank = 0; rank < ARB_OPCODE_COUNT; rank++) {
+    for (int rank = 0; rank < REEL_ARB_OPCODE_COUNT; rank++) {
         int best = -1;
-        for (int opcode = 0; opcode < ARB_OPCODE_COUNT; opcode++) {
+        for (int opcode = 0; opcode < REEL_ARB_OPCODE_COUNT; opcode++) {
             best = !is_printed[opcode] && (best < 0 || counts[opcode] > counts[best]) ? opcode : best;
         }
         is_printed[best] = true;
         if (counts[best]) {
             bytes_printf(&line, "  %s %" PRIu64, reel_arb_opcode_name(best), counts[best]);
         }
-        if (line.size > LINE_WIDTH - 16 || (line.size && rank == ARB_OPCODE_COUNT - 1)) {
+        if (line.size > LINE_WIDTH - 16 || (line.size && rank == REEL_ARB_OPCODE_COUNT - 1)) {
             reel_print_line(out, "%s", bytes_text(&line));
             line.size = 0;
         }
