@@ -24,6 +24,7 @@ typedef struct arb_placement {
 typedef struct arb_options {
     bool approximate;    /* Substitute for what ARB lacks, where there is a substitute. */
     uint32_t max_unroll; /* 0 for the default. */
+    uint32_t features;   /* Those of REEL_ARB_OPTIONAL_FEATURES that the program may use. */
     /* Name every attribute and sampler in use, or none: the rest are numbered in order of declaration. */
     const arb_placement *placements;
     size_t placement_count;

@@ -57,7 +57,8 @@ static inline asm_instruction *asm_at(const assembly *program, size_t i) {
 }
 
 static inline bool asm_is_fetch(reel_arb_opcode opcode) {
-    return opcode == REEL_ARB_TEX || opcode == REEL_ARB_TXB || opcode == REEL_ARB_TXP;
+    return opcode == REEL_ARB_TEX || opcode == REEL_ARB_TXB || opcode == REEL_ARB_TXP ||
+           opcode == REEL_ARB_TXL;
 }
 
 /*

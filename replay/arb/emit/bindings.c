@@ -113,7 +113,7 @@ static void find_coordinate_lanes(const assembly *program, uint8_t *lanes) {
         }
         for (int j = 0; j < instruction->source_count && !is_vertex; j++) {
             const asm_source *source = &instruction->sources[j];
-            for (int lane = 0; source->file == FILE_INPUT && source->index != IR_FRAG_COORD && lane < 4;
+            for (int lane = 0; source->file == FILE_INPUT && source->index < IR_FRAG_COORD && lane < 4;
                  lane++) {
                 lanes[source->index] |= (source->read >> lane & 1) << source->swizzle[lane] & 0xF;
             }

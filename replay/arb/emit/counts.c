@@ -60,7 +60,7 @@ static bool count_instruction(assembly *program, const asm_instruction *instruct
         if (source->file != FILE_INPUT) {
             continue;
         }
-        if (program->layout->shader->stage == REEL_FRAGMENT && source->index != IR_FRAG_COORD) {
+        if (program->layout->shader->stage == REEL_FRAGMENT && source->index < IR_FRAG_COORD) {
             raise_to(&counts[REEL_ARB_TEXTURE_COORDINATES], source->index + 1);
         }
         if (!map_put(&program->inputs, source->index, program)) {

@@ -13,7 +13,8 @@ static const reel_arb_opcode OPCODES[] = {
     [IR_LRP] = REEL_ARB_LRP, [IR_KIL] = REEL_ARB_KIL, [IR_XPD] = REEL_ARB_XPD,   [IR_RCP] = REEL_ARB_RCP,
     [IR_RSQ] = REEL_ARB_RSQ, [IR_EX2] = REEL_ARB_EX2, [IR_LG2] = REEL_ARB_LG2,   [IR_POW] = REEL_ARB_POW,
     [IR_SIN] = REEL_ARB_SIN, [IR_COS] = REEL_ARB_COS, [IR_GUARD] = REEL_ARB_MIN, [IR_TEX] = REEL_ARB_TEX,
-    [IR_TXP] = REEL_ARB_TXP, [IR_TXB] = REEL_ARB_TXB, [IR_MAD] = REEL_ARB_MAD,
+    [IR_TXP] = REEL_ARB_TXP, [IR_TXB] = REEL_ARB_TXB, [IR_MAD] = REEL_ARB_MAD,   [IR_DDX] = REEL_ARB_DDX,
+    [IR_DDY] = REEL_ARB_DDY, [IR_TXL] = REEL_ARB_TXL,
 };
 
 static lane_refs in_order(const ir_ref *refs, int count) {

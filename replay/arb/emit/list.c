@@ -31,6 +31,9 @@ static reel_arb_source input_register(reel_stage stage, uint32_t slot, uint32_t 
     if (slot == IR_FRAG_COORD) {
         return (reel_arb_source){REEL_ARB_FILE_POSITION};
     }
+    if (slot == IR_FACING) {
+        return (reel_arb_source){REEL_ARB_FILE_FACING};
+    }
     if (slot == point_coord_set) {
         return (reel_arb_source){REEL_ARB_FILE_POINT_COORD};
     }
@@ -94,6 +97,16 @@ static reel_arb_instruction list_instruction(const assembly *program, const asm_
     return listed;
 }
 
+static uint32_t features_of(const reel_arb_instruction *instruction) {
+    bool is_derivative = instruction->opcode == REEL_ARB_DDX || instruction->opcode == REEL_ARB_DDY;
+    uint32_t features = (uint32_t)is_derivative << REEL_ARB_DERIVATIVES;
+    features |= (uint32_t)(instruction->opcode == REEL_ARB_TXL) << REEL_ARB_VERTEX_FETCH;
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        features |= (uint32_t)(instruction->sources[i].file == REEL_ARB_FILE_FACING) << REEL_ARB_FRONT_FACING;
+    }
+    return features;
+}
+
 static uint32_t find_point_coord_set(const reel_arb_shader *shader) {
     for (size_t i = 0; i < shader->binding_count; i++) {
         if (strcmp(shader->bindings[i].name, REEL_ARB_POINT_COORD_NAME) == 0) {
@@ -115,6 +128,7 @@ bool asm_list_instructions(const assembly *program, arena *memory, reel_arb_shad
     uint32_t point_coord_set = find_point_coord_set(result);
     for (size_t i = 0; i < result->instruction_count; i++) {
         instructions[i] = list_instruction(program, asm_at(program, i), point_coord_set);
+        result->features |= features_of(&instructions[i]);
     }
     /* ARB fills a short constant from (0, 0, 0, 1). */
     for (size_t i = 0; i < result->constant_count; i++) {

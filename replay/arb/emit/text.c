@@ -8,9 +8,10 @@
 static const char LANE_NAMES[] = "xyzw01";
 
 const char *reel_arb_opcode_name(unsigned opcode) {
-    static const char *const NAMES[] = {"ABS", "ADD", "ARL", "CMP", "COS", "DP3", "DP4", "DPH", "EX2", "FLR",
-                                        "FRC", "KIL", "LG2", "LRP", "MAD", "MAX", "MIN", "MOV", "MUL", "POW",
-                                        "RCP", "RSQ", "SGE", "SIN", "SLT", "SWZ", "TEX", "TXB", "TXP", "XPD"};
+    static const char *const NAMES[] = {"ABS", "ADD", "ARL", "CMP", "COS", "DP3", "DP4", "DPH", "EX2",
+                                        "FLR", "FRC", "KIL", "LG2", "LRP", "MAD", "MAX", "MIN", "MOV",
+                                        "MUL", "POW", "RCP", "RSQ", "SGE", "SIN", "SLT", "SWZ", "TEX",
+                                        "TXB", "TXP", "XPD", "DDX", "DDY", "TXL"};
     _Static_assert(COUNT_OF(NAMES) == REEL_ARB_OPCODE_COUNT, "a name for each opcode");
     return opcode < COUNT_OF(NAMES) ? NAMES[opcode] : NULL;
 }
@@ -151,6 +152,8 @@ static void print_register(bytes *out, const assembly *program, const asm_source
         bytes_printf(out, "vertex.attrib[%u]", source->index);
     } else if (source->index == IR_FRAG_COORD) {
         bytes_puts(out, "fragment.position");
+    } else if (source->index == IR_FACING) {
+        bytes_puts(out, "fragment.facing");
     } else {
         bytes_printf(out, "fragment.texcoord[%u]", source->index);
     }
@@ -228,6 +231,9 @@ bool asm_print(const assembly *program, const reel_arb_shader *result, bytes *ou
     bytes_puts(out, is_vertex ? "!!ARBvp1.0\n" : "!!ARBfp1.0\n");
     if (program->counts.of[REEL_ARB_DRAW_BUFFERS] > 1) {
         bytes_puts(out, "OPTION ARB_draw_buffers;\n");
+    }
+    if (result->features) {
+        bytes_puts(out, is_vertex ? "OPTION NV_vertex_program3;\n" : "OPTION NV_fragment_program2;\n");
     }
     bytes_printf(out, "#profile %s\n#program main\n", is_vertex ? "arbvp1" : "arbfp1");
     for (size_t i = 0; i < result->obstacle_count; i++) {

@@ -37,6 +37,8 @@ typedef enum ir_op {
     IR_SGE,
     IR_CMP,
     IR_LRP,
+    IR_DDX,
+    IR_DDY,
     IR_GUARD, /* A MIN whose operands keep their order, so that a NaN in the second gives the first. */
     IR_KIL,   /* This and the next are made while vectorising. */
     IR_XPD,
@@ -51,9 +53,10 @@ typedef enum ir_op {
     IR_COS,
     IR_DOT, /* Of the first half of the operands and the second. An odd last operand is added, as by DPH. */
 
-    /* `component` of a fetch from the sampler in `slot`. TXP and TXB have their w as the last operand. */
+    /* `component` of a fetch from the sampler in `slot`. All but TEX have their w as the last operand. */
     IR_TEX,
     IR_TXP,
+    IR_TXL,
     IR_TXB,
 
     /* Passes replace these. */
@@ -86,7 +89,7 @@ typedef struct ir_node {
     uint32_t origin; /* Nodes from one vector operation of the source share this. It never decreases. */
 } ir_node;
 
-/* The `slot` of an output, and of the one input that is not numbered. */
+/* The `slot` of an output, and of the inputs that are not numbered. */
 enum {
     IR_POSITION = 0,
     IR_POINT_SIZE = 1,
@@ -94,7 +97,8 @@ enum {
     IR_DISCARD = 3, /* Any number of these. A boolean at first; later, a value that discards when negative. */
     IR_COLOR = 4,   /* Plus the draw buffer. */
     IR_TEXCOORD = IR_COLOR + 32,
-    IR_FRAG_COORD = 1 << 30
+    IR_FRAG_COORD = 1 << 30,
+    IR_FACING
 };
 
 typedef struct ir_output {

@@ -100,6 +100,21 @@ static ir_ref component(ir_graph *graph, glsl_builtin_function function, const i
     }
 }
 
+static ir_ref derivative(lowering *state, const glsl_expression *call, ir_ref value) {
+    if (!lower_may_use(state, REEL_ARB_DERIVATIVES)) {
+        const char *name = glsl_builtin_function_name(call->builtin, state->shader->stage);
+        arb_finding finding = {REEL_ARB_DERIVATIVES, call->position, name, true};
+        return lower_obstacle(state, &finding, IR_ZERO, &value, 1);
+    }
+    ir_graph *graph = state->graph;
+    if (call->builtin != GLSL_FN_FWIDTH) {
+        return ir_make(graph, call->builtin == GLSL_FN_DFDX ? IR_DDX : IR_DDY, 1, value, 0, 0);
+    }
+    ir_ref across = ir_abs(graph, ir_make(graph, IR_DDX, 1, value, 0, 0));
+    ir_ref up = ir_abs(graph, ir_make(graph, IR_DDY, 1, value, 0, 0));
+    return ir_add(graph, across, up);
+}
+
 static void each_component(lowering *state, const glsl_expression *call, const ir_ref *const *arguments,
                            ir_ref *result) {
     for (uint32_t i = 0; i < glsl_type_scalars(call->type); i++) {
@@ -113,9 +128,7 @@ static void each_component(lowering *state, const glsl_expression *call, const i
         if (!glsl_is_derivative(call->builtin)) {
             result[i] = component(state->graph, call->builtin, in);
         } else if (!ir_is_constant(state->graph, in[0])) {
-            const char *name = glsl_builtin_function_name(call->builtin, state->shader->stage);
-            arb_finding finding = {REEL_ARB_DERIVATIVES, call->position, name, true};
-            result[i] = lower_obstacle(state, &finding, IR_ZERO, in, 1);
+            result[i] = derivative(state, call, in[0]);
         }
     }
 }

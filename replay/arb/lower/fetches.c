@@ -23,6 +23,20 @@ static ir_node plain_fetch(lowering *state, const glsl_expression *call, const i
     return node;
 }
 
+/* In a vertex program, a fetch that names no level of detail has level 0. */
+static ir_node vertex_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
+    ir_node node = plain_fetch(state, call, arguments);
+    if (node.op == IR_TXP) {
+        node.count--;
+        for (int i = 0; i < node.count; i++) {
+            node.operands[i] = ir_div(state->graph, node.operands[i], node.operands[node.count]);
+        }
+    }
+    node.op = IR_TXL;
+    node.operands[node.count++] = call->operand_count == 3 ? arguments[2][0] : IR_ZERO;
+    return node;
+}
+
 const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
     ir_graph *graph = state->graph;
     ir_ref *result = lower_new_value(state, 4);
@@ -30,15 +44,16 @@ const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir
         return NULL;
     }
     bool in_vertex = graph->stage == REEL_VERTEX;
-    if (in_vertex) {
+    bool has_one_sampler = ir_is(graph, arguments[0][0], IR_UNIFORM);
+    if (in_vertex && !(lower_may_use(state, REEL_ARB_VERTEX_FETCH) && has_one_sampler)) {
         result[3] = IR_ONE;
     } else {
-        ir_node node = plain_fetch(state, call, arguments);
+        ir_node node = (in_vertex ? vertex_fetch : plain_fetch)(state, call, arguments);
         lower_next_vector(state);
         for (node.component = 0; node.component < 4; node.component++) {
             result[node.component] = ir_intern(graph, &node);
         }
-        if (!glsl_is_explicit_lod_fetch(call->builtin)) {
+        if (in_vertex || !glsl_is_explicit_lod_fetch(call->builtin)) {
             return result;
         }
     }

@@ -78,13 +78,20 @@ static const ir_ref *read_input(lowering *state, const glsl_variable *variable) 
     return value;
 }
 
+static ir_ref front_facing(lowering *state, const glsl_expression *use) {
+    if (lower_may_use(state, REEL_ARB_FRONT_FACING)) {
+        return ir_less(state->graph, IR_ZERO, leaf(state, IR_INPUT, IR_FACING, 0, GLSL_FLOAT));
+    }
+    arb_finding finding = {REEL_ARB_FRONT_FACING, use->position, use->variable->name, true};
+    return lower_obstacle(state, &finding, IR_ONE, NULL, 0);
+}
+
 const ir_ref *lower_input(lowering *state, const glsl_expression *use) {
     const glsl_variable *variable = use->variable;
     if (variable->builtin == GLSL_FRONT_FACING) {
-        arb_finding finding = {REEL_ARB_FRONT_FACING, use->position, variable->name, true};
         ir_ref *value = lower_new_value(state, 1);
         if (value) {
-            *value = lower_obstacle(state, &finding, IR_ONE, NULL, 0);
+            *value = front_facing(state, use);
         }
         return value;
     }

@@ -69,6 +69,8 @@ static const ir_ref *pick_element(lowering *state, const glsl_expression *indexe
     bool is_addressable = state->graph->stage == REEL_VERTEX && indexed->kind == GLSL_VARIABLE &&
                           indexed->variable->storage == GLSL_UNIFORM &&
                           (whole->type.array_size || whole->type.columns > 1);
+    /* An array that is addressed becomes local parameters, and a sampler in it would get no texture unit. */
+    is_addressable &= !(glsl_type_samplers(whole->type) && lower_may_use(state, REEL_ARB_VERTEX_FETCH));
     if (result) {
         (is_addressable ? address_element : select_element)(state, whole, index, result);
     }

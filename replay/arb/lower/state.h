@@ -53,6 +53,10 @@ typedef struct lowering {
     bool failed;  /* Out of memory. */
 } lowering;
 
+static inline bool lower_may_use(const lowering *state, reel_arb_feature feature) {
+    return state->layout->options->features >> feature & 1;
+}
+
 /* lower.c */
 
 /* Charges for work. False when the lowering has stopped. */

@@ -50,6 +50,12 @@ typedef enum reel_arb_feature {
     REEL_ARB_FEATURE_COUNT
 } reel_arb_feature;
 
+/* The features that a back end may add to ARB, as bits. The text has them as NVIDIA's options spell them. */
+enum {
+    REEL_ARB_OPTIONAL_FEATURES =
+        1 << REEL_ARB_DERIVATIVES | 1 << REEL_ARB_VERTEX_FETCH | 1 << REEL_ARB_FRONT_FACING
+};
+
 /* A word for JSON and tables, like "explicit_lod". */
 REEL_API const char *reel_arb_feature_name(reel_arb_feature feature);
 
@@ -112,7 +118,7 @@ typedef enum reel_arb_opcode {
     REEL_ARB_ABS,
     REEL_ARB_ADD,
     REEL_ARB_ARL, /* The address is floor(a.x). Vertex programs only. */
-    REEL_ARB_CMP, /* a < 0 ? b : c. Fragment programs only, as are COS, KIL, LRP, SIN and the fetches. */
+    REEL_ARB_CMP, /* a < 0 ? b : c. Fragment programs only, as are COS, KIL, LRP, SIN, TEX, TXB and TXP. */
     REEL_ARB_COS, /* Of a.x, as are EX2, LG2, RCP, RSQ and SIN. */
     REEL_ARB_DP3,
     REEL_ARB_DP4,
@@ -139,6 +145,11 @@ typedef enum reel_arb_opcode {
     REEL_ARB_TXB, /* Adds a.w to the level of detail. */
     REEL_ARB_TXP, /* Divides the coordinates by a.w. */
     REEL_ARB_XPD, /* Its w is never written. */
+
+    /* These are not ARB's, and come only with an optional feature. */
+    REEL_ARB_DDX, /* Derivatives: how much a grows from one pixel to the next on the right. */
+    REEL_ARB_DDY, /* Likewise, upwards. */
+    REEL_ARB_TXL, /* Vertex fetch: a.w is the level of detail. */
     REEL_ARB_OPCODE_COUNT
 } reel_arb_opcode;
 
@@ -157,8 +168,9 @@ typedef enum reel_arb_file {
     REEL_ARB_FILE_POINT_SIZE,  /* result.pointsize, in x. */
     REEL_ARB_FILE_TEXCOORD,    /* result.texcoord[n] or fragment.texcoord[n] */
     REEL_ARB_FILE_POINT_COORD, /* gl_PointCoord in x and y. The text has its binding's coordinate set. */
-    REEL_ARB_FILE_COLOR, /* result.color[n]. If the program has only one, it goes to every draw buffer. */
-    REEL_ARB_FILE_DEPTH, /* result.depth, in z. */
+    REEL_ARB_FILE_COLOR,  /* result.color[n]. If the program has only one, it goes to every draw buffer. */
+    REEL_ARB_FILE_DEPTH,  /* result.depth, in z. */
+    REEL_ARB_FILE_FACING, /* fragment.facing, an optional feature: x is 1 for a front face, or else -1. */
     REEL_ARB_FILE_COUNT
 } reel_arb_file;
 
@@ -202,6 +214,7 @@ typedef struct reel_arb_shader {
     /* The rest is for compiled shaders only. */
     const char *text;
     reel_arb_counts counts;
+    uint32_t features;                      /* The optional ones that it uses. */
     uint32_t opcodes[REEL_ARB_MAX_OPCODES]; /* How often each is used. */
     const reel_arb_binding *bindings;
     size_t binding_count;

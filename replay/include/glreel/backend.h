@@ -31,6 +31,7 @@ typedef struct reel_device {
     reel_profile profile; /* A SAMPLES of 0 means no MSAA. Instancing is an extension. */
     uint32_t languages;
     const reel_arb_counts *arb_limits; /* Optional: one for each reel_stage. */
+    uint32_t arb_features;             /* Those of REEL_ARB_OPTIONAL_FEATURES that it has. */
     const char *glsl_extensions;       /* Optional: its GL_ names for them, with spaces between. */
 
     /* It may fetch vertices past the end of a buffer, and comes to no harm. Otherwise such draws are left

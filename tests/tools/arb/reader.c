@@ -1,9 +1,10 @@
 #include "reader.h"
 
 #include "api/api.h"
-#include "base/bytes.h"
+#include "base/error.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,6 +91,7 @@ static reel_arb_source read_register(reader *text) {
         {"vertex.attrib", REEL_ARB_FILE_ATTRIBUTE},
         {"fragment.position", REEL_ARB_FILE_POSITION},
         {"fragment.texcoord", REEL_ARB_FILE_TEXCOORD},
+        {"fragment.facing", REEL_ARB_FILE_FACING},
         {"result.position", REEL_ARB_FILE_POSITION},
         {"result.pointsize", REEL_ARB_FILE_POINT_SIZE},
         {"result.texcoord", REEL_ARB_FILE_TEXCOORD},
