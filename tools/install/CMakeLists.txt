@@ -54,6 +54,7 @@ install(FILES ${built}/glreel-config.cmake ${built}/glreel-config-version.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/glreel)
 install(FILES ${built}/glreel.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${built}/glreel.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME glreel)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/tools/examples/tinygpu DESTINATION ${CMAKE_INSTALL_DATADIR}/glreel)
 # The README is the manual's index, and its links lead into docs/.
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
