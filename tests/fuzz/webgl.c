@@ -38,16 +38,51 @@ static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t
     touch(data, size);
 }
 
+static bool is_inside_buffer(const webgl_buffer_range *range) {
+    return (uint64_t)range->offset + range->size <= range->buffer->size;
+}
+
+static void read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
+                        void *data) {
+    require((uint64_t)offset + size <= buffer->size, "a read is inside its buffer");
+    null_backend.read_buffer(context, buffer, offset, size, data);
+}
+
+static void copy_buffer(webgl_context *context, const webgl_buffer_range *source,
+                        const webgl_buffer_range *target) {
+    (void)context;
+    require(is_inside_buffer(source) && is_inside_buffer(target), "a copy is inside its buffers");
+}
+
+static bool is_inside_image(webgl_rectangle area, webgl_image image) {
+    return (area.x | area.y | area.width | area.height) >= 0 && (int64_t)area.x + area.width <= image.width &&
+           (int64_t)area.y + area.height <= image.height;
+}
+
+static const webgl_image *image_around(const webgl_texture_region *region) {
+    const webgl_image *image = webgl_texture_image(region->texture, region->target, region->level);
+    require(is_inside_image(region->area, *image) && (region->layer | region->depth) >= 0 &&
+                (int64_t)region->layer + region->depth <= image->depth,
+            "a region is inside its image");
+    return image;
+}
+
+static void copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
+    image_around(region);
+    webgl_rectangle source = {x, y, region->area.width, region->area.height};
+    require(is_inside_image(source, webgl_read_image(context)), "a copy is inside the framebuffer");
+}
+
+static void read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
+    require(is_inside_image(area, webgl_read_image(context)), "a read is inside the framebuffer");
+    null_backend.read_pixels(context, area, layout, pixels);
+}
+
 static void write_image(webgl_context *context, const webgl_texture_region *region,
                         const webgl_pixels *pixels) {
     (void)context;
-    const webgl_image *image = webgl_texture_image(region->texture, region->target, region->level);
+    const webgl_image *image = image_around(region);
     webgl_rectangle area = region->area;
-    require((area.x | area.y | area.width | area.height | region->layer | region->depth) >= 0 &&
-                (int64_t)area.x + area.width <= image->width &&
-                (int64_t)area.y + area.height <= image->height &&
-                (int64_t)region->layer + region->depth <= image->depth,
-            "an upload is inside its image");
     if (pixels->data && image->format->use == WEBGL_FOR_COMPRESSED_TEXTURES) {
         touch(pixels->data, webgl_image_size(image->format, area.width, area.height) * region->depth);
     } else if (pixels->data) {
@@ -63,38 +98,67 @@ static void set_uniform(webgl_context *context, const webgl_location *location, 
     require(location->element + count <= location->uniform->glsl->size, "a uniform has these elements");
 }
 
-static uint32_t last_vertex(const webgl_vertex_array *array, const webgl_draw *request) {
+/* Negative when every index only restarts the primitive. */
+static int64_t last_vertex(const webgl_context *context, const webgl_draw *request) {
+    const webgl_vertex_array *array = context->vertex_array;
     if (!request->index_type) {
-        return request->first + request->count - 1;
+        return (int64_t)request->first + request->count - 1;
     }
     size_t size = request->index_type == GL_UNSIGNED_BYTE    ? 1
                   : request->index_type == GL_UNSIGNED_SHORT ? 2
                                                              : 4;
     require(request->first + (uint64_t)request->count * size <= array->element_buffer->size,
             "indices are inside their buffer");
-    uint32_t highest = 0;
+    int64_t restart = webgl_is_2(context) ? (INT64_C(1) << 8 * size) - 1 : -1;
+    int64_t highest = -1;
     for (size_t i = 0; i < request->count; i++) {
         uint32_t index = 0;
         memcpy(&index, array->element_buffer->indices + request->first + i * size, size);
-        highest = index > highest ? index : highest;
+        highest = index > highest && index != restart ? index : highest;
     }
     return highest;
 }
 
 static uint64_t attribute_size(const webgl_attribute_format *format) {
-    bool is_byte = format->type == GL_BYTE || format->type == GL_UNSIGNED_BYTE;
-    return (uint64_t)format->size * (is_byte ? 1 : format->type == GL_FLOAT ? 4 : 2);
+    switch (format->type) {
+    case GL_BYTE:
+    case GL_UNSIGNED_BYTE:
+        return format->size;
+    case GL_SHORT:
+    case GL_UNSIGNED_SHORT:
+    case GL_HALF_FLOAT:
+        return (uint64_t)format->size * 2;
+    case GL_INT_2_10_10_10_REV:
+    case GL_UNSIGNED_INT_2_10_10_10_REV:
+        return 4;
+    default:
+        return (uint64_t)format->size * 4;
+    }
+}
+
+static void check_blocks_and_captures(const webgl_context *context, const webgl_draw *request) {
+    const webgl_executable *executable = context->program->executable;
+    for (size_t i = 0; i < executable->glsl->block_count; i++) {
+        const webgl_block *block = &executable->blocks[i];
+        const webgl_buffer_range *bound = &context->uniform_ranges[block->binding];
+        webgl_buffer_range used = {bound->buffer, bound->offset, block->glsl->size};
+        require(used.buffer && is_inside_buffer(&used), "uniform blocks are inside their buffers");
+    }
+    for (uint32_t i = 0; i < request->capture_count; i++) {
+        require(is_inside_buffer(&request->captures[i]), "captured vertices are inside their buffers");
+    }
 }
 
 static void draw(webgl_context *context, const webgl_draw *request) {
+    check_blocks_and_captures(context, request);
     const webgl_vertex_array *array = context->vertex_array;
-    uint32_t vertex = last_vertex(array, request);
+    int64_t vertex = last_vertex(context, request);
     uint32_t read_mask = array->enabled_mask & context->program->executable->attribute_mask;
-    for (uint32_t i = 0; i < WEBGL_MAX_ATTRIBUTES; i++) {
+    for (uint32_t i = 0; vertex >= 0 && i < WEBGL_MAX_ATTRIBUTES; i++) {
         const webgl_attribute *attribute = &array->attributes[i];
         uint64_t size = attribute_size(&attribute->format);
         uint64_t stride = attribute->format.stride ? attribute->format.stride : size;
-        uint64_t last = attribute->divisor ? (request->instances - 1) / attribute->divisor : vertex;
+        uint64_t last = attribute->divisor ? (request->instances - 1) / attribute->divisor : (uint64_t)vertex;
         require(!(read_mask >> i & 1) ||
                     attribute->format.offset + last * stride + size <= attribute->buffer->size,
                 "vertices are inside their buffers");
@@ -136,6 +200,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     backend.is_robust = false;
     backend.allocate_buffer = allocate_buffer;
     backend.update_buffer = update_buffer;
+    backend.read_buffer = read_buffer;
+    backend.copy_buffer = copy_buffer;
+    backend.copy_image = copy_image;
+    backend.read_pixels = read_pixels;
     backend.allocate_image = write_image;
     backend.update_image = write_image;
     backend.set_uniform = set_uniform;
@@ -164,8 +232,12 @@ static reel_value likely_value(const reel_parameter *parameter, unsigned *seed) 
         [REEL_KIND_JSON] = REEL_TYPE_JSON,   [REEL_KIND_FLOATS] = REEL_TYPE_FLOAT32,
         [REEL_KIND_INTS] = REEL_TYPE_INT32,  [REEL_KIND_ENUMS] = REEL_TYPE_UINT32,
         [REEL_KIND_VIEW] = REEL_TYPE_UINT8,  [REEL_KIND_DATA] = REEL_TYPE_UINT8,
-        [REEL_KIND_IMAGE] = REEL_TYPE_IMAGE,
+        [REEL_KIND_IMAGE] = REEL_TYPE_IMAGE, [REEL_KIND_UINTS] = REEL_TYPE_UINT32,
     };
+    static const char names[] = "[\"gl_Position\",\"a[1]\"]";
+    if (parameter->kind == REEL_KIND_STRINGS) {
+        return value_bytes(REEL_TYPE_JSON, names, strlen(names));
+    }
     if (parameter->kind >= REEL_KIND_ANY) {
         return value_bytes(types[parameter->kind], words, rand_r(seed) % SMALL * sizeof *words);
     }
@@ -206,7 +278,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     size_t other = choose_record(data, size, &seed);
     bytes out = {0};
     bytes_append(&out, data, at + length);
-    switch (length > 4 ? rand_r(&seed) % 6 : 0) {
+    switch (length > 4 ? rand_r(&seed) % 7 : 0) {
     case 0:
         append_new_record(&out, &seed);
         break;
@@ -219,6 +291,12 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     case 3: {
         uint32_t word = likely_word(rand_r(&seed) % 2 ? REEL_GROUP_ENUM : REEL_GROUP_NONE, &seed);
         memcpy(out.data + at + 4 * (1 + rand_r(&seed) % body_words), &word, sizeof word);
+        break;
+    }
+    case 4: {
+        /* Of the many constants, those that the input has already are the likeliest to suit. */
+        size_t word = rand_r(&seed) % (size / 4);
+        memcpy(out.data + at + 4 * (1 + rand_r(&seed) % body_words), data + 4 * word, 4);
         break;
     }
     default:

@@ -123,12 +123,15 @@ export async function create(canvas) {
 
   const actors = new PIXI.Container({ position: { x: WIDTH / 2, y: HEIGHT - 20 }, scale: { x: 55, y: -55 } });
   const animations = [addTentacle(actors), addSquares(actors)];
-  const cast = new PIXI.Container({ children: [actors] });
+  const cast = new PIXI.Container();
+  // The engine cannot know where the meshes' shaders put them.
+  actors.filterArea = new PIXI.Rectangle(-4, -0.3, 8, 4.6);
   const shadow = PIXI.RenderTexture.create({ width: WIDTH, height: HEIGHT, antialias: true });
   const blur = new PIXI.BlurFilter({ strength: 4, quality: 2 });
   const grading = new PIXI.ColorMatrixFilter({ antialias: 'on' });
   grading.saturate(0.3);
   const stage = new PIXI.Container({ children: [createWall(shadow), createPorthole()], filters: [grading] });
+  stage.filterArea = new PIXI.Rectangle(0, 0, WIDTH, HEIGHT);
   stage.scale.set(width / WIDTH, height / HEIGHT);
 
   function draw(time) {
