@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { launchFirefox } from './support/firefox.js';
 import { assertReplaysAsRead, pagesSite } from './support/pages.js';
 import { glreelJson, scratchFolder, startRecorder } from './support/program.js';
-import { SCENES, sceneSite, serveFolder } from './support/site.js';
+import { SCENES, sceneSite, serveFolder, webgl2SceneSite } from './support/site.js';
 
 const CASES = process.env.FIREFOX_CASES?.split(',') ?? [
   'neverCleared',
@@ -69,16 +69,17 @@ test('pages recorded in Firefox replay to the pixels that they read', { timeout:
   }
 });
 
-test('the scenes recorded in Firefox pass with default settings', { timeout: 300_000 }, async (t) => {
+/** Records six frames of each scene into one trace, which must pass. Resolves to its path. */
+async function assertScenesPass(t, buildSceneSite, scenes) {
   const tour = `<!doctype html><iframe></iframe><script type="module">
     const frame = document.querySelector('iframe');
-    for (const scene of ${JSON.stringify(SCENES)}) {
+    for (const scene of ${JSON.stringify(scenes)}) {
       await new Promise((onload) => Object.assign(frame, { onload, src: \`/?frames=6&scene=\${scene}\` }));
       await frame.contentWindow.result;
     }
     fetch('/done');
   </script>`;
-  const server = await serveFolder(sceneSite(scratchFolder({ 'tour.html': tour })), {
+  const server = await serveFolder(buildSceneSite(scratchFolder({ 'tour.html': tour })), {
     '/done': () => server.emit('done'),
   });
   t.after(() => server.close().closeAllConnections());
@@ -90,5 +91,15 @@ test('the scenes recorded in Firefox pass with default settings', { timeout: 300
 
   const [result] = (await glreelJson('check', recorder.trace, '--out', scratchFolder())).traces;
   assert.deepEqual([result.verdict, result.tolerance], ['passed', 'local']);
-  assert.ok(result.compared.pictures > 3 * SCENES.length, 'the first three of each, and the last');
+  assert.ok(result.compared.pictures > 3 * scenes.length, 'the first three of each, and the last');
+  return recorder.trace;
+}
+
+test('the scenes recorded in Firefox pass with default settings', { timeout: 300_000 }, async (t) => {
+  await assertScenesPass(t, sceneSite, SCENES);
+});
+
+test('so does a scene of WebGL 2', { timeout: 300_000 }, async (t) => {
+  const trace = await assertScenesPass(t, webgl2SceneSite, ['webgl2/three']);
+  assert.equal((await glreelJson('info', trace)).webgl2_context_count, 1);
 });

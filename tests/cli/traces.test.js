@@ -7,20 +7,23 @@ import { test } from 'node:test';
 import { countColours, readPng } from '../browser/support/pictures.js';
 import { glreel, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { expectRefusal } from '../support/expect.js';
-import { STORED_TRACE as TRACE, cutShort } from '../support/traces.js';
+import { STORED_TRACE as TRACE, STORED_WEBGL2_TRACE, cutShort } from '../support/traces.js';
 
 const work = scratchFolder();
 
-test('a trace of format version 1 opens whole, and replays as the browser drew it', async () => {
-  const info = await glreelJson('info', TRACE);
-  assert.deepEqual([info.format_version, info.complete, info.frames, info.references], [1, true, 3, 3]);
-  const { records } = await glreelJson('dump', TRACE, '--full');
-  assert.equal(records.filter((record) => !record.event).length, info.calls);
-  execFileSync('zstd', ['-tq', TRACE]);
-  // The stored pictures come from one processor's llvmpipe, and this may be another's.
-  const { status, stdout } = await glreel('check', TRACE, '--tolerance', '30dB');
-  assert.equal(status, 0, stdout);
-});
+for (const [version, trace, pictures] of [[1, TRACE, 3], [2, STORED_WEBGL2_TRACE, 6]]) {
+  test(`a trace of format version ${version} opens whole, and replays as the browser drew it`, async () => {
+    const info = await glreelJson('info', trace);
+    const expected = [version, true, 3, pictures];
+    assert.deepEqual([info.format_version, info.complete, info.frames, info.references], expected);
+    const { records } = await glreelJson('dump', trace, '--full');
+    assert.equal(records.filter((record) => !record.event).length, info.calls);
+    execFileSync('zstd', ['-tq', trace]);
+    // The stored pictures come from one processor's llvmpipe, and this may be another's.
+    const { status, stdout } = await glreel('check', trace, '--tolerance', '30dB');
+    assert.equal(status, 0, stdout);
+  });
+}
 
 test('dump names enums, and filters by frame, call and function', async () => {
   const { stdout } = await glreel('dump', TRACE, '--frames', 'last', '--function', 'clear');
@@ -48,6 +51,20 @@ test('replay writes the chosen frames, and a picture after each draw', async () 
   const frame = readPng(path.join(folder, 'frame-000001.png'));
   assert.ok(countColours(frame) > 50);
   assert.deepEqual(readPng(path.join(folder, `frame-000001-call-${records.at(-1).call}.png`)), frame);
+});
+
+test('in WebGL 2 that is also after a clearBuffer and a blit, and of a multisampled target', async () => {
+  const folder = scratchFolder();
+  await glreelJson('replay', STORED_WEBGL2_TRACE, '--png', folder, '--frames', '1', '--draws');
+  const names = 'clearBufferfv,drawArraysInstanced,blitFramebuffer';
+  const { records } = await glreelJson('dump', STORED_WEBGL2_TRACE, '--frames', '1', '--function', names);
+  const [cleared, drawn, blitted] = records.map(({ call }) => {
+    return readPng(path.join(folder, `frame-000001-call-${call}.png`));
+  });
+  const frame = readPng(path.join(folder, 'frame-000001.png'));
+  assert.deepEqual([countColours(cleared), ...cleared.data.subarray(0, 4)], [1, 51, 51, 102, 255]);
+  assert.ok(countColours(frame) > 50);
+  assert.deepEqual([drawn, blitted], [frame, frame]);
 });
 
 test('replay --benchmark loops frames in place when they allow it, and else from the start', async () => {

@@ -104,7 +104,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
       ['report', 'report', trace, '-o', out],
       ['export', 'export', trace, '--json', '-o', out],
       ['replay --shaders arb', 'replay', trace, '--shaders', 'arb', '--png', out],
-      ['replay --draws', 'replay', trace, '--draws', '--png', out],
     ];
     for (const [name, ...args] of commands) {
       const message = `WebGL 2 context, and ${name} works only on WebGL 1.*record --no-webgl2`;

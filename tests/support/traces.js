@@ -8,6 +8,8 @@ import { joined } from './records.js';
 const MAX_MESSAGE = 4 << 20;
 
 export const STORED_TRACE = path.join(ROOT, 'tests/traces/version-1.reel');
+/** It has a context of WebGL 1 and a larger one of WebGL 2. */
+export const STORED_WEBGL2_TRACE = path.join(ROOT, 'tests/traces/version-2.reel');
 
 export function storedCapture(name) {
   return path.join(ROOT, 'tests/fuzz/seeds/spector', name);

@@ -102,11 +102,6 @@ static reel_status follow_record(void *user, const reel_record *record, const re
 
 reel_status reel_playback_run(const reel_playback_desc *desc, reel_playback *result, reel_error *error) {
     *result = (reel_playback){0};
-    reel_status refusal =
-        desc->draws ? reel_reader_require_webgl1(desc->input->reader, "replay --draws", error) : REEL_OK;
-    if (refusal != REEL_OK) {
-        return refusal;
-    }
     player self = {desc, result};
     reel_play_desc play = {
         .reader = desc->input->reader,

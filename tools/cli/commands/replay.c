@@ -146,8 +146,7 @@ static int run(const cli_args *args) {
     }
     reel_input input;
     if (!trace_input_open(&input, args->inputs[0], false) ||
-        (is_language(args, "arb") && !trace_input_require_webgl1(&input, "replay --shaders arb")) ||
-        (cli_flag(args, "--draws") && !trace_input_require_webgl1(&input, "replay --draws"))) {
+        (is_language(args, "arb") && !trace_input_require_webgl1(&input, "replay --shaders arb"))) {
         return EXIT_BAD_INPUT;
     }
     replay_tune_allocator();
