@@ -3,6 +3,7 @@
 #include <glreel/play.h>
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 Test(arb_replay, accounts_for_each_program_and_draw) {
     reel_play_desc desc = {.path = TESTS_DIR "/traces/version-1.reel"};
@@ -14,6 +15,15 @@ Test(arb_replay, accounts_for_each_program_and_draw) {
     cr_assert_eq(use->program_count, 6);
     cr_expect_eq(use->glsl_program_count, 0);
     cr_expect(use->draws == 18 && use->arb_draws == 18 && use->programs[5].arb_draws == 3);
+    reel_replayer_destroy(desc.replayer);
+}
+
+Test(arb_replay, refuses_webgl2) {
+    reel_play_desc desc = {.path = TESTS_DIR "/traces/version-2.reel"};
+    reel_error error;
+    cr_assert_eq(reel_arb_replayer_create(&(reel_arb_replayer_desc){0}, &desc.replayer, NULL), REEL_OK);
+    cr_expect_eq(reel_play(&desc, &error), REEL_ERROR_UNSUPPORTED);
+    cr_expect(strstr(error.message, "ARB programs cannot draw for a WebGL 2 context"), "%s", error.message);
     reel_replayer_destroy(desc.replayer);
 }
 
