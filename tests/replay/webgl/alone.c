@@ -10,7 +10,8 @@ void alone_start_with(const webgl_profile *profile) {
     chosen_profile = *profile;
     alone_backend = null_backend;
     alone_session = webgl_session_create(&alone_backend);
-    RUN(createContext, OBJECT(PLAYER_CONTEXT), INT(PLAYER_SIDE), INT(PLAYER_SIDE), JSON("{}"));
+    const char *info = profile->version == 2 ? "{\"version\":2}" : "{}"; /* Only a fuzzing seed needs it. */
+    RUN(createContext, OBJECT(PLAYER_CONTEXT), INT(PLAYER_SIDE), INT(PLAYER_SIDE), JSON(info));
 }
 
 void alone_start(void) {
