@@ -37,11 +37,12 @@ static reel_status read_all(const char *path, bytes *encoded, reel_error *error)
 
 static reel_value random_value(const reel_parameter *parameter, uint64_t *seed, const uint32_t *noise) {
     static const reel_type types[] = {
-        [REEL_KIND_ANY] = REEL_TYPE_BOOLS,   [REEL_KIND_STRING] = REEL_TYPE_STRING,
-        [REEL_KIND_JSON] = REEL_TYPE_JSON,   [REEL_KIND_FLOATS] = REEL_TYPE_FLOAT32,
-        [REEL_KIND_INTS] = REEL_TYPE_INT32,  [REEL_KIND_ENUMS] = REEL_TYPE_UINT32,
-        [REEL_KIND_VIEW] = REEL_TYPE_UINT16, [REEL_KIND_DATA] = REEL_TYPE_ARRAY_BUFFER,
-        [REEL_KIND_IMAGE] = REEL_TYPE_IMAGE,
+        [REEL_KIND_ANY] = REEL_TYPE_BOOLS,    [REEL_KIND_STRING] = REEL_TYPE_STRING,
+        [REEL_KIND_JSON] = REEL_TYPE_JSON,    [REEL_KIND_FLOATS] = REEL_TYPE_FLOAT32,
+        [REEL_KIND_INTS] = REEL_TYPE_INT32,   [REEL_KIND_ENUMS] = REEL_TYPE_UINT32,
+        [REEL_KIND_VIEW] = REEL_TYPE_UINT16,  [REEL_KIND_DATA] = REEL_TYPE_ARRAY_BUFFER,
+        [REEL_KIND_IMAGE] = REEL_TYPE_IMAGE,  [REEL_KIND_UINTS] = REEL_TYPE_UINT32,
+        [REEL_KIND_STRINGS] = REEL_TYPE_JSON,
     };
     uint32_t random = test_random(seed);
     if (parameter->kind >= REEL_KIND_ANY) {
@@ -212,7 +213,7 @@ static void append_block(bytes *file, uint32_t kind, const void *body, size_t si
 
 /* What a later version might write: one block of the given kind, with one record of the given opcode. */
 static reel_status read_future_trace(uint32_t kind, uint32_t opcode, reel_error *error) {
-    static const char signatures[] = "1 page(json info)\n600 drawRangeElements(enum mode)\n";
+    static const char signatures[] = "1 page(json info)\n1000 dispatchCompute(enum mode)\n";
     const uint32_t packed[] = {1, 0, 2, 0, 0, opcode | 1 << 16, 0};
     bytes file = {0};
     file_header header = file_header_current();
@@ -229,10 +230,10 @@ Test(container, skips_what_is_optional_and_names_what_is_not) {
     reel_error error;
     cr_assert_eq(read_future_trace(BLOCK_RECORDS, 0x9000, &error), REEL_END);
     cr_assert_eq(read_future_trace(BLOCK_RECORDS, REEL_OP_discard, &error), REEL_END, "a record may grow");
-    cr_assert_eq(read_future_trace(0x9000, 600, &error), REEL_END);
+    cr_assert_eq(read_future_trace(0x9000, 1000, &error), REEL_END);
     cr_assert_eq(read_future_trace(77, 0x9000, &error), REEL_ERROR_UNSUPPORTED);
-    cr_assert_eq(read_future_trace(BLOCK_RECORDS, 600, &error), REEL_ERROR_UNSUPPORTED);
-    cr_assert_not_null(strstr(error.message, "drawRangeElements"), "%s", error.message);
+    cr_assert_eq(read_future_trace(BLOCK_RECORDS, 1000, &error), REEL_ERROR_UNSUPPORTED);
+    cr_assert_not_null(strstr(error.message, "dispatchCompute"), "%s", error.message);
 }
 
 Test(container, a_body_is_one_frame_of_the_current_zstd_format) {
