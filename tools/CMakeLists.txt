@@ -6,6 +6,7 @@ add_subdirectory(export)
 add_subdirectory(inspect)
 add_subdirectory(analysis)
 add_subdirectory(report)
+add_subdirectory(needs)
 add_subdirectory(cli)
 
 # The example GPU sees what an installed glreel would give it: the public headers, some of them generated.

@@ -1,0 +1,143 @@
+/* What a program's shaders do, and what they come to as ARB assembly. */
+#include "arb/compile.h"
+#include "needs/rows/rows.h"
+#include "shaders/classify.h"
+
+#include <stdio.h>
+
+typedef struct valued_row {
+    tally_row *row;
+    uint32_t value;
+} valued_row;
+
+typedef struct row_list {
+    size_t count;
+    valued_row items[];
+} row_list;
+
+typedef struct gatherer {
+    tally *counts;
+    bytes rows;
+} gatherer;
+
+static void gather(gatherer *self, reel_need_kind kind, const char *name, uint32_t rank, uint32_t value) {
+    valued_row item = {tally_row_named(self->counts, kind, name, rank), value};
+    bytes_append(&self->rows, &item, sizeof item);
+}
+
+static void gather_features(gatherer *self, const glsl_shader *shader) {
+    arena memory = {0};
+    reel_classification result;
+    if (!shader_classify(shader, shader->extensions_enabled, &memory, &result)) {
+        self->counts->out_of_memory = true;
+        result = (reel_classification){0};
+    }
+    for (uint32_t rest = result.needs.features; rest; rest &= rest - 1) {
+        gather(self, REEL_NEED_SHADER_FEATURE, reel_shader_feature_name(__builtin_ctz(rest)), 0, 0);
+    }
+    for (uint32_t rest = result.needs.require; rest; rest &= rest - 1) {
+        gather(self, REEL_NEED_SHADER_FEATURE, reel_unity_value_name(__builtin_ctz(rest)), 0, 0);
+    }
+    arena_free(&memory);
+}
+
+/* The classification knows GLSL ES 1.00 alone, so these come from the program's interface. */
+static void gather_features_300(gatherer *self, const webgl_executable *executable) {
+    const glsl_program *program = executable->glsl;
+    const glsl_shader *fragment = executable->stages[REEL_FRAGMENT]->glsl;
+    const struct {
+        bool is_used;
+        const char *name;
+    } features[] = {
+        {true, "glsl_es_300"},
+        {program->block_count > 0, "uniform_blocks"},
+        {program->uses_vertex_id, "vertex_id"},
+        {program->uses_instance_id, "instance_id"},
+        {program->int_output_mask | program->uint_output_mask, "integer_outputs"},
+        {glsl_active_builtin(fragment, GLSL_FRAG_DEPTH),
+         reel_shader_feature_name(REEL_SHADER_FRAGMENT_DEPTH)},
+        {glsl_active_builtin(fragment, GLSL_FRONT_FACING),
+         reel_shader_feature_name(REEL_SHADER_FRONT_FACING)},
+        {glsl_active_builtin(fragment, GLSL_POINT_COORD), reel_shader_feature_name(REEL_SHADER_POINT_COORD)},
+        {glsl_active_builtin(fragment, GLSL_FRAG_COORD), reel_unity_value_name(REEL_UNITY_FRAGCOORD)},
+    };
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
+        if (features[i].is_used) {
+            gather(self, REEL_NEED_SHADER_FEATURE, features[i].name, 0, 0);
+        }
+    }
+    gather(self, REEL_NEED_ARB_OBSTACLE, "glsl_es_300", 0, 0);
+}
+
+static void gather_assembly(gatherer *self, const reel_arb_shader *shader) {
+    const char *stage = reel_stage_name(shader->stage);
+    char name[64];
+    for (reel_arb_resource resource = 0; resource < REEL_ARB_RESOURCE_COUNT; resource++) {
+        if (shader->counts.of[resource]) {
+            snprintf(name, sizeof name, "%s %s", stage, reel_arb_resource_label(resource));
+            gather(self, REEL_NEED_ARB_SIZE, name, shader->stage * REEL_ARB_RESOURCE_COUNT + resource,
+                   shader->counts.of[resource]);
+        }
+    }
+    for (unsigned opcode = 0; reel_arb_opcode_name(opcode); opcode++) {
+        if (shader->opcodes[opcode]) {
+            snprintf(name, sizeof name, "%s %s", stage, reel_arb_opcode_name(opcode));
+            gather(self, REEL_NEED_ARB_OPCODE, name, shader->stage, 0);
+        }
+    }
+}
+
+static void gather_arb(gatherer *self, const glsl_shader *vertex, const glsl_shader *fragment) {
+    reel_arb_shader *shaders[2];
+    if (!arb_compile_program(vertex, fragment, &(arb_options){0}, shaders)) {
+        self->counts->out_of_memory = true;
+        return;
+    }
+    for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
+        for (size_t i = 0; i < shaders[stage]->obstacle_count; i++) {
+            gather(self, REEL_NEED_ARB_OBSTACLE, reel_arb_feature_name(shaders[stage]->obstacles[i].feature),
+                   0, 0);
+        }
+        if (shaders[REEL_VERTEX]->compiled && shaders[REEL_FRAGMENT]->compiled) {
+            gather_assembly(self, shaders[stage]);
+        }
+    }
+    arb_shader_free(shaders[REEL_VERTEX]);
+    arb_shader_free(shaders[REEL_FRAGMENT]);
+}
+
+/* NULL when out of memory. */
+static row_list *list_rows(tally *counts, const webgl_executable *executable) {
+    const glsl_shader *vertex = executable->stages[REEL_VERTEX]->glsl;
+    const glsl_shader *fragment = executable->stages[REEL_FRAGMENT]->glsl;
+    gatherer self = {counts};
+    if (executable->glsl->version == 300) {
+        gather_features_300(&self, executable);
+    } else {
+        gather_features(&self, vertex);
+        gather_features(&self, fragment);
+        gather_arb(&self, vertex, fragment);
+    }
+    row_list *list = self.rows.failed ? NULL : arena_alloc(&counts->memory, sizeof *list + self.rows.size);
+    for (size_t i = 0; list && i < BYTES_COUNT(&self.rows, valued_row); i++) {
+        list->items[list->count++] = BYTES_ITEMS(&self.rows, valued_row)[i];
+    }
+    bytes_free(&self.rows);
+    return list;
+}
+
+void rows_of_program(tally *counts, program_rows *known, const webgl_context *context) {
+    const webgl_executable *executable = context->program->executable;
+    uint64_t key = needs_program_key(context, executable);
+    row_list *list = map_get(known, key);
+    if (!list) {
+        list = list_rows(counts, executable);
+        if (!list || !map_put(known, key, list)) {
+            counts->out_of_memory = true;
+            return;
+        }
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        tally_count(counts, list->items[i].row, list->items[i].value);
+    }
+}
