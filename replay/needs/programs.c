@@ -6,7 +6,7 @@ enum {
 };
 
 static void demand_shader_extensions(needs_demand *demand, const glsl_shader *shader) {
-    for (uint32_t rest = shader->extensions_used; rest; rest &= rest - 1) {
+    for (uint32_t rest = shader->extensions_used | shader->extensions_required; rest; rest &= rest - 1) {
         const char *name = glsl_extension_webgl_name(rest & -rest);
         demand_extension(demand, api_extension_by_name(name, strlen(name)));
     }
