@@ -81,7 +81,7 @@ test('record gives the reasons for what it could not record, each once', async (
 });
 
 const readers = (trace) => [
-  ...['info', 'check', 'dump', 'replay', 'analyze', 'shaders', 'arb'].map((name) => [name, trace]),
+  ...['info', 'check', 'dump', 'replay', 'analyze', 'shaders', 'arb', 'needs'].map((name) => [name, trace]),
   ['diff', trace, trace],
   ['report', trace, '-o', 'out'],
   ['trim', trace, '--drop-redundant', '-o', 'out'],

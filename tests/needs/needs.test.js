@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { before, test } from 'node:test';
+import { beforeEach, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { glreel, glreelJson, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { expectRefusal, expectRun } from '../support/expect.js';
@@ -15,11 +15,8 @@ const trace = (name) => path.join(folder, `${name}.reel`);
 const needs = (...names) => glreelJson('needs', ...names.map(trace));
 const rowOf = (rows, name) => rows.find((row) => row.name === name);
 
-before(async () => {
-  for (const name of TITLES) {
-    await recordTitle(name, { trace: trace(name) });
-  }
-});
+let recorded;
+beforeEach(() => (recorded ??= Promise.all(TITLES.map((name) => recordTitle(name, { trace: trace(name) })))));
 
 test('what is only enabled, defined, bound or refused does not count', async () => {
   const found = await needs('idle');

@@ -24,7 +24,7 @@ test('the minimum profile hides WebGL 2, extensions and antialiasing, and caps l
     viewport: [2048, 2048],
     points: 1,
   });
-  const { info } = (await glreelJson('info', trace)).contexts[0];
+  const [info] = (await glreelJson('info', trace)).contexts;
   assert.deepEqual([info.extensions, info.parameters.MAX_TEXTURE_SIZE, info.parameters.SAMPLES], [[], 2048, 0]);
   assert.ok(info.uncapped.parameters.MAX_TEXTURE_SIZE > 2048);
   await assertCheckPasses(trace);

@@ -107,7 +107,10 @@ const TITLES = {
     shade(gl);
     gl.enable(gl.BLEND);
     draw(gl);
-    return { isComplete, takesBytes: target(gl, texture(gl, 2)) };
+    const takesBytes = target(gl, texture(gl, 2));
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    draw(gl);
+    return { isComplete, takesBytes };
   },
 
   asks(gl) {
