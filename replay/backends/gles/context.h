@@ -117,7 +117,8 @@ void gles_delete_sampler(gles_context *native, GLuint sampler);
 void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name);
 void gles_set_sampler_parameter(webgl_context *context, webgl_sampler *sampler, uint32_t name);
 void gles_set_filters(const webgl_context *context,
-                      const webgl_texture *texture); /* It is bound, as for the next. */
+                      const webgl_texture *texture); /* It is bound, as for the next two. */
+void gles_set_stencil_mode(const webgl_context *context, const webgl_texture *texture);
 void gles_set_levels(const webgl_context *context, const webgl_texture *texture);
 
 /* textures.c */

@@ -72,6 +72,13 @@ void gles_set_filters(const webgl_context *context, const webgl_texture *texture
                                   is_nearest ? GL_NEAREST : (GLint)texture->sampling.mag_filter);
 }
 
+/* The mode means nothing to a format without stencil, but Mesa samples that as 0. */
+void gles_set_stencil_mode(const webgl_context *context, const webgl_texture *texture) {
+    bool has_stencil = texture->format && texture->format->channels & WEBGL_STENCIL;
+    gl_of(context)->TexParameteri(texture->target, GL_DEPTH_STENCIL_TEXTURE_MODE_WEBGL,
+                                  has_stencil ? (GLint)texture->depth_stencil_mode : GL_DEPTH_COMPONENT);
+}
+
 /* Drivers differ in when they cut these to the levels of an immutable texture, so they get them cut. */
 void gles_set_levels(const webgl_context *context, const webgl_texture *texture) {
     uint32_t last = texture->immutable_levels ? texture->last_level : texture->max_level;
@@ -96,8 +103,11 @@ void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, 
         gles_set_filters(context, texture);
     } else if (name == GL_TEXTURE_BASE_LEVEL || name == GL_TEXTURE_MAX_LEVEL) {
         gles_set_levels(context, texture);
+        if (texture->depth_stencil_mode == GL_STENCIL_INDEX_WEBGL) {
+            gles_set_stencil_mode(context, texture);
+        }
     } else if (name == GL_DEPTH_STENCIL_TEXTURE_MODE_WEBGL) {
-        gl->TexParameteri(texture->target, name, (GLint)texture->depth_stencil_mode);
+        gles_set_stencil_mode(context, texture);
         gles_check_errors(context, API_WEBGL_stencil_texturing);
     } else {
         GLfloat value = (GLfloat)webgl_sampling_parameter(&texture->sampling, name);

@@ -269,6 +269,9 @@ static void prepare_sampling(const webgl_context *context, const webgl_texture_r
     } else if (webgl_is_2(context) && driver_of(context)->is_desktop && format->channels & WEBGL_DEPTH) {
         gl_of(context)->TexParameteri(whole->texture->target, DEPTH_TEXTURE_MODE, GL_RED);
     }
+    if (whole->texture->depth_stencil_mode == GL_STENCIL_INDEX_WEBGL) {
+        gles_set_stencil_mode(context, whole->texture);
+    }
 }
 
 static bool require_size(webgl_context *context, const webgl_texture_region *whole) {

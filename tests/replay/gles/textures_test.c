@@ -140,6 +140,11 @@ Test(textures, stencil_is_sampled) {
         INT(GL_DEPTH_STENCIL), INT(GL_UNSIGNED_INT_24_8), UINTS(0x12345678));
     set_parameter(GL_DEPTH_STENCIL_TEXTURE_MODE_WEBGL, GL_STENCIL_INDEX_WEBGL);
     ASSERT_DRAWS(0x780000FF);
+    /* Without stencil, the mode does not count. */
+    use("sampler2D", "texture(image, vec2(0.5))");
+    RUN(texImage2D, INT(GL_TEXTURE_2D), INT(0), INT(GL_DEPTH_COMPONENT16), INT(1), INT(1), INT(0),
+        INT(GL_DEPTH_COMPONENT), INT(GL_UNSIGNED_SHORT), NONE);
+    ASSERT_DRAWS(RED);
 }
 
 Test(textures, sized_and_unsized_levels_go_together) {
