@@ -131,7 +131,7 @@ static void note_code(assembler *self, const glsl_token *token) {
     }
 }
 
-/* "include" ('"' NAME '"' | "<" NAME ">"), from after the first word to the end of the line. */
+/* "include" ('"' NAME '"' | "<" NAME ">") [";"], from after the first word to the end of the line. */
 static glsl_include read_include(assembler *self, reel_position *position) {
     glsl_lexer *lexer = &self->preprocessor.lexer;
     glsl_token token;
@@ -150,6 +150,9 @@ static glsl_include read_include(assembler *self, reel_position *position) {
     char *name = memcpy(glsl_alloc(&self->context, length + 1), start, length);
     lexer->cursor = start + length + 1;
     glsl_lexer_next(lexer, &token);
+    if (token.kind == ';') {
+        glsl_lexer_next(lexer, &token);
+    }
     glsl_expect_line_end(&self->preprocessor, &token);
     return (glsl_include){innermost(self)->file, name, is_angled};
 }

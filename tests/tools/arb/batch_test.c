@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <glreel/arb.h>
 #include <glreel/output.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -61,6 +62,30 @@ Test(batch, an_invalid_shader_is_a_result) {
     cr_assert_eq(reel_arb_compile(&desc, &batch, NULL), REEL_OK);
     cr_expect_eq(batch->entries[0].status, REEL_ARB_INVALID);
     cr_expect_eq(batch->entries[0].stages[REEL_FRAGMENT].error->position.line, 3);
+}
+
+Test(batch, a_position_leads_to_its_file) {
+    static const char header[] = "\nbool front() { return gl_FrontFacing; }";
+    static const char source[] = "#include <side.glsl>\nvoid main() { gl_FragColor = vec4(SIDE()); }";
+    cr_assert_eq(reel_prepare_folder(scratch_path("lib"), NULL), REEL_OK);
+    cr_assert_eq(reel_write_file(scratch_path("lib/side.glsl"), header, strlen(header), NULL), REEL_OK);
+    cr_assert_eq(reel_write_file(scratch_path("side.frag"), source, strlen(source), NULL), REEL_OK);
+    char *folder = strdup(scratch_path("lib"));
+    reel_inventory_options options = {.include_folders = (const char *[]){folder, NULL},
+                                      .defines = (const char *[]){"SIDE=front", NULL}};
+    cr_assert_eq(reel_inventory_add(inventory, scratch_path("side.frag"), &options, NULL), REEL_OK);
+    cr_expect_eq(reel_inventory_add(inventory, folder, &options, NULL), REEL_ERROR_FORMAT);
+    free(folder);
+    cr_expect_eq(reel_inventory_skipped_file(inventory, 0)->reason, REEL_SKIP_NO_MAIN);
+    cr_expect_null(reel_inventory_skipped_file(inventory, 1));
+
+    cr_assert_eq(reel_arb_compile(&(reel_arb_desc){.inventory = inventory}, &batch, NULL), REEL_OK);
+    const reel_arb_entry_stage *stage = &batch->entries[1].stages[REEL_FRAGMENT];
+    cr_assert_eq(stage->result->obstacle_count, 1);
+    reel_place place = reel_shader_locate(stage->shader, stage->result->obstacles[0].position);
+    cr_expect_str_eq(place.path, scratch_path("lib/side.glsl"));
+    cr_expect_eq(place.line, 2);
+    cr_expect_eq(place.column, 23);
 }
 
 Test(batch, the_gate_passes_only_a_classified_inventory) {

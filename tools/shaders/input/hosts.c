@@ -15,6 +15,10 @@ bool host_finds(shader_source *source, const char *name) {
     return is_declared(source, "", name);
 }
 
+bool host_finds_macro(shader_source *source, const char *name) {
+    return is_declared(source, "#", name);
+}
+
 bool host_lacks(shader_source *source, const char *name) {
     return contains_word(bytes_text(&source->code), name) && !host_finds(source, name);
 }
@@ -24,7 +28,7 @@ void host_write_supplies(bytes *out, shader_source *source, const host_supply *s
     for (; supplies->name; supplies++) {
         bool is_variable = starts_with_one_of(supplies->text, " uniform ", false);
         if (host_lacks(source, supplies->name) &&
-            (is_variable || !is_declared(source, "#", supplies->name))) {
+            (is_variable || !host_finds_macro(source, supplies->name))) {
             bytes_printf(out, "#ifndef %s\n%s#endif\n", supplies->name, supplies->text);
         }
     }
@@ -49,28 +53,23 @@ void host_adopt(shader_source *source, const char *host, glsl_assembly *assembly
     *assembly = (glsl_assembly){0};
 }
 
-/* Only assembling tells what is declared. */
-static bool make_outline(shader_source *source) {
-    return source->is_assembled || source_survey(source, NULL);
-}
-
 static bool may_be_isf(shader_source *source) {
     const char *text = source->text + strspn(source->text, SPACES);
     const char *code = bytes_text(&source->code);
     if (source->stage == REEL_VERTEX) {
-        return strstr(code, "_vertShaderInit") != NULL;
+        return contains_word(code, "isf_vertShaderInit") || contains_word(code, "vv_vertShaderInit");
     }
     return strncmp(text, "/*", 2) == 0 && text[2 + strspn(text + 2, SPACES)] == '{';
 }
 
 bool source_add_host(shader_source *source) {
-    if (source->stage == REEL_FRAGMENT && contains_word(bytes_text(&source->code), "mainImage")) {
-        if (!make_outline(source)) {
-            return false;
-        }
-        if (!host_finds(source, "main")) {
-            return shadertoy_complete(source);
-        }
+    bool is_shadertoy =
+        source->stage == REEL_FRAGMENT && contains_word(bytes_text(&source->code), "mainImage");
+    bool is_isf = may_be_isf(source);
+    /* Only assembling tells what is declared. */
+    if ((is_shadertoy || is_isf) && !source->is_assembled && !source_survey(source, &(host_text){0})) {
+        return false;
     }
-    return !may_be_isf(source) || (make_outline(source) && isf_complete(source));
+    /* ISF files that were ported from Shadertoy keep its mainImage, and call it from a main of their own. */
+    return (!is_shadertoy || shadertoy_complete(source)) && (!is_isf || source->host || isf_complete(source));
 }

@@ -7,7 +7,7 @@
 /* Assembles a source anew with its host's text, if it is written for one. False when out of memory. */
 bool source_add_host(shader_source *source);
 
-/* The same for each host. The second leaves alone a source that turns out not to be ISF. */
+/* The same for each host. They leave alone a source that turns out to be whole, or not theirs. */
 bool shadertoy_complete(shader_source *source);
 bool isf_complete(shader_source *source);
 
@@ -19,6 +19,7 @@ typedef struct host_supply {
 
 /* Whether the shader or a prelude declares it. */
 bool host_finds(shader_source *source, const char *name);
+bool host_finds_macro(shader_source *source, const char *name);
 
 /* Whether the source names it, but does not declare it. */
 bool host_lacks(shader_source *source, const char *name);

@@ -59,18 +59,31 @@ static const char *find_type(const char *kind) {
     return NULL;
 }
 
+/* Its name is the three texts together. */
+static void write_uniform(isf_writer *self, const char *type, const char *prefix, const char *stem,
+                          const char *suffix) {
+    bytes joined = {0};
+    bytes_printf(&joined, "%s%s%s", prefix, stem, suffix);
+    const char *name = bytes_text(&joined);
+    if (!host_finds(self->source, name)) {
+        bytes_printf(&self->text, "#ifndef %s\nuniform %s %s;\n#endif\n", name, type, name);
+    }
+    self->text.failed |= joined.failed;
+    bytes_free(&joined);
+}
+
 /* Several passes may have one target. */
 static void declare(isf_writer *self, const char *type, const char *name) {
     if (!type || !name || !*name || name[word_length(name)] || self->uniforms++ >= MAX_UNIFORMS ||
-        starts_with_one_of(name, bytes_text(&self->declared), false) || host_finds(self->source, name)) {
+        starts_with_one_of(name, bytes_text(&self->declared), false)) {
         return;
     }
     bytes_printf(&self->declared, "%s ", name);
-    bytes_printf(&self->text, "uniform %s %s;\n", type, name);
-    if (strcmp(type, "sampler2D") == 0) {
-        bytes_printf(&self->text,
-                     "uniform vec4 _%s_imgRect;\nuniform vec2 _%s_imgSize;\nuniform bool _%s_flip;\n", name,
-                     name, name);
+    write_uniform(self, type, "", name, "");
+    if (strcmp(type, "sampler2D") == 0 && !host_finds_macro(self->source, name)) {
+        write_uniform(self, "vec4", "_", name, "_imgRect");
+        write_uniform(self, "vec2", "_", name, "_imgSize");
+        write_uniform(self, "bool", "_", name, "_flip");
         /* GLSL ES cannot paste tokens, so the image's name leads to its size when it is called as a macro. */
         bytes_printf(&self->text, "#define %s(size) _%s_imgSize\n", name, name);
     }
@@ -140,7 +153,7 @@ static const char *fragment_text(const shader_source *source) {
 bool isf_complete(shader_source *source) {
     size_t size;
     const char *json = find_header(fragment_text(source), &size);
-    if (!json && source->stage == REEL_FRAGMENT) {
+    if (!json && (source->stage == REEL_FRAGMENT || host_finds(source, "isf_vertShaderInit"))) {
         return true;
     }
     cJSON *header = json && size <= MAX_HEADER_SIZE ? json_parse(json, size) : NULL;

@@ -32,7 +32,6 @@ static const host_supply inputs[] = {
     {"iMouse", "uniform vec4 iMouse;\n"},
     {"iDate", "uniform vec4 iDate;\n"},
     {"iSampleRate", "uniform float iSampleRate;\n"},
-    {"HW_PERFORMANCE", "#define HW_PERFORMANCE 1\n"},
     {0},
 };
 
@@ -101,11 +100,13 @@ static void write_host(bytes *out, shader_source *source, const attempt *self) {
     }
 }
 
-static bool run_attempt(attempt *self, shader_source *source, const glsl_file *common) {
+static bool run_attempt(attempt *self, shader_source *source, const host_text *base) {
     bytes before = {0};
+    bytes_puts(&before, base->before);
     write_host(&before, source, self);
-    host_text host = {"<shadertoy>", self->is_300, bytes_text(&before),
-                      self->is_300 ? MAIN_WRITING("shadertoy_output") : MAIN_WRITING("gl_FragColor"), common};
+    const char *ending = self->is_300 ? MAIN_WRITING("shadertoy_output") : MAIN_WRITING("gl_FragColor");
+    glsl_file after = {.path = "<shadertoy main>", .text = ending, .length = strlen(ending)};
+    host_text host = {base->name, self->is_300, bytes_text(&before), base->shared, &after};
     bool is_assembled = source_assemble(source, &host, &self->assembly) && !before.failed;
     bytes_free(&before);
 
@@ -127,12 +128,12 @@ static bool run_attempt(attempt *self, shader_source *source, const glsl_file *c
 }
 
 /* Keeps the better of `best` and itself with one channel changed. The lines of the two are the same. */
-static bool try_channel(attempt *best, shader_source *source, const glsl_file *common, int channel,
+static bool try_channel(attempt *best, shader_source *source, const host_text *base, int channel,
                         channel_kind kind) {
     attempt other = {.is_300 = best->is_300};
     memcpy(other.channels, best->channels, sizeof other.channels);
     other.channels[channel] = kind;
-    bool is_done = run_attempt(&other, source, common);
+    bool is_done = run_attempt(&other, source, base);
     if (is_done &&
         (other.is_valid || glsl_position_compare(other.error_position, best->error_position) > 0)) {
         attempt_free(best);
@@ -143,15 +144,15 @@ static bool try_channel(attempt *best, shader_source *source, const glsl_file *c
     return is_done;
 }
 
-static bool find_channels(attempt *best, shader_source *source, const glsl_file *common) {
+static bool find_channels(attempt *best, shader_source *source, const host_text *base) {
     channel_kind last_kind = best->is_300 ? CHANNEL_3D : CHANNEL_CUBE;
-    bool is_done = run_attempt(best, source, common);
+    bool is_done = run_attempt(best, source, base);
     /* A channel changes at most once, and each change starts the search again. */
     for (int channel = 0; is_done && !best->is_valid && channel < CHANNELS;) {
         bool is_open = best->channels[channel] == CHANNEL_2D && host_lacks(source, channel_names[channel]);
         for (channel_kind kind = CHANNEL_CUBE; is_open && is_done && !best->is_valid && kind <= last_kind;
              kind++) {
-            is_done = try_channel(best, source, common, channel, kind);
+            is_done = try_channel(best, source, base, channel, kind);
         }
         channel = is_open && best->channels[channel] != CHANNEL_2D ? 0 : channel + 1;
     }
@@ -164,8 +165,7 @@ static const glsl_file *find_common_tab(const shader_source *source) {
         " image buffer buffera bufferb bufferc bufferd buffer_a buffer_b buffer_c buffer_d ";
     const char *name = basename(source->path);
     const char *const *preludes = source->options->preludes;
-    if (!starts_with_one_of(name, tabs, true) || (preludes && *preludes) ||
-        source->assembly.map.error.message) {
+    if (!starts_with_one_of(name, tabs, true) || (preludes && *preludes)) {
         return NULL;
     }
     bytes path = {0};
@@ -201,20 +201,37 @@ static bool settle_for_300(shader_source *source, attempt *older, attempt *newer
     return is_done;
 }
 
-bool shadertoy_complete(shader_source *source) {
-    const glsl_file *common = find_common_tab(source);
-    if (common && !source_survey(source, common)) {
+/* Finds what conditions may ask about, without which the survey stops short. */
+static bool survey_with_base(shader_source *source, host_text *base) {
+    *base = (host_text){.name = "<shadertoy>", .before = "", .shared = find_common_tab(source)};
+    if (base->shared && !source_survey(source, base)) {
         return false;
     }
+    if (host_lacks(source, "HW_PERFORMANCE") && !host_finds_macro(source, "HW_PERFORMANCE")) {
+        base->before = "#define HW_PERFORMANCE 1\n";
+        return source_survey(source, base);
+    }
+    return true;
+}
+
+static bool choose_version(shader_source *source, const host_text *base) {
     attempt older = {.is_300 = false};
     attempt newer = {.is_300 = true};
-    bool is_done = find_channels(&older, source, common);
+    bool is_done = find_channels(&older, source, base);
     if (is_done && older.is_valid) {
         host_adopt(source, "shadertoy", &older.assembly);
     } else {
-        is_done = is_done && find_channels(&newer, source, common) && settle_for_300(source, &older, &newer);
+        is_done = is_done && find_channels(&newer, source, base) && settle_for_300(source, &older, &newer);
     }
     attempt_free(&older);
     attempt_free(&newer);
     return is_done;
+}
+
+bool shadertoy_complete(shader_source *source) {
+    if (host_finds(source, "main")) {
+        return true;
+    }
+    host_text base;
+    return survey_with_base(source, &base) && choose_version(source, &base);
 }

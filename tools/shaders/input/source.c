@@ -131,7 +131,9 @@ bool source_assemble(const shader_source *source, const host_text *host, glsl_as
         add_part(&parts, *host->shared);
     }
     add_part(&parts, own);
-    add_part(&parts, text_part(host->name, host->after));
+    if (host->after) {
+        add_part(&parts, *host->after);
+    }
 
     is_done = is_done && !parts.failed && !defines.failed;
     if (is_done) {
@@ -164,9 +166,9 @@ static bool has_include(const char *code) {
     return false;
 }
 
-bool source_survey(shader_source *source, const glsl_file *shared) {
+bool source_survey(shader_source *source, const host_text *host) {
     glsl_assembly_free(&source->assembly);
-    return source_assemble(source, &(host_text){.shared = shared}, &source->assembly) &&
+    return source_assemble(source, host, &source->assembly) &&
            text_without_comments(bytes_text(&source->assembly.text), &source->code);
 }
 
@@ -176,7 +178,7 @@ bool source_begin(shader_source *source) {
     }
     source->is_assembled = has_items(source->options->defines) || has_items(source->options->preludes) ||
                            has_include(bytes_text(&source->code));
-    return !source->is_assembled || source_survey(source, NULL);
+    return !source->is_assembled || source_survey(source, &(host_text){0});
 }
 
 void source_free(shader_source *source) {

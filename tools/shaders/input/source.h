@@ -14,23 +14,24 @@ typedef struct shader_source {
     /* source_begin fills in the rest. */
     bool is_assembled; /* Otherwise `text` stands as it is. */
     glsl_assembly assembly;
-    bytes code;       /* The whole source, without a host's part and with its comments blanked. */
+    bytes code;       /* As it was last surveyed, with its comments blanked. */
     const char *host; /* These two as in shader_desc. */
     bool needs_300;
 } shader_source;
 
 /* What the program that runs a shader puts around it. */
 typedef struct host_text {
-    const char *name;   /* Stands for a path in messages. */
-    bool is_300;        /* Unless the shader names a version itself. */
-    const char *before; /* These two may be NULL. */
-    const char *after;
-    const glsl_file *shared; /* Goes ahead of the shader's own text. May be NULL. */
+    const char *name;        /* Stands for a path in messages. */
+    bool is_300;             /* Unless the shader names a version itself. */
+    const char *before;      /* This and the rest may be NULL. */
+    const glsl_file *shared; /* Goes between the preludes and the shader's own text. */
+    const glsl_file *after;
 } host_text;
 
 /* These are false when out of memory. Free the source, or the assembly, either way. */
 bool source_begin(shader_source *source);
-bool source_survey(shader_source *source, const glsl_file *shared); /* Makes `assembly` and `code` anew. */
+/* Makes the source's `assembly` and `code` anew. */
+bool source_survey(shader_source *source, const host_text *host);
 bool source_assemble(const shader_source *source, const host_text *host, glsl_assembly *assembly);
 
 void source_free(shader_source *source);
