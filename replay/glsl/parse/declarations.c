@@ -107,6 +107,9 @@ static void parse_declarator(glsl_parser *parser, const glsl_qualifiers *shared,
         return;
     }
     glsl_check_variable_size(parser, variable);
+    if (initializer && initializer->value && glsl_is_scalar(type, GLSL_BOOL)) {
+        ((variable_record *)variable)->starts_true = initializer->value->i;
+    }
     if (initializer && shared->storage == GLSL_CONST) {
         variable->value = initializer->value;
     }

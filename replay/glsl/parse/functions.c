@@ -156,11 +156,11 @@ static void parse_body(glsl_parser *parser, function_record *record, const signa
         }
     }
     parser->function = record;
-    parser->has_returned = false;
+    parser->return_count = 0;
     function->body = glsl_parse_block(parser);
     parser->function = NULL;
     glsl_leave_scope(parser, outer);
-    if (function->result.base != GLSL_VOID && !parser->has_returned) {
+    if (function->result.base != GLSL_VOID && !parser->return_count) {
         PARSE_FAIL(parser, function->position, "'%s' never returns a value", function->name);
     }
 }

@@ -10,11 +10,47 @@ static const glsl_expression *parse_condition(glsl_parser *parser, glsl_statemen
     return condition;
 }
 
-/* The body shares the header's scope. */
-static void parse_body(glsl_parser *parser, glsl_statement *statement) {
+/* Returns whether it has a break or a return of its own. But for a `do`, it shares the header's scope. */
+static bool parse_body(glsl_parser *parser, glsl_statement *statement) {
+    bool had_break = parser->has_break;
+    uint32_t return_count = parser->return_count;
+    parser->has_break = false;
     parser->loop_depth++;
-    statement->body = parser->token.kind == '{' ? glsl_parse_block(parser) : glsl_parse_single(parser);
+    if (statement->loop->tests_last) {
+        statement->body = glsl_parse_scoped_single(parser);
+    } else {
+        statement->body = parser->token.kind == '{' ? glsl_parse_block(parser) : glsl_parse_single(parser);
+    }
     parser->loop_depth--;
+    bool has_exit = parser->has_break || parser->return_count > return_count;
+    parser->has_break = had_break;
+    return has_exit;
+}
+
+static noreturn void fail_endless(glsl_parser *parser, reel_position position) {
+    PARSE_FAIL(parser, position, "this loop never ends");
+}
+
+/* For a `for` or `while` that only its condition can end. The browser refuses those that plainly go on for
+ * ever. */
+static void check_can_end(glsl_parser *parser, const glsl_statement *statement) {
+    const glsl_expression *condition = statement->loop->condition;
+    if (!condition || (condition->value && condition->value->i)) {
+        fail_endless(parser, statement->position);
+    }
+    if (condition->kind == GLSL_VARIABLE && ((const variable_record *)condition->variable)->starts_true) {
+        LIST_ADD(parser->context, parser->doubtful_conditions, const glsl_expression *) = condition;
+    }
+}
+
+void glsl_check_doubtful_loops(glsl_parser *parser) {
+    for (uint32_t i = 0; i < parser->doubtful_conditions.count; i++) {
+        const glsl_expression *condition =
+            LIST_ITEMS(parser->doubtful_conditions, const glsl_expression *)[i];
+        if (!condition->variable->is_written) {
+            fail_endless(parser, condition->position);
+        }
+    }
 }
 
 /* declaration [expression] ";" [expression] */
@@ -63,7 +99,9 @@ void glsl_parse_for(glsl_parser *parser, glsl_statement *statement) {
     }
     glsl_expect(parser, ')');
     statement->loop = loop;
-    parse_body(parser, statement);
+    if (!parse_body(parser, statement)) {
+        check_can_end(parser, statement);
+    }
     glsl_leave_scope(parser, outer);
 }
 
@@ -77,7 +115,9 @@ void glsl_parse_while(glsl_parser *parser, glsl_statement *statement) {
     loop->init = init.first;
     glsl_expect(parser, ')');
     statement->loop = loop;
-    parse_body(parser, statement);
+    if (!parse_body(parser, statement)) {
+        check_can_end(parser, statement);
+    }
     glsl_leave_scope(parser, outer);
 }
 
@@ -86,9 +126,7 @@ void glsl_parse_do(glsl_parser *parser, glsl_statement *statement) {
     glsl_loop *loop = glsl_alloc(parser->context, sizeof *loop);
     loop->tests_last = true;
     statement->loop = loop;
-    parser->loop_depth++;
-    statement->body = glsl_parse_scoped_single(parser);
-    parser->loop_depth--;
+    parse_body(parser, statement);
     if (!glsl_accept_keyword(parser, KEYWORD_WHILE)) {
         glsl_fail_unexpected(parser, "'while'");
     }

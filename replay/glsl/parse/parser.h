@@ -8,6 +8,7 @@
 typedef struct variable_record {
     glsl_variable variable;
     bool is_const_parameter;
+    bool starts_true;      /* A bool whose initialiser is known to be. */
     bool is_unsized;       /* A built-in array of distances that the shader has not declared... */
     uint32_t indexed_size; /* ...and the size that its indices need. */
 } variable_record;
@@ -64,11 +65,13 @@ typedef struct glsl_parser {
 
     glsl_scope scope;
     function_record *function; /* Whose body is being read. */
-    bool has_returned;
     uint32_t nesting;
     uint32_t statement_depth;
     uint32_t loop_depth;
     uint32_t switch_depth;
+    bool has_break; /* The innermost loop or switch, so far. */
+    uint32_t return_count;
+    glsl_list doubtful_conditions; /* Of loops that end only if a variable is written somewhere. */
     bool blocks_are_row_major;
     uint64_t private_size; /* Of all variables but attributes, uniforms and varyings. */
 
@@ -419,6 +422,9 @@ const glsl_statement *glsl_parse_scoped_single(glsl_parser *parser);
 void glsl_parse_for(glsl_parser *parser, glsl_statement *statement);
 void glsl_parse_while(glsl_parser *parser, glsl_statement *statement);
 void glsl_parse_do(glsl_parser *parser, glsl_statement *statement);
+
+/* For the end of the shader, when it is known which variables are written. */
+void glsl_check_doubtful_loops(glsl_parser *parser);
 
 glsl_statement *glsl_add_statement(glsl_parser *parser, glsl_statement_list *list, glsl_statement_kind kind,
                                    reel_position position);

@@ -181,6 +181,7 @@ static void finish_shader(glsl_parser *parser) {
         shader->outputs = variables_with(parser, GLSL_FRAGMENT_OUTPUT);
         shader->inlined_size += constant_arrays_size(shader);
         list_blocks(parser);
+        glsl_check_doubtful_loops(parser);
     }
     glsl_finish_outputs(parser);
 }

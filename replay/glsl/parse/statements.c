@@ -121,9 +121,11 @@ static void parse_switch(glsl_parser *parser, glsl_statement *statement) {
     }
     glsl_expect(parser, ')');
     glsl_scope outer = glsl_enter_scope(parser);
+    bool had_break = parser->has_break;
     parser->switch_depth++;
     statement->body = parse_cases(parser, value->type.base);
     parser->switch_depth--;
+    parser->has_break = had_break;
     glsl_leave_scope(parser, outer);
 }
 
@@ -141,7 +143,7 @@ static void parse_return(glsl_parser *parser, glsl_statement *statement) {
         PARSE_FAIL(parser, statement->position, "'%s' returns %s", function->name,
                    glsl_describe_type(parser, function->result));
     }
-    parser->has_returned = true;
+    parser->return_count++;
     glsl_expect(parser, ';');
 }
 
@@ -149,6 +151,7 @@ static void parse_jump(glsl_parser *parser, const glsl_statement *statement) {
     if (statement->kind == GLSL_DISCARD && parser->shader->stage != REEL_FRAGMENT) {
         PARSE_FAIL(parser, statement->position, "only a fragment shader can discard");
     }
+    parser->has_break |= statement->kind == GLSL_BREAK;
     bool leaves_switch = statement->kind == GLSL_BREAK && parser->switch_depth;
     if (statement->kind != GLSL_DISCARD && !parser->loop_depth && !leaves_switch) {
         PARSE_FAIL(parser, statement->position, "break and continue belong inside a loop");

@@ -89,5 +89,5 @@ Test(influence, through_the_code_of_300) {
     cr_assert(colours_in_300("float whole; modf(float(u.x) + 0.5, whole); o.x = int(whole);"));
     cr_assert_not(colours_in_300("switch (u.x) { case 0u: default: o.x = 1; break; o.y = int(u.y); }"));
     cr_assert_not(colours_in_300("o.x = int(u.x & 0u) + textureSize(s, 0).x;"));
-    cr_assert_not(colours_in_300("for (;;) {} o.x = int(u.x);"));
+    cr_assert_not(colours_in_300("while (o.y == 0) {} o.x = int(u.x);"));
 }
