@@ -104,6 +104,9 @@ void glsl_qualify_variable(glsl_parser *parser, const glsl_qualifiers *qualifier
         PARSE_FAIL(parser, variable->position, "'%s' lies past the limit of %d locations", variable->name,
                    limit);
     }
+    if (variable->storage == GLSL_VARYING && parser->shader->webgl2) {
+        glsl_check_variable_size(parser, variable);
+    }
     variable->is_invariant = qualifiers->is_invariant;
     variable->interpolation = qualifiers->interpolation;
     variable->sampling = qualifiers->interpolation == GLSL_FLAT ? GLSL_AT_CENTER : qualifiers->sampling;

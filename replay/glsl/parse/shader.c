@@ -6,12 +6,34 @@ static function_record *callee_of(const function_record *record, uint32_t call) 
     return (function_record *)LIST_ITEMS(record->calls, const glsl_expression *)[call]->function;
 }
 
-static uint64_t expression_size(const glsl_expression *node) {
-    uint64_t size = node != NULL;
-    if (node && (node->kind == GLSL_BINARY || node->kind == GLSL_ASSIGN) &&
-        glsl_has_array(node->operands[0]->type)) {
-        size += glsl_type_scalars(node->operands[0]->type); /* A driver spells out each element. */
+/* A driver turns the labels of a switch, or the scalars of a comparison, into one chain, in square time. */
+static uint64_t chain_size(uint64_t links) {
+    enum {
+        SHORT_CHAIN = 32
+    };
+    return links * links / SHORT_CHAIN;
+}
+
+/* What a driver adds when it spells out each element. Only GLSL ES 3.00 compares or assigns arrays. */
+static uint64_t array_operation_size(const glsl_expression *node) {
+    if ((node->kind != GLSL_BINARY && node->kind != GLSL_ASSIGN) ||
+        !glsl_has_array(node->operands[0]->type)) {
+        return 0;
     }
+    uint64_t scalars = glsl_type_scalars(node->operands[0]->type);
+    return node->kind == GLSL_ASSIGN ? scalars : scalars + chain_size(scalars);
+}
+
+static uint64_t label_count(const glsl_statement *statement) {
+    uint64_t count = 0;
+    for (const glsl_statement *inner = statement->body; inner; inner = inner->next) {
+        count += inner->kind == GLSL_CASE;
+    }
+    return count;
+}
+
+static uint64_t expression_size(const glsl_expression *node) {
+    uint64_t size = node ? 1 + (node->value ? 0 : array_operation_size(node)) : 0;
     for (uint32_t i = 0; node && !node->value && i < node->operand_count; i++) {
         size += expression_size(node->operands[i]);
     }
@@ -23,6 +45,7 @@ static uint64_t statements_size(const glsl_statement *statement) {
     for (; statement; statement = statement->next) {
         size += 1 + expression_size(statement->expression);
         size += statements_size(statement->body) + statements_size(statement->otherwise);
+        size += statement->kind == GLSL_SWITCH ? chain_size(label_count(statement)) : 0;
         const glsl_loop *loop = statement->loop;
         if (loop && !glsl_loop_is_counted(loop)) {
             size +=

@@ -212,3 +212,25 @@ Test(compile, refuses_a_huge_source_unread) {
     glsl_shader_free(shader);
     free(source);
 }
+
+static uint64_t size_with(const char *before, const char *repeated, int count, const char *after) {
+    bytes source = {0};
+    bytes_printf(&source, "uniform int n; void main() { %s", before);
+    for (int i = 0; i < count; i++) {
+        bytes_printf(&source, repeated, i);
+    }
+    bytes_printf(&source, "%s }", after);
+    glsl_shader *shader = compile_valid_300(REEL_VERTEX, bytes_text(&source));
+    uint64_t size = shader->inlined_size;
+    glsl_shader_free(shader);
+    bytes_free(&source);
+    return size;
+}
+
+Test(compile, what_a_driver_spells_out_counts_toward_the_inlined_size) {
+    cr_expect_lt(size_with("switch (n) {", "case %d:", 2000, "; }"), GLSL_MAX_INLINED_SIZE);
+    cr_expect_gt(size_with("switch (n) {", "case %d:", 5000, "; }"), GLSL_MAX_INLINED_SIZE);
+    cr_expect_lt(size_with("float a[5000], b[5000];", "a = b;", 10, ""), GLSL_MAX_INLINED_SIZE);
+    cr_expect_gt(size_with("float a[5000], b[5000];", "a = b;", 200, ""), GLSL_MAX_INLINED_SIZE);
+    cr_expect_gt(size_with("float a[5000], b[5000];", "a == b;", 1, ""), GLSL_MAX_INLINED_SIZE);
+}

@@ -37,13 +37,13 @@ Test(translate_300, a_label_cannot_jump_past_a_zeroing) {
                  FRAGMENT "void main() {\n"
                           "  for (int i = 0; i < 3; i++) {\n"
                           "    switch (i * int(one)) {\n"
-                          "    case 0: float a = 7.0; break; float b = 5.0;\n"
+                          "    case 0: float a = 7.0; color.w = a; break; float b = 5.0;\n"
                           "    default: b += one; color.y += a + b; continue;\n"
                           "    }\n"
-                          "    color.w += a;\n"
+                          "    color.x++;\n"
                           "  }\n"
                           "}",
-                 (float[]){0, 2, 0, 7});
+                 (float[]){1, 2, 0, 7});
 }
 
 Test(translate_300, loops_keep_their_meaning) {
