@@ -142,14 +142,19 @@ bool arb_compile_program(const glsl_shader *vertex, const glsl_shader *fragment,
                          reel_arb_shader *results[2]) {
     bytes varyings = {0};
     bool is_packed = pack_for(fragment, options, &varyings);
-    results[REEL_VERTEX] = is_packed ? compile(vertex, options, &varyings) : NULL;
-    results[REEL_FRAGMENT] = results[REEL_VERTEX] ? compile(fragment, options, &varyings) : NULL;
-    bytes_free(&varyings);
-    if (!results[REEL_FRAGMENT]) {
-        arb_shader_free(results[REEL_VERTEX]);
-        results[REEL_VERTEX] = NULL;
+    results[REEL_FRAGMENT] = is_packed ? compile(fragment, options, &varyings) : NULL;
+    results[REEL_VERTEX] = NULL;
+    if (results[REEL_FRAGMENT]) {
+        arb_options after = *options;
+        after.first_unit = results[REEL_FRAGMENT]->counts.of[REEL_ARB_TEXTURE_UNITS];
+        results[REEL_VERTEX] = compile(vertex, &after, &varyings);
     }
-    return results[REEL_FRAGMENT] != NULL;
+    bytes_free(&varyings);
+    if (!results[REEL_VERTEX]) {
+        arb_shader_free(results[REEL_FRAGMENT]);
+        results[REEL_FRAGMENT] = NULL;
+    }
+    return results[REEL_VERTEX] != NULL;
 }
 
 void arb_shader_free(reel_arb_shader *shader) {

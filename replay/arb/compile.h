@@ -28,6 +28,7 @@ typedef struct arb_options {
     /* Name every attribute and sampler in use, or none: the rest are numbered in order of declaration. */
     const arb_placement *placements;
     size_t placement_count;
+    uint32_t first_unit; /* For samplers that are not placed. */
 } arb_options;
 
 static inline uint32_t arb_max_unroll(const arb_options *options) {
@@ -49,7 +50,8 @@ reel_arb_shader *arb_compile_shader(const glsl_shader *shader, const arb_options
 
 /*
  * Compiles two shaders that link, into `results` by reel_stage. Only the components of varyings that the
- * fragment shader needs are computed and packed. False, with no results, when out of memory.
+ * fragment shader needs are computed and packed. The vertex shader's texture units come after the other's.
+ * False, with no results, when out of memory.
  */
 bool arb_compile_program(const glsl_shader *vertex, const glsl_shader *fragment, const arb_options *options,
                          reel_arb_shader *results[2]);

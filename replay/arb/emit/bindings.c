@@ -29,7 +29,7 @@ static void mark_source(assembly *program, const asm_source *source) {
 
 static void number_slots(assembly *program, bool arrays) {
     const arb_layout *layout = program->layout;
-    uint32_t units = 0;
+    uint32_t units = layout->options->first_unit;
     for (uint32_t slot = 0; slot < layout->slot_count; slot++) {
         if (program->registers[slot] == ASM_UNUSED || program->in_array[slot] != arrays) {
             continue;
