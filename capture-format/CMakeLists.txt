@@ -19,6 +19,12 @@ add_custom_command(
 
 glreel_module(glreel_api FOLDERS api SOURCES ${generated}/api_tables.c USES glreel_base)
 target_include_directories(glreel_api PUBLIC ${generated})
+
+# The generated public headers alone.
+add_library(glreel_constants INTERFACE)
+target_include_directories(glreel_constants INTERFACE ${generated})
+add_dependencies(glreel_constants glreel_api)
+
 glreel_module(glreel_format FOLDERS codec container USES glreel_api PkgConfig::ZSTD)
 
 # Decoding speed rests on these loops being vectorised and inlined.

@@ -19,7 +19,7 @@ foreach(source IN LISTS test_sources)
       # It stands alone, so it gets no recording, no GL and no tool. The codec only saves seeds for fuzzing.
       target_sources(${name} PRIVATE support/player.c)
       target_include_directories(${name} PRIVATE .)
-      target_link_libraries(${name} PRIVATE glreel_null_backend glreel_format PkgConfig::CRITERION)
+      target_link_libraries(${name} PRIVATE glreel_resolve glreel_null_backend glreel_format PkgConfig::CRITERION)
     else()
       target_link_libraries(${name} PRIVATE test_support)
     endif()

@@ -83,14 +83,19 @@ def extension_of(api, text):
 
 
 def public_struct(settings):
-    lines = ["#include <stdint.h>", "/* The fixed-function state, each field with its names in getParameter. */",
+    lines = ["#include <glreel/constants.h>", "#include <stdint.h>",
+             "/* The fixed-function state, each field with its names in getParameter. */",
              "typedef struct reel_settings {"]
     for setting in settings:
         length = f"[{len(setting.initial)}]" if len(setting.initial) > 1 else ""
         field_type = FIELD_TYPES.get(setting.parameters[0].type, "uint32_t")
         names = ", ".join(parameter.name for parameter in setting.parameters)
         lines.append(f"    {field_type} {setting.field}{length}; /* {names} */")
-    return lines + ["} reel_settings;"]
+    lines += ["} reel_settings;", "#define REEL_INITIAL_SETTINGS { \\"]
+    for setting in settings:
+        values = [number(value) for value in setting.initial]
+        lines.append(f"    .{setting.field} = {braces(values) if len(values) > 1 else values[0]}, \\")
+    return lines + ["}"]
 
 
 def declarations(settings):
@@ -166,11 +171,8 @@ def setter_tables(api, settings):
 
 
 def tables(api, settings, value_sets):
-    lines = ['#include "api/settings.h"', "const api_settings api_initial_settings = {"]
-    for setting in settings:
-        values = [number(value) for value in setting.initial]
-        lines.append(f".{setting.field} = {braces(values) if len(values) > 1 else values[0]},")
-    lines += ["};", "const api_state_parameter api_state_parameters[STATE_PARAMETER_COUNT] = {"]
+    lines = ['#include "api/settings.h"', "const api_settings api_initial_settings = REEL_INITIAL_SETTINGS;",
+             "const api_state_parameter api_state_parameters[STATE_PARAMETER_COUNT] = {"]
     lines += [row + "," for setting in settings for row in parameter_rows(api, setting, value_sets)]
     lines += ["};", "const api_setting_row api_setting_rows[SETTING_COUNT] = {"]
     lines += [setting_row(setting) + "," for setting in settings]

@@ -59,6 +59,11 @@ static bool is_same_build(const char *recorded_version, const char *name, const 
 
 bool renderers_are_equal(const char *recorded, const char *recorded_version, const char *native,
                          const char *native_version) {
+    /* No browser draws through OpenGL ES 2.0 or with ARB programs, and either changes some pixels. */
+    if (!recorded_version &&
+        (starts_with(native_version, "OpenGL ES 2") || strstr(native_version, "ARB programs"))) {
+        return false;
+    }
     if (*native && strcmp(recorded, native) == 0) {
         return recorded_version ? strcmp(recorded_version, native_version) == 0
                                 : is_same_build("", native, native_version);

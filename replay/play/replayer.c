@@ -1,10 +1,52 @@
 /* A replayer: a WebGL session, joined to a back end. */
 #include "play/replayer.h"
 
+#include "base/error.h"
+#include "gles/backend.h"
 #include "null/backend.h"
 #include "play/child.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* A plug-in may start threads and register exit handlers, so it is never unloaded. */
+static reel_status load_backend(const char *path, const reel_backend **backend, reel_error *error) {
+    /* With a bare name, dlopen would search the system's libraries. */
+    char *whole_path = realpath(path, NULL);
+    if (!whole_path) {
+        return reel_error_set(error, REEL_ERROR_IO, "cannot load the back end %s: %s", path, strerror(errno));
+    }
+    void *library = dlopen(whole_path, RTLD_NOW | RTLD_NODELETE);
+    free(whole_path);
+    if (!library) {
+        return reel_error_set(error, REEL_ERROR_IO, "cannot load the back end: %s", dlerror());
+    }
+    *backend = dlsym(library, "glreel_backend");
+    dlclose(library);
+    return *backend ? REEL_OK
+                    : reel_error_set(error, REEL_ERROR_ARGUMENT,
+                                     "%s is not a glreel back end: it defines no glreel_backend", path);
+}
+
+static reel_status open_backend(reel_replayer *replayer, const reel_replayer_desc *desc, reel_error *error) {
+    const reel_backend *backend = desc->backend ? desc->backend : &gles_backend;
+    if (desc->no_gl) {
+        return resolver_open(&replayer->resolver, &null_backend, &null_backend, &(reel_replayer_desc){0},
+                             error);
+    }
+    reel_status status =
+        desc->backend_library ? load_backend(desc->backend_library, &backend, error) : REEL_OK;
+    if (status != REEL_OK) {
+        return status;
+    }
+    status = resolver_open(&replayer->resolver, backend, &null_backend, desc, error);
+    if (status != REEL_OK && desc->backend_library) {
+        reel_error_prefix(error, "%s", desc->backend_library);
+    }
+    return status;
+}
 
 reel_status reel_replayer_create(const reel_replayer_desc *desc, reel_replayer **created, reel_error *error) {
     *created = NULL;
@@ -14,11 +56,9 @@ reel_status reel_replayer_create(const reel_replayer_desc *desc, reel_replayer *
     }
     replayer->watch = desc->no_gl ? NULL : watch_of_this_process;
     watch_show_stage(replayer->watch, WATCH_OPENING_DRIVER, 1);
-    reel_status status = desc->no_gl ? REEL_OK : driver_open(&replayer->device.driver, desc, error);
+    reel_status status = open_backend(replayer, desc, error);
     if (status == REEL_OK) {
-        replayer->device.precision = desc->precision;
-        replayer->backend = desc->no_gl ? null_backend : gles_backend(&replayer->device);
-        replayer->session = recorded_session_create(&replayer->backend);
+        replayer->session = recorded_session_create(&replayer->resolver.table);
         status = replayer->session ? REEL_OK : error_out_of_memory(error);
     }
     if (status != REEL_OK) {
@@ -33,19 +73,44 @@ void reel_replayer_destroy(reel_replayer *replayer) {
     if (replayer) {
         watch_show_stage(replayer->watch, WATCH_CLOSING_DRIVER, 0);
         recorded_session_destroy(replayer->session);
-        driver_close(&replayer->device.driver);
+        resolver_close(&replayer->resolver);
         watch_show_stage(replayer->watch, WATCH_CLOSING_DRIVER, -1);
         bytes_free(&replayer->canvas);
         free(replayer);
     }
 }
 
+const reel_device *reel_replayer_device(const reel_replayer *replayer) {
+    return &replayer->resolver.device;
+}
+
 const char *reel_replayer_renderer(const reel_replayer *replayer) {
-    return replayer->device.driver.renderer.data ? replayer->device.driver.renderer.data : "none";
+    return replayer->resolver.device.name;
 }
 
 const char *reel_replayer_version(const reel_replayer *replayer) {
-    return replayer->device.driver.version.data ? replayer->device.driver.version.data : "none";
+    return replayer->resolver.device.version;
+}
+
+const reel_arb_use *reel_replayer_arb_use(const reel_replayer *replayer) {
+    return replayer->resolver.uses_arb ? &replayer->resolver.arb.use : NULL;
+}
+
+reel_status reel_arb_driver_limits(const reel_replayer_desc *desc, reel_arb_counts limits[2],
+                                   reel_error *error) {
+    reel_replayer_desc with_arb = *desc;
+    with_arb.prefers_arb = true;
+    reel_replayer *replayer;
+    reel_status status = reel_replayer_create(&with_arb, &replayer, error);
+    const reel_arb_counts *stated = replayer ? reel_replayer_device(replayer)->arb_limits : NULL;
+    if (stated) {
+        memcpy(limits, stated, 2 * sizeof *limits);
+    } else if (status == REEL_OK) {
+        status = reel_error_set(error, REEL_ERROR_UNSUPPORTED, "%s states no limits for ARB programs",
+                                reel_replayer_renderer(replayer));
+    }
+    reel_replayer_destroy(replayer);
+    return status;
 }
 
 reel_status reel_replayer_execute(reel_replayer *replayer, const reel_record *record,
@@ -65,7 +130,7 @@ static void read_canvas(reel_replayer *replayer, webgl_context *context, reel_ca
         webgl_out_of_memory(context);
         return;
     }
-    replayer->backend.read_drawing_buffer(context, pixels);
+    replayer->resolver.table.read_drawing_buffer(context, pixels);
     *canvas = (reel_canvas){buffer->width, buffer->height, buffer->premultiplied_alpha, pixels};
 }
 

@@ -2,13 +2,12 @@
 #ifndef PLAY_REPLAYER_H
 #define PLAY_REPLAYER_H
 
-#include "gles/device.h"
 #include "recorded/recorded.h"
+#include "resolve/resolver.h"
 
 struct reel_replayer {
     webgl_session *session;
-    webgl_backend backend;
-    gles_device device; /* Its driver is not open with `no_gl`. */
+    resolver resolver;
     bytes canvas;
     volatile struct replay_watch *watch; /* NULL with `no_gl`, or when nobody watches. */
 };

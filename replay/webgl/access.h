@@ -8,14 +8,9 @@
 
 #include "base/bytes.h"
 
-#include <stdint.h>
+#include <glreel/backend_work.h>
 
-typedef struct webgl_rectangle {
-    int32_t x;
-    int32_t y;
-    int32_t width;
-    int32_t height;
-} webgl_rectangle;
+typedef reel_gpu_area webgl_rectangle;
 
 static inline bool rectangle_covers(webgl_rectangle area, uint32_t width, uint32_t height) {
     return area.x <= 0 && area.y <= 0 && (int64_t)area.x + area.width >= width &&

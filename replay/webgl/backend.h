@@ -1,6 +1,7 @@
 /*
  * What the WebGL implementation asks of whatever draws. Every request is valid, and the context's state
- * already holds its outcome. A back end that cannot comply calls webgl_fail.
+ * already holds its outcome. Whoever cannot comply calls webgl_fail. replay/resolve turns these requests into
+ * the work of <glreel/backend.h>.
  */
 #ifndef WEBGL_BACKEND_H
 #define WEBGL_BACKEND_H
@@ -72,10 +73,7 @@ typedef struct webgl_blit {
     uint32_t filter;
 } webgl_blit;
 
-/*
- * A layer is a back end over another: a struct that starts with a copy of the other's table, in which it
- * replaces some functions. They find the layer as the session's back end, so a session has one layer at most.
- */
+/* A tool may give the session a copy in which it has replaced some functions. */
 typedef struct webgl_backend {
     void *user;
     /* Vertex fetches past the end of a buffer are safe. Without this, such a draw never reaches `draw`. */
@@ -112,8 +110,6 @@ typedef struct webgl_backend {
                          const webgl_pixels *pixels);
     void (*copy_image)(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y);
     void (*generate_mipmap)(webgl_context *context, webgl_texture *texture);
-    void (*set_texture_parameter)(webgl_context *context, webgl_texture *texture, uint32_t name);
-    void (*set_sampler_parameter)(webgl_context *context, webgl_sampler *sampler, uint32_t name);
     void (*allocate_renderbuffer)(webgl_context *context, webgl_renderbuffer *renderbuffer);
 
     /* Takes a bound framebuffer's attachments, which are complete by WebGL's rules. False: unsupported. */
@@ -123,7 +119,6 @@ typedef struct webgl_backend {
     void (*link)(webgl_context *context, webgl_executable *executable);
     void (*unlink)(webgl_context *context, webgl_executable *executable);
     void (*set_uniform)(webgl_context *context, const webgl_location *location, uint32_t count);
-    void (*bind_block)(webgl_context *context, const webgl_executable *executable, const webgl_block *block);
 
     void (*clear)(webgl_context *context, uint32_t mask);
     void (*clear_buffer)(webgl_context *context, const webgl_buffer_clear *clear);
@@ -147,9 +142,6 @@ typedef struct webgl_backend {
 
     /* All of colour buffer 0 of what is drawn to, which is complete, with its values cut to bytes. */
     void (*read_color_buffer)(webgl_context *context, uint8_t *rgba);
-
-    /* Optional. The last request, from the session as it is destroyed. */
-    void (*destroy)(const struct webgl_backend *backend);
 } webgl_backend;
 
 /* Stops the replay with this error, unless it has one already. */

@@ -107,9 +107,6 @@ void webgl_session_destroy(webgl_session *session) {
     map_free(&session->objects);
     bytes_free(&session->scratch);
     bytes_free(&session->access.slots);
-    if (session->backend->destroy) {
-        session->backend->destroy(session->backend);
-    }
     free(session);
 }
 

@@ -9,10 +9,9 @@
 
 typedef struct webgl_query {
     webgl_object object;
-    uint32_t target;       /* Fixed by its first use. */
-    uint32_t native_start; /* A second name, for the back end. */
-    uint32_t primitives;   /* That transform feedback wrote while it ran. */
-    bool is_ready;         /* The page has been told that its result is there. */
+    uint32_t target;     /* Fixed by its first use. */
+    uint32_t primitives; /* That transform feedback wrote while it ran. */
+    bool is_ready;       /* The page has been told that its result is there. */
 } webgl_query;
 
 typedef struct webgl_sync {

@@ -7,6 +7,7 @@
 #include "codec/stream.h"
 #include "null/backend.h"
 #include "recorded/recorded.h"
+#include "resolve/resolver.h"
 #include "webgl/images/pixels.h"
 
 #include <string.h>
@@ -18,6 +19,8 @@ enum {
     STORAGE_LEFT = 4 << 20, /* Larger buffers and images would only be slow. */
     SMALL = 20,             /* Ids, sizes and offsets below this are the likely valid ones. */
 };
+
+static resolver idle;
 
 static void touch(const void *data, uint64_t size) {
     const volatile uint8_t *first = data;
@@ -45,7 +48,7 @@ static bool is_inside_buffer(const webgl_buffer_range *range) {
 static void read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
                         void *data) {
     require((uint64_t)offset + size <= buffer->size, "a read is inside its buffer");
-    null_backend.read_buffer(context, buffer, offset, size, data);
+    idle.table.read_buffer(context, buffer, offset, size, data);
 }
 
 static void copy_buffer(webgl_context *context, const webgl_buffer_range *source,
@@ -75,7 +78,7 @@ static void copy_image(webgl_context *context, const webgl_texture_region *regio
 
 static void read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
     require(is_inside_image(area, webgl_read_image(context)), "a read is inside the framebuffer");
-    null_backend.read_pixels(context, area, layout, pixels);
+    idle.table.read_pixels(context, area, layout, pixels);
 }
 
 static void write_image(webgl_context *context, const webgl_texture_region *region,
@@ -163,6 +166,7 @@ static void draw(webgl_context *context, const webgl_draw *request) {
                     attribute->format.offset + last * stride + size <= attribute->buffer->size,
                 "vertices are inside their buffers");
     }
+    idle.table.draw(context, request);
 }
 
 /* Each array gets an allocation of its own, so that ASan sees a read past its end. */
@@ -196,7 +200,8 @@ static reel_status execute(void *user, const reel_record *record, reel_error *er
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    webgl_backend backend = null_backend;
+    resolver_open(&idle, &null_backend, &null_backend, &(reel_replayer_desc){0}, NULL);
+    webgl_backend backend = idle.table;
     backend.is_robust = false;
     backend.allocate_buffer = allocate_buffer;
     backend.update_buffer = update_buffer;

@@ -11,9 +11,9 @@ reel_status analysis_create_replayer(const reel_replayer_desc *desc, reel_replay
     reel_replayer_desc desktop = *desc;
     desktop.desktop_gl = true;
     /* A library of GLES functions cannot serve a desktop context. */
-    if (!desc->gles_library && reel_replayer_create(&desktop, replayer, NULL) == REEL_OK) {
-        const gles_driver *driver = &(*replayer)->device.driver;
-        if (desc->no_gl || driver_has_extension(driver, "GL_ARB_ES3_compatibility")) {
+    bool is_gl = !desc->no_gl && !desc->backend && !desc->backend_library;
+    if (is_gl && !desc->gles_library && reel_replayer_create(&desktop, replayer, NULL) == REEL_OK) {
+        if (reel_replayer_device(*replayer)->languages & REEL_LANGUAGE_GLSL_300) {
             return REEL_OK;
         }
         reel_replayer_destroy(*replayer);
@@ -57,7 +57,7 @@ static void take_draw(webgl_context *context, const webgl_draw *draw) {
     if (self->level == ANALYSIS_MEASURE) {
         measure_draw(self, context, draw);
     } else {
-        self->replayer->backend.draw(context, draw);
+        self->replayer->resolver.table.draw(context, draw);
     }
 }
 
@@ -72,11 +72,12 @@ reel_analysis *analysis_create(void) {
 
 void analysis_attach(reel_analysis *self, reel_replayer *replayer) {
     self->replayer = replayer;
-    self->measured.driver = replayer->device.driver.renderer.data ? &replayer->device.driver : NULL;
-    self->layer = replayer->backend;
+    self->measured.device =
+        replayer->resolver.backend == replayer->resolver.idle ? NULL : reel_replayer_device(replayer);
+    self->layer = replayer->resolver.table;
     self->layer.draw = take_draw;
     replayer->session->backend = &self->layer;
-    replayer->device.is_timed = true;
+    replayer->resolver.is_timed = true;
 }
 
 void reel_analysis_destroy(reel_analysis *self) {
@@ -242,7 +243,9 @@ reel_status analysis_finish(reel_analysis *self, const reel_analysis_frame **une
     reel_analysis_summary *summary = &self->summary;
     const char *renderer = reel_replayer_renderer(self->replayer);
     summary->renderer = arena_string(&self->memory, renderer, strlen(renderer));
-    summary->clock = self->measured.driver ? measure_clock(self->measured.driver) : NULL;
+    summary->clock = self->measured.device ? arena_string(&self->memory, self->measured.device->clock,
+                                                          strlen(self->measured.device->clock))
+                                           : NULL;
     summary->timeline = BYTES_ITEMS(&self->timeline, reel_counted_frame);
     summary->frames = BYTES_COUNT(&self->timeline, reel_counted_frame);
     bool is_whole = summary->renderer && !self->timeline.failed && list_programs(self);

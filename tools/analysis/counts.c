@@ -1,7 +1,7 @@
 /* Counts calls, bytes and vertices, and sums figures. */
 #include "analysis/counts.h"
 
-#include "gles/measure/geometry.h"
+#include "shapes/shapes.h"
 #include "webgl/geometry/buffers.h"
 
 #include <stdlib.h>
@@ -48,7 +48,8 @@ void counts_add_call(reel_analysis_counts *counts, const reel_record *record, co
 
 void counts_add_draw(reel_analysis_counts *counts, const webgl_draw *draw) {
     counts->vertices = capped_sum(counts->vertices, count_vertices(draw));
-    counts->primitives = capped_sum(counts->primitives, count_primitives(draw));
+    counts->primitives =
+        capped_sum(counts->primitives, count_primitives(draw->mode, draw->count, draw->instances));
 }
 
 void counts_add(reel_analysis_counts *sum, const reel_analysis_counts *part) {

@@ -4,7 +4,7 @@
 #include "analysis/counts.h"
 #include "analysis/findings/order.h"
 #include "analysis/target.h"
-#include "gles/measure/geometry.h"
+#include "shapes/shapes.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ typedef struct target_image {
     image_key key;
     image_key depth; /* What its last draw had. */
     bool is_mapped;
-    layer_map layers;
+    reel_layer_map layers;
     order_map order;
 } target_image;
 
@@ -42,7 +42,7 @@ static bool add_target(measured_frame *self, const webgl_context *context, image
     size_t pixels = (size_t)key.width * key.height;
     *image = (target_image){
         .key = key,
-        .is_mapped = self->driver && measure_counts_fragments(self->driver) &&
+        .is_mapped = self->device && self->device->counts_fragments &&
                      self->mapped_pixels + pixels <= MOST_MAPPED_PIXELS,
         .layers = {.width = key.width, .height = key.height},
         .order = {.width = key.width, .height = key.height},
@@ -64,8 +64,8 @@ static bool find_target(measured_frame *self, const webgl_context *context, uint
     return add_target(self, context, key);
 }
 
-static void find_early_depth(measured_frame *self, const api_settings *settings, const measurement *measured,
-                             uint64_t call) {
+static void find_early_depth(measured_frame *self, const api_settings *settings,
+                             const reel_measurement *measured, uint64_t call) {
     bool is_late = measured->writes_depth || (measured->discards && settings->depth_mask);
     if (is_late && measured->tests_depth && settings->depth_func != GL_ALWAYS && measured->passed_scissor) {
         bool is_known = measured->passed_stencil >= 0 && measured->passed_depth >= 0;
@@ -76,7 +76,7 @@ static void find_early_depth(measured_frame *self, const api_settings *settings,
 }
 
 static void map_draw(measured_frame *self, target_image *image, webgl_context *context,
-                     const measurement *measured, uint64_t call) {
+                     const reel_measurement *measured, uint64_t call) {
     image_key depth = bound_depth(context);
     if (!same_image(depth, image->depth)) {
         image->depth = depth;
@@ -90,8 +90,8 @@ static void map_draw(measured_frame *self, target_image *image, webgl_context *c
     }
 }
 
-static void take_figures(int64_t *values, const webgl_context *context, const measurement *measured) {
-    _Static_assert((int)MEASURE_UNAVAILABLE == REEL_ANALYSIS_UNAVAILABLE, "counts are copied as they are");
+static void take_figures(int64_t *values, const webgl_context *context, const reel_measurement *measured) {
+    _Static_assert((int)REEL_UNMEASURED == REEL_ANALYSIS_UNAVAILABLE, "counts are copied as they are");
     values[REEL_FIGURE_SHADED_VERTICES] = measured->shaded_vertices;
     values[REEL_FIGURE_OUTSIDE] = measured->outside;
     values[REEL_FIGURE_CULLED] = measured->culled;
@@ -109,8 +109,8 @@ static void take_figures(int64_t *values, const webgl_context *context, const me
 static void measure(measured_frame *self, webgl_context *context, const webgl_draw *draw,
                     reel_analysis_draw *entry) {
     target_image *image = image_at(self, entry->target);
-    measurement measured;
-    if (!measure_begin(context, draw, image->key.width, image->key.height, &measured)) {
+    reel_measurement measured;
+    if (!measure_begin(context, draw, &measured)) {
         return;
     }
     BYTES_ITEMS(&self->targets, reel_analysis_target)[entry->target].samples = measured.samples;
@@ -140,12 +140,12 @@ const reel_analysis_draw *measured_frame_draw(measured_frame *self, webgl_contex
     }
     values[REEL_FIGURE_VERTICES] = (int64_t)count_vertices(draw);
     values[REEL_FIGURE_UNIQUE_VERTICES] = count_unique_vertices(context, draw);
-    values[REEL_FIGURE_ASSEMBLED] = (int64_t)count_primitives(draw);
+    values[REEL_FIGURE_ASSEMBLED] = (int64_t)count_primitives(draw->mode, draw->count, draw->instances);
     BYTES_ITEMS(&self->targets, reel_analysis_target)[target].draws++;
     if (!image_at(self, target)->is_mapped) {
         order_set_unavailable(&self->findings);
     }
-    if (self->driver) {
+    if (self->device) {
         measure(self, context, draw, entry);
     } else {
         self->findings.lists[REEL_FINDING_EARLY_DEPTH].is_unavailable = true;
@@ -197,7 +197,7 @@ void measured_frame_after_record(measured_frame *self, webgl_context *context, c
     }
 }
 
-static void summarize_layers(const layer_map *layers, reel_analysis_target *target) {
+static void summarize_layers(const reel_layer_map *layers, reel_analysis_target *target) {
     target->layers = layers->counts;
     target->has_layers = layers->counts != NULL;
     if (!layers->counts) {
@@ -242,5 +242,5 @@ void measured_frame_free(measured_frame *self) {
     bytes_free(&self->targets);
     bytes_free(&self->images);
     finding_set_free(&self->findings);
-    *self = (measured_frame){.driver = self->driver};
+    *self = (measured_frame){.device = self->device};
 }

@@ -3,14 +3,14 @@
 #define ANALYSIS_MEASURED_FRAME_H
 
 #include "analysis/findings/batches.h"
-#include "gles/measure/measure.h"
+#include "resolve/measure.h"
 
-/* With only its driver set, it is empty. */
+/* With only its device set, it is empty. */
 typedef struct measured_frame {
-    const struct gles_driver *driver; /* NULL without one. */
-    bytes draws;                      /* reel_analysis_draw items. */
-    bytes targets;                    /* reel_analysis_target items. */
-    bytes images;                     /* Beside the targets: pointers to what is kept about each. */
+    const reel_device *device; /* NULL when nothing is drawn. */
+    bytes draws;               /* reel_analysis_draw items. */
+    bytes targets;             /* reel_analysis_target items. */
+    bytes images;              /* Beside the targets: pointers to what is kept about each. */
     uint64_t mapped_pixels;
     batch_finder batches;
     finding_set findings;

@@ -1,1 +1,1 @@
-glreel_module(glreel_arb FOLDERS . USES glreel_arb_backend glreel_arb_compiler glreel_play glreel_shaders)
+glreel_module(glreel_arb FOLDERS . USES glreel_arb_compiler glreel_play glreel_shaders)

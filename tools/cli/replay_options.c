@@ -4,6 +4,22 @@
 #include <malloc.h>
 #include <string.h>
 
+static bool read_back_end(const cli_args *args, reel_replayer_desc *desc) {
+    const char *language = cli_value(args, "--shaders");
+    desc->backend_library = cli_value(args, "--backend");
+    desc->prefers_arb = language && strcmp(language, "arb") == 0;
+    desc->approximates = cli_flag(args, "--approximate");
+    if (language && !desc->prefers_arb && strcmp(language, "glsl") != 0) {
+        cli_usage_error(args, "--shaders takes glsl or arb, not \"%s\"", language);
+        return false;
+    }
+    if (desc->approximates && !desc->prefers_arb && !desc->backend_library) {
+        cli_usage_error(args, "--approximate needs --shaders arb or --backend");
+        return false;
+    }
+    return true;
+}
+
 bool replay_options_read(const cli_args *args, reel_replayer_desc *desc) {
     static const char *const precisions[] = {
         [REEL_PRECISION_RECORDED] = "recorded",
@@ -19,7 +35,7 @@ bool replay_options_read(const cli_args *args, reel_replayer_desc *desc) {
     for (size_t i = 0; i < COUNT_OF(precisions); i++) {
         if (!precision || strcmp(precision, precisions[i]) == 0) {
             desc->precision = (reel_precision)i;
-            return true;
+            return read_back_end(args, desc);
         }
     }
     cli_usage_error(args, "--precision takes recorded, declared or highp, not \"%s\"", precision);

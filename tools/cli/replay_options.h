@@ -1,4 +1,4 @@
-/* The options that choose a GL driver, which every command that replays takes. */
+/* The options that choose a GL driver or another back end, which every command that replays takes. */
 #ifndef CLI_REPLAY_OPTIONS_H
 #define CLI_REPLAY_OPTIONS_H
 
@@ -8,6 +8,9 @@
 
 // clang-format off
 #define REPLAY_OPTIONS \
+    {"--backend", NULL, "FILE.so", "Draw on this plug-in, such as a GPU of your own, in place of a GL driver."}, \
+    {"--shaders", NULL, "LANGUAGE", "glsl (the default), or arb to draw with ARB assembly; on a driver, with desktop GL."}, \
+    {"--approximate", NULL, NULL, "In ARB assembly, substitute for what that lacks."}, \
     {"--device", NULL, "DEVICE", "The EGL device to draw on: its number, or its DRM node like /dev/dri/renderD128."}, \
     {"--egl", NULL, "LIBRARY", "Load this EGL library, such as ANGLE's or that of a driver under development."}, \
     {"--gles", NULL, "LIBRARY", "Take GL functions from this library."}, \

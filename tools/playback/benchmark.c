@@ -118,7 +118,7 @@ static reel_status play_pass(benchmark *run, bool from_start, reel_error *error)
         status = status == REEL_OK ? play_frames(run, 0, first_frame(run), error) : status;
     }
     if (status == REEL_OK) {
-        run->replayer->device.is_timed = run->is_timed;
+        run->replayer->resolver.is_timed = run->is_timed;
     }
     run->counts = (pass_counts){0};
     return status == REEL_OK ? play_frames(run, first_frame(run), frame_count(run), error) : status;

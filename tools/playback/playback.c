@@ -3,7 +3,7 @@
 #include "base/json_writer.h"
 #include "play/replayer.h"
 
-#include <glreel/arb_replay.h>
+#include <glreel/arb_driver.h>
 #include <glreel/play.h>
 #include <glreel/playback.h>
 
@@ -15,6 +15,8 @@ typedef struct player {
     const reel_playback_desc *desc;
     reel_playback *result;
     bytes presented; /* The ids of the contexts that drew in this frame. */
+    bytes counters;  /* The result's rows. */
+    bytes totals;    /* What the device had counted before this frame. */
 } player;
 
 static reel_status write_picture(player *self, const reel_canvas *canvas, uint64_t frame, const char *label,
@@ -78,6 +80,38 @@ static reel_status write_draw(player *self, const reel_record *record, reel_erro
     return status;
 }
 
+static void count_frame(player *self, uint64_t frame) {
+    const uint64_t *counted = reel_replayer_device(self->desc->replayer)->counters;
+    uint64_t *totals = BYTES_ITEMS(&self->totals, uint64_t);
+    bool is_chosen = reel_set_chooses(self->desc->frames, frame);
+    if (is_chosen) {
+        bytes_append(&self->counters, &frame, sizeof frame);
+        self->result->counted_frames++;
+    }
+    for (size_t i = 0; i < self->result->counter_count; i++) {
+        if (is_chosen) {
+            bytes_append(&self->counters, &(uint64_t){counted[i] - totals[i]}, sizeof *counted);
+        }
+        totals[i] = counted[i];
+    }
+}
+
+static reel_status start_counting(player *self, reel_error *error) {
+    const reel_device *device = reel_replayer_device(self->desc->replayer);
+    size_t count = 0;
+    while (device->counter_names && device->counter_names[count]) {
+        count++;
+    }
+    if (count == 0) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT,
+                              "%s has no counters; `glreel analyze` measures a GL driver", device->name);
+    }
+    self->result->counter_count = count;
+    return bytes_append(&self->totals, device->counters, count * sizeof *device->counters)
+               ? REEL_OK
+               : error_out_of_memory(error);
+}
+
 static reel_status follow_record(void *user, const reel_record *record, const reel_effect *effect,
                                  reel_error *error) {
     player *self = user;
@@ -86,6 +120,9 @@ static reel_status follow_record(void *user, const reel_record *record, const re
     self->result->calls += !(record->function->flags & REEL_FLAG_EVENT);
     self->result->draws += (record->function->flags & REEL_FLAG_DRAW) != 0;
     self->result->gl_errors += effect->error != 0;
+    if (opcode == REEL_OP_endFrame && self->desc->keeps_counters) {
+        count_frame(self, record->frame);
+    }
     if (!self->desc->folder || !reel_set_chooses(self->desc->frames, record->frame)) {
         return REEL_OK;
     }
@@ -103,6 +140,10 @@ static reel_status follow_record(void *user, const reel_record *record, const re
 reel_status reel_playback_run(const reel_playback_desc *desc, reel_playback *result, reel_error *error) {
     *result = (reel_playback){0};
     player self = {desc, result};
+    reel_status refusal = desc->keeps_counters ? start_counting(&self, error) : REEL_OK;
+    if (refusal != REEL_OK) {
+        return refusal;
+    }
     reel_play_desc play = {
         .reader = desc->input->reader,
         .name = desc->input->path,
@@ -117,12 +158,36 @@ reel_status reel_playback_run(const reel_playback_desc *desc, reel_playback *res
     reel_status ending = reel_play(&play, &why);
     result->seconds = clock_seconds() - start;
     bytes_free(&self.presented);
+    bytes_free(&self.totals);
+    result->counters = BYTES_ITEMS(&self.counters, uint64_t);
+    if (self.counters.failed) {
+        return error_out_of_memory(error);
+    }
     reel_status status = reel_input_judge(desc->input, ending, &why);
     if (status == REEL_ERROR_INCOMPLETE) {
         result->lack = why;
         return REEL_OK;
     }
     return status == REEL_OK ? REEL_OK : error_copy(error, &why);
+}
+
+void reel_playback_free(reel_playback *result) {
+    free(result->counters);
+    result->counters = NULL;
+}
+
+static void write_counters(json_writer *json, const reel_playback *result, const char *const *names) {
+    const uint64_t *value = result->counters;
+    json_begin_array(json, "counters");
+    for (size_t row = 0; row < result->counted_frames; row++) {
+        json_begin_object(json, NULL);
+        json_integer(json, "frame", (int64_t)*value++);
+        for (size_t i = 0; i < result->counter_count; i++) {
+            json_integer(json, names[i], (int64_t)*value++);
+        }
+        json_end_object(json);
+    }
+    json_end_array(json);
 }
 
 static void write_arb_use(json_writer *json, const reel_arb_use *use) {
@@ -155,6 +220,9 @@ void reel_playback_write_json(const reel_playback *result, const reel_replayer *
     json_integer(&json, "gl_errors", (int64_t)result->gl_errors);
     json_integer(&json, "pictures", (int64_t)result->pictures);
     json_number(&json, "seconds", result->seconds);
+    if (result->counter_count) {
+        write_counters(&json, result, reel_replayer_device(replayer)->counter_names);
+    }
     if (reel_replayer_arb_use(replayer)) {
         write_arb_use(&json, reel_replayer_arb_use(replayer));
     }

@@ -2,8 +2,8 @@
 #include "report/camera.h"
 
 #include "analysis/target.h"
-#include "gles/readback.h"
 #include "inspect/state/canvas.h"
+#include "resolve/readback.h"
 
 enum {
     PREVIEW_SIDE = 128,

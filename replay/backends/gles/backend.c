@@ -1,46 +1,113 @@
-/* The back end's table, with its contexts and objects. */
-#include "gles/context.h"
+/* The back end's table, with its device and its contexts. */
+#include "gles/backend.h"
 
-#include "api/describe.h"
+#include "base/error.h"
+#include "gles/context.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-bool gles_require(webgl_context *context, bool has_it, api_extension extension) {
+bool gles_require(reel_gpu *gpu, bool has_it, const char *extension) {
     if (!has_it) {
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
-                   "the trace uses %s, which %s lacks; replay it on another driver",
-                   api_extension_names[extension], bytes_text(&driver_of(context)->renderer));
+        gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
+                  "the trace uses %s, which %s lacks; replay it on another driver", extension,
+                  gpu->device->name);
     }
     return has_it;
 }
 
-bool gles_require_limit(webgl_context *context, int64_t needed, GLint limit, const char *name) {
+bool gles_require_limit(reel_gpu *gpu, int64_t needed, GLint limit, const char *name) {
     if (needed > limit) {
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
-                   "the trace needs a %s of %" PRId64 ", and %s has %d; replay it on another driver", name,
-                   needed, bytes_text(&driver_of(context)->renderer), limit);
+        gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
+                  "the trace needs a %s of %" PRId64 ", and %s has %d; replay it on another driver", name,
+                  needed, gpu->device->name, limit);
     }
     return needed <= limit;
 }
 
-bool gles_check_errors(webgl_context *context, uint32_t extension) {
-    GLenum error = gl_of(context)->GetError();
-    if (error == GL_NO_ERROR) {
-        return true;
+static const char *error_name(GLenum error) {
+    switch (error) {
+    case GL_INVALID_ENUM:
+        return "INVALID_ENUM";
+    case GL_INVALID_VALUE:
+        return "INVALID_VALUE";
+    case GL_INVALID_OPERATION:
+        return "INVALID_OPERATION";
+    case GL_INVALID_FRAMEBUFFER_OPERATION:
+        return "INVALID_FRAMEBUFFER_OPERATION";
+    default:
+        return "an error";
     }
+}
+
+bool gles_check_errors(reel_gpu *gpu, const char *extension) {
+    GLenum error = gl_of(gpu)->GetError();
     if (error == GL_OUT_OF_MEMORY) {
-        webgl_fail(context, REEL_ERROR_MEMORY, "the driver is out of memory");
-    } else if (extension < API_EXTENSION_COUNT) {
-        gles_require(context, false, extension);
-    } else {
-        bytes name = {0};
-        describe_enum(&name, error, REEL_GROUP_ERROR);
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
-                   "the driver raised %s for a valid call, here or earlier in this frame", bytes_text(&name));
-        bytes_free(&name);
+        gpu->fail(gpu, REEL_ERROR_MEMORY, "the driver is out of memory");
+    } else if (error != GL_NO_ERROR && extension) {
+        gles_require(gpu, false, extension);
+    } else if (error != GL_NO_ERROR) {
+        gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
+                  "the driver raised %s for a valid call, here or earlier in this frame", error_name(error));
     }
-    return false;
+    return error == GL_NO_ERROR;
+}
+
+void *gles_allocate(reel_gpu *gpu, size_t size) {
+    void *memory = calloc(size + 1, 1);
+    if (!memory) {
+        gpu->fail(gpu, REEL_ERROR_MEMORY, "out of memory");
+    }
+    return memory;
+}
+
+static reel_status open_arb(gles_device *own, reel_device *device, reel_error *error) {
+    void *context = driver_create_context(&own->driver, error);
+    if (!context) {
+        return REEL_ERROR_UNSUPPORTED;
+    }
+    reel_status status = arb_loader_init(&own->arb, &own->driver, error);
+    driver_destroy_context(&own->driver, context);
+    bytes_puts(&own->driver.version, ", with ARB programs");
+    device->languages |= REEL_LANGUAGE_ARB;
+    device->arb_limits = own->arb.limits;
+    return status;
+}
+
+static void close_device(reel_device *device) {
+    gles_device *own = device->own;
+    driver_close(&own->driver);
+    free(own);
+}
+
+static reel_status open_device(reel_device *device, const reel_replayer_desc *options, reel_error *error) {
+    gles_device *own = device->own = calloc(1, sizeof *own);
+    if (!own) {
+        return error_out_of_memory(error);
+    }
+    gles_driver *driver = &own->driver;
+    reel_replayer_desc chosen = *options;
+    chosen.desktop_gl |= options->prefers_arb != 0;
+    reel_status status = driver_open(driver, &chosen, error);
+    if (status == REEL_OK && options->prefers_arb) {
+        status = open_arb(own, device, error);
+    }
+    if (status != REEL_OK) {
+        close_device(device);
+        return status;
+    }
+    bool takes_300 =
+        driver->is_desktop ? driver_has_extension(driver, "GL_ARB_ES3_compatibility") : !driver->is_es2;
+    device->name = bytes_text(&driver->renderer);
+    device->version = bytes_text(&driver->version);
+    device->languages |= REEL_LANGUAGE_GLSL_100 | (takes_300 ? REEL_LANGUAGE_GLSL_300 : 0);
+    device->glsl_extensions = bytes_text(&driver->extensions);
+    device->is_robust = driver->is_robust;
+    device->checks_support = true;
+    device->clock = gles_clock(driver);
+    device->counts_fragments = driver->is_desktop;
+    gles_state_profile(own, &device->profile);
+    return REEL_OK;
 }
 
 /* What OpenGL ES always does, and desktop GL only when asked. */
@@ -56,171 +123,103 @@ static void enable_es_behaviour(const gl_functions *gl) {
     gl->Enable(GL_FRAMEBUFFER_SRGB_EXT);
 }
 
-static void create_context(void *user, webgl_context *context) {
-    gles_device *device = user;
+static void create_context(reel_gpu *gpu) {
+    gles_device *device = gpu->device->own;
     reel_error error = {REEL_ERROR_MEMORY, "out of memory"};
     gles_context *native = calloc(1, sizeof *native);
     void *egl_context = native ? driver_create_context(&device->driver, &error) : NULL;
     if (!egl_context) {
-        webgl_fail(context, error.status, "%s", error.message);
+        gpu->fail(gpu, error.status, "%s", error.message);
         free(native);
         return;
     }
-    *native = (gles_context){
-        .gl = device->driver.gl, .device = device, .egl_context = egl_context, .unpack_alignment = 4};
-    context->native = native;
-
-    const gl_functions *gl = &native->gl;
-    gl->GenFramebuffers(1, &native->canvas_framebuffer);
-    gl->GenFramebuffers(1, &native->resolved_framebuffer);
-    gl->GenFramebuffers(1, &native->scratch_framebuffer);
-    gl->GenRenderbuffers(1, &native->canvas_color);
-    gl->GenRenderbuffers(1, &native->canvas_depth_stencil);
-    gl->GenRenderbuffers(1, &native->resolved_color);
-    gl->GenVertexArrays(1, &context->default_vertex_array.object.native);
+    native->gl = device->driver.gl;
+    native->device = device;
+    native->egl_context = egl_context;
+    native->unpack_alignment = 4;
+    gpu->own = native;
+    native->gl.GenFramebuffers(1, &native->scratch_framebuffer);
     if (device->driver.is_desktop) {
-        enable_es_behaviour(gl);
+        enable_es_behaviour(&native->gl);
     }
-    if (webgl_is_2(context)) {
-        gl->Enable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    if (gpu->webgl == 2) {
+        native->gl.Enable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     }
-    gles_sync(context, SLOT_BINDING, BINDING_VERTEX_ARRAY);
-    gles_sync_setting(context, SETTING_SCISSOR);
-    gles_sync_setting(context, SETTING_VIEWPORT);
+    /* GL starts as WebGL does, with an empty viewport and scissor box, as it has no surface. */
+    native->settings = (reel_settings)REEL_INITIAL_SETTINGS;
 }
 
-static void use_context(webgl_context *context) {
-    if (!driver_use_context(driver_of(context), gles_of(context)->egl_context)) {
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
-                   "EGL cannot switch to context %u; the GPU may have been reset", context->id);
+static void use_context(reel_gpu *gpu) {
+    if (!driver_use_context(driver_of(gpu), gles_of(gpu)->egl_context)) {
+        gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
+                  "EGL cannot switch to this context; the GPU may have been reset");
     }
 }
 
-static void destroy_context(webgl_context *context) {
-    gles_free_meter(gles_of(context)->meter);
-    driver_destroy_context(driver_of(context), gles_of(context)->egl_context);
-    free(context->native);
-    context->native = NULL;
+static void destroy_context(reel_gpu *gpu) {
+    gles_free_meter(gpu);
+    driver_destroy_context(driver_of(gpu), gles_of(gpu)->egl_context);
+    free(gpu->own);
 }
 
-static void flush(webgl_context *context, bool wait) {
-    if (wait) {
-        gl_of(context)->Finish();
+static void flush(reel_gpu *gpu, bool wait) {
+    (wait ? gl_of(gpu)->Finish : gl_of(gpu)->Flush)();
+    gles_check_errors(gpu, NULL);
+}
+
+static void destroy(reel_gpu *gpu, reel_gpu_object *object) {
+    gles_context *native = gles_of(gpu);
+    switch (object->kind) {
+    case REEL_GPU_BUFFER:
+        gles_destroy_buffer(native, gles_name(object));
+        break;
+    case REEL_GPU_IMAGE:
+        gles_destroy_image(native, (reel_gpu_image *)object);
+        break;
+    case REEL_GPU_PROGRAM:
+        gles_destroy_program(native, object->own);
+        break;
+    case REEL_GPU_VERTEX_INPUT:
+        gles_destroy_input(native, object->own);
+        break;
+    case REEL_GPU_TARGET:
+        gles_destroy_framebuffer(native, gles_name(object));
+        break;
+    case REEL_GPU_QUERY:
+        gles_destroy_query(&native->gl, object->own);
+        break;
+    }
+}
+
+static void define_surface(reel_gpu *gpu, const reel_gpu_surface *surface, const reel_gpu_pixels *pixels) {
+    if (surface->image->target == GL_RENDERBUFFER) {
+        gles_define_renderbuffer(gpu, surface);
     } else {
-        gl_of(context)->Flush();
-    }
-    gles_check_errors(context, WEBGL_CORE);
-}
-
-static void create_object(webgl_context *context, webgl_object *object) {
-    const gl_functions *gl = gl_of(context);
-    switch (object->kind) {
-    case REEL_KIND_BUFFER:
-        gl->GenBuffers(1, &object->native);
-        break;
-    case REEL_KIND_FRAMEBUFFER:
-        gl->GenFramebuffers(1, &object->native);
-        break;
-    case REEL_KIND_RENDERBUFFER:
-        gl->GenRenderbuffers(1, &object->native);
-        break;
-    case REEL_KIND_SAMPLER:
-        gl->GenSamplers(1, &object->native);
-        break;
-    case REEL_KIND_TEXTURE:
-        gl->GenTextures(1, &object->native);
-        break;
-    case REEL_KIND_VERTEXARRAY:
-        gl->GenVertexArrays(1, &object->native);
-        break;
-    default:
-        break;
+        gles_define_texture(gpu, surface, pixels);
     }
 }
 
-/* GL unbinds a texture that is deleted, and may give its name out again. */
-static void forget_texture(gles_context *native, GLuint texture) {
-    for (size_t unit = 0; unit < WEBGL_MAX_TEXTURE_UNITS; unit++) {
-        for (size_t target = 0; target < WEBGL_TEXTURE_KINDS; target++) {
-            if (native->bound_textures[unit][target] == texture) {
-                native->bound_textures[unit][target] = 0;
-            }
-        }
-    }
-}
-
-static void destroy_object(webgl_context *context, webgl_object *object) {
-    const gl_functions *gl = gl_of(context);
-    switch (object->kind) {
-    case REEL_KIND_BUFFER:
-        gles_bind_array_buffer(gles_of(context), 0);
-        gl->DeleteBuffers(1, &object->native);
-        break;
-    case REEL_KIND_FRAMEBUFFER:
-        gl->DeleteFramebuffers(1, &object->native);
-        break;
-    case REEL_KIND_RENDERBUFFER:
-        gl->DeleteRenderbuffers(1, &object->native);
-        break;
-    case REEL_KIND_SAMPLER:
-        gles_delete_sampler(gles_of(context), object->native);
-        break;
-    case REEL_KIND_TEXTURE:
-        forget_texture(gles_of(context), object->native);
-        gl->DeleteTextures(1, &object->native);
-        break;
-    case REEL_KIND_VERTEXARRAY:
-        gl->DeleteVertexArrays(1, &object->native);
-        break;
-    case REEL_KIND_QUERY:
-        gl->DeleteQueries(2, (GLuint[]){object->native, ((webgl_query *)object)->native_start});
-        break;
-    default:
-        break;
-    }
-}
-
-webgl_backend gles_backend(gles_device *device) {
-    return (webgl_backend){
-        .user = device,
-        .is_robust = device->driver.is_robust,
-        .create_context = create_context,
-        .use_context = use_context,
-        .destroy_context = destroy_context,
-        .allocate_drawing_buffer = gles_allocate_drawing_buffer,
-        .clear_drawing_buffer = gles_clear_drawing_buffer,
-        .read_drawing_buffer = gles_read_drawing_buffer,
-        .flush = flush,
-        .create_object = create_object,
-        .destroy_object = destroy_object,
-        .state_changed = gles_sync,
-        .allocate_buffer = gles_allocate_buffer,
-        .update_buffer = gles_update_buffer,
-        .read_buffer = gles_read_buffer,
-        .copy_buffer = gles_copy_buffer,
-        .allocate_image = gles_allocate_image,
-        .allocate_storage = gles_allocate_storage,
-        .set_sampler_parameter = gles_set_sampler_parameter,
-        .update_image = gles_update_image,
-        .copy_image = gles_copy_image,
-        .generate_mipmap = gles_generate_mipmap,
-        .set_texture_parameter = gles_set_texture_parameter,
-        .allocate_renderbuffer = gles_allocate_renderbuffer,
-        .attach = gles_attach,
-        .link = gles_link,
-        .unlink = gles_unlink,
-        .set_uniform = gles_set_uniform,
-        .bind_block = gles_bind_block,
-        .clear = gles_clear,
-        .clear_buffer = gles_clear_buffer,
-        .blit = gles_blit,
-        .reset_attachment = gles_reset_attachment,
-        .draw = gles_draw,
-        .begin_query = gles_begin_query,
-        .end_query = gles_end_query,
-        .read_query = gles_read_query,
-        .paint = gles_paint,
-        .read_pixels = gles_read_pixels,
-        .read_color_buffer = gles_read_color_buffer,
-    };
-}
+const reel_backend gles_backend = {
+    .version = REEL_BACKEND_VERSION,
+    .open = open_device,
+    .close = close_device,
+    .destroy = destroy,
+    .define_buffer = gles_define_buffer,
+    .write_buffer = gles_write_buffer,
+    .define_surface = define_surface,
+    .write_surface = gles_write_surface,
+    .copy_surface = gles_copy_surface,
+    .generate_mipmaps = gles_generate_mipmaps,
+    .link = gles_link,
+    .clear = gles_clear,
+    .draw = gles_draw,
+    .read_pixels = gles_read_pixels,
+    .create_context = create_context,
+    .use_context = use_context,
+    .destroy_context = destroy_context,
+    .prepare_target = gles_prepare_target,
+    .flush = flush,
+    .webgl2 = &(const reel_backend_webgl2){gles_read_buffer, gles_copy_buffer, gles_blit},
+    .queries = &gles_queries,
+    .meter = &gles_meter_functions,
+};

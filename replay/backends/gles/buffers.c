@@ -1,91 +1,92 @@
-/* The contents of buffers, and their indexed bindings. */
+/* The contents of buffers, and the bindings of uniform blocks. */
 #include "gles/context.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Gives the target that it is at. */
-static GLenum bind(webgl_context *context, const webgl_buffer *buffer) {
-    if (buffer->target == GL_ARRAY_BUFFER) {
-        gles_bind_array_buffer(gles_of(context), buffer->object.native);
-    } else if (buffer != context->vertex_array->element_buffer) {
-        gl_of(context)->BindBuffer(GL_COPY_WRITE_BUFFER, buffer->object.native);
-        return GL_COPY_WRITE_BUFFER;
+GLuint gles_buffer_name(reel_gpu *gpu, reel_gpu_buffer *buffer) {
+    if (!buffer->object.own) {
+        GLuint name = 0;
+        gl_of(gpu)->GenBuffers(1, &name);
+        buffer->object.own = (void *)(uintptr_t)name;
     }
-    return buffer->target;
+    return gles_name(&buffer->object);
 }
 
-void gles_allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data) {
-    void *zeros = data ? NULL : calloc((size_t)buffer->size + 1, 1);
-    if (!data && !zeros) {
-        webgl_out_of_memory(context);
-        return;
+void gles_bind_array_buffer(gles_context *native, GLuint buffer) {
+    if (native->array_buffer != buffer) {
+        native->array_buffer = buffer;
+        native->gl.BindBuffer(GL_ARRAY_BUFFER, buffer);
     }
-    gl_of(context)->BufferData(bind(context, buffer), buffer->size, data ? data : zeros, buffer->usage);
+}
+
+/* GL lets any buffer be at any target, and this one belongs to no vertex array. */
+static GLenum bind(reel_gpu *gpu, reel_gpu_buffer *buffer) {
+    gles_bind_array_buffer(gles_of(gpu), gles_buffer_name(gpu, buffer));
+    return GL_ARRAY_BUFFER;
+}
+
+void gles_define_buffer(reel_gpu *gpu, reel_gpu_buffer *buffer, const void *data) {
+    void *zeros = data ? NULL : gles_allocate(gpu, buffer->size);
+    if (data || zeros) {
+        gl_of(gpu)->BufferData(bind(gpu, buffer), buffer->size, data ? data : zeros, buffer->usage);
+        /* Draws are validated against the new size, so a failure must not go unnoticed. */
+        gles_check_errors(gpu, NULL);
+    }
     free(zeros);
-    /* Draws are validated against the new size, so a failure must not go unnoticed. */
-    gles_check_errors(context, WEBGL_CORE);
 }
 
-void gles_update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
-                        uint32_t size) {
-    gl_of(context)->BufferSubData(bind(context, buffer), offset, size, data);
+void gles_write_buffer(reel_gpu *gpu, const reel_gpu_range *range, const void *data) {
+    gl_of(gpu)->BufferSubData(bind(gpu, range->buffer), range->offset, range->size, data);
 }
 
-void gles_read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
-                      void *data) {
-    const gl_functions *gl = gl_of(context);
-    GLenum target = bind(context, buffer);
-    const void *contents = gl->MapBufferRange(target, offset, size, GL_MAP_READ_BIT);
+void gles_read_buffer(reel_gpu *gpu, const reel_gpu_range *range, void *data) {
+    const gl_functions *gl = gl_of(gpu);
+    GLenum target = bind(gpu, range->buffer);
+    const void *contents = gl->MapBufferRange(target, range->offset, range->size, GL_MAP_READ_BIT);
     if (!contents) {
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED, "the driver cannot read buffer#%u back",
-                   buffer->object.id);
+        gpu->fail(gpu, REEL_ERROR_UNSUPPORTED, "the driver cannot read buffer#%u back",
+                  range->buffer->object.id);
         return;
     }
-    memcpy(data, contents, size);
+    memcpy(data, contents, range->size);
     gl->UnmapBuffer(target);
 }
 
-void gles_copy_buffer(webgl_context *context, const webgl_buffer_range *source,
-                      const webgl_buffer_range *target) {
-    const gl_functions *gl = gl_of(context);
-    gl->BindBuffer(GL_COPY_READ_BUFFER, source->buffer->object.native);
-    gl->CopyBufferSubData(GL_COPY_READ_BUFFER, bind(context, target->buffer), source->offset, target->offset,
-                          source->size);
+void gles_copy_buffer(reel_gpu *gpu, const reel_gpu_range *from, const reel_gpu_range *to) {
+    const gl_functions *gl = gl_of(gpu);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, gles_buffer_name(gpu, from->buffer));
+    gl->CopyBufferSubData(GL_COPY_READ_BUFFER, bind(gpu, to->buffer), from->offset, to->offset, from->size);
 }
 
-void gles_sync_uniform_range(webgl_context *context, uint32_t index) {
-    const webgl_buffer_range *range = &context->uniform_ranges[index];
-    const gles_driver *driver = driver_of(context);
-    /* gles_bind_block refuses a program that would read this one. */
-    if (index >= (uint32_t)driver->limits.uniform_bindings) {
-        return;
+/* GL unbinds what is deleted, and may give its name out again. */
+void gles_destroy_buffer(gles_context *native, GLuint name) {
+    native->array_buffer = native->array_buffer == name ? 0 : native->array_buffer;
+    for (size_t i = 0; i < COUNT_OF(native->blocks); i++) {
+        if (native->blocks[i].buffer == name) {
+            native->blocks[i] = (gles_block){0};
+        }
     }
-    if (range->size == 0) {
-        gl_of(context)->BindBufferBase(GL_UNIFORM_BUFFER, index,
-                                       range->buffer ? range->buffer->object.native : 0);
-    } else if (range->offset % (uint32_t)driver->limits.uniform_alignment == 0) {
-        gl_of(context)->BindBufferRange(GL_UNIFORM_BUFFER, index, range->buffer->object.native, range->offset,
-                                        range->size);
-    } else {
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
-                   "the trace binds a uniform buffer at offset %u, and %s has a "
-                   "UNIFORM_BUFFER_OFFSET_ALIGNMENT of %d; replay it on another driver",
-                   range->offset, bytes_text(&driver_of(context)->renderer),
-                   driver->limits.uniform_alignment);
-    }
+    native->gl.DeleteBuffers(1, &name);
 }
 
-void gles_send_capturing_draw(const gl_functions *gl, const webgl_draw *draw) {
-    for (uint32_t i = 0; i < draw->capture_count; i++) {
-        const webgl_buffer_range *range = &draw->captures[i];
-        gl->BindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, i, range->buffer->object.native, range->offset,
-                            range->size);
-    }
-    gl->BeginTransformFeedback(draw->mode);
-    gles_send_draw(gl, draw);
-    gl->EndTransformFeedback();
-    for (uint32_t i = 0; i < draw->capture_count; i++) {
-        gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, i, 0);
+/* Block n of every program is at binding point n. */
+void gles_bind_blocks(reel_gpu *gpu, const reel_gpu_draw *draw) {
+    gles_context *native = gles_of(gpu);
+    uint32_t alignment = (uint32_t)driver_of(gpu)->limits.uniform_alignment;
+    for (uint32_t i = 0; i < draw->program->block_count; i++) {
+        const reel_gpu_range *range = &draw->blocks[i];
+        gles_block wanted = {gles_name(&range->buffer->object), range->offset, range->size};
+        if (memcmp(&native->blocks[i], &wanted, sizeof wanted) == 0) {
+            continue;
+        }
+        if (range->offset % alignment != 0) {
+            gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
+                      "the trace binds a uniform buffer at offset %u, and %s has a "
+                      "UNIFORM_BUFFER_OFFSET_ALIGNMENT of %u; replay it on another driver",
+                      range->offset, gpu->device->name, alignment);
+            return;
+        }
+        native->blocks[i] = wanted;
+        native->gl.BindBufferRange(GL_UNIFORM_BUFFER, i, wanted.buffer, wanted.offset, wanted.size);
     }
 }

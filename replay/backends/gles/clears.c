@@ -1,91 +1,52 @@
-/* The page's clears, and those that give images their initial contents. */
+/* The page's clears, and those that give renderbuffers their initial contents. */
 #include "gles/context.h"
 
-enum {
-    DEPTH_AND_STENCIL_BITS = GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT
-};
-
-void gles_clear(webgl_context *context, uint32_t mask) {
-    gles_protect_alpha(context);
-    gl_of(context)->Clear(mask);
-}
-
-void gles_clear_buffer(webgl_context *context, const webgl_buffer_clear *clear) {
-    const gl_functions *gl = gl_of(context);
-    GLint index = (GLint)clear->index;
-    if (clear->buffer == GL_DEPTH_STENCIL) {
-        gl->ClearBufferfi(GL_DEPTH_STENCIL, 0, clear->depth, clear->stencil);
-    } else if (clear->buffer == GL_DEPTH) {
-        gl->ClearBufferfv(GL_DEPTH, 0, &clear->depth);
-    } else if (clear->buffer == GL_STENCIL) {
-        gl->ClearBufferiv(GL_STENCIL, 0, &clear->stencil);
-    } else if (clear->color_type == GL_FLOAT) {
-        gl->ClearBufferfv(GL_COLOR, index, (const GLfloat *)clear->color);
-    } else if (clear->color_type == GL_INT) {
-        gl->ClearBufferiv(GL_COLOR, index, (const GLint *)clear->color);
+static void clear_color(const gl_functions *gl, GLint index, const reel_gpu_constant *color) {
+    const void *value = color->value;
+    if (color->type == GL_FLOAT) {
+        gl->ClearBufferfv(GL_COLOR, index, value);
+    } else if (color->type == GL_INT) {
+        gl->ClearBufferiv(GL_COLOR, index, value);
     } else {
-        gl->ClearBufferuiv(GL_COLOR, index, (const GLuint *)clear->color);
+        gl->ClearBufferuiv(GL_COLOR, index, value);
     }
 }
 
-/* Of GL's draw framebuffer, whose colour has this format. */
-static void reset_buffers(webgl_context *context, const webgl_format *format, GLbitfield mask) {
-    api_settings own = gles_plain_settings(0, 0);
-    own.clear_color[3] = gles_is_widened(format);
-    gles_use_own_settings(context, &own);
-    if (webgl_format_is_integer(format)) {
-        gles_clear_buffer(context, &(webgl_buffer_clear){GL_COLOR, 0, format->component});
+/* One call clears all colour buffers that are drawn to, if they hold no integers. WebGL 1 needs no other. */
+static void send_clear(const gl_functions *gl, const reel_gpu_clear *clear, uint32_t drawn_mask) {
+    const reel_gpu_scalar *color = clear->color.value;
+    GLbitfield mask =
+        (clear->clears_depth ? GL_DEPTH_BUFFER_BIT : 0) | (clear->clears_stencil ? GL_STENCIL_BUFFER_BIT : 0);
+    if (clear->color_mask && clear->color_mask == drawn_mask && clear->color.type == GL_FLOAT) {
+        gl->ClearColor(color[0].real, color[1].real, color[2].real, color[3].real);
+        mask |= GL_COLOR_BUFFER_BIT;
     } else {
-        gl_of(context)->Clear(mask);
+        for (uint32_t rest = clear->color_mask; rest; rest &= rest - 1) {
+            clear_color(gl, __builtin_ctz(rest), &clear->color);
+        }
     }
-    gles_end_own_settings(context, &own);
-}
-
-static void reset_canvas(webgl_context *context, GLbitfield mask) {
-    const gl_functions *gl = gl_of(context);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, gles_of(context)->canvas_framebuffer);
-    gl->DrawBuffers(1, (GLenum[]){GL_COLOR_ATTACHMENT0});
-    reset_buffers(context, context->drawing_buffer.format, mask);
-    gles_sync(context, SLOT_DRAW_BUFFERS, 0);
-    gles_sync_framebuffers(context);
-}
-
-void gles_clear_drawing_buffer(webgl_context *context) {
-    reset_canvas(context, GL_COLOR_BUFFER_BIT | DEPTH_AND_STENCIL_BITS);
-}
-
-static GLenum point_for_channels(uint32_t channels) {
-    switch (channels) {
-    case WEBGL_DEPTH:
-        return GL_DEPTH_ATTACHMENT;
-    case WEBGL_STENCIL:
-        return GL_STENCIL_ATTACHMENT;
-    case WEBGL_DEPTH | WEBGL_STENCIL:
-        return GL_DEPTH_STENCIL_ATTACHMENT;
-    default:
-        return GL_COLOR_ATTACHMENT0;
+    if (mask) {
+        gl->ClearDepthf(clear->depth);
+        gl->ClearStencil(clear->stencil);
+        gl->Clear(mask);
     }
 }
 
-bool gles_reset_image(webgl_context *context, const webgl_attachment *image, const webgl_format *format) {
-    const gl_functions *gl = gl_of(context);
-    GLenum point = point_for_channels(format->channels);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, gles_of(context)->scratch_framebuffer);
-    gles_attach_image(gl, point, image);
-    bool is_complete = gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-    if (is_complete) {
-        reset_buffers(context, format, GL_COLOR_BUFFER_BIT | DEPTH_AND_STENCIL_BITS);
-    }
-    gles_attach_image(gl, point, &(webgl_attachment){0});
-    gles_sync_framebuffers(context);
-    return is_complete;
+void gles_clear(reel_gpu *gpu, const reel_gpu_clear *clear) {
+    gles_bind_draw_framebuffer(gles_of(gpu), gles_name(&clear->target->object));
+    gles_use_state(gpu, clear->state, clear->target);
+    send_clear(gl_of(gpu), clear, clear->target->drawn_mask);
 }
 
-void gles_reset_attachment(webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point) {
-    if (framebuffer) {
-        const webgl_attachment *attachment = &framebuffer->attachments[point];
-        gles_reset_image(context, attachment, webgl_attachment_image(attachment)->format);
-    } else {
-        reset_canvas(context, point == 0 ? GL_COLOR_BUFFER_BIT : DEPTH_AND_STENCIL_BITS);
-    }
+void gles_reset(reel_gpu *gpu, const reel_gpu_format *format) {
+    bool is_color = !format->bits[REEL_GPU_DEPTH] && !format->bits[REEL_GPU_STENCIL];
+    bool is_integer = format->component == GL_INT || format->component == GL_UNSIGNED_INT;
+    reel_gpu_clear clear = {
+        .color_mask = is_color, .clears_depth = !is_color, .clears_stencil = !is_color, .depth = 1};
+    clear.color.type = is_integer ? format->component : GL_FLOAT;
+    clear.color.value[3].real = gles_is_widened(gpu, format);
+    reel_settings plain = REEL_INITIAL_SETTINGS;
+    plain.dither = false;
+    gles_use_own_settings(gpu, &plain);
+    send_clear(gl_of(gpu), &clear, 1);
 }

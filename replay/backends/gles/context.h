@@ -1,205 +1,258 @@
-/* The back end's side of one WebGL context, and the requests that its files implement. */
+/* The back end's side of a device and of one context, and the functions that its files implement. */
 #ifndef GLES_CONTEXT_H
 #define GLES_CONTEXT_H
 
-#include "gles/device.h"
-#include "webgl/session.h"
+#include "gles/arb.h"
 
-typedef struct gles_painter {
-    GLuint program; /* 0 until it is needed. */
-    GLuint texture;
-    GLuint vertex_array;
-} gles_painter;
+#include <glreel/backend.h>
 
-/*
- * GL's state follows the WebGL state at once, except for textures, the array buffer and the program, which
- * are bound when something needs them. Whatever changes other state for its own ends sets it back with
- * gles_sync.
- */
+#include <string.h>
+
+enum {
+    GLES_TEXTURE_KINDS = 4,
+    GLES_MOST_NAMES = 64, /* Of limits, or of extensions, in the profile. */
+};
+
+typedef struct gles_device {
+    gles_driver driver;
+    arb_loader arb; /* Zeroed unless it draws with ARB programs. */
+    reel_limit limits[GLES_MOST_NAMES];
+    const char *extensions[GLES_MOST_NAMES];
+} gles_device;
+
+/* A vertex array, and what GL has of it. */
+typedef struct gles_input {
+    GLuint name;
+    uint32_t enabled_mask;
+    uint32_t divided_mask;
+} gles_input;
+
+typedef struct gles_block {
+    GLuint buffer;
+    uint32_t offset;
+    uint32_t size;
+} gles_block;
+
+typedef struct gles_sampler {
+    GLuint name; /* 0 until it is needed. */
+    bool is_bound;
+    reel_gpu_sampling sampling;
+} gles_sampler;
+
+/* It keeps what GL has, and each piece of work sends only what differs. */
 typedef struct gles_context {
     gl_functions gl;
     gles_device *device;
     void *egl_context;
 
-    GLuint canvas_framebuffer;
-    GLuint canvas_color;
-    GLuint canvas_depth_stencil;
-    GLuint resolved_framebuffer; /* Takes the canvas's samples for reading. */
-    GLuint resolved_color;
-    GLuint scratch_framebuffer;
-    gles_painter painter;
-    GLuint point_buffer;      /* Takes the sizes of points. 0 until it is needed. */
-    struct gles_meter *meter; /* NULL until a draw is measured. */
+    reel_settings settings;
+    uint64_t state_version; /* 0 after settings of the back end's own. */
+    bool has_buffer_settings;
     bool is_alpha_masked;
 
-    GLuint bound_array_buffer;
-    GLuint used_program;
+    GLuint draw_framebuffer;
+    GLuint read_framebuffer;
+    GLuint array_buffer;
+    GLuint program;
+    const gles_input *input;
+    gles_input only_input; /* On a driver without vertex arrays. */
     uint32_t active_unit;
     uint32_t unpack_alignment;
-    GLuint bound_textures[WEBGL_MAX_TEXTURE_UNITS][WEBGL_TEXTURE_KINDS];
-    GLuint bound_samplers[WEBGL_MAX_TEXTURE_UNITS];
+    GLuint textures[REEL_GPU_MAX_UNITS][GLES_TEXTURE_KINDS];
+    gles_sampler samplers[REEL_GPU_MAX_UNITS];
+    gles_block blocks[REEL_GPU_MAX_BLOCKS];
+
+    GLuint scratch_framebuffer;
+    GLuint resolved_framebuffer; /* Takes samples for reading. */
+    GLuint resolved_color;
+    reel_gpu_surface resolved_shape;
+    GLuint point_buffer;      /* Takes the sizes of points. 0 until it is needed. */
+    struct gles_meter *meter; /* NULL until a draw is measured. */
 } gles_context;
 
-static inline gles_context *gles_of(const webgl_context *context) {
-    return context->native;
+static inline gles_context *gles_of(const reel_gpu *gpu) {
+    return gpu->own;
 }
 
-static inline const gl_functions *gl_of(const webgl_context *context) {
-    return &gles_of(context)->gl;
+static inline const gl_functions *gl_of(const reel_gpu *gpu) {
+    return &gles_of(gpu)->gl;
 }
 
-static inline gles_driver *driver_of(const webgl_context *context) {
-    return &gles_of(context)->device->driver;
+static inline gles_driver *driver_of(const reel_gpu *gpu) {
+    return &gles_of(gpu)->device->driver;
 }
 
-/* Few drivers draw to floats without alpha, so these get an alpha of 1, which nothing may change. */
-static inline bool gles_is_widened(const webgl_format *format) {
-    return webgl_format_is_rgb_float(format);
+/* The `own` of a buffer or a target is its name. */
+static inline GLuint gles_name(const reel_gpu_object *object) {
+    return (GLuint)(uintptr_t)object->own;
 }
+
+static inline bool gles_is_sized(const reel_gpu_format *format) {
+    return format->name == format->sized;
+}
+
+static inline bool gles_is_float_color(const reel_gpu_format *format) {
+    return format->component == GL_FLOAT && !format->bits[REEL_GPU_DEPTH];
+}
+
+/* Few drivers draw to floats without alpha, so WebGL 1's get an alpha of 1, which nothing may change. */
+static inline bool gles_is_widened(const reel_gpu *gpu, const reel_gpu_format *format) {
+    return gpu->webgl == 1 && format->layout && gles_is_float_color(format) && format->bits[REEL_GPU_BLUE] &&
+           !format->bits[REEL_GPU_ALPHA];
+}
+
+/* backend.c */
 
 /* Stops the replay, naming the WebGL extension that the driver lacks, unless `has_it`. */
-bool gles_require(webgl_context *context, bool has_it, api_extension extension);
+bool gles_require(reel_gpu *gpu, bool has_it, const char *extension);
 
 /* Stops the replay, naming the limit, when `needed` is past the driver's. */
-bool gles_require_limit(webgl_context *context, int64_t needed, GLint limit, const char *name);
+bool gles_require_limit(reel_gpu *gpu, int64_t needed, GLint limit, const char *name);
 
-/* Stops the replay if GL has raised an error, blaming `extension` unless that is WEBGL_CORE. */
-bool gles_check_errors(webgl_context *context, uint32_t extension);
+/* Stops the replay if GL has raised an error, blaming `extension` unless that is NULL. */
+bool gles_check_errors(reel_gpu *gpu, const char *extension);
 
-/* state.c */
-void gles_sync(webgl_context *context, slot_kind kind, uint32_t index);
-void gles_sync_framebuffers(webgl_context *context);
-void gles_bind_array_buffer(gles_context *native, GLuint buffer);
+/* Zeroed memory, or NULL after stopping the replay. */
+void *gles_allocate(reel_gpu *gpu, size_t size);
+
+/* profile.c */
+void gles_state_profile(gles_device *own, reel_profile *profile);
 
 /* buffers.c */
-void gles_allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data);
-void gles_update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
-                        uint32_t size);
-void gles_read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
-                      void *data);
-void gles_copy_buffer(webgl_context *context, const webgl_buffer_range *source,
-                      const webgl_buffer_range *target);
-void gles_sync_uniform_range(webgl_context *context, uint32_t index);
-void gles_send_capturing_draw(const gl_functions *gl, const webgl_draw *draw);
+GLuint gles_buffer_name(reel_gpu *gpu, reel_gpu_buffer *buffer);
+void gles_bind_array_buffer(gles_context *native, GLuint buffer);
+void gles_define_buffer(reel_gpu *gpu, reel_gpu_buffer *buffer, const void *data);
+void gles_write_buffer(reel_gpu *gpu, const reel_gpu_range *range, const void *data);
+void gles_read_buffer(reel_gpu *gpu, const reel_gpu_range *range, void *data);
+void gles_copy_buffer(reel_gpu *gpu, const reel_gpu_range *from, const reel_gpu_range *to);
+void gles_destroy_buffer(gles_context *native, GLuint name);
+void gles_bind_blocks(reel_gpu *gpu, const reel_gpu_draw *draw);
+
+/* vertices.c */
+void gles_bind_input(reel_gpu *gpu, const reel_gpu_draw *draw);
+void gles_destroy_input(gles_context *native, gles_input *input);
 
 /* settings.c */
-void gles_sync_buffer_settings(webgl_context *context, uint32_t draw_buffer);
-void gles_sync_setting(webgl_context *context, api_setting setting);
-float gles_line_width(const webgl_context *context, float asked); /* As the profile draws it. */
 
-/* The back end's own draws and clears come between these two, safe from the page's settings. */
-api_settings gles_plain_settings(uint32_t width, uint32_t height);
-void gles_use_own_settings(webgl_context *context, const api_settings *own);
-void gles_end_own_settings(webgl_context *context, const api_settings *own);
+/* For work on this target, or NULL. */
+void gles_use_state(reel_gpu *gpu, const reel_gpu_state *state, const reel_gpu_target *target);
 
-static inline void gles_mask_alpha(webgl_context *context, bool is_masked) {
-    if (is_masked != gles_of(context)->is_alpha_masked) {
-        gles_of(context)->is_alpha_masked = is_masked;
-        gles_sync_setting(context, SETTING_COLOR_MASK);
-    }
-}
+/* For the back end's own work. Start from the context's `settings`. */
+void gles_use_own_settings(reel_gpu *gpu, const reel_settings *own);
+void gles_turn_off_scissor(reel_gpu *gpu);
 
-/* Call it before a draw or a clear. */
-static inline void gles_protect_alpha(webgl_context *context) {
-    gles_mask_alpha(context, context->draw_framebuffer && context->draw_framebuffer->has_rgb_floats);
-}
+/* samplers.c */
 
-/* queries.c */
-void gles_begin_query(webgl_context *context, webgl_query *query);
-void gles_end_query(webgl_context *context, webgl_query *query);
-bool gles_read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result);
+/* An image's `own`. */
+typedef struct gles_image {
+    GLuint name;
+    reel_gpu_sampling sampling;
+    uint32_t base_level;
+    uint32_t max_level;
+    bool reads_stencil;
+} gles_image;
 
-/* samplers.c. For the back end's own draws, binding makes the unit the active one, with no sampler object. */
-void gles_bind_texture(gles_context *native, uint32_t unit, webgl_texture_kind kind, GLuint texture);
-void gles_bind_for_writing(webgl_context *context, const webgl_texture *texture);
-void gles_bind_sampler(webgl_context *context, const webgl_uniform *sampler, uint32_t element, uint32_t unit);
-void gles_delete_sampler(gles_context *native, GLuint sampler);
-void gles_set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name);
-void gles_set_sampler_parameter(webgl_context *context, webgl_sampler *sampler, uint32_t name);
-void gles_set_filters(const webgl_context *context,
-                      const webgl_texture *texture); /* It is bound, as for the next two. */
-void gles_set_stencil_mode(const webgl_context *context, const webgl_texture *texture);
-void gles_set_levels(const webgl_context *context, const webgl_texture *texture);
+/* Makes it if need be. NULL after stopping the replay. */
+gles_image *gles_image_of(reel_gpu *gpu, reel_gpu_image *image);
+void gles_destroy_image(gles_context *native, const reel_gpu_image *image);
+
+/* Binds a texture to the active unit, with its levels. False after stopping the replay. */
+bool gles_bind_for_writing(reel_gpu *gpu, reel_gpu_image *image);
+void gles_bind_textures(reel_gpu *gpu, const reel_gpu_draw *draw);
 
 /* textures.c */
-void gles_set_unpack_alignment(gles_context *native, uint32_t alignment);
-void gles_allocate_image(webgl_context *context, const webgl_texture_region *whole,
-                         const webgl_pixels *pixels);
-void gles_allocate_storage(webgl_context *context, webgl_texture *texture);
-void gles_update_image(webgl_context *context, const webgl_texture_region *region,
-                       const webgl_pixels *pixels);
-void gles_copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y);
-void gles_generate_mipmap(webgl_context *context, webgl_texture *texture);
+void gles_define_texture(reel_gpu *gpu, const reel_gpu_surface *surface, const reel_gpu_pixels *pixels);
+void gles_write_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_area area, uint32_t layers,
+                        const reel_gpu_pixels *pixels);
+void gles_copy_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_area area,
+                       reel_gpu_source source, int32_t x, int32_t y);
+void gles_generate_mipmaps(reel_gpu *gpu, const reel_gpu_surface *base, uint32_t last_level);
 
-/* framebuffers.c */
-void gles_allocate_drawing_buffer(webgl_context *context);
-void gles_allocate_renderbuffer(webgl_context *context, webgl_renderbuffer *renderbuffer);
-bool gles_attach(webgl_context *context, const webgl_framebuffer *framebuffer);
-
-/* Attaches an image to GL's draw framebuffer. One without an object empties the point. */
-void gles_attach_image(const gl_functions *gl, GLenum point, const webgl_attachment *attachment);
-
-static inline GLenum gles_storage_format(const webgl_format *format) {
-    return gles_is_widened(format) ? GL_RGBA16F : format->sized;
+static inline bool gles_has_layers(const reel_gpu_image *image) {
+    return image->target == GL_TEXTURE_3D || image->target == GL_TEXTURE_2D_ARRAY;
 }
 
-/* A driver with fewer samples uses what it has, since they change only the edges of what is drawn. */
-static inline uint32_t gles_samples(const webgl_context *context, uint32_t asked) {
-    uint32_t most = (uint32_t)driver_of(context)->limits.samples;
-    return most > 1 ? (asked < most ? asked : most) : 0;
+static inline GLenum gles_image_target(const reel_gpu_surface *surface) {
+    GLenum target = surface->image->target;
+    return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + surface->face : target;
 }
 
-static inline uint32_t gles_canvas_samples(const webgl_context *context) {
-    return context->drawing_buffer.samples > 1 ? gles_samples(context, context->drawing_buffer.samples) : 0;
+/* formats.c */
+typedef struct gl_format {
+    GLenum internal_format;
+    GLenum format;
+    GLenum type;
+} gl_format;
+
+gl_format gles_texture_format(const reel_gpu *gpu, const reel_gpu_format *format);
+
+static inline GLenum gles_storage_format(const reel_gpu *gpu, const reel_gpu_format *format) {
+    return gles_is_widened(gpu, format) ? GL_RGBA16F : format->sized;
 }
+
+/* targets.c. OpenGL ES 2.0 has one binding for drawing and reading. */
+void gles_bind_draw_framebuffer(gles_context *native, GLuint framebuffer);
+void gles_bind_read_framebuffer(gles_context *native, GLuint framebuffer);
+void gles_destroy_framebuffer(gles_context *native, GLuint framebuffer);
+void gles_define_renderbuffer(reel_gpu *gpu, const reel_gpu_surface *surface);
+bool gles_prepare_target(reel_gpu *gpu, reel_gpu_target *target);
 
 /* clears.c */
-void gles_clear(webgl_context *context, uint32_t mask);
-void gles_clear_buffer(webgl_context *context, const webgl_buffer_clear *clear);
-void gles_clear_drawing_buffer(webgl_context *context);
-void gles_reset_attachment(webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point);
+void gles_clear(reel_gpu *gpu, const reel_gpu_clear *clear);
 
-/* Gives an image its initial contents, whatever the settings. False when the driver cannot draw to it. */
-bool gles_reset_image(webgl_context *context, const webgl_attachment *image, const webgl_format *format);
+/* Gives GL's draw framebuffer its initial contents. Its colour, if it has one, is of this format. */
+void gles_reset(reel_gpu *gpu, const reel_gpu_format *format);
 
 /* reads.c */
-void gles_blit(webgl_context *context, const webgl_blit *blit);
-void gles_read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels);
-void gles_read_drawing_buffer(webgl_context *context, uint8_t *rgba);
-void gles_read_color_buffer(webgl_context *context, uint8_t *rgba);
+void gles_blit(reel_gpu *gpu, const reel_gpu_blit *blit);
+void gles_read_pixels(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area area, uint32_t type, void *pixels);
 
-/* Makes this area of the read framebuffer readable. Call gles_sync_framebuffers after reading. */
-void gles_begin_read(webgl_context *context, webgl_rectangle area);
+/* Makes this area of the source what GL reads. */
+void gles_begin_read(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area area);
 
-/* programs.c. An executable that a layer draws its own way is not linked here, and binds its own textures. */
-void gles_link(webgl_context *context, webgl_executable *executable);
-void gles_unlink(webgl_context *context, webgl_executable *executable);
-void gles_set_uniform(webgl_context *context, const webgl_location *location, uint32_t count);
-void gles_bind_block(webgl_context *context, const webgl_executable *executable, const webgl_block *block);
-void gles_draw(webgl_context *context, const webgl_draw *draw);
+/* Copies an area from GL's read framebuffer to its draw framebuffer. */
+void gles_copy_area(reel_gpu *gpu, reel_gpu_area area, GLbitfield buffers);
 
-/* For drawing with a variant of a program. Transform feedback captures the gl_Position of this one. */
-void gles_link_capturing(webgl_context *context, webgl_executable *executable);
-void gles_send_uniforms(webgl_context *context, webgl_executable *executable);
-void gles_prepare_draw(webgl_context *context, const webgl_executable *executable, const webgl_draw *draw);
-void gles_send_draw(const gl_functions *gl, const webgl_draw *draw);
+/* programs.c */
 
-/* draw_limits.c */
+/* A program's `own`. */
+typedef struct gles_program {
+    GLuint name;            /* 0 when it is on ARB. */
+    GLuint arb[2];          /* By reel_stage. */
+    bool doubts_point_size; /* Its points may be larger in the recording than on this driver. */
+    GLint locations[];      /* Beside its uniforms. */
+} gles_program;
 
-/* Whether the program's points may be larger in the recording than on this driver. */
-bool gles_doubts_point_size(const webgl_context *context, const webgl_executable *executable);
+void gles_link(reel_gpu *gpu, reel_gpu_program *program);
+void gles_destroy_program(gles_context *native, gles_program *program);
 
-/* Makes a program that is not yet linked give what gles_check_point_sizes needs. */
-void gles_capture_point_size(const gl_functions *gl, GLuint program);
+/* Links the program's GLSL, and has it capture `captured`. NULL after stopping the replay. */
+gles_program *gles_link_glsl(reel_gpu *gpu, const reel_gpu_program *program);
 
-/* These stop the replay, naming what the driver lacks for a draw. The second needs the draw prepared. */
-void gles_check_draw(webgl_context *context, const webgl_draw *draw);
-void gles_check_point_sizes(webgl_context *context, const webgl_draw *draw);
+void gles_use_program(gles_context *native, GLuint name);
+void gles_send_uniform(const gl_functions *gl, const reel_gpu_variable *uniform, GLint location,
+                       uint32_t count);
 
-/* paint.c */
-void gles_paint(webgl_context *context, const reel_image *image);
+/* draws.c */
+void gles_draw(reel_gpu *gpu, const reel_gpu_draw *draw);
 
-/* measure/meter.c. Its GL objects end with the context. Harmless for NULL. */
-void gles_free_meter(struct gles_meter *meter);
+/* The parts of that: all that it reads but its settings, target and program; the draw with its own program.
+ */
+void gles_bind_inputs(reel_gpu *gpu, const reel_gpu_draw *draw);
+void gles_run_program(reel_gpu *gpu, const reel_gpu_draw *draw);
+void gles_send_draw(const gl_functions *gl, const reel_gpu_draw *draw);
+
+/* draw_limits.c. These stop the replay, naming what the driver lacks. The second needs the program in use. */
+bool gles_check_draw(reel_gpu *gpu, const reel_gpu_draw *draw);
+void gles_check_point_sizes(reel_gpu *gpu, const reel_gpu_draw *draw);
+
+/* queries.c */
+extern const reel_backend_queries gles_queries;
+void gles_destroy_query(const gl_functions *gl, void *own);
+
+/* measure/ */
+extern const reel_backend_meter gles_meter_functions;
+const char *gles_clock(const gles_driver *driver);
+void gles_free_meter(reel_gpu *gpu); /* Its GL objects end with the context. */
 
 #endif

@@ -1,4 +1,4 @@
-/* Opens an EGL driver, and learns what it offers. */
+/* Opens an EGL driver: as OpenGL ES 3 if it has that, and otherwise as ES 2.0. */
 #include "gles/driver.h"
 
 #define EGL_NO_X11
@@ -152,7 +152,9 @@ static reel_status choose_config(gles_driver *driver, reel_error *error) {
     egl_connection *egl = driver->egl;
     const EGLint wanted[] = {
         EGL_RENDERABLE_TYPE,
-        driver->is_desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT,
+        driver->is_desktop ? EGL_OPENGL_BIT
+        : driver->is_es2   ? EGL_OPENGL_ES2_BIT
+                           : EGL_OPENGL_ES3_BIT,
         EGL_SURFACE_TYPE,
         0,
         EGL_NONE,
@@ -160,7 +162,7 @@ static reel_status choose_config(gles_driver *driver, reel_error *error) {
     EGLint count = 0;
     if (!egl->ChooseConfig(egl->display, wanted, &egl->config, 1, &count) || count == 0) {
         return reel_error_set(error, REEL_ERROR_UNSUPPORTED, "the EGL driver offers no %s",
-                              driver->is_desktop ? "desktop GL" : "OpenGL ES 3");
+                              driver->is_desktop ? "desktop GL" : "OpenGL ES");
     }
     return REEL_OK;
 }
@@ -171,7 +173,7 @@ static EGLenum client_api(const gles_driver *driver) {
 
 void *driver_create_context(gles_driver *driver, reel_error *error) {
     egl_connection *egl = driver->egl;
-    EGLint attributes[8] = {EGL_CONTEXT_MAJOR_VERSION, 3};
+    EGLint attributes[8] = {EGL_CONTEXT_MAJOR_VERSION, driver->is_es2 ? 2 : 3};
     size_t count = 2;
     if (driver->is_robust) {
         attributes[count++] =
@@ -187,7 +189,7 @@ void *driver_create_context(gles_driver *driver, reel_error *error) {
     }
     reel_error_set(error, REEL_ERROR_UNSUPPORTED,
                    "the driver cannot make a surfaceless %s context (EGL error %#x)",
-                   driver->is_desktop ? "desktop GL" : "OpenGL ES 3", egl->GetError());
+                   driver->is_desktop ? "desktop GL" : "OpenGL ES", egl->GetError());
     if (context != EGL_NO_CONTEXT) {
         egl->DestroyContext(egl->display, context);
     }
@@ -212,90 +214,18 @@ static reel_status load_functions(gles_driver *driver, reel_error *error) {
                               "the driver has no gl" #name "; name its GLES library too");                   \
     }
     GL_FUNCTIONS(X)
+    if (!driver->is_es2) {
+        GL_ES3_FUNCTIONS(X)
+    }
 #undef X
     return REEL_OK;
 }
 
-// clang-format off
-#define OPTIONAL(name, suffix, extension) {offsetof(gl_functions, name), "gl" #name suffix, extension}
-#define INDEXED(name) \
-    OPTIONAL(name, "", NULL), OPTIONAL(name, "OES", "GL_OES_draw_buffers_indexed"), \
-    OPTIONAL(name, "EXT", "GL_EXT_draw_buffers_indexed")
-// clang-format on
-
-/* The first spelling that the driver has is taken. Desktop GL has those with no extension. */
-static const struct {
-    size_t offset;
-    const char *name;
-    const char *extension;
-} optional_functions[] = {
-    INDEXED(BlendEquationSeparatei),
-    INDEXED(BlendFuncSeparatei),
-    INDEXED(ColorMaski),
-    INDEXED(Disablei),
-    INDEXED(Enablei),
-    OPTIONAL(ClipControl, "", "GL_ARB_clip_control"),
-    OPTIONAL(ClipControl, "EXT", "GL_EXT_clip_control"),
-    OPTIONAL(FramebufferTextureMultiview, "OVR", "GL_OVR_multiview2"),
-    OPTIONAL(GetQueryObjectui64v, "", "GL_ARB_timer_query"),
-    OPTIONAL(GetQueryObjectui64v, "EXT", "GL_EXT_disjoint_timer_query"),
-    OPTIONAL(PolygonMode, "", NULL),
-    OPTIONAL(PolygonMode, "NV", "GL_NV_polygon_mode"),
-    OPTIONAL(PolygonMode, "ANGLE", "GL_ANGLE_polygon_mode"),
-    OPTIONAL(PolygonOffsetClamp, "EXT", "GL_EXT_polygon_offset_clamp"),
-    OPTIONAL(QueryCounter, "", "GL_ARB_timer_query"),
-    OPTIONAL(QueryCounter, "EXT", "GL_EXT_disjoint_timer_query"),
-};
-
-static void load_optional_functions(gles_driver *driver) {
-    for (size_t i = COUNT_OF(optional_functions); i-- > 0;) {
-        const char *extension = optional_functions[i].extension;
-        if (extension ? driver_has_extension(driver, extension) : driver->is_desktop) {
-            driver_function *function = driver_find_function(driver, optional_functions[i].name);
-            memcpy((char *)&driver->gl + optional_functions[i].offset, (const void *)&function,
-                   sizeof function);
-        }
-    }
-}
-
-static void keep_string(bytes *copy, const GLubyte *text, const char *after) {
-    bytes_printf(copy, "%s%s", text ? (const char *)text : "", after);
-}
-
-static void read_capabilities(gles_driver *driver) {
-    const gl_functions *gl = &driver->gl;
-    keep_string(&driver->renderer, gl->GetString(GL_RENDERER), "");
-    keep_string(&driver->version, gl->GetString(GL_VERSION), "");
-    GLint count = 0;
-    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
-    for (GLint i = 0; i < count; i++) {
-        keep_string(&driver->extensions, gl->GetStringi(GL_EXTENSIONS, (GLuint)i), " ");
-    }
-    driver->filters_floats =
-        driver->is_desktop || driver_has_extension(driver, "GL_OES_texture_float_linear");
-    driver->blends_floats = driver->is_desktop || driver_has_extension(driver, "GL_EXT_float_blend");
-    driver->has_unsized_depth = !driver->is_desktop && driver_has_extension(driver, "GL_OES_depth_texture") &&
-                                driver_has_extension(driver, "GL_OES_packed_depth_stencil");
-    driver_limits *limits = &driver->limits;
-    gl->GetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, limits->line_width);
-    gl->GetFloatv(GL_ALIASED_POINT_SIZE_RANGE, limits->point_size);
-    gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limits->texture_size);
-    gl->GetIntegerv(GL_MAX_CUBE_MAP_TEXTURE_SIZE, &limits->cube_map_size);
-    gl->GetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &limits->texture_3d_size);
-    gl->GetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &limits->array_layers);
-    gl->GetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limits->renderbuffer_size);
-    gl->GetIntegerv(GL_MAX_SAMPLES, &limits->samples);
-    gl->GetIntegerv(GL_MAX_VERTEX_ATTRIBS, &limits->attributes);
-    gl->GetIntegerv(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, &limits->texture_units);
-    gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &limits->draw_buffers);
-    gl->GetIntegerv(GL_MAX_UNIFORM_BUFFER_BINDINGS, &limits->uniform_bindings);
-    gl->GetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &limits->uniform_alignment);
-    gl->GetIntegerv(GL_MAX_UNIFORM_BLOCK_SIZE, &limits->uniform_block_size);
-    load_optional_functions(driver);
-}
-
 /* Learns what the driver offers from a context made for the purpose. */
 static reel_status probe(gles_driver *driver, reel_error *error) {
+    if (choose_config(driver, error) != REEL_OK) {
+        return REEL_ERROR_UNSUPPORTED;
+    }
     driver->is_robust = true;
     void *context = driver_create_context(driver, error);
     if (!context) {
@@ -307,7 +237,7 @@ static reel_status probe(gles_driver *driver, reel_error *error) {
     }
     reel_status status = load_functions(driver, error);
     if (status == REEL_OK) {
-        read_capabilities(driver);
+        driver_read_capabilities(driver);
     }
     driver_destroy_context(driver, context);
     bool failed = driver->renderer.failed || driver->version.failed || driver->extensions.failed;
@@ -324,10 +254,16 @@ reel_status driver_open(gles_driver *driver, const reel_replayer_desc *desc, ree
         status = desc->device ? open_chosen_device(driver->egl, desc->device, error)
                               : open_any_device(driver->egl, error);
     }
-    if (status == REEL_OK) {
-        status = choose_config(driver, error);
+    if (status != REEL_OK) {
+        return status;
     }
-    return status == REEL_OK ? probe(driver, error) : status;
+    status = probe(driver, error);
+    if (status == REEL_ERROR_UNSUPPORTED && !driver->is_desktop) {
+        driver->is_es2 = true;
+        driver->gl = (gl_functions){0};
+        status = probe(driver, error);
+    }
+    return status;
 }
 
 /* The display stays initialised: it is shared by the whole process, and eglTerminate counts no users. */

@@ -17,7 +17,6 @@ typedef struct driver_limits {
     GLint attributes;
     GLint texture_units;
     GLint draw_buffers;
-    GLint uniform_bindings;
     GLint uniform_alignment;
     GLint uniform_block_size;
     GLfloat line_width[2]; /* The least and the most. */
@@ -28,8 +27,11 @@ typedef struct gles_driver {
     gl_functions gl;
     driver_limits limits;
     bool is_desktop;
+    bool is_es2;
     bool is_robust;
+    bool has_wide_indices;
     bool filters_floats;
+    bool filters_half_floats;
     bool blends_floats;
     bool has_unsized_depth; /* OpenGL ES 3 filters only such depth textures. */
     bytes renderer;
@@ -41,6 +43,9 @@ typedef struct gles_driver {
 /* Close the driver after a failure too. */
 reel_status driver_open(gles_driver *driver, const reel_replayer_desc *desc, reel_error *error);
 void driver_close(gles_driver *driver);
+
+/* For driver_open, with a context current. */
+void driver_read_capabilities(gles_driver *driver);
 
 bool driver_has_extension(const gles_driver *driver, const char *name);
 

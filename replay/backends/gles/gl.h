@@ -6,43 +6,48 @@
 
 #include <GLES2/gl2ext.h>
 
-/* All are in both OpenGL ES 3.0 and desktop GL 4.3. */
 // clang-format off
+/* Every driver has these. */
 #define GL_FUNCTIONS(X) \
-    X(ActiveTexture) X(AttachShader) X(BindAttribLocation) X(BindBuffer) X(BindFramebuffer) X(BindRenderbuffer) \
-    X(BindTexture) X(BindVertexArray) X(BlendColor) X(BlendEquationSeparate) X(BlendFuncSeparate) \
-    X(BlitFramebuffer) X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearBufferfv) \
-    X(ClearBufferiv) X(ClearColor) X(ClearDepthf) X(ClearStencil) X(ColorMask) X(CompileShader) \
-    X(CompressedTexImage2D) X(CompressedTexSubImage2D) X(CopyTexSubImage2D) X(CreateProgram) X(CreateShader) \
-    X(CullFace) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) X(DeleteShader) \
-    X(DeleteTextures) X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(DepthRangef) X(Disable) \
-    X(DisableVertexAttribArray) X(DrawArrays) X(DrawArraysInstanced) X(DrawBuffers) X(DrawElements) \
-    X(DrawElementsInstanced) X(Enable) X(EnableVertexAttribArray) X(Finish) X(Flush) X(FramebufferRenderbuffer) \
-    X(FramebufferTexture2D) X(FrontFace) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) \
-    X(GenVertexArrays) X(GenerateMipmap) X(GetError) X(GetFloatv) X(GetIntegerv) X(GetProgramInfoLog) \
-    X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetStringi) X(GetUniformLocation) X(Hint) \
-    X(LineWidth) X(LinkProgram) X(PixelStorei) X(PolygonOffset) X(ReadBuffer) X(ReadPixels) \
-    X(RenderbufferStorageMultisample) \
-    X(SampleCoverage) X(Scissor) X(ShaderSource) X(StencilFuncSeparate) X(StencilMaskSeparate) \
-    X(StencilOpSeparate) X(TexImage2D) X(TexParameterf) X(TexParameteri) X(TexSubImage2D) X(Uniform1fv) \
-    X(Uniform1iv) X(Uniform2fv) X(Uniform2iv) X(Uniform3fv) X(Uniform3iv) X(Uniform4fv) X(Uniform4iv) \
-    X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttrib4fv) \
-    X(VertexAttribDivisor) X(VertexAttribPointer) X(Viewport) \
-    X(ClearBufferfi) X(ClearBufferuiv) X(FramebufferTextureLayer) \
-    X(BindSampler) X(CompressedTexImage3D) X(CompressedTexSubImage3D) X(CopyTexSubImage3D) X(DeleteSamplers) \
-    X(GenSamplers) X(SamplerParameterf) X(TexImage3D) X(TexStorage3D) X(TexSubImage3D) \
-    X(GetFramebufferAttachmentParameteriv) X(GetTexParameteriv) X(TexStorage2D) \
-    X(BindBufferRange) X(CopyBufferSubData) X(GetUniformBlockIndex) X(UniformBlockBinding) X(Uniform1uiv) \
-    X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) \
-    X(UniformMatrix3x2fv) X(UniformMatrix3x4fv) X(UniformMatrix4x2fv) X(UniformMatrix4x3fv) \
-    X(VertexAttribI4iv) X(VertexAttribI4uiv) X(VertexAttribIPointer) \
-    X(BeginQuery) X(BeginTransformFeedback) X(BindBufferBase) X(EndQuery) X(EndTransformFeedback) X(GenQueries) \
-    X(DeleteQueries) X(GetQueryObjectuiv) X(MapBufferRange) X(TransformFeedbackVaryings) X(UnmapBuffer)
+    X(ActiveTexture) X(AttachShader) X(BindAttribLocation) X(BindBuffer) X(BindFramebuffer) \
+    X(BindRenderbuffer) X(BindTexture) X(BlendColor) X(BlendEquationSeparate) X(BlendFuncSeparate) \
+    X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearColor) X(ClearDepthf) \
+    X(ClearStencil) X(ColorMask) X(CompileShader) X(CompressedTexImage2D) X(CompressedTexSubImage2D) \
+    X(CopyTexSubImage2D) X(CreateProgram) X(CreateShader) X(CullFace) X(DeleteBuffers) \
+    X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) X(DeleteShader) X(DeleteTextures) \
+    X(DepthFunc) X(DepthMask) X(DepthRangef) X(Disable) X(DisableVertexAttribArray) X(DrawArrays) \
+    X(DrawElements) X(Enable) X(EnableVertexAttribArray) X(Finish) X(Flush) X(FramebufferRenderbuffer) \
+    X(FramebufferTexture2D) X(FrontFace) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) \
+    X(GenTextures) X(GenerateMipmap) X(GetError) X(GetFloatv) X(GetFramebufferAttachmentParameteriv) \
+    X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) \
+    X(GetUniformLocation) X(Hint) X(LineWidth) X(LinkProgram) X(PixelStorei) X(PolygonOffset) \
+    X(ReadPixels) \
+    X(RenderbufferStorage) X(SampleCoverage) X(Scissor) X(ShaderSource) X(StencilFuncSeparate) \
+    X(StencilMaskSeparate) X(StencilOpSeparate) X(TexImage2D) X(TexParameterf) X(TexParameteri) \
+    X(TexSubImage2D) X(Uniform1fv) X(Uniform1iv) X(Uniform2fv) X(Uniform2iv) X(Uniform3fv) X(Uniform3iv) \
+    X(Uniform4fv) X(Uniform4iv) X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) \
+    X(VertexAttrib4fv) X(VertexAttribPointer) X(Viewport)
+
+/* OpenGL ES 3.0 and desktop GL 4.3 have these. In ES 2.0 they are NULL, unless an extension supplies one. */
+#define GL_ES3_FUNCTIONS(X) \
+    X(BeginQuery) X(BeginTransformFeedback) X(BindBufferBase) X(BindBufferRange) X(BindSampler) \
+    X(BindVertexArray) X(BlitFramebuffer) X(ClearBufferfi) X(ClearBufferfv) X(ClearBufferiv) \
+    X(ClearBufferuiv) X(CompressedTexImage3D) X(CompressedTexSubImage3D) X(CopyBufferSubData) \
+    X(CopyTexSubImage3D) X(DeleteQueries) X(DeleteSamplers) X(DeleteVertexArrays) X(DrawArraysInstanced) \
+    X(DrawBuffers) X(DrawElementsInstanced) X(EndQuery) X(EndTransformFeedback) X(FramebufferTextureLayer) \
+    X(GenQueries) X(GenSamplers) X(GenVertexArrays) X(GetQueryObjectuiv) X(GetStringi) \
+    X(GetUniformBlockIndex) X(MapBufferRange) X(ReadBuffer) X(RenderbufferStorageMultisample) \
+    X(SamplerParameterf) X(TexImage3D) X(TexStorage2D) X(TexStorage3D) X(TexSubImage3D) \
+    X(TransformFeedbackVaryings) X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) \
+    X(UniformBlockBinding) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) X(UniformMatrix3x2fv) \
+    X(UniformMatrix3x4fv) X(UniformMatrix4x2fv) X(UniformMatrix4x3fv) X(UnmapBuffer) \
+    X(VertexAttribDivisor) X(VertexAttribI4iv) X(VertexAttribI4uiv) X(VertexAttribIPointer)
 // clang-format on
 
 typedef struct gl_functions {
 #define X(name) __typeof__(gl##name) *(name);
     GL_FUNCTIONS(X)
+    GL_ES3_FUNCTIONS(X)
 #undef X
 
     /* NULL where the driver lacks them. */

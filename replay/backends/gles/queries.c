@@ -1,62 +1,79 @@
 /* A page's queries. A timer is a pair of timestamps, which leaves GL's one running timer to measuring. */
 #include "gles/context.h"
 
-static void take_timestamp(const gl_functions *gl, GLuint *name) {
-    if (!gl->QueryCounter) {
-        return;
+#include <stdlib.h>
+
+/* A query's `own`. A name is 0 until it is used. */
+typedef struct gles_query {
+    GLuint name;
+    GLuint start; /* Of a timer. */
+} gles_query;
+
+void gles_destroy_query(const gl_functions *gl, void *own) {
+    const gles_query *query = own;
+    gl->DeleteQueries(2, (GLuint[]){query->name, query->start});
+    free(own);
+}
+
+/* NULL on a driver without timestamps, where nothing takes any time; and after stopping the replay. */
+static gles_query *own_query(reel_gpu *gpu, reel_gpu_query *query) {
+    if (!query->object.own && (query->target == GL_ANY_SAMPLES_PASSED || gl_of(gpu)->QueryCounter)) {
+        query->object.own = gles_allocate(gpu, sizeof(gles_query));
     }
+    return query->object.own;
+}
+
+static GLuint named(const gl_functions *gl, GLuint *name) {
     if (!*name) {
         gl->GenQueries(1, name);
     }
-    gl->QueryCounter(*name, GL_TIMESTAMP_EXT);
+    return *name;
 }
 
-static bool is_timer(const webgl_query *query) {
-    return query->target == GL_TIME_ELAPSED_EXT || query->target == GL_TIMESTAMP_EXT;
-}
-
-/* The exact test of occlusion is a conservative one too, and gives the same on every run. */
-void gles_begin_query(webgl_context *context, webgl_query *query) {
-    const gl_functions *gl = gl_of(context);
-    if (is_timer(query)) {
-        take_timestamp(gl, &query->native_start);
-        return;
-    }
-    if (!query->object.native) {
-        gl->GenQueries(1, &query->object.native);
-    }
-    gl->BeginQuery(GL_ANY_SAMPLES_PASSED, query->object.native);
-}
-
-void gles_end_query(webgl_context *context, webgl_query *query) {
-    if (is_timer(query)) {
-        take_timestamp(gl_of(context), &query->object.native);
-    } else {
-        gl_of(context)->EndQuery(GL_ANY_SAMPLES_PASSED);
+static void begin_query(reel_gpu *gpu, reel_gpu_query *query) {
+    const gl_functions *gl = gl_of(gpu);
+    gles_query *own = own_query(gpu, query);
+    if (own && query->target == GL_ANY_SAMPLES_PASSED) {
+        gl->BeginQuery(query->target, named(gl, &own->name));
+    } else if (own) {
+        gl->QueryCounter(named(gl, &own->start), GL_TIMESTAMP_EXT);
     }
 }
 
-/* On a driver without timestamps, nothing takes any time. */
-bool gles_read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result) {
-    const gl_functions *gl = gl_of(context);
+static void end_query(reel_gpu *gpu, reel_gpu_query *query) {
+    const gl_functions *gl = gl_of(gpu);
+    gles_query *own = own_query(gpu, query);
+    if (own && query->target == GL_ANY_SAMPLES_PASSED) {
+        gl->EndQuery(query->target);
+    } else if (own) {
+        gl->QueryCounter(named(gl, &own->name), GL_TIMESTAMP_EXT);
+    }
+}
+
+static bool read_query(reel_gpu *gpu, reel_gpu_query *query, bool wait, uint64_t *result) {
+    const gl_functions *gl = gl_of(gpu);
+    const gles_query *own = query->object.own;
     GLuint is_available = true;
-    GLuint64 start = 0;
-    GLuint64 end = 0;
-    if (query->object.native && !wait) {
-        gl->GetQueryObjectuiv(query->object.native, GL_QUERY_RESULT_AVAILABLE, &is_available);
+    if (own && !wait) {
+        gl->GetQueryObjectuiv(own->name, GL_QUERY_RESULT_AVAILABLE, &is_available);
     }
-    if (!is_timer(query) && is_available) {
+    if (!own || !is_available) {
+        return is_available;
+    }
+    if (query->target == GL_ANY_SAMPLES_PASSED) {
         GLuint has_passed = 0;
-        gl->GetQueryObjectuiv(query->object.native, GL_QUERY_RESULT, &has_passed);
+        gl->GetQueryObjectuiv(own->name, GL_QUERY_RESULT, &has_passed);
         *result = has_passed != 0;
         return true;
     }
-    if (query->object.native && is_available) {
-        gl->GetQueryObjectui64v(query->object.native, GL_QUERY_RESULT, &end);
-    }
-    if (query->native_start && is_available) {
-        gl->GetQueryObjectui64v(query->native_start, GL_QUERY_RESULT, &start);
+    GLuint64 start = 0;
+    GLuint64 end = 0;
+    gl->GetQueryObjectui64v(own->name, GL_QUERY_RESULT, &end);
+    if (own->start) {
+        gl->GetQueryObjectui64v(own->start, GL_QUERY_RESULT, &start);
     }
     *result = end - start;
-    return is_available;
+    return true;
 }
+
+const reel_backend_queries gles_queries = {begin_query, end_query, read_query};

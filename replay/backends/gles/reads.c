@@ -1,123 +1,65 @@
-/* Taking pixels out of framebuffers. GL's read buffer is set only here, just before it is used. */
+/* Taking pixels out of targets. GL's read buffer is set only here, just before it is used. */
 #include "gles/context.h"
 
-#include <math.h>
-#include <stdlib.h>
+static void bind_source(reel_gpu *gpu, reel_gpu_source source) {
+    gles_bind_read_framebuffer(gles_of(gpu), gles_name(&source.target->object));
+    if (gpu->webgl == 2) {
+        gl_of(gpu)->ReadBuffer(GL_COLOR_ATTACHMENT0 + source.color);
+    }
+}
 
-/* Copies an area of GL's read framebuffer into this one, and reads from there. */
-static void resolve(webgl_context *context, GLuint framebuffer, webgl_rectangle area) {
-    const gl_functions *gl = gl_of(context);
+void gles_copy_area(reel_gpu *gpu, reel_gpu_area area, GLbitfield buffers) {
     GLint right = area.x + area.width;
     GLint top = area.y + area.height;
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    gl->Disable(GL_SCISSOR_TEST);
-    gl->BlitFramebuffer(area.x, area.y, right, top, area.x, area.y, right, top, GL_COLOR_BUFFER_BIT,
-                        GL_NEAREST);
-    gles_sync_setting(context, SETTING_SCISSOR_TEST);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    gles_turn_off_scissor(gpu);
+    gl_of(gpu)->BlitFramebuffer(area.x, area.y, right, top, area.x, area.y, right, top, buffers, GL_NEAREST);
 }
 
-static void begin_canvas_read(webgl_context *context, webgl_rectangle area) {
-    const gles_context *native = gles_of(context);
-    native->gl.BindFramebuffer(GL_READ_FRAMEBUFFER, native->canvas_framebuffer);
-    if (gles_canvas_samples(context)) {
-        resolve(context, native->resolved_framebuffer, area);
+/* Binds a framebuffer without samples for drawing, of the surface's size and format. */
+static void bind_resolved(reel_gpu *gpu, const reel_gpu_surface *like) {
+    gles_context *native = gles_of(gpu);
+    const gl_functions *gl = &native->gl;
+    reel_gpu_surface *shape = &native->resolved_shape;
+    if (!native->resolved_framebuffer) {
+        gl->GenFramebuffers(1, &native->resolved_framebuffer);
+        gl->GenRenderbuffers(1, &native->resolved_color);
+    }
+    gles_bind_draw_framebuffer(native, native->resolved_framebuffer);
+    if (shape->format != like->format || shape->width != like->width || shape->height != like->height) {
+        *shape = (reel_gpu_surface){.format = like->format, .width = like->width, .height = like->height};
+        gl->BindRenderbuffer(GL_RENDERBUFFER, native->resolved_color);
+        gl->RenderbufferStorage(GL_RENDERBUFFER, gles_storage_format(gpu, like->format), (GLsizei)like->width,
+                                (GLsizei)like->height);
+        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                    native->resolved_color);
     }
 }
 
-void gles_begin_read(webgl_context *context, webgl_rectangle area) {
-    if (context->read_framebuffer) {
-        gl_of(context)->ReadBuffer(context->read_framebuffer->read_buffer);
-    } else {
-        begin_canvas_read(context, area);
+void gles_begin_read(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area area) {
+    bind_source(gpu, source);
+    if (source.target->samples) {
+        bind_resolved(gpu, &source.target->colors[source.color]);
+        gles_copy_area(gpu, area, GL_COLOR_BUFFER_BIT);
+        gles_bind_read_framebuffer(gles_of(gpu), gles_of(gpu)->resolved_framebuffer);
     }
 }
 
-static void finish_read(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
-    gl_of(context)->ReadPixels(area.x, area.y, area.width, area.height, layout.format, layout.type, pixels);
-    gles_sync_framebuffers(context);
-    gles_check_errors(context, WEBGL_CORE);
+void gles_read_pixels(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area area, uint32_t type,
+                      void *pixels) {
+    const reel_gpu_format *format = source.target->colors[source.color].format;
+    bool is_integer = format->component == GL_INT || format->component == GL_UNSIGNED_INT;
+    gles_begin_read(gpu, source, area);
+    gl_of(gpu)->ReadPixels(area.x, area.y, area.width, area.height, is_integer ? GL_RGBA_INTEGER : GL_RGBA,
+                           type, pixels);
+    gles_check_errors(gpu, driver_of(gpu)->is_es2 && type == GL_FLOAT ? "WEBGL_color_buffer_float" : NULL);
 }
 
-void gles_read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
-    gles_begin_read(context, area);
-    finish_read(context, area, layout, pixels);
-}
-
-static uint8_t cut_to_byte(webgl_scalar value, uint32_t type) {
-    if (type == GL_FLOAT) {
-        return (uint8_t)lrintf(fminf(fmaxf(value.real, 0), 1) * UINT8_MAX);
-    }
-    if (type == GL_INT && value.integer < 0) {
-        return 0;
-    }
-    return (uint32_t)value.integer < UINT8_MAX ? (uint8_t)value.integer : UINT8_MAX;
-}
-
-static void finish_read_as_bytes(webgl_context *context, const webgl_format *format, webgl_rectangle area,
-                                 uint8_t *rgba) {
-    webgl_layout layout = webgl_plain_read_layout(format);
-    if (layout.type == GL_UNSIGNED_BYTE) {
-        finish_read(context, area, layout, rgba);
-        return;
-    }
-    size_t count = (size_t)area.width * (size_t)area.height * 4;
-    webgl_scalar *values = calloc(count, sizeof *values);
-    if (!values) {
-        webgl_out_of_memory(context);
-        return;
-    }
-    finish_read(context, area, layout, values);
-    for (size_t i = 0; i < count; i++) {
-        rgba[i] = cut_to_byte(values[i], layout.type);
-    }
-    free(values);
-}
-
-void gles_read_drawing_buffer(webgl_context *context, uint8_t *rgba) {
-    const webgl_drawing_buffer *canvas = &context->drawing_buffer;
-    webgl_rectangle area = {0, 0, (int32_t)canvas->width, (int32_t)canvas->height};
-    begin_canvas_read(context, area);
-    finish_read_as_bytes(context, canvas->format, area, rgba);
-}
-
-/* Of several views, it reads the first. */
-void gles_read_color_buffer(webgl_context *context, uint8_t *rgba) {
-    const gl_functions *gl = gl_of(context);
-    if (!context->draw_framebuffer) {
-        gles_read_drawing_buffer(context, rgba);
-        return;
-    }
-    webgl_attachment attachment = context->draw_framebuffer->attachments[0];
-    attachment.view_count = 0;
-    const webgl_image *image = webgl_attachment_image(&attachment);
-    webgl_rectangle area = {0, 0, (int32_t)image->width, (int32_t)image->height};
-    GLuint framebuffers[2];
-    GLuint resolved = 0;
-    gl->GenFramebuffers(COUNT_OF(framebuffers), framebuffers);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffers[0]);
-    gles_attach_image(gl, GL_COLOR_ATTACHMENT0, &attachment);
-    if (context->draw_framebuffer->samples) {
-        gl->GenRenderbuffers(1, &resolved);
-        gl->BindRenderbuffer(GL_RENDERBUFFER, resolved);
-        gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, 0, gles_storage_format(image->format), area.width,
-                                           area.height);
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[1]);
-        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, resolved);
-        resolve(context, framebuffers[1], area);
-    }
-    finish_read_as_bytes(context, image->format, area, rgba);
-    gl->DeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
-    gl->DeleteRenderbuffers(1, &resolved);
-}
-
-void gles_blit(webgl_context *context, const webgl_blit *blit) {
-    const gl_functions *gl = gl_of(context);
-    const webgl_span *source = blit->source;
-    const webgl_span *destination = blit->destination;
-    if (context->read_framebuffer && blit->mask & GL_COLOR_BUFFER_BIT) {
-        gl->ReadBuffer(context->read_framebuffer->read_buffer);
-    }
-    gl->BlitFramebuffer(source[0].from, source[1].from, source[0].to, source[1].to, destination[0].from,
-                        destination[1].from, destination[0].to, destination[1].to, blit->mask, blit->filter);
+void gles_blit(reel_gpu *gpu, const reel_gpu_blit *blit) {
+    const int32_t *from = blit->from;
+    const int32_t *to = blit->to;
+    bind_source(gpu, blit->source);
+    gles_bind_draw_framebuffer(gles_of(gpu), gles_name(&blit->target->object));
+    gles_use_state(gpu, blit->state, blit->target);
+    gl_of(gpu)->BlitFramebuffer(from[0], from[1], from[2], from[3], to[0], to[1], to[2], to[3], blit->mask,
+                                blit->filter);
 }

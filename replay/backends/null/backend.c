@@ -1,4 +1,3 @@
-/* Takes every request, and does nothing. */
 #include "null/backend.h"
 
 #include <string.h>
@@ -7,147 +6,87 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
-static void create_context(void *user, webgl_context *context) {
+static reel_status open_device(reel_device *device, const reel_replayer_desc *options, reel_error *error) {
+    *device = (reel_device){"none", "none", .profile.webgl = 2, .is_robust = true, .checks_support = true};
+    return REEL_OK;
 }
 
-static void for_context(webgl_context *context) {
+static void close_device(reel_device *device) {
 }
 
-static void read_drawing_buffer(webgl_context *context, uint8_t *rgba) {
-    memset(rgba, 0, (size_t)context->drawing_buffer.width * context->drawing_buffer.height * 4);
+static void destroy(reel_gpu *gpu, reel_gpu_object *object) {
 }
 
-static void flush(webgl_context *context, bool wait) {
+static void define_buffer(reel_gpu *gpu, reel_gpu_buffer *buffer, const void *data) {
 }
 
-static void for_object(webgl_context *context, webgl_object *object) {
+static void write_buffer(reel_gpu *gpu, const reel_gpu_range *range, const void *data) {
 }
 
-static void state_changed(webgl_context *context, slot_kind kind, uint32_t index) {
+static void define_surface(reel_gpu *gpu, const reel_gpu_surface *surface, const reel_gpu_pixels *pixels) {
 }
 
-static void allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data) {
+static void write_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_area area, uint32_t layers,
+                          const reel_gpu_pixels *pixels) {
 }
 
-static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
-                          uint32_t size) {
+static void copy_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_area area,
+                         reel_gpu_source source, int32_t x, int32_t y) {
 }
 
-static void write_image(webgl_context *context, const webgl_texture_region *region,
-                        const webgl_pixels *pixels) {
+static void generate_mipmaps(reel_gpu *gpu, const reel_gpu_surface *base, uint32_t last_level) {
 }
 
-static void copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
+static void link_program(reel_gpu *gpu, reel_gpu_program *program) {
 }
 
-static void for_texture(webgl_context *context, webgl_texture *texture) {
+static void clear(reel_gpu *gpu, const reel_gpu_clear *request) {
 }
 
-static void set_sampler_parameter(webgl_context *context, webgl_sampler *sampler, uint32_t name) {
+static void draw(reel_gpu *gpu, const reel_gpu_draw *request) {
 }
 
-static void set_texture_parameter(webgl_context *context, webgl_texture *texture, uint32_t name) {
+static void read_pixels(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area area, uint32_t type,
+                        void *pixels) {
+    size_t pixel_size = type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_INT_2_10_10_10_REV ? 4 : 16;
+    memset(pixels, 0,
+           (size_t)area.width * (size_t)area.height * (type == GL_UNSIGNED_SHORT ? 8 : pixel_size));
 }
 
-static void allocate_renderbuffer(webgl_context *context, webgl_renderbuffer *renderbuffer) {
+static void read_buffer(reel_gpu *gpu, const reel_gpu_range *range, void *data) {
+    memset(data, 0, range->size);
 }
 
-static bool attach(webgl_context *context, const webgl_framebuffer *framebuffer) {
-    return true;
+static void copy_buffer(reel_gpu *gpu, const reel_gpu_range *from, const reel_gpu_range *to) {
 }
 
-static void read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
-                        void *data) {
-    memset(data, 0, size);
+static void blit(reel_gpu *gpu, const reel_gpu_blit *request) {
 }
 
-static void copy_buffer(webgl_context *context, const webgl_buffer_range *source,
-                        const webgl_buffer_range *target) {
+static void mark_query(reel_gpu *gpu, reel_gpu_query *query) {
 }
 
-static void bind_block(webgl_context *context, const webgl_executable *executable, const webgl_block *block) {
-}
-
-static void for_executable(webgl_context *context, webgl_executable *executable) {
-}
-
-static void set_uniform(webgl_context *context, const webgl_location *location, uint32_t count) {
-}
-
-static void clear(webgl_context *context, uint32_t mask) {
-}
-
-static void clear_buffer(webgl_context *context, const webgl_buffer_clear *request) {
-}
-
-static void blit(webgl_context *context, const webgl_blit *request) {
-}
-
-static void reset_attachment(webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point) {
-}
-
-static void draw(webgl_context *context, const webgl_draw *request) {
-}
-
-static void for_query(webgl_context *context, webgl_query *query) {
-}
-
-static bool read_query(webgl_context *context, const webgl_query *query, bool wait, uint64_t *result) {
+static bool read_query(reel_gpu *gpu, reel_gpu_query *query, bool wait, uint64_t *result) {
     *result = 0;
     return true;
 }
-
-static void paint(webgl_context *context, const reel_image *image) {
-}
-
-static void read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
-    memset(pixels, 0, (size_t)area.width * (size_t)area.height * webgl_layout_size(layout));
-}
-
-static void read_color_buffer(webgl_context *context, uint8_t *rgba) {
-    webgl_image image = webgl_color_image(context, 0);
-    memset(rgba, 0, (size_t)image.width * image.height * 4);
-}
 /* NOLINTEND(misc-unused-parameters) */
 
-const webgl_backend null_backend = {
-    .is_robust = true,
-    .create_context = create_context,
-    .use_context = for_context,
-    .destroy_context = for_context,
-    .allocate_drawing_buffer = for_context,
-    .clear_drawing_buffer = for_context,
-    .read_drawing_buffer = read_drawing_buffer,
-    .flush = flush,
-    .create_object = for_object,
-    .destroy_object = for_object,
-    .state_changed = state_changed,
-    .allocate_buffer = allocate_buffer,
-    .update_buffer = update_buffer,
-    .read_buffer = read_buffer,
-    .copy_buffer = copy_buffer,
-    .allocate_image = write_image,
-    .update_image = write_image,
-    .copy_image = copy_image,
-    .generate_mipmap = for_texture,
-    .allocate_storage = for_texture,
-    .set_sampler_parameter = set_sampler_parameter,
-    .set_texture_parameter = set_texture_parameter,
-    .allocate_renderbuffer = allocate_renderbuffer,
-    .attach = attach,
-    .link = for_executable,
-    .unlink = for_executable,
-    .set_uniform = set_uniform,
-    .bind_block = bind_block,
+const reel_backend null_backend = {
+    .version = REEL_BACKEND_VERSION,
+    .open = open_device,
+    .close = close_device,
+    .destroy = destroy,
+    .define_buffer = define_buffer,
+    .write_buffer = write_buffer,
+    .define_surface = define_surface,
+    .write_surface = write_surface,
+    .copy_surface = copy_surface,
+    .generate_mipmaps = generate_mipmaps,
+    .link = link_program,
     .clear = clear,
-    .clear_buffer = clear_buffer,
-    .blit = blit,
-    .reset_attachment = reset_attachment,
     .draw = draw,
-    .begin_query = for_query,
-    .end_query = for_query,
-    .read_query = read_query,
-    .paint = paint,
     .read_pixels = read_pixels,
-    .read_color_buffer = read_color_buffer,
+    .webgl2 = &(const reel_backend_webgl2){read_buffer, copy_buffer, blit},
+    .queries = &(const reel_backend_queries){mark_query, mark_query, read_query},
 };

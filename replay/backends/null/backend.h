@@ -1,9 +1,9 @@
-/* The back end that draws nothing, and reads zeros. */
+/* A back end that takes everything, and draws nothing. Pixels and buffers read as zeros. */
 #ifndef NULL_BACKEND_H
 #define NULL_BACKEND_H
 
-#include "webgl/backend.h"
+#include <glreel/backend.h>
 
-extern const webgl_backend null_backend;
+extern const reel_backend null_backend;
 
 #endif

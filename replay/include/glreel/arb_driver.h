@@ -5,7 +5,8 @@
 #include <glreel/arb_program.h>
 #include <glreel/replay.h>
 
-/* Opens the driver, on desktop GL, and gives its limits for vertex programs and for fragment programs. */
+/* Opens the back end, or the driver on desktop GL, and gives its limits for vertex programs and for fragment
+ * programs. */
 REEL_API reel_status reel_arb_driver_limits(const reel_replayer_desc *desc, reel_arb_counts limits[2],
                                             reel_error *error);
 
@@ -27,5 +28,8 @@ typedef struct reel_arb_use {
     uint64_t arb_draws;
     uint64_t reserved[4];
 } reel_arb_use;
+
+/* So far; valid until the replayer is next used. NULL unless it draws with ARB programs. */
+REEL_API const reel_arb_use *reel_replayer_arb_use(const reel_replayer *replayer);
 
 #endif

@@ -10,6 +10,7 @@
 #ifndef GLREEL_BACKEND_H
 #define GLREEL_BACKEND_H
 
+#include <glreel/backend_meter.h>
 #include <glreel/backend_work.h>
 #include <glreel/profile.h>
 #include <glreel/replay.h>
@@ -44,6 +45,10 @@ typedef struct reel_device {
     const char *const *counter_names;
     const uint64_t *counters;
 
+    /* With a meter. */
+    const char *clock; /* How it times draws: "gpu", "cpu" or "wall". */
+    bool counts_fragments;
+
     void *own;
 } reel_device;
 
@@ -59,6 +64,7 @@ typedef struct reel_gpu {
 
     /* Stops the replay with a message. glreel adds the frame and the call, and later destroys everything. */
     void (*fail)(struct reel_gpu *gpu, reel_status status, const char *format, ...) REEL_PRINTF(3);
+    bool has_failed; /* It was called. */
 } reel_gpu;
 
 /* For a profile of WebGL 2, which needs them all. */
@@ -122,20 +128,13 @@ typedef struct reel_backend {
     bool (*prepare_target)(reel_gpu *gpu, reel_gpu_target *target);
     void (*flush)(reel_gpu *gpu, bool wait);
 
-    /* For `state` and `report`: one layer of any surface as a shader samples it, in RGBA floats, with sRGB
-     * still encoded. */
-    void (*read_surface)(reel_gpu *gpu, const reel_gpu_surface *surface, float *rgba);
-
     const reel_backend_webgl2 *webgl2;
     const reel_backend_queries *queries;
-    const struct reel_backend_meter *meter; /* For `analyze`. See backend_meter.h. */
+    const reel_backend_meter *meter; /* Without it, `analyze` only times draws, by the wall clock. */
 } reel_backend;
 
 /* What a plug-in defines. The library has none. */
 REEL_API const reel_backend glreel_backend;
-
-/* Loads a plug-in, and tests its version and its functions. It stays loaded. */
-REEL_API reel_status reel_backend_load(const char *path, const reel_backend **backend, reel_error *error);
 
 /* A replayer's device, with its profile and its counters. It lives as long as the replayer. */
 REEL_API const reel_device *reel_replayer_device(const reel_replayer *replayer);

@@ -13,6 +13,8 @@ enum {
     REEL_GPU_MAX_ATTRIBUTES = 32,
     REEL_GPU_MAX_DRAW_BUFFERS = 16,
     REEL_GPU_MAX_LEVELS = 16,
+    REEL_GPU_MAX_UNITS = 256,
+    REEL_GPU_MAX_BLOCKS = 256,
 };
 
 typedef enum reel_gpu_kind {
@@ -61,15 +63,27 @@ typedef struct reel_gpu_range {
 
 /* Images */
 
+/* The places in a format's `bits`. */
+enum {
+    REEL_GPU_RED, /* Or luminance. */
+    REEL_GPU_GREEN,
+    REEL_GPU_BLUE,
+    REEL_GPU_ALPHA,
+    REEL_GPU_DEPTH,
+    REEL_GPU_STENCIL,
+};
+
 /* Formats are static, so two are the same when their addresses are. */
 typedef struct reel_gpu_format {
-    uint32_t name;      /* As the page names it: RGBA, LUMINANCE, DEPTH_COMPONENT16, COMPRESSED_RGB8_ETC2. */
-    uint32_t type;      /* Of the pixels that hold it without loss; 0 when it is compressed. */
-    uint32_t sized;     /* Its sized name in OpenGL ES 3, or 0. */
-    uint32_t component; /* UNSIGNED_NORMALIZED, SIGNED_NORMALIZED, FLOAT, INT or UNSIGNED_INT. */
+    uint32_t name; /* As the page names it: RGBA, LUMINANCE, DEPTH_COMPONENT16, COMPRESSED_RGB8_ETC2. */
+    uint32_t
+        layout; /* With `type`, the format of pixels that hold it without loss; 0 when it is compressed. */
+    uint32_t type;
+    uint32_t sized;        /* Its sized name in OpenGL ES 3, or 0. */
+    uint32_t component;    /* UNSIGNED_NORMALIZED, SIGNED_NORMALIZED, FLOAT, INT or UNSIGNED_INT. */
     const char *extension; /* That it needs, or NULL. */
-    uint8_t bits[6];       /* Red or luminance, green, blue, alpha, depth and stencil. */
-    uint8_t size;          /* The bytes of a pixel, or of a compressed block. */
+    uint8_t bits[6];
+    uint8_t size; /* The bytes of a pixel, or of a compressed block. */
     uint8_t block_width;
     uint8_t block_height;
 } reel_gpu_format;
@@ -79,6 +93,11 @@ typedef struct reel_gpu_image {
     reel_gpu_object object;
     uint32_t target;  /* TEXTURE_2D, TEXTURE_CUBE_MAP, TEXTURE_3D, TEXTURE_2D_ARRAY or RENDERBUFFER. */
     uint32_t samples; /* 0 without multisampling. */
+
+    /* Of a texture in WebGL 2. */
+    uint32_t fixed_levels; /* From texStorage, or 0. Each is defined once, in order, from face 0's first. */
+    uint32_t base_level;
+    uint32_t max_level;
 } reel_gpu_image;
 
 /* One level of one face of an image. */
@@ -124,8 +143,10 @@ typedef struct reel_gpu_texture {
     reel_gpu_image *image; /* NULL samples as (0, 0, 0, 1). Any other is complete, and has the rest. */
     const reel_gpu_format *format;
     const reel_gpu_sampling *sampling;
-    uint32_t first_level; /* The base level, and the last that its mipmaps reach. */
+    uint32_t first_level; /* The base level, which is 0 in WebGL 1, and the last that its mipmaps reach. */
     uint32_t last_level;
+    bool has_sampler; /* The sampling is a sampler object's, so another unit may have the image with another.
+                       */
     bool reads_stencil; /* In place of depth. */
 } reel_gpu_texture;
 
@@ -163,12 +184,13 @@ typedef struct reel_gpu_variable {
     const reel_gpu_scalar *values;
 } reel_gpu_variable;
 
-/* A program comes in one language. Either has WebGL's guarantees built in, such as zeroed variables. */
+/* It is drawn as ARB if it has that. Both languages have WebGL's guarantees built in, such as zeroed
+ * variables. */
 typedef struct reel_gpu_program {
     reel_gpu_object object;
     const reel_arb_shader *arb[2]; /* By reel_stage, or NULL. Its attributes are at their locations. */
 
-    /* For GLSL ES. The lists have only what is active. */
+    /* For a back end that takes GLSL ES. The lists have only what is active. */
     const char *glsl[2];
     uint32_t glsl_version; /* 100 or 300. */
     const reel_gpu_variable *attributes;
@@ -205,7 +227,8 @@ typedef struct reel_gpu_attribute {
 /* The state of one vertex array. */
 typedef struct reel_gpu_vertex_input {
     reel_gpu_object object;
-    uint64_t version; /* Changes whenever the rest does. */
+    uint32_t changed_mask; /* The attributes that may differ from those of its last draw. */
+    bool has_new_index_buffer;
     reel_gpu_buffer *index_buffer;
     uint32_t enabled_mask;
     reel_gpu_attribute attributes[REEL_GPU_MAX_ATTRIBUTES];
@@ -227,10 +250,10 @@ typedef struct reel_gpu_change {
 /* The fixed-function state. The line width is within the recording's range, and stencil references fit 8
  * bits. */
 typedef struct reel_gpu_state {
-    uint64_t version; /* Changes whenever the rest does. */
+    uint64_t version; /* Never 0. Two states of one context with the same version are equal. */
     reel_settings settings;
     /* With OES_draw_buffers_indexed, each draw buffer's blending and colour mask; otherwise NULL. */
-    const reel_settings *buffer_settings;
+    const reel_settings *buffer_settings; /* REEL_GPU_MAX_DRAW_BUFFERS of them. */
 } reel_gpu_state;
 
 /* Valid until the function that gets it returns. Neither count is 0. */
@@ -248,6 +271,8 @@ typedef struct reel_gpu_draw {
     reel_gpu_program *program;
     reel_gpu_vertex_input *input;
     const reel_gpu_constant *constants; /* By location. */
+    uint32_t
+        changed_constants; /* Those that may differ from the last draw's, or at first from (0, 0, 0, 1). */
     const reel_gpu_texture *textures;
     uint32_t texture_count;
 

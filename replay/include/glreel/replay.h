@@ -53,9 +53,18 @@ typedef struct reel_replayer_desc {
     const char *gles_library; /* A path. By default GL functions come from the EGL library. */
     const char *device;       /* The number of an EGL device, or the path of its DRM node. */
     reel_precision precision;
-    bool desktop_gl; /* A desktop compatibility context in place of OpenGL ES 3. */
+    bool desktop_gl; /* A desktop compatibility context in place of OpenGL ES. */
     bool no_gl;      /* Validate and answer only: nothing is drawn, and pixels read as zeros. */
-    uint64_t reserved[8];
+
+    /* Either takes the place of the GL driver. See backend.h. */
+    const struct reel_backend *backend;
+    const char *backend_library; /* The path of a plug-in. */
+
+    uint32_t
+        prefers_arb; /* Draws with ARB assembly wherever that can be. A GL driver is then a desktop one. */
+    uint32_t
+        approximates; /* In ARB assembly, substitutes for what that lacks, where there is a substitute. */
+    uint64_t reserved[5];
 } reel_replayer_desc;
 
 /* RGBA8 as readPixels gives it: tightly packed rows, the bottom one first. */
@@ -73,7 +82,8 @@ REEL_API reel_status reel_replayer_create(const reel_replayer_desc *desc, reel_r
                                           reel_error *error);
 REEL_API void reel_replayer_destroy(reel_replayer *replayer);
 
-/* The driver's GL_RENDERER and GL_VERSION. The strings live as long as the replayer. */
+/* The driver's GL_RENDERER and GL_VERSION, or a back end's name and version. The strings live as long as the
+ * replayer. */
 REEL_API const char *reel_replayer_renderer(const reel_replayer *replayer);
 REEL_API const char *reel_replayer_version(const reel_replayer *replayer);
 

@@ -2,6 +2,7 @@
  */
 #include "webgl/geometry/feedback.h"
 
+#include "shapes/shapes.h"
 #include "webgl/context/objects.h"
 #include "webgl/geometry/buffers.h"
 
@@ -16,10 +17,6 @@ static uint32_t stride_of(const glsl_program *program, uint32_t buffer) {
         components += !program->captures_separately || i == buffer ? program->captured[i].components : 0;
     }
     return 4 * components;
-}
-
-static uint32_t corners_of(uint32_t mode) {
-    return mode == GL_TRIANGLES ? 3 : 1 + (mode == GL_LINES);
 }
 
 /* A program cannot be linked again while it is captured from, so it has its executable. */

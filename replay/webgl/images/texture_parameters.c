@@ -168,7 +168,6 @@ static void set_texture_parameter(webgl_call *call) {
     } else {
         texture_update_completeness(texture);
     }
-    backend_of(call->context)->set_texture_parameter(call->context, texture, row->name);
 }
 
 static void get_texture_parameter(webgl_call *call) {
@@ -194,7 +193,6 @@ static void set_sampler_parameter(webgl_call *call) {
     webgl_sampler *sampler = arg_object(call, 0);
     const parameter *row = sampler ? arg_parameter(call, false) : NULL;
     if (row && set_field(call, &sampler->object, row, sampler_field(sampler, row))) {
-        backend_of(call->context)->set_sampler_parameter(call->context, sampler, row->name);
     }
 }
 

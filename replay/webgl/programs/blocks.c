@@ -92,7 +92,6 @@ static void bind_block(webgl_call *call) {
     if (!call->effect->redundant) {
         block->binding = binding;
         block->is_placed = true;
-        backend_of(context)->bind_block(context, executable, block);
     }
 }
 

@@ -4,6 +4,8 @@
 
 #include "webgl/profile.h"
 
+#include <glreel/backend_work.h>
+
 typedef struct webgl_context webgl_context;
 
 /* The first member of each kind of object. */
@@ -14,7 +16,7 @@ typedef struct webgl_object {
     uint32_t uses;          /* Bindings and attachments, which keep a deleted object alive. */
     bool is_deleted;
     bool was_bound;
-    uint32_t native; /* The back end's name for it. */
+    void *native; /* For the back end. */
 } webgl_object;
 
 /* The id of any kind of object, or 0 for NULL. */

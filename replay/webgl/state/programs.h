@@ -20,11 +20,7 @@ typedef struct webgl_shader {
     webgl_compilation *compilation; /* NULL until it is compiled. */
 } webgl_shader;
 
-/* A float for the float types; an integer for int, bool and sampler types. */
-typedef union webgl_scalar {
-    float real;
-    int32_t integer;
-} webgl_scalar;
+typedef reel_gpu_scalar webgl_scalar;
 
 typedef struct webgl_uniform {
     const glsl_uniform *glsl;

@@ -53,18 +53,7 @@ typedef struct webgl_sampler_type {
 const webgl_sampler_type *webgl_find_sampler_type(uint32_t type);
 
 /* The parameters that a sampler object has, and that a texture has for when no sampler is bound. */
-typedef struct webgl_sampling {
-    uint32_t min_filter;
-    uint32_t mag_filter;
-    uint32_t wrap_s;
-    uint32_t wrap_t;
-    uint32_t wrap_r;
-    uint32_t compare_mode;
-    uint32_t compare_func;
-    float min_lod;
-    float max_lod;
-    float max_anisotropy;
-} webgl_sampling;
+typedef reel_gpu_sampling webgl_sampling;
 
 typedef struct webgl_sampler {
     webgl_object object;

@@ -1,14 +1,17 @@
 #include "replay/webgl/alone.h"
 
 #include "null/backend.h"
+#include "resolve/resolver.h"
 
 webgl_session *alone_session;
 webgl_backend alone_backend;
 static webgl_profile chosen_profile;
+static resolver idle;
 
 void alone_start_with(const webgl_profile *profile) {
     chosen_profile = *profile;
-    alone_backend = null_backend;
+    cr_assert_eq(resolver_open(&idle, &null_backend, &null_backend, &(reel_replayer_desc){0}, NULL), REEL_OK);
+    alone_backend = idle.table;
     alone_session = webgl_session_create(&alone_backend);
     const char *info = profile->version == 2 ? "{\"version\":2}" : "{}"; /* Only a fuzzing seed needs it. */
     RUN(createContext, OBJECT(PLAYER_CONTEXT), INT(PLAYER_SIDE), INT(PLAYER_SIDE), JSON(info));

@@ -1,4 +1,5 @@
 /* Scenes whose figures can be counted by hand. */
+#include "gles/context.h"
 #include "scene.h"
 
 #include "play/replayer.h"
@@ -270,8 +271,11 @@ Test(figures, sums_frames_and_programs) {
 
 Test(figures, a_renderer_that_is_not_software_is_timed_by_its_own_clock) {
     scene_open();
-    scene.replayer->device.driver.renderer.size = 0;
-    bytes_printf(&scene.replayer->device.driver.renderer, "Some GPU");
+    reel_device *device = &scene.replayer->resolver.device;
+    gles_driver *driver = &((gles_device *)device->own)->driver;
+    driver->renderer.size = 0;
+    bytes_printf(&driver->renderer, "Some GPU");
+    device->clock = gles_clock(driver);
     scene_cover(0);
     const reel_analysis_frame *unended;
     cr_assert_eq(analysis_finish(scene.analysis, &unended, NULL), REEL_OK);

@@ -1,5 +1,5 @@
 /* Replaying with ARB programs, through the public headers. */
-#include <glreel/arb_replay.h>
+#include <glreel/arb_driver.h>
 #include <glreel/play.h>
 
 #include <criterion/criterion.h>
@@ -8,8 +8,8 @@
 Test(arb_replay, accounts_for_each_program_and_draw) {
     reel_play_desc desc = {.path = TESTS_DIR "/traces/version-1.reel"};
     reel_error error;
-    cr_assert_eq(reel_arb_replayer_create(&(reel_arb_replayer_desc){0}, &desc.replayer, &error), REEL_OK,
-                 "%s", error.message);
+    cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){.prefers_arb = true}, &desc.replayer, &error),
+                 REEL_OK, "%s", error.message);
     cr_expect_eq(reel_play(&desc, &error), REEL_END, "%s", error.message);
     const reel_arb_use *use = reel_replayer_arb_use(desc.replayer);
     cr_assert_eq(use->program_count, 6);
@@ -21,17 +21,16 @@ Test(arb_replay, accounts_for_each_program_and_draw) {
 Test(arb_replay, refuses_webgl2) {
     reel_play_desc desc = {.path = TESTS_DIR "/traces/version-2.reel"};
     reel_error error;
-    cr_assert_eq(reel_arb_replayer_create(&(reel_arb_replayer_desc){0}, &desc.replayer, NULL), REEL_OK);
+    cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){.prefers_arb = true}, &desc.replayer, NULL),
+                 REEL_OK);
     cr_expect_eq(reel_play(&desc, &error), REEL_ERROR_UNSUPPORTED);
     cr_expect(strstr(error.message, "ARB programs cannot draw for a WebGL 2 context"), "%s", error.message);
     reel_replayer_destroy(desc.replayer);
 }
 
-Test(arb_replay, needs_a_driver_and_its_own_replayer) {
-    reel_arb_replayer_desc desc = {.driver.no_gl = true};
+Test(arb_replay, is_accounted_for_only_when_it_is_asked_for) {
     reel_replayer *replayer;
-    cr_expect_eq(reel_arb_replayer_create(&desc, &replayer, NULL), REEL_ERROR_ARGUMENT);
-    cr_assert_eq(reel_replayer_create(&desc.driver, &replayer, NULL), REEL_OK);
+    cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){0}, &replayer, NULL), REEL_OK);
     cr_expect_null(reel_replayer_arb_use(replayer));
     reel_replayer_destroy(replayer);
 }

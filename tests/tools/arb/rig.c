@@ -326,11 +326,14 @@ static void draw_arb(const scene *at, reel_arb_shader *const results[2], picture
         const reel_arb_shader *result = results[stage];
         programs[stage] = load_arb(result);
         arb_enable(&loader, result, programs[stage]);
+        float(*locals)[4] = calloc(arb_local_count(result) + 1, sizeof *locals);
         for (size_t i = 0; i < result->binding_count; i++) {
             if (result->bindings[i].kind == REEL_ARB_UNIFORM) {
-                arb_set_uniform(&loader, stage, &result->bindings[i], values_for(at, &result->bindings[i]));
+                arb_fill_locals(&result->bindings[i], values_for(at, &result->bindings[i]), locals);
             }
         }
+        arb_set_locals(&loader, stage, (const float(*)[4])locals, arb_local_count(result));
+        free(locals);
     }
     draw(at->test, has_two_colors(at), out);
     arb_disable(&loader, results[REEL_VERTEX]);

@@ -3,7 +3,8 @@
 #define TESTS_ARB_RIG_H
 
 #include "arb/compile.h"
-#include "arb/loader.h"
+#include "arb/locals.h"
+#include "gles/arb.h"
 #include "glsl/link.h"
 
 enum {

@@ -1,5 +1,5 @@
-#include "gles/readback.h"
 #include "play/replayer.h"
+#include "resolve/readback.h"
 #include "script.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,7 @@
 #include "script.h"
 #include "null/backend.h"
 #include "recorded/recorded.h"
+#include "resolve/resolver.h"
 
 #include "support/scratch.h"
 
@@ -23,8 +24,10 @@ static const char textured_source[] =
     "}";
 
 script script_open(const char *name, uint32_t last_id) {
+    static resolver idle;
+    cr_assert_eq(resolver_open(&idle, &null_backend, &null_backend, &(reel_replayer_desc){0}, NULL), REEL_OK);
     script trace = {.path = scratch_path(name),
-                    .session = recorded_session_create(&null_backend),
+                    .session = recorded_session_create(&idle.table),
                     .bindings = bindings_create(),
                     .last_id = last_id};
     reel_error error;

@@ -1,7 +1,7 @@
 /* Compares each draw with the one before, by hashes of its material, uniforms and vertices. */
 #include "analysis/findings/batches.h"
 
-#include "gles/measure/geometry.h"
+#include "shapes/shapes.h"
 
 #include <xxhash.h>
 

@@ -2,7 +2,7 @@
 #include "analysis/findings/order.h"
 
 #include "analysis/counts.h"
-#include "gles/measure/geometry.h"
+#include "shapes/shapes.h"
 
 #include <stdlib.h>
 
@@ -73,7 +73,7 @@ static bool blending_depends_on_order(const api_settings *settings) {
            settings->blend_equation[0] != GL_MAX_EXT;
 }
 
-static order_draw describe(const webgl_context *context, const measurement *measured, uint64_t call) {
+static order_draw describe(const webgl_context *context, const reel_measurement *measured, uint64_t call) {
     const api_settings *settings = &context->settings;
     uint32_t function = settings->depth_func;
     bool writes_color = draw_writes_color(context);
@@ -111,7 +111,7 @@ static bool is_coplanar(const comparison *with, const order_pixel *pixel, const 
     uint32_t depths[] = {depth[0], depth[1], depth[stride]};
     int64_t tolerance = with->closeness + (gap(depths[0], depths[1]) + gap(depths[0], depths[2])) / SUBPIXELS;
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (depths[i] == MEASURE_NO_DEPTH || marks[i]->draw != pixel->solid.draw ||
+        if (depths[i] == REEL_NO_DEPTH || marks[i]->draw != pixel->solid.draw ||
             gap(depths[i], marks[i]->depth) > tolerance) {
             return false;
         }
@@ -159,7 +159,7 @@ static void compare_surface(comparison *with, webgl_rectangle area, const uint32
     for (int32_t y = 0; y < area.height; y++) {
         order_pixel *pixel = with->order->pixels + (size_t)(area.y + y) * with->order->width + area.x;
         for (int32_t x = 0; x < area.width; x++, pixel++, depth++) {
-            if (*depth != MEASURE_NO_DEPTH) {
+            if (*depth != REEL_NO_DEPTH) {
                 bool is_close = pixel->solid.draw && x + 1 < area.width && y + 1 < area.height &&
                                 is_coplanar(with, pixel, depth, (size_t)area.width);
                 compare_pixel(with, pixel, *depth, is_close);
@@ -176,7 +176,7 @@ static void report(const comparison *with, reel_analysis_finding_kind kind, cons
     }
 }
 
-void order_add_draw(order_map *order, webgl_context *context, const measurement *measured, uint64_t call,
+void order_add_draw(order_map *order, webgl_context *context, const reel_measurement *measured, uint64_t call,
                     finding_set *findings) {
     comparison with = {.order = order, .current = describe(context, measured, call)};
     if (!with.current.compares_depth && !with.current.is_sorted) {
@@ -192,8 +192,7 @@ void order_add_draw(order_map *order, webgl_context *context, const measurement 
         return;
     }
     uint32_t bits = webgl_framebuffer_bits(context, WEBGL_DEPTH);
-    with.closeness = (int64_t)CLOSE_STEPS
-                     << (bits && bits < MEASURE_DEPTH_BITS ? MEASURE_DEPTH_BITS - bits : 0);
+    with.closeness = (int64_t)CLOSE_STEPS << (bits && bits < REEL_DEPTH_BITS ? REEL_DEPTH_BITS - bits : 0);
     with.number = (uint32_t)BYTES_COUNT(&order->draws, order_draw);
     compare_surface(&with, measured->area, depths);
     free(depths);

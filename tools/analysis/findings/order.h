@@ -3,7 +3,7 @@
 #define ANALYSIS_FINDINGS_ORDER_H
 
 #include "analysis/findings/findings.h"
-#include "gles/measure/measure.h"
+#include "resolve/measure.h"
 
 /* What the draws to one target have left at each pixel. With only its size set, it is empty. */
 typedef struct order_map {
@@ -14,7 +14,7 @@ typedef struct order_map {
 } order_map;
 
 /* Takes a draw between measure_begin and measure_end. */
-void order_add_draw(order_map *order, webgl_context *context, const measurement *measured, uint64_t call,
+void order_add_draw(order_map *order, webgl_context *context, const reel_measurement *measured, uint64_t call,
                     finding_set *findings);
 
 /* Forgets what a clear of this area removes. */

@@ -4,7 +4,8 @@
 #include "trace_input.h"
 
 #include <glreel/arb.h>
-#include <glreel/arb_replay.h>
+#include <glreel/arb_driver.h>
+#include <glreel/backend.h>
 #include <glreel/playback.h>
 
 #include <inttypes.h>
@@ -13,11 +14,6 @@
 enum {
     MAX_LOOPS = 1000000
 };
-
-static bool is_language(const cli_args *args, const char *name) {
-    const char *language = cli_value(args, "--shaders");
-    return strcmp(language ? language : "glsl", name) == 0;
-}
 
 static void print_arb_use(const reel_arb_use *use) {
     cli_result("On ARB: %zu of %zu program%s, and %" PRIu64 " of %" PRIu64 " draw%s (%.1f%%).",
@@ -37,7 +33,25 @@ static void print_arb_use(const reel_arb_use *use) {
     }
 }
 
+static void print_counters(const reel_playback *result, const char *const *names) {
+    enum {
+        WIDTH = 16
+    };
+    printf("%8s", "frame");
+    for (size_t i = 0; i < result->counter_count; i++) {
+        printf(" %*s", WIDTH, names[i]);
+    }
+    for (size_t i = 0; i < result->counted_frames * (result->counter_count + 1); i++) {
+        bool is_frame = i % (result->counter_count + 1) == 0;
+        printf("%s%*" PRIu64, is_frame ? "\n" : " ", is_frame ? 8 : WIDTH, result->counters[i]);
+    }
+    putchar('\n');
+}
+
 static void print_playback(const reel_playback_desc *desc, const reel_playback *result) {
+    if (result->counter_count) {
+        print_counters(result, reel_replayer_device(desc->replayer)->counter_names);
+    }
     cli_result("Replayed %" PRIu64 " frame%s, %" PRIu64 " call%s and %" PRIu64 " draw%s in %.2f s on %s.",
                result->frames, cli_plural(result->frames), result->calls, cli_plural(result->calls),
                result->draws, cli_plural(result->draws), result->seconds,
@@ -62,15 +76,15 @@ static int play(const cli_args *args, const reel_input *input, const reel_set *f
         .folder = cli_value(args, "--png"),
         .draws = cli_flag(args, "--draws"),
         .progress = cli_progress_line,
+        .keeps_counters = cli_flag(args, "--counters"),
     };
     reel_error error;
-    reel_playback result;
-    reel_arb_replayer_desc arb = {*driver, cli_flag(args, "--approximate")};
-    reel_status status = is_language(args, "arb") ? reel_arb_replayer_create(&arb, &desc.replayer, &error)
-                                                  : reel_replayer_create(driver, &desc.replayer, &error);
+    reel_playback result = {0};
+    reel_status status = reel_replayer_create(driver, &desc.replayer, &error);
     if (status != REEL_OK || (desc.folder && reel_prepare_folder(desc.folder, &error) != REEL_OK) ||
         reel_playback_run(&desc, &result, &error) != REEL_OK) {
         int exit_status = cli_fail(&error);
+        reel_playback_free(&result);
         reel_replayer_destroy(desc.replayer);
         return exit_status;
     }
@@ -81,6 +95,7 @@ static int play(const cli_args *args, const reel_input *input, const reel_set *f
     } else {
         print_playback(&desc, &result);
     }
+    reel_playback_free(&result);
     reel_replayer_destroy(desc.replayer);
     return exit_status;
 }
@@ -124,8 +139,8 @@ static const char *find_conflict(const cli_args *args) {
     if (cli_flag(args, "--draws") && !cli_flag(args, "--png")) {
         return "--draws needs --png DIR";
     }
-    if (cli_flag(args, "--benchmark") && (cli_flag(args, "--png") || cli_flag(args, "--shaders"))) {
-        return "--benchmark goes with neither --png nor --shaders";
+    if (cli_flag(args, "--benchmark") && (cli_flag(args, "--png") || cli_flag(args, "--counters"))) {
+        return "--benchmark goes with neither --png nor --counters";
     }
     return cli_flag(args, "--loops") && !cli_flag(args, "--benchmark") ? "--loops needs --benchmark" : NULL;
 }
@@ -138,15 +153,9 @@ static int run(const cli_args *args) {
     if (!replay_options_read(args, &driver)) {
         return EXIT_BAD_INPUT;
     }
-    if (!is_language(args, "arb") && !is_language(args, "glsl")) {
-        return cli_usage_error(args, "--shaders takes glsl or arb, not \"%s\"", cli_value(args, "--shaders"));
-    }
-    if (cli_flag(args, "--approximate") && !is_language(args, "arb")) {
-        return cli_usage_error(args, "--approximate needs --shaders arb");
-    }
     reel_input input;
     if (!trace_input_open(&input, args->inputs[0], false) ||
-        (is_language(args, "arb") && !trace_input_require_webgl1(&input, "replay --shaders arb"))) {
+        (driver.prefers_arb && !trace_input_require_webgl1(&input, "replay --shaders arb"))) {
         return EXIT_BAD_INPUT;
     }
     replay_tune_allocator();
@@ -182,9 +191,7 @@ const cli_command cli_command_replay = {
             {"--benchmark", NULL, NULL,
              "Loop the frames from memory, and report percentiles of their times."},
             {"--loops", NULL, "N", "With --benchmark, time N loops (default: as many as fit in 3 seconds)."},
-            {"--shaders", NULL, "LANGUAGE",
-             "glsl (the default), or arb to draw with ARB assembly on desktop GL."},
-            {"--approximate", NULL, NULL, "With --shaders arb, substitute for what ARB lacks."},
+            {"--counters", NULL, NULL, "List what a plug-in back end counted in each frame."},
             GUARD_OPTION,
             REPLAY_OPTIONS,
             {"--json", NULL, NULL, "Print JSON."},

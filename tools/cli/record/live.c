@@ -21,8 +21,9 @@ enum {
 };
 
 /* The options of `record` that go to `check`. */
-static const char *const passed_options[] = {"--tolerance", "--out",  "--device",
-                                             "--egl",       "--gles", "--precision"};
+static const char *const passed_options[] = {"--tolerance", "--out",     "--device",
+                                             "--egl",       "--gles",    "--precision",
+                                             "--backend",   "--shaders", "--approximate"};
 
 enum {
     FIRST_DRIVER_OPTION = 2 /* Of those. */
@@ -31,7 +32,7 @@ enum {
 bool live_checks_read_options(const cli_args *args) {
     for (size_t i = 0; !cli_flag(args, "--live") && i < COUNT_OF(passed_options); i++) {
         bool is_for_export = i >= FIRST_DRIVER_OPTION && cli_value(args, "--spector");
-        if (cli_value(args, passed_options[i]) && !is_for_export) {
+        if (cli_flag(args, passed_options[i]) && !is_for_export) {
             cli_usage_error(args, "%s needs --live", passed_options[i]);
             return false;
         }
@@ -59,8 +60,10 @@ static void follow(live_checks *self, const cli_args *args, const char *path) {
     const char *arguments[8 + 2 * COUNT_OF(passed_options)] = {"glreel", "check", "--follow"};
     size_t count = 3;
     for (size_t i = 0; i < COUNT_OF(passed_options); i++) {
-        if (cli_value(args, passed_options[i])) {
+        if (cli_flag(args, passed_options[i])) {
             arguments[count++] = passed_options[i];
+        }
+        if (cli_flag(args, passed_options[i]) && strcmp(passed_options[i], "--approximate") != 0) {
             arguments[count++] = cli_value(args, passed_options[i]);
         }
     }

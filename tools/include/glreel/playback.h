@@ -14,6 +14,7 @@ typedef struct reel_playback_desc {
     const char *folder;      /* Optional. It exists, and gets each frame as frame-000012.png. */
     bool draws;              /* It also gets the colour target after each draw and clear. */
     reel_progress progress;
+    bool keeps_counters; /* Of the back end, for each chosen frame. It must have some. */
     uint64_t reserved[8];
 } reel_playback_desc;
 
@@ -25,11 +26,18 @@ typedef struct reel_playback {
     uint64_t pictures;
     double seconds;
     reel_error lack; /* REEL_ERROR_INCOMPLETE when the input lacks data or its end, which is no failure. */
+
+    /* With `keeps_counters`, a row for each frame: its number, then a value for each of the device's names.
+     */
+    uint64_t *counters;
+    size_t counter_count;
+    size_t counted_frames;
     uint64_t reserved[4];
 } reel_playback;
 
 REEL_API reel_status reel_playback_run(const reel_playback_desc *desc, reel_playback *result,
                                        reel_error *error);
+REEL_API void reel_playback_free(reel_playback *result); /* After a failure too. */
 REEL_API void reel_playback_write_json(const reel_playback *result, const reel_replayer *replayer,
                                        FILE *stream);
 

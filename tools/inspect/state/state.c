@@ -1,7 +1,7 @@
 /* The whole document of a replayer's state, and the PNG files that it names. */
-#include "gles/readback.h"
 #include "inspect/state/state_json.h"
 #include "play/replayer.h"
+#include "resolve/readback.h"
 
 #include <glreel/play.h>
 #include <glreel/state.h>

@@ -45,8 +45,8 @@ static reel_status draw_on(trial *run, const reel_record *draw, float shade, uin
         return error_out_of_memory(error);
     }
     webgl_rectangle whole = {0, 0, (int32_t)target.width, (int32_t)target.height};
-    run->replayer->backend.read_pixels(context, whole, webgl_plain_read_layout(target.format),
-                                       run->pixels.data);
+    run->replayer->resolver.table.read_pixels(context, whole, webgl_plain_read_layout(target.format),
+                                              run->pixels.data);
     *hash = XXH3_64bits(run->pixels.data, size);
     return REEL_OK;
 }

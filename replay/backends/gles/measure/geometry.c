@@ -2,6 +2,7 @@
 #include "gles/measure/geometry.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     X,
@@ -27,28 +28,8 @@ typedef struct bounds {
     double high[2];
 } bounds;
 
-uint32_t corners_of(uint32_t mode) {
-    if (mode == GL_POINTS) {
-        return 1;
-    }
-    return mode < GL_TRIANGLES ? 2 : 3;
-}
-
-uint64_t count_primitives(const webgl_draw *draw) {
-    uint32_t corners = corners_of(draw->mode);
-    uint64_t each = draw->count;
-    if (draw->count < corners) {
-        each = 0;
-    } else if (draw->mode == GL_LINES || draw->mode == GL_TRIANGLES) {
-        each /= corners;
-    } else if (draw->mode != GL_LINE_LOOP) {
-        each -= corners - 1;
-    }
-    return each * draw->instances;
-}
-
 /* Planes come in pairs for x, y and z, the lower one first. Negative is outside. */
-static double distance(const api_settings *settings, const double corner[4], uint32_t plane) {
+static double distance(const reel_settings *settings, const double corner[4], uint32_t plane) {
     double along = corner[plane / 2];
     if (plane % 2) {
         return corner[W] - along;
@@ -57,7 +38,7 @@ static double distance(const api_settings *settings, const double corner[4], uin
 }
 
 /* Returns whether the plane cut anything off. What only touches the plane from outside is gone. */
-static bool clip(const api_settings *settings, polygon *shape, uint32_t plane) {
+static bool clip(const reel_settings *settings, polygon *shape, uint32_t plane) {
     double distances[MOST_CORNERS];
     bool is_cut = false;
     for (uint32_t i = 0; i < shape->count; i++) {
@@ -87,7 +68,7 @@ static bool clip(const api_settings *settings, polygon *shape, uint32_t plane) {
 }
 
 /* The determinant of x, y and w has the sign of the area on screen, also for corners behind the eye. */
-static bool is_culled(const api_settings *settings, const polygon *triangle) {
+static bool is_culled(const reel_settings *settings, const polygon *triangle) {
     const double *a = triangle->corners[0];
     const double *b = triangle->corners[1];
     const double *c = triangle->corners[2];
@@ -108,14 +89,14 @@ static void widen(bounds *box, const polygon *shape) {
     }
 }
 
-static double to_window(const api_settings *settings, size_t axis, double place) {
+static double to_window(const reel_settings *settings, size_t axis, double place) {
     double pixel = settings->viewport[axis] + (place + 1) / 2 * settings->viewport[2 + axis];
     return fmin(fmax(pixel, -FAR_OUTSIDE), FAR_OUTSIDE);
 }
 
-static webgl_rectangle window_area(const api_settings *settings, bounds box) {
+static reel_gpu_area window_area(const reel_settings *settings, bounds box) {
     if (box.low[X] > box.high[X]) {
-        return (webgl_rectangle){0};
+        return (reel_gpu_area){0};
     }
     if (settings->clip_control[0] == GL_UPPER_LEFT_EXT) {
         box = (bounds){{box.low[X], -box.high[Y]}, {box.high[X], -box.low[Y]}};
@@ -124,10 +105,10 @@ static webgl_rectangle window_area(const api_settings *settings, bounds box) {
     int32_t bottom = (int32_t)floor(to_window(settings, Y, box.low[Y])) - 1;
     int32_t right = (int32_t)ceil(to_window(settings, X, box.high[X])) + 1;
     int32_t top = (int32_t)ceil(to_window(settings, Y, box.high[Y])) + 1;
-    return (webgl_rectangle){left, bottom, right - left, top - bottom};
+    return (reel_gpu_area){left, bottom, right - left, top - bottom};
 }
 
-geometry_fate geometry_classify(const api_settings *settings, const float *positions, size_t primitives,
+geometry_fate geometry_classify(const reel_settings *settings, const float *positions, size_t primitives,
                                 uint32_t corners) {
     uint32_t planes = settings->depth_clamp ? SIDE_PLANES : ALL_PLANES;
     geometry_fate fate = {0};
@@ -154,36 +135,4 @@ geometry_fate geometry_classify(const api_settings *settings, const float *posit
     }
     fate.area = window_area(settings, box);
     return fate;
-}
-
-static int64_t lower(int64_t first, int64_t second) {
-    return first < second ? first : second;
-}
-
-static int64_t higher(int64_t first, int64_t second) {
-    return first > second ? first : second;
-}
-
-webgl_rectangle rectangle_intersection(webgl_rectangle first, webgl_rectangle second) {
-    int64_t left = higher(first.x, second.x);
-    int64_t bottom = higher(first.y, second.y);
-    int64_t right = lower((int64_t)first.x + first.width, (int64_t)second.x + second.width);
-    int64_t top = lower((int64_t)first.y + first.height, (int64_t)second.y + second.height);
-    if (right <= left || top <= bottom) {
-        return (webgl_rectangle){0};
-    }
-    return (webgl_rectangle){(int32_t)left, (int32_t)bottom, (int32_t)(right - left),
-                             (int32_t)(top - bottom)};
-}
-
-webgl_rectangle rectangle_union(webgl_rectangle first, webgl_rectangle second) {
-    if (rectangle_is_empty(first) || rectangle_is_empty(second)) {
-        return rectangle_is_empty(first) ? second : first;
-    }
-    int64_t left = lower(first.x, second.x);
-    int64_t bottom = lower(first.y, second.y);
-    int64_t right = higher(first.x + first.width, second.x + second.width);
-    int64_t top = higher(first.y + first.height, second.y + second.height);
-    return (webgl_rectangle){(int32_t)left, (int32_t)bottom, (int32_t)(right - left),
-                             (int32_t)(top - bottom)};
 }

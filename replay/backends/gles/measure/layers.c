@@ -4,7 +4,6 @@
  * ignores the fragment's colour, so the page's own shader can run where it discards. The logarithm of a pixel
  * is then its count.
  */
-#include "gles/measure/geometry.h"
 #include "gles/measure/meter.h"
 
 #include <math.h>
@@ -13,34 +12,29 @@
 /* A float keeps some 40,000 powers of this apart. */
 static const float layer_factor = 1 - 1.0F / 512;
 
-static void give_up(layer_map *layers) {
+static void give_up(reel_layer_map *layers) {
     free(layers->counts);
     layers->counts = NULL;
 }
 
-static GLint depth_property(const webgl_context *context, GLenum name) {
+static GLint depth_property(const gl_functions *gl, GLenum name) {
     GLint value = 0;
-    gl_of(context)->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, name, &value);
+    gl->GetFramebufferAttachmentParameteriv(GL_READ_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, name, &value);
     return value;
 }
 
-/* Depth and stencil can only be copied between equal formats. The page's framebuffer is bound. */
-static GLenum depth_format(const webgl_context *context) {
-    bool has_depth = webgl_framebuffer_bits(context, WEBGL_DEPTH);
-    bool has_stencil = webgl_framebuffer_bits(context, WEBGL_STENCIL);
-    if (!has_depth && !has_stencil) {
-        return 0;
+/* Depth and stencil can only be copied between equal formats, and for depth alone the driver chose. */
+static GLenum depth_format(const gles_meter *meter) {
+    const reel_gpu_target *target = meter->draw->target;
+    const reel_gpu_format *format = target->depth.image ? target->depth.format : target->stencil.format;
+    if (!format || format->bits[REEL_GPU_STENCIL]) {
+        return format ? format->sized : 0;
     }
-    if (!context->draw_framebuffer || (has_depth && has_stencil)) {
-        return GL_DEPTH24_STENCIL8;
-    }
-    if (has_stencil) {
-        return GL_STENCIL_INDEX8;
-    }
-    if (depth_property(context, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) {
+    gles_bind_read_framebuffer(gles_of(meter->gpu), gles_name(&target->object));
+    if (depth_property(gl_of(meter->gpu), GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) {
         return GL_DEPTH_COMPONENT32F;
     }
-    switch (depth_property(context, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE)) {
+    switch (depth_property(gl_of(meter->gpu), GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE)) {
     case 16:
         return GL_DEPTH_COMPONENT16;
     case 32:
@@ -50,91 +44,84 @@ static GLenum depth_format(const webgl_context *context) {
     }
 }
 
-static offscreen_shape shape_for(const layer_map *layers, const gles_meter *meter) {
-    offscreen_shape shape = {layers->width, layers->height, meter->result->samples, GL_R32F,
-                             depth_format(meter->context)};
-    if (!webgl_framebuffer_bits(meter->context, WEBGL_STENCIL)) {
-        shape.depth_point = GL_DEPTH_ATTACHMENT;
-    } else if (!webgl_framebuffer_bits(meter->context, WEBGL_DEPTH)) {
-        shape.depth_point = GL_STENCIL_ATTACHMENT;
-    } else {
-        shape.depth_point = GL_DEPTH_STENCIL_ATTACHMENT;
+static offscreen_shape shape_for(const reel_layer_map *layers, const gles_meter *meter) {
+    const reel_gpu_target *target = meter->draw->target;
+    offscreen_shape shape = {layers->width, layers->height,      meter->result->samples,
+                             GL_R32F,       depth_format(meter), GL_DEPTH_ATTACHMENT};
+    if (target->stencil.image) {
+        shape.depth_point = target->depth.image ? GL_DEPTH_STENCIL_ATTACHMENT : GL_STENCIL_ATTACHMENT;
     }
     return shape;
 }
 
-static bool begin_run(gles_meter *meter, layer_map *layers, const offscreen_shape *shape) {
-    const gl_functions *gl = gl_of(meter->context);
-    if (!offscreen_bind(gl, &meter->layers, shape)) {
+static bool begin_run(gles_meter *meter, reel_layer_map *layers, const offscreen_shape *shape) {
+    if (!offscreen_bind(gles_of(meter->gpu), &meter->layers, shape)) {
         return false;
     }
-    gl->Disable(GL_SCISSOR_TEST);
-    gl->ColorMask(true, true, true, true);
-    gl->ClearBufferfv(GL_COLOR, 0, (GLfloat[]){1, 1, 1, 1});
+    gles_use_own_settings(meter->gpu, &(reel_settings)REEL_INITIAL_SETTINGS);
+    gl_of(meter->gpu)->ClearBufferfv(GL_COLOR, 0, (GLfloat[]){1, 1, 1, 1});
     meter->run = (layer_run){.map = layers};
     return true;
 }
 
-static void copy_area(const gl_functions *gl, webgl_rectangle area, GLbitfield buffers) {
-    GLint right = area.x + area.width;
-    GLint top = area.y + area.height;
-    gl->Disable(GL_SCISSOR_TEST);
-    gl->BlitFramebuffer(area.x, area.y, right, top, area.x, area.y, right, top, buffers, GL_NEAREST);
+static reel_settings multiplying(reel_settings settings) {
+    settings.blend = true;
+    settings.blend_equation[0] = settings.blend_equation[1] = GL_FUNC_ADD;
+    for (size_t i = 0; i < 4; i++) {
+        settings.color_mask[i] = true;
+        settings.blend_color[i] = layer_factor;
+        settings.blend_func[i] = i % 2 ? GL_CONSTANT_COLOR : GL_ZERO;
+    }
+    return settings;
 }
 
-static bool count_layers(gles_meter *meter, layer_map *layers) {
+static bool count_layers(gles_meter *meter, reel_layer_map *layers) {
     layer_run *run = &meter->run;
-    const gl_functions *gl = gl_of(meter->context);
+    gles_context *native = gles_of(meter->gpu);
     offscreen_shape shape = shape_for(layers, meter);
     if (run->map != layers || memcmp(&meter->layers.shape, &shape, sizeof shape) != 0) {
-        measure_collect_layers(meter->context);
+        meter_collect_layers(meter->gpu);
     }
     if (!layers->counts || (!run->map && !begin_run(meter, layers, &shape))) {
         return false;
     }
-    restore_page_state(meter->context);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, meter->layers.framebuffer);
+    gles_bind_draw_framebuffer(native, meter->layers.framebuffer);
     if ((meter->result->tests_depth || meter->tests_stencil) && !run->has_current_depth) {
-        copy_area(gl, meter->target, GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-        gles_sync_setting(meter->context, SETTING_SCISSOR_TEST);
+        gles_bind_read_framebuffer(native, gles_name(&meter->draw->target->object));
+        gles_copy_area(meter->gpu, meter->target, GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
         run->has_current_depth = true;
     }
-    gl->ColorMask(true, true, true, true);
-    gl->Enable(GL_BLEND);
-    gl->BlendColor(layer_factor, layer_factor, layer_factor, layer_factor);
-    gl->BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
-    gl->BlendFuncSeparate(GL_ZERO, GL_CONSTANT_COLOR, GL_ZERO, GL_CONSTANT_COLOR);
-    meter_draw(meter, meter_faithful_program(meter));
+    reel_settings settings = multiplying(meter->draw->state->settings);
+    meter_draw_faithfully(meter, &settings);
     run->touched = rectangle_union(run->touched, meter->result->area);
-    return !driver_refused(gl);
+    return !driver_refused(&native->gl);
 }
 
-void measure_layers(webgl_context *context, layer_map *layers) {
-    if (!count_layers(gles_of(context)->meter, layers)) {
+void meter_add_layers(reel_gpu *gpu, reel_layer_map *layers) {
+    if (!count_layers(gles_of(gpu)->meter, layers)) {
         give_up(layers);
     }
-    restore_page_state(context);
 }
 
 static bool read_products(gles_meter *meter, float *products) {
-    const gl_functions *gl = gl_of(meter->context);
-    webgl_rectangle area = meter->run.touched;
+    gles_context *native = gles_of(meter->gpu);
+    reel_gpu_area area = meter->run.touched;
     const offscreen *source = &meter->layers;
     if (source->shape.samples > 1) {
         offscreen_shape resolved = {source->shape.width, source->shape.height, 1, GL_R32F};
-        if (!offscreen_bind(gl, &meter->resolved_layers, &resolved)) {
+        if (!offscreen_bind(native, &meter->resolved_layers, &resolved)) {
             return false;
         }
-        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
-        copy_area(gl, area, GL_COLOR_BUFFER_BIT);
+        gles_bind_read_framebuffer(native, source->framebuffer);
+        gles_copy_area(meter->gpu, area, GL_COLOR_BUFFER_BIT);
         source = &meter->resolved_layers;
     }
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
-    gl->ReadPixels(area.x, area.y, area.width, area.height, GL_RED, GL_FLOAT, products);
-    return !driver_refused(gl);
+    gles_bind_read_framebuffer(native, source->framebuffer);
+    native->gl.ReadPixels(area.x, area.y, area.width, area.height, GL_RED, GL_FLOAT, products);
+    return !driver_refused(&native->gl);
 }
 
-static void add_products(layer_map *layers, webgl_rectangle area, const float *products) {
+static void add_products(reel_layer_map *layers, reel_gpu_area area, const float *products) {
     float per_layer = logf(layer_factor);
     for (int32_t y = area.y; y < area.y + area.height; y++) {
         uint16_t *row = layers->counts + (size_t)y * layers->width;
@@ -146,12 +133,8 @@ static void add_products(layer_map *layers, webgl_rectangle area, const float *p
     }
 }
 
-static gles_meter *meter_of(const webgl_context *context) {
-    return context && gles_of(context) ? gles_of(context)->meter : NULL;
-}
-
-void measure_collect_layers(webgl_context *context) {
-    gles_meter *meter = meter_of(context);
+void meter_collect_layers(reel_gpu *gpu) {
+    gles_meter *meter = gles_of(gpu)->meter;
     if (!meter) {
         return;
     }
@@ -164,13 +147,12 @@ void measure_collect_layers(webgl_context *context) {
             give_up(run->map);
         }
         free(products);
-        restore_page_state(context);
     }
     *run = (layer_run){0};
 }
 
-void measure_forget_depth(webgl_context *context) {
-    gles_meter *meter = meter_of(context);
+void meter_forget_depth(reel_gpu *gpu) {
+    gles_meter *meter = gles_of(gpu)->meter;
     if (meter) {
         meter->run.has_current_depth = false;
     }

@@ -2,8 +2,9 @@
 #ifndef GLES_MEASURE_METER_H
 #define GLES_MEASURE_METER_H
 
+#include "base/map.h"
 #include "gles/context.h"
-#include "gles/measure/measure.h"
+#include "shapes/shapes.h"
 
 typedef enum meter_query {
     QUERY_SAMPLES,
@@ -32,52 +33,55 @@ typedef struct offscreen {
 
 /* Consecutive draws to one target, whose layers are not yet read back. A zeroed one has none. */
 typedef struct layer_run {
-    layer_map *map;
-    webgl_rectangle touched;
+    reel_layer_map *map;
+    reel_gpu_area touched;
     bool has_current_depth;
 } layer_run;
 
 typedef struct gles_meter {
-    webgl_context *context;
+    reel_gpu *gpu;
     bool has_query[QUERY_COUNT];
     GLuint queries[QUERY_COUNT];
     GLuint position_buffer;
-    webgl_compilation plain_fragment;
-    map probes; /* By a hash of the program's text and attribute locations. */
+    map probes; /* By the program's hash. */
     offscreen layers;
     offscreen resolved_layers;
     offscreen depths;
     layer_run run;
 
     /* Of the draw that is being measured. */
-    const webgl_draw *draw;
-    measurement *result;
-    webgl_rectangle target;
-    webgl_executable probe; /* The draw's vertex shader, with a fragment shader that does nothing. */
-    bool drops_fragments;   /* By discard or by coverage. */
+    const reel_gpu_draw *draw;
+    reel_measurement *result;
+    reel_gpu_area target;
+    const gles_program *probe; /* The draw's vertex shader, with a fragment shader that does nothing. */
+    bool drops_fragments;      /* By discard or by coverage. */
     bool tests_stencil;
 } gles_meter;
 
-/* Gives the context's meter, set up for this draw. NULL after webgl_fail. */
-gles_meter *meter_prepare(webgl_context *context, const webgl_draw *draw, measurement *result);
+/* Gives the context's meter, with the draw's target and inputs bound. NULL after stopping the replay. */
+gles_meter *meter_prepare(reel_gpu *gpu, const reel_gpu_draw *draw, reel_measurement *result);
 
-/* Both do nothing for a query that the driver lacks, whose result is MEASURE_UNAVAILABLE. */
+/* Both do nothing for a query that the driver lacks, whose result is REEL_UNMEASURED. */
 void meter_begin_query(const gles_meter *meter, meter_query query);
 int64_t meter_end_query(const gles_meter *meter, meter_query query);
 
-/* The cheapest program that gives the draw's own fragments and depths. */
-const webgl_executable *meter_faithful_program(const gles_meter *meter);
+/* Repeats the draw with these settings: with the probe, or with the cheapest program that gives its own
+ * fragments. */
+void meter_draw_probe(const gles_meter *meter, const reel_settings *settings);
+void meter_draw_faithfully(const gles_meter *meter, const reel_settings *settings);
 
-void meter_draw(const gles_meter *meter, const webgl_executable *program);
+/* Binds the framebuffer for drawing and reading, with storage of this shape. False when the driver cannot. */
+bool offscreen_bind(gles_context *native, offscreen *target, const offscreen_shape *shape);
 
-/* Binds the framebuffer, with storage of this shape. False when the driver cannot. */
-bool offscreen_bind(const gl_functions *gl, offscreen *target, const offscreen_shape *shape);
+/* The draw's settings, with the scissor test on for this area alone. */
+reel_settings confined_to(const gles_meter *meter, reel_gpu_area area);
 
-/* Turns on the scissor test, for this area alone. */
-void confine_to(const gl_functions *gl, webgl_rectangle area);
-
-/* Gives GL the page's state again, after passes changed tests, masks, blending or the framebuffer. */
-void restore_page_state(webgl_context *context);
+void meter_begin(reel_gpu *gpu, const reel_gpu_draw *draw, reel_measurement *result);
+void meter_end(reel_gpu *gpu);
+void meter_add_layers(reel_gpu *gpu, reel_layer_map *layers);
+void meter_collect_layers(reel_gpu *gpu);
+bool meter_read_depths(reel_gpu *gpu, uint32_t *depths);
+void meter_forget_depth(reel_gpu *gpu);
 
 /* Whether GL raised an error, which is then forgotten. */
 bool driver_refused(const gl_functions *gl);

@@ -1,5 +1,5 @@
 /* The calls of ARB_vertex_program and ARB_fragment_program. */
-#include "arb/loader.h"
+#include "gles/arb.h"
 
 #include <string.h>
 
@@ -72,25 +72,6 @@ reel_status arb_loader_init(arb_loader *loader, const gles_driver *driver, reel_
     return REEL_OK;
 }
 
-reel_status reel_arb_driver_limits(const reel_replayer_desc *desc, reel_arb_counts limits[2],
-                                   reel_error *error) {
-    reel_replayer_desc desktop = *desc;
-    desktop.desktop_gl = true;
-    gles_driver driver;
-    reel_status status = driver_open(&driver, &desktop, error);
-    void *context = status == REEL_OK ? driver_create_context(&driver, error) : NULL;
-    if (context) {
-        arb_loader loader;
-        status = arb_loader_init(&loader, &driver, error);
-        memcpy(limits, loader.limits, sizeof loader.limits);
-        driver_destroy_context(&driver, context);
-    } else if (status == REEL_OK) {
-        status = REEL_ERROR_UNSUPPORTED;
-    }
-    driver_close(&driver);
-    return status;
-}
-
 reel_status arb_load(const arb_loader *loader, const reel_arb_shader *shader, GLuint *program,
                      reel_error *error) {
     GLenum target = TARGETS[shader->stage];
@@ -136,35 +117,8 @@ void arb_disable(const arb_loader *loader, const reel_arb_shader *shader) {
     loader->gl->Disable(TARGETS[shader->stage]);
 }
 
-const glsl_uniform *arb_find_uniform(const glsl_program *program, const reel_arb_binding *binding) {
-    size_t length = strlen(binding->name);
-    for (size_t i = 0; i < program->uniform_count; i++) {
-        const char *name = program->uniforms[i].name;
-        if (strncmp(name, binding->name, length) == 0 &&
-            strcmp(name + length, binding->type.array_size ? "[0]" : "") == 0) {
-            return &program->uniforms[i];
-        }
-    }
-    return NULL;
-}
-
-static float as_float(const void *values, size_t index, uint32_t type) {
-    glsl_scalar scalar;
-    memcpy(&scalar, (const char *)values + index * sizeof scalar, sizeof scalar);
-    return type == GL_FLOAT ? scalar.f : type == GL_INT ? (float)scalar.i : (float)(scalar.i != 0);
-}
-
-void arb_set_uniform(const arb_loader *loader, reel_stage stage, const reel_arb_binding *binding,
-                     const void *values) {
-    uint32_t rows = binding->type.rows;
-    uint32_t columns = binding->type.columns;
-    for (uint32_t vector = 0; vector < binding->count * columns; vector++) {
-        GLfloat parameter[4] = {0};
-        for (uint32_t i = 0; i < rows; i++) {
-            size_t index =
-                binding->by_rows ? i * rows + vector : (binding->element * columns + vector) * rows + i;
-            parameter[i] = as_float(values, index, binding->type.scalar);
-        }
-        loader->ProgramLocalParameter4fvARB(TARGETS[stage], binding->index + vector, parameter);
+void arb_set_locals(const arb_loader *loader, reel_stage stage, const float (*locals)[4], uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        loader->ProgramLocalParameter4fvARB(TARGETS[stage], i, locals[i]);
     }
 }

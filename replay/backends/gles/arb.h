@@ -1,11 +1,10 @@
 /* Runs compiled programs on a desktop GL driver. A context of the driver must be current for every call. */
-#ifndef ARB_LOADER_H
-#define ARB_LOADER_H
+#ifndef GLES_ARB_H
+#define GLES_ARB_H
 
 #include "gles/driver.h"
-#include "glsl/link.h"
 
-#include <glreel/arb_driver.h>
+#include <glreel/arb_program.h>
 
 typedef struct arb_loader {
     const gl_functions *gl;
@@ -31,14 +30,7 @@ reel_status arb_load(const arb_loader *loader, const reel_arb_shader *shader, GL
 void arb_enable(const arb_loader *loader, const reel_arb_shader *shader, GLuint program);
 void arb_disable(const arb_loader *loader, const reel_arb_shader *shader);
 
-/* The program's uniform that a binding is for; NULL for a built-in one. */
-const glsl_uniform *arb_find_uniform(const glsl_program *program, const reel_arb_binding *binding);
-
-/*
- * Sets the enabled program's parameters for a REEL_ARB_UNIFORM binding. `values` holds the whole uniform as
- * GL does: floats or 32-bit integers, every element, and matrices by columns.
- */
-void arb_set_uniform(const arb_loader *loader, reel_stage stage, const reel_arb_binding *binding,
-                     const void *values);
+/* Of the enabled program. */
+void arb_set_locals(const arb_loader *loader, reel_stage stage, const float (*locals)[4], uint32_t count);
 
 #endif

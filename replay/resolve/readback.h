@@ -1,6 +1,6 @@
-/* Reads any texture or target back as a picture, and leaves GL's state as it was. */
-#ifndef GLES_READBACK_H
-#define GLES_READBACK_H
+/* Reads any texture or target back as a picture, and changes none of them. */
+#ifndef RESOLVE_READBACK_H
+#define RESOLVE_READBACK_H
 
 #include "base/picture.h"
 #include "webgl/session.h"
@@ -15,7 +15,8 @@ typedef struct readback {
 /*
  * Reads an image of a texture or a renderbuffer of the current context. Colours are as a shader samples them,
  * cut to the range 0 to 1, and sRGB stays encoded. Depth is grey, stretched over the values below 1; 1 is
- * white. With `object` NULL, reads the drawing buffer's depth; reel_replayer_read_canvas gives its colour.
+ * white. A back end without WebGL 2 shows no depth renderbuffer, and no level but the first. With `object`
+ * NULL, reads the drawing buffer's depth; reel_replayer_read_canvas gives its colour.
  */
 reel_status readback_image(webgl_context *context, const webgl_object *object, uint32_t face, uint32_t level,
                            readback *result, reel_error *error);

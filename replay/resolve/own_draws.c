@@ -1,0 +1,171 @@
+/* Copies a texture to a target by an ordinary draw, so that a back end needs nothing more for it. */
+#include "resolve/context.h"
+
+#include "webgl/programs/programs.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+static const char vertex_source[] =
+    "attribute vec2 corner; varying vec2 place;\n"
+    "void main() { place = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0, 1); }";
+
+/* `encoding` is a texel_encoding. */
+static const char fragment_source[] =
+    "precision highp float;\n"
+    "varying vec2 place;\n"
+    "uniform float encoding;\n"
+    "#ifdef CUBE\n"
+    "uniform highp samplerCube image;\n"
+    "uniform mat3 face;\n"
+    "vec4 fetch() { return textureCube(image, face * vec3(place * 2.0 - 1.0, 1)); }\n"
+    "#else\n"
+    "uniform highp sampler2D image;\n"
+    "vec4 fetch() { return texture2D(image, place); }\n"
+    "#endif\n"
+    "void main() {\n"
+    "    vec4 color = fetch();\n"
+    "    vec3 curve = 1.055 * pow(max(color.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;\n"
+    "    vec3 srgb = mix(color.rgb * 12.92, curve, step(0.0031308, color.rgb));\n"
+    "    float depth = clamp(color.r, 0.0, 1.0) * 16777215.0;\n"
+    "    depth = depth < 8388608.0 ? floor(depth + 0.5) : depth;\n"
+    "    vec3 depth_bytes = mod(floor(depth / vec3(65536, 256, 1)), 256.0) / 255.0;\n"
+    "    gl_FragColor = encoding == 0.0 ? color : encoding == 1.0 ? vec4(srgb, color.a) : vec4(depth_bytes, "
+    "1);\n"
+    "}";
+
+/* For each face of a cube: where its s and t run, and where it looks. */
+static const float face_axes[WEBGL_CUBE_FACES][9] = {
+    {0, 0, -1, 0, -1, 0, 1, 0, 0}, {0, 0, 1, 0, -1, 0, -1, 0, 0}, {1, 0, 0, 0, 0, 1, 0, 1, 0},
+    {1, 0, 0, 0, 0, -1, 0, -1, 0}, {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1},
+};
+
+/* NULL when out of memory. */
+static webgl_compilation *compile(const char *source, reel_stage stage, own_shader which) {
+    const char *const defines[] = {"CUBE"};
+    glsl_options options = {stage, .defines = defines, .define_count = which == OWN_COPY_CUBE};
+    webgl_compilation *compilation = malloc(sizeof *compilation);
+    if (compilation) {
+        *compilation = (webgl_compilation){glsl_compile(source, strlen(source), &options), .uses = 1};
+    }
+    return compilation;
+}
+
+/* NULL after stopping the replay. */
+static webgl_executable *own_program(resolved_context *self, own_shader which) {
+    if (!self->own_programs[which]) {
+        webgl_shader vertex = {.compilation = compile(vertex_source, REEL_VERTEX, which)};
+        webgl_shader fragment = {.compilation = compile(fragment_source, REEL_FRAGMENT, which)};
+        webgl_program program = {.shaders = {&vertex, &fragment}};
+        self->own_programs[which] = executable_link(self->context, &program);
+        compilation_release(vertex.compilation);
+        compilation_release(fragment.compilation);
+        bytes_free(&program.log);
+        require_memory(self->context, self->own_programs[which] != NULL);
+    }
+    return has_stopped(self->context) ? NULL : self->own_programs[which];
+}
+
+static void set_uniform(webgl_context *context, webgl_executable *executable, const char *name,
+                        const float *values) {
+    for (webgl_uniform *uniform = executable->uniforms;
+         uniform < executable->uniforms + executable->glsl->uniform_count; uniform++) {
+        if (strcmp(uniform->glsl->name, name) == 0) {
+            memcpy(uniform->values, values, uniform->components * sizeof *values);
+            resolved(context)->owner->table.set_uniform(
+                context, &(webgl_location){.executable = executable, .uniform = uniform}, 1);
+        }
+    }
+}
+
+/* A running occlusion query cannot pause. It starts again: before this draw if it has seen a sample. */
+static void draw_unobserved(resolved_context *self) {
+    const webgl_backend *table = &self->owner->table;
+    webgl_query *query = self->context->occlusion_query;
+    uint64_t has_passed = 0;
+    if (query) {
+        table->end_query(self->context, query);
+        table->read_query(self->context, query, true, &has_passed);
+    }
+    if (has_passed) {
+        table->begin_query(self->context, query);
+    }
+    self->backend->draw(&self->gpu, &self->draw);
+    if (query && !has_passed) {
+        table->begin_query(self->context, query);
+    }
+}
+
+void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
+                             texel_encoding encoding, reel_gpu_target *to) {
+    static const float corners[] = {-1, -1, 3, -1, -1, 3};
+    bool is_cube = from->image->target == GL_TEXTURE_CUBE_MAP;
+    webgl_executable *executable = own_program(self, is_cube ? OWN_COPY_CUBE : OWN_COPY);
+    if (!executable) {
+        return;
+    }
+    set_uniform(self->context, executable, "encoding", &(float){(float)encoding});
+    set_uniform(self->context, executable, "face", face_axes[from->face]);
+    reel_gpu_buffer buffer = {{REEL_GPU_BUFFER}, sizeof corners, GL_STATIC_DRAW};
+    reel_gpu_vertex_input input = {{REEL_GPU_VERTEX_INPUT},
+                                   .changed_mask = 1,
+                                   .enabled_mask = 1,
+                                   .attributes = {{&buffer, 2, GL_FLOAT, 2 * sizeof *corners}}};
+    reel_gpu_sampling sampling = {
+        filter, filter, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE, GL_NONE, GL_LEQUAL, -1000,
+        1000,   1};
+    reel_gpu_texture texture = {0,
+                                executable->samplers[0]->glsl->gl_type,
+                                from->image->target,
+                                from->image,
+                                from->format,
+                                &sampling,
+                                from->level,
+                                from->level};
+    from->image->base_level = from->level;
+    from->image->max_level = MAX(from->image->max_level, from->level);
+    reel_gpu_state plain = resolve_plain_state(self, to->width, to->height);
+    self->draw = (reel_gpu_draw){GL_TRIANGLES,
+                                 .count = 3,
+                                 .instances = 1,
+                                 .target = to,
+                                 .state = &plain,
+                                 .input = &input,
+                                 .constants = self->constants,
+                                 .textures = &texture,
+                                 .texture_count = 1};
+    self->backend->define_buffer(&self->gpu, &buffer, corners);
+    if (!has_stopped(self->context) && resolve_program(self, executable, 0)) {
+        draw_unobserved(self);
+    }
+    resolve_forget(self, &input.object);
+    resolve_forget(self, &buffer.object);
+}
+
+/* It is drawn, as nothing can be blitted into samples. */
+void resolve_paint(webgl_context *context, const reel_image *picture) {
+    resolved_context *self = resolved(context);
+    const reel_gpu_target *drawn = resolve_target(self, context->draw_framebuffer);
+    if (!drawn || !resolve_require_limit(self, GL_MAX_TEXTURE_SIZE, MAX(picture->width, picture->height))) {
+        return;
+    }
+    bool is_srgb = webgl_format_is_srgb(webgl_color_image(context, 0).format);
+    const webgl_format *format =
+        webgl_find_format(WEBGL_FOR_TEXTURES, is_srgb ? GL_SRGB_ALPHA_EXT : GL_RGBA, GL_UNSIGNED_BYTE);
+    format = is_srgb && webgl_is_2(context) ? webgl_find_format(WEBGL_FOR_SIZED_IMAGES, GL_SRGB8_ALPHA8, 0)
+                                            : format;
+    reel_gpu_image image = {{REEL_GPU_IMAGE}, GL_TEXTURE_2D};
+    reel_gpu_surface part =
+        resolve_surface(self, &image, &(webgl_image){format, picture->width, picture->height, 1});
+    size_t row_size = (size_t)picture->width * 4;
+    reel_gpu_pixels pixels = {reel_image_pixels(picture), webgl_is_2(context) ? GL_RGBA : format->format,
+                              GL_UNSIGNED_BYTE, row_size, row_size * picture->height};
+    reel_gpu_target target;
+    self->backend->define_surface(&self->gpu, &part, &pixels);
+    if (resolve_lone_target(self, &target, &drawn->colors[0]) && !has_stopped(context)) {
+        bool fits = picture->width == target.width && picture->height == target.height;
+        resolve_copy_by_drawing(self, &part, fits ? GL_NEAREST : GL_LINEAR, AS_SAMPLED, &target);
+    }
+    resolve_forget(self, &target.object);
+    resolve_forget(self, &image.object);
+}
