@@ -42,7 +42,8 @@ static void add_texture(resolved_context *self, const webgl_uniform *sampler, ui
         entry->first_level = texture->first_level;
         entry->last_level = texture->last_level;
         entry->has_sampler = source->sampler != NULL;
-        entry->reads_stencil = texture->depth_stencil_mode == GL_STENCIL_INDEX_WEBGL;
+        entry->reads_stencil = texture->depth_stencil_mode == GL_STENCIL_INDEX_WEBGL &&
+                               texture->format->channels & WEBGL_STENCIL;
     }
 }
 

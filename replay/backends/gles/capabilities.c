@@ -28,6 +28,8 @@ static const struct {
     OPTIONAL(EndQuery, "EXT", "GL_EXT_disjoint_timer_query"),
     OPTIONAL(GenQueries, "EXT", "GL_EXT_disjoint_timer_query"),
     OPTIONAL(GetQueryObjectuiv, "EXT", "GL_EXT_disjoint_timer_query"),
+    OPTIONAL(MapBufferRange, "EXT", "GL_EXT_map_buffer_range"),
+    OPTIONAL(UnmapBuffer, "OES", "GL_EXT_map_buffer_range"),
     INSTANCED(DrawArraysInstanced),
     INSTANCED(DrawElementsInstanced),
     INSTANCED(VertexAttribDivisor),

@@ -242,6 +242,10 @@ void gles_bind_inputs(reel_gpu *gpu, const reel_gpu_draw *draw);
 void gles_run_program(reel_gpu *gpu, const reel_gpu_draw *draw);
 void gles_send_draw(const gl_functions *gl, const reel_gpu_draw *draw);
 
+/* instances.c. For a driver without instancing, in place of gles_send_draw. */
+uint32_t gles_divided_mask(const reel_gpu_draw *draw); /* Of the attributes that it reads. */
+void gles_draw_each_instance(reel_gpu *gpu, const reel_gpu_draw *draw);
+
 /* draw_limits.c. These stop the replay, naming what the driver lacks. The second needs the program in use. */
 bool gles_check_draw(reel_gpu *gpu, const reel_gpu_draw *draw);
 void gles_check_point_sizes(reel_gpu *gpu, const reel_gpu_draw *draw);

@@ -30,8 +30,9 @@ bool gles_check_draw(reel_gpu *gpu, const reel_gpu_draw *draw) {
     float width =
         draw->mode >= GL_LINES && draw->mode <= GL_LINE_STRIP ? draw->state->settings.line_width : 1;
     return gles_require(gpu, driver->blends_floats || !blends_floats(draw), "EXT_float_blend") &&
-           gles_require(gpu, draw->instances == 1 || driver->gl.DrawArraysInstanced,
-                        "ANGLE_instanced_arrays") &&
+           gles_require(
+               gpu, driver->gl.VertexAttribDivisor || driver->gl.MapBufferRange || !gles_divided_mask(draw),
+               "ANGLE_instanced_arrays") &&
            gles_require(gpu, draw->index_type != GL_UNSIGNED_INT || driver->has_wide_indices,
                         "OES_element_index_uint") &&
            (width <= 1 ||

@@ -57,7 +57,11 @@ void gles_run_program(reel_gpu *gpu, const reel_gpu_draw *draw) {
     if (own->doubts_point_size && draw->mode == GL_POINTS && !gpu->is_timed) {
         gles_check_point_sizes(gpu, draw);
     }
-    (draw->capture_count ? send_capturing_draw : gles_send_draw)(gl, draw);
+    if (!gl->VertexAttribDivisor) {
+        gles_draw_each_instance(gpu, draw);
+    } else {
+        (draw->capture_count ? send_capturing_draw : gles_send_draw)(gl, draw);
+    }
 }
 
 void gles_bind_inputs(reel_gpu *gpu, const reel_gpu_draw *draw) {

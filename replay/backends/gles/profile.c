@@ -15,7 +15,7 @@ static const struct {
     core_version core;
     const char *native_names[2];
 } extensions[] = {
-    {"ANGLE_instanced_arrays", IN_ES3, {"GL_EXT_instanced_arrays"}},
+    {"ANGLE_instanced_arrays", IN_ES3, {"GL_EXT_instanced_arrays", "GL_EXT_map_buffer_range"}},
     {"EXT_blend_minmax", IN_ES3, {"GL_EXT_blend_minmax"}},
     {"EXT_clip_control", IN_NONE, {"GL_EXT_clip_control", "GL_ARB_clip_control"}},
     {"EXT_color_buffer_float", IN_DESKTOP, {"GL_EXT_color_buffer_float"}},

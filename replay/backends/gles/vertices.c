@@ -39,8 +39,7 @@ static void send_attribute(reel_gpu *gpu, gles_input *held, const reel_gpu_verte
         return;
     }
     send_pointer(gpu, index, attribute);
-    if ((attribute->divisor || held->divided_mask & bit) &&
-        gles_require(gpu, gl->VertexAttribDivisor != NULL, "ANGLE_instanced_arrays")) {
+    if ((attribute->divisor || held->divided_mask & bit) && gl->VertexAttribDivisor) {
         held->divided_mask = attribute->divisor ? held->divided_mask | bit : held->divided_mask & ~bit;
         gl->VertexAttribDivisor(index, attribute->divisor);
     }

@@ -68,7 +68,7 @@ static bytes replay_outcomes(const char *path, const char *label) {
         if (effect->drew) {
             /* The interpreter blends in floats until it is flushed, so pixels would depend on where frames
              * end. */
-            replayer->backend.flush(replayer->session->context, true);
+            replayer->resolver.table.flush(replayer->session->context, true);
         }
         if (function->opcode == REEL_OP_getError) {
             cr_assert_eq(effect->result.integer, record->result.integer, "%s: getError in %s", label, path);

@@ -16,7 +16,7 @@ static const GLenum query_targets[QUERY_COUNT] = {
     [QUERY_TIME] = GL_TIME_ELAPSED_EXT,
 };
 
-static const char plain_fragment_100[] = "void main() { gl_FragColor = vec4(1.0); }";
+static const char plain_fragment_100[] = "#version 100\nvoid main() { gl_FragColor = vec4(1.0); }";
 static const char plain_fragment_300[] =
     "#version 300 es\nout lowp vec4 color; void main() { color = vec4(1.0); }";
 
