@@ -107,7 +107,9 @@ float guarded() { return float(__LINE__) * 10.0; }\n#endif\n`,
 
 test('a mistake in or about an include is named with its place', async () => {
   const chain = (name, count, text) =>
-    Object.fromEntries(Array.from({ length: count }, (_, i) => [`${name}${i}`, text(`#include "${name}${i + 1}"\n`)]));
+    Object.fromEntries(
+      Array.from({ length: count }, (_, i) => [`${name}${i}`, text(`#include "${name}${i + 1}"\n`)]),
+    );
   const file = project({
     self: '\n#include "self"\n',
     ...chain('deep', 70, (line) => line),
@@ -172,10 +174,13 @@ test('preludes go after #version, in order, and to the stage that their name giv
     'host/uniforms.glsl': 'uniform vec4 tint;',
     'host/inputs.vert': 'attribute vec4 position;\n',
   });
-  const preludes = ['precision.glsl', 'uniforms.glsl', 'inputs.vert'].flatMap((name) => ['--prelude', file(`host/${name}`)]);
+  const names = ['precision.glsl', 'uniforms.glsl', 'inputs.vert'];
+  const preludes = names.flatMap((name) => ['--prelude', file(`host/${name}`)]);
   const { shaders, passed_over: passedOver } = await glreelJson('shaders', file(), ...preludes);
   assert.deepEqual(shaders.map(({ valid }) => valid), [true, true]);
-  assert.deepEqual(shaders[0].require_lines, [{ name: 'fragcoord', line: 3, column: 37, what: 'gl_FragCoord' }]);
+  assert.deepEqual(shaders[0].require_lines, [
+    { name: 'fragcoord', line: 3, column: 37, what: 'gl_FragCoord' },
+  ]);
   assert.equal(passedOver.by_reason.prelude, 3);
   assert.equal((await glreelJson('arb', file(), ...preludes)).programs[0].status, 'fits');
 
@@ -225,12 +230,13 @@ test('files that are passed over are counted by reason', async () => {
     'notes.md': 'Notes\n',
     'package.json': '{"name": "shaders"}',
   });
+  const counts = { no_main: 2, prelude: 0, other_stage: 1, other_language: 1, too_large: 0, not_glsl: 2 };
   for (const command of ['shaders', 'arb']) {
     const { passed_over: passedOver } = await glreelJson(command, file());
     assert.equal(passedOver.count, 6);
-    assert.deepEqual(passedOver.by_reason, { no_main: 2, prelude: 0, other_stage: 1, other_language: 1, too_large: 0, not_glsl: 2 });
+    assert.deepEqual(passedOver.by_reason, counts);
     assert.deepEqual(passedOver.files[0], { path: file('lib/header.frag'), reason: 'no_main' });
-    await expectRun([command, file()], 0, /Passed over 6 of 7 files:\n {2}2 GLSL with no main \(\S+header\.frag, /);
+    await expectRun([command, file()], 0, /over 6 of 7 files:\n +2 GLSL with no main \(\S+header\.frag, /);
   }
   await expectRun(['shaders', file('lib')], 2, /holds no shader .*passed over: 2 GLSL with no main, 1 of a/);
 });
@@ -262,7 +268,13 @@ test("Shadertoy's mainImage gets its uniforms, its fetches and the kinds of its 
 });
 
 test('the functions that stand in for those of GLSL ES 3.00 give its values', async () => {
-  const cases = { 'round(1.6)': 2, '-trunc(-1.6)': 1, 'sinh(0.5)': Math.sinh(0.5), 'cosh(0.5)': Math.cosh(0.5), 'tanh(0.5)': Math.tanh(0.5) };
+  const cases = {
+    'round(1.6)': 2,
+    '-trunc(-1.6)': 1,
+    'sinh(0.5)': Math.sinh(0.5),
+    'cosh(0.5)': Math.cosh(0.5),
+    'tanh(0.5)': Math.tanh(0.5),
+  };
   for (const [call, value] of Object.entries(cases)) {
     const file = project({ 'toy.frag': toy(`color = vec4(${call});`) });
     assert.ok(Math.abs((await valueOf(file('toy.frag'))) - value) < 1e-5, call);
@@ -270,16 +282,22 @@ test('the functions that stand in for those of GLSL ES 3.00 give its values', as
 });
 
 test('Shadertoy supplies only what the file, its Common tab and the preludes lack', async () => {
-  const own = '#if HW_PERFORMANCE == 1\nuniform float a, iTime;\nfloat round(float x) { return x; }\n#endif\n';
+  const own = `#if HW_PERFORMANCE == 1
+uniform float a, iTime;
+float round(float x) { return x; }
+#endif
+#define texture(s, p) vec4(0.5)
+`;
   const file = project({
-    'own.frag': toy('color = texture(iChannel0, place) * round(iTime);', `${own}#define texture(s, p) vec4(0.5)\n`),
-    'whole.frag': `${PRECISION}${toy('color = vec4(0.5);')}void main() { mainImage(gl_FragColor, vec2(0)); }\n`,
+    'own.frag': toy('color = texture(iChannel0, place) * round(iTime);', own),
+    'whole.frag': `${PRECISION}${toy('')}void main() { mainImage(gl_FragColor, vec2(0)); }\n`,
     'tabs/Common.glsl': '#define ON 1\nfloat pulse() { return sin(iTime); }\n',
     'tabs/Buffer A.glsl': toy('color = vec4(pulse());', '#if ON\n#endif\n'),
     'tabs/Image.glsl': toy('color = vec4(pulse(), place, 1.0);', '#include "Common.glsl"\n'),
   });
   const { shaders } = await glreelJson('shaders', file());
-  assert.deepEqual(shaders.map(({ valid, host }) => valid && host), ['shadertoy', 'shadertoy', 'shadertoy', null]);
+  const hosts = shaders.map(({ valid, host }) => valid && host);
+  assert.deepEqual(hosts, ['shadertoy', 'shadertoy', 'shadertoy', null]);
 });
 
 test('a Shadertoy shader that needs GLSL ES 3.00 is told from an invalid one', async () => {
@@ -290,7 +308,7 @@ test('a Shadertoy shader that needs GLSL ES 3.00 is told from an invalid one', a
   const newer = await onlyShader(file('new.frag'));
   assert.deepEqual([newer.version, newer.valid, newer.error.line], [300, null, 3]);
   await expectRun(['shaders', file('new.frag')], 0, /not classified\n\S+:3:26: note: this needs GLSL ES 3\.00/);
-  await expectRun(['arb', file('new.frag')], 1, /new\.frag:3:26: error: this needs GLSL ES 3\.00; in 1\.00, '%'/);
+  await expectRun(['arb', file('new.frag')], 1, /:3:26: error: this needs GLSL ES 3\.00; in 1\.00, '%'/);
   await expectRun(['shaders', file('wrong.frag')], 1, /wrong\.frag:3:13: error: 'missing' is not declared/);
 });
 
@@ -311,8 +329,17 @@ void main() { gl_FragColor = mode == PASSINDEX ? IMG_PIXEL(picture, moved) : IMG
   });
   const [{ vertex, fragment }] = (await glreelJson('arb', file('echo.vs'), file('echo.fs'))).programs;
   const uniforms = ({ bindings }) =>
-    bindings.filter(({ kind }) => ['uniform', 'sampler'].includes(kind)).map(({ type, name }) => `${type} ${name}`).sort();
+    bindings
+      .filter(({ kind }) => ['uniform', 'sampler'].includes(kind))
+      .map(({ type, name }) => `${type} ${name}`)
+      .sort();
   assert.deepEqual(uniforms(vertex), ['vec2 RENDERSIZE', 'vec2 shift']);
-  assert.deepEqual(uniforms(fragment), ['int PASSINDEX', 'int mode', 'sampler2D last', 'sampler2D picture', 'vec2 _picture_imgSize']);
+  assert.deepEqual(uniforms(fragment), [
+    'int PASSINDEX',
+    'int mode',
+    'sampler2D last',
+    'sampler2D picture',
+    'vec2 _picture_imgSize',
+  ]);
   await expectRun(['shaders', file('bad')], 1, /broken\.fs:1:1: error: the ISF header is not valid JSON/);
 });

@@ -1,4 +1,5 @@
-/* A batch over several recordings: whose programs they are, which of them count, and what leaves them alone. */
+/* A batch over several recordings: whose programs they are, which of them count, and what leaves them alone.
+ */
 #include "api/api.h"
 #include "support/records.h"
 #include "support/scratch.h"
@@ -141,7 +142,8 @@ Test(titles, options_for_files_do_not_touch_a_recording) {
     add_program(plain, 1);
     add_program("#include \"empty.glsl\"\nvoid main() {}", 1);
     add_program("void mainImage(out lowp vec4 color, lowp vec2 place) {}", 1);
-    end_title("pong.reel", &(reel_inventory_options){.defines = defines, .preludes = (const char *[]){prelude, NULL}});
+    end_title("pong.reel",
+              &(reel_inventory_options){.defines = defines, .preludes = (const char *[]){prelude, NULL}});
     free(prelude);
 
     reel_arb_desc desc = {.inventory = inventory, .defines = defines, .define_count = 1};
