@@ -79,6 +79,11 @@ static void read_sample_counts(const cJSON *info, webgl_profile *profile) {
     }
 }
 
+static bool is_angle_on_mesa_gl(const cJSON *info) {
+    const char *renderer = cJSON_GetStringValue(json_member(info, "renderer"));
+    return renderer && strstr(renderer, "ANGLE (") && strstr(renderer, "Mesa") && strstr(renderer, "OpenGL");
+}
+
 webgl_profile profile_from_info(const cJSON *info) {
     webgl_profile profile = webgl_usual_profile();
     profile.version = cJSON_GetNumberValue(json_member(info, "version")) == 2 ? 2 : 1;
@@ -88,6 +93,7 @@ webgl_profile profile_from_info(const cJSON *info) {
     profile.mediump_is_highp = cJSON_GetNumberValue(json_member(info, "mediumpBits")) == 32;
     profile.clips_points = cJSON_IsTrue(json_member(info, "clipsPoints"));
     profile.clears_invalidated = cJSON_IsTrue(json_member(info, "invalidationClears"));
+    profile.shortens_blits = is_angle_on_mesa_gl(info);
     read_limits(info, &profile);
     /* A page may ignore the caps of `record --profile`, and the browser then held it to its own limits. */
     const cJSON *uncapped = json_member(info, "uncapped");

@@ -1,5 +1,6 @@
 /* blitFramebuffer: ES 3.0, 4.3.3, with WebGL 2's rules for missing attachments and large rectangles. */
 #include "webgl/images/framebuffers.h"
+#include "webgl/images/long_blits.h"
 
 #include <string.h>
 
@@ -110,6 +111,25 @@ static bool check_blit(const webgl_call *call, webgl_blit *blit) {
                    "the draw framebuffer has views");
 }
 
+/* All the images of a complete framebuffer have one size. */
+static webgl_image any_image(const webgl_context *context, const webgl_framebuffer *framebuffer) {
+    webgl_image image = {0};
+    for (uint32_t point = 0; !image.format && point < WEBGL_ATTACHMENT_POINTS; point++) {
+        image = framebuffer_image(context, framebuffer, point);
+    }
+    return image;
+}
+
+/* False when the blit copies nothing. */
+static bool fit_to_profile(const webgl_context *context, webgl_blit *blit) {
+    if (!blit->mask || is_empty(blit->source) || is_empty(blit->destination)) {
+        return false;
+    }
+    webgl_image source = any_image(context, context->read_framebuffer);
+    webgl_image destination = any_image(context, context->draw_framebuffer);
+    return !context->profile.shortens_blits || blit_shorten(blit, &source, &destination);
+}
+
 static void blit_framebuffer(webgl_call *call) {
     webgl_context *context = call->context;
     webgl_blit blit = {
@@ -121,7 +141,7 @@ static void blit_framebuffer(webgl_call *call) {
     if (is_noting(context)) {
         note_blit(context, blit.mask);
     }
-    if (check_blit(call, &blit) && blit.mask && !is_empty(blit.source) && !is_empty(blit.destination)) {
+    if (check_blit(call, &blit) && fit_to_profile(context, &blit)) {
         backend_of(context)->blit(context, &blit);
         call->effect->drew = true;
     }
