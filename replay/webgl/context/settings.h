@@ -31,8 +31,7 @@ static inline bool is_constant_alpha(uint32_t factor) {
 }
 
 static inline bool is_second_source_factor(uint32_t factor) {
-    return factor == GL_SRC1_COLOR_WEBGL || factor == GL_SRC1_ALPHA_WEBGL ||
-           factor == GL_ONE_MINUS_SRC1_COLOR_WEBGL || factor == GL_ONE_MINUS_SRC1_ALPHA_WEBGL;
+    return factor > GL_ONE_MINUS_CONSTANT_ALPHA; /* Those of WEBGL_blend_func_extended are the highest. */
 }
 
 static inline bool blends_second_source(const api_settings *settings) {

@@ -100,6 +100,7 @@ static void buffer_data(webgl_call *call) {
     webgl_buffer *buffer = arg_bound_buffer(call, 0);
     if (!buffer || !require_enum(call, is_usage(context, usage), "not a usage") ||
         !require_offset(call, size) || !require_not_captured(call, buffer) ||
+        !require_state(call, buffer->captures == 0, "active transform feedback writes to the buffer") ||
         !resize_storage(context, buffer->size, (uint64_t)size)) {
         return;
     }

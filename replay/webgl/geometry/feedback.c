@@ -29,6 +29,9 @@ static void set_program(webgl_feedback *feedback, webgl_program *program) {
     feedback->program = program;
     feedback->is_paused = false;
     feedback->vertices = 0;
+    for (uint32_t rest = feedback->range_mask; rest; rest &= rest - 1) {
+        feedback->ranges[__builtin_ctz(rest)].buffer->captures += (program != NULL) - (previous != NULL);
+    }
     if (program) {
         program->feedback_uses++;
     }
@@ -44,6 +47,7 @@ void feedback_free(webgl_feedback *feedback) {
         object_move_use(feedback->ranges[i].buffer, NULL);
         feedback->ranges[i].buffer = NULL;
     }
+    feedback->range_mask = 0;
 }
 
 bool require_feedback_state(const webgl_call *call, const webgl_draw *draw) {

@@ -24,6 +24,7 @@ typedef struct buffer_uses {
     uint32_t written; /* Its colour mask lets something through. */
     uint32_t blended;
     uint32_t second_source;
+    bool names_second_source; /* In any buffer's factors, whether it blends or not. */
     bool has_constant_color;
     bool has_constant_alpha;
 } buffer_uses;
@@ -32,6 +33,7 @@ static inline void add_uses(buffer_uses *uses, const api_settings *settings, uin
     const uint32_t *mask = settings->color_mask;
     const uint32_t *factors = settings->blend_func;
     uses->written |= mask[0] | mask[1] | mask[2] | mask[3] ? buffers : 0;
+    uses->names_second_source |= blends_second_source(settings);
     if (settings->blend) {
         uses->blended |= buffers;
         uses->second_source |= blends_second_source(settings) ? buffers : 0;
@@ -62,7 +64,7 @@ static bool check_blending(const webgl_call *call, const glsl_program *program, 
            require_state(call, !uses->has_constant_color || !uses->has_constant_alpha,
                          "constant colour and constant alpha are used together") &&
            require_state(call,
-                         !uses->second_source ||
+                         !uses->names_second_source ||
                              drawn_mask >> context->profile.shaders.max_dual_source_draw_buffers == 0,
                          "there are too many draw buffers for dual-source blending") &&
            require_state(call, !(uses->second_source & uses->written) || program->writes_secondary_color,
@@ -83,7 +85,7 @@ static bool check_outputs(const webgl_call *call, const glsl_program *program) {
                          "the fragment shader writes no colour for an active draw buffer") &&
            require_state(call, (written & unlike) == 0,
                          "an output and its draw buffer are of different types") &&
-           (!uses.blended || check_blending(call, program, drawn_mask, &uses));
+           (!(uses.blended || uses.names_second_source) || check_blending(call, program, drawn_mask, &uses));
 }
 
 /* WebGL 2, "VertexAttrib function must match shader attribute type". */

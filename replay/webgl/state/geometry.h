@@ -17,9 +17,10 @@ typedef struct webgl_buffer {
         target; /* Fixed by its first binding: GL_ELEMENT_ARRAY_BUFFER, or GL_ARRAY_BUFFER for any other. */
     uint32_t usage;
     uint32_t size;
-    bool is_missing;  /* Some of its contents were never given. */
-    bool is_drawn;    /* Some of them came from the back end's shaders or pixels. */
-    uint8_t *indices; /* A copy of the contents, for ELEMENT_ARRAY_BUFFER only. */
+    bool is_missing;   /* Some of its contents were never given. */
+    bool is_drawn;     /* Some of them came from the back end's shaders or pixels. */
+    uint32_t captures; /* By active transform feedback objects. */
+    uint8_t *indices;  /* A copy of the contents, for ELEMENT_ARRAY_BUFFER only. */
     webgl_index_range *known_ranges;
 } webgl_buffer;
 

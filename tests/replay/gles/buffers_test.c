@@ -112,6 +112,8 @@ Test(buffers, take_transform_feedback_in_turn) {
     RAISES(GL_INVALID_OPERATION, linkProgram, OBJECT(program));
     RAISES(GL_INVALID_OPERATION, useProgram, OBJECT(0));
     RUN(pauseTransformFeedback);
+    RAISES(GL_INVALID_OPERATION, bufferData_size, INT(GL_TRANSFORM_FEEDBACK_BUFFER), INT(4),
+           INT(GL_STATIC_DRAW));
     DRAW(GL_NO_ERROR);
     RUN(resumeTransformFeedback);
     RAISES(GL_INVALID_OPERATION, drawArrays, INT(GL_POINTS), INT(0), INT(3));
