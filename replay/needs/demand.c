@@ -9,6 +9,19 @@ const uint32_t needs_limit_names[NEEDS_LIMIT_COUNT] = {
 #undef NEEDS_NAME
 };
 
+uint32_t needs_limit_in_components(needs_limit limit) {
+    switch (limit) {
+    case NEEDS_MAX_VERTEX_UNIFORM_VECTORS:
+        return GL_MAX_VERTEX_UNIFORM_COMPONENTS;
+    case NEEDS_MAX_FRAGMENT_UNIFORM_VECTORS:
+        return GL_MAX_FRAGMENT_UNIFORM_COMPONENTS;
+    case NEEDS_MAX_VARYING_VECTORS:
+        return GL_MAX_VARYING_COMPONENTS;
+    default:
+        return 0;
+    }
+}
+
 void demand_merge(needs_demand *demand, const needs_demand *other) {
     demand->version = other->version > demand->version ? other->version : demand->version;
     demand->extensions |= other->extensions;
@@ -20,7 +33,8 @@ void demand_merge(needs_demand *demand, const needs_demand *other) {
 needs_demand demand_allowed(const needs_offer *offer) {
     needs_demand allowed = {offer->version, offer->extensions};
     for (needs_limit limit = 0; limit < NEEDS_LIMIT_COUNT; limit++) {
-        allowed.limits[limit] = (uint32_t)fmin(offer_cap(offer, needs_limit_names[limit]), UINT32_MAX);
+        double cap = fmin(offer_cap(offer, needs_limit_names[limit]), offer_cap(offer, needs_limit_in_components(limit)) / 4);
+        allowed.limits[limit] = (uint32_t)fmin(cap, UINT32_MAX);
     }
     return allowed;
 }

@@ -28,6 +28,9 @@ typedef enum needs_limit {
 /* Like GL_MAX_TEXTURE_SIZE. */
 extern const uint32_t needs_limit_names[NEEDS_LIMIT_COUNT];
 
+/* The name of WebGL 2's twin of a limit of vectors, which is four times as large; or 0. */
+uint32_t needs_limit_in_components(needs_limit limit);
+
 /* A zeroed one needs nothing. */
 typedef struct needs_demand {
     uint32_t version;

@@ -6,7 +6,8 @@ import { beforeEach, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { glreel, glreelJson, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { expectRefusal, expectRun } from '../support/expect.js';
-import { cutShort } from '../support/traces.js';
+import { call, json } from '../support/records.js';
+import { cutShort, writeTraces } from '../support/traces.js';
 import { openPage, profileFile, recordTitle } from './support.js';
 
 const TITLES = ['idle', 'extensions', 'large', 'floats', 'floatTarget', 'webgl2'];
@@ -40,8 +41,8 @@ test('each extension counts for the one draw that uses it', async () => {
   ]);
   assert.equal(draws, used.length);
   assert.ok(used.every((row) => row.draws === 1 && row.share === 0.1));
-  const { call } = rowOf(rows, 'OES_element_index_uint').titles[0];
-  const { stdout } = await glreel('dump', trace('extensions'), '--calls', call);
+  const [first] = rowOf(rows, 'OES_element_index_uint').titles;
+  const { stdout } = await glreel('dump', trace('extensions'), '--calls', first.call);
   assert.match(stdout, /drawElements\(TRIANGLES, 3, UNSIGNED_INT/);
 });
 
@@ -112,6 +113,8 @@ test('--profile is a gate, which needs no driver and lets antialiasing pass', as
   const sized = (size) => ['needs', trace('large'), '--profile', profileFile({ limits: { MAX_TEXTURE_SIZE: size } })];
   await expectRun(sized(3000), 0);
   await expectRun(sized(2999), 1, /Past the profile.*\n +MAX_TEXTURE_SIZE 3000, past 2999 +50\.0% +\d+ +large\n/);
+  const components = profileFile({ webgl: 2, limits: { MAX_VARYING_COMPONENTS: 35 } });
+  await expectRun(['needs', trace('large'), '--profile', components], 1, /MAX_VARYING_VECTORS 9, past 8/);
   await expectRun(['needs', trace('webgl2'), '--profile', 'minimum'], 1, /Past the profile.*\n +WebGL 2 /);
 });
 
@@ -140,6 +143,13 @@ test('a trace that is cut short exits with 3, unless it fails the gate', async (
   const cut = cutShort(trace('large'), 10);
   await expectRun(['needs', cut], 3, /incomplete/);
   await expectRun(['needs', cut, '--profile', 'minimum'], 1);
+});
+
+test('a trace without any work does not pass the gate', async () => {
+  const { empty } = await writeTraces({
+    empty: [call('page', json({ source: 'shim' })), call('createContext', 1, 4, 4, json({})), call('flush')],
+  });
+  await expectRun(['needs', empty, '--profile', 'minimum'], 3, /has no valid draw/);
 });
 
 test('wrong input is refused, and no input is overwritten', async () => {

@@ -35,6 +35,9 @@ needs_offer plan_least_offer(const needs_demand *all, bool draws_points) {
                 &offer, name,
                 fmax(offered_value(limit, all->limits[limit]), offer_least_value(name, offer.version)));
         }
+        if (offer.version == 2 && needs_limit_in_components(limit)) {
+            offer_set_cap(&offer, needs_limit_in_components(limit), 4 * offer_cap(&offer, name));
+        }
     }
     /* A shader computes the size of a point, so only drawing would tell it. */
     if (!draws_points) {

@@ -35,6 +35,21 @@ static reel_status write_least(const reel_needs *needs, const char *path, reel_e
     return status;
 }
 
+/* False when a title is incomplete, or when none did any work, which would pass every profile. */
+static bool explain_gaps(const reel_needs *needs) {
+    bool is_whole = needs->used.count > 0;
+    for (size_t i = 0; i < needs->title_count; i++) {
+        const reel_needs_title *title = &needs->titles[i];
+        if (title->lack) {
+            cli_message("%s", title->lack);
+            is_whole = false;
+        } else if (title->draws == 0) {
+            cli_message("%s has no valid draw, so it shows little of what the page needs", title->path);
+        }
+    }
+    return is_whole;
+}
+
 static int report(const cli_args *args, const reel_needs *needs) {
     const char *least = cli_value(args, "--output");
     const char *page = cli_value(args, "--html");
@@ -46,20 +61,17 @@ static int report(const cli_args *args, const reel_needs *needs) {
         return cli_fail(&error);
     }
     fflush(stdout);
-    int status = EXIT_OK;
-    for (size_t i = 0; i < needs->title_count; i++) {
-        if (needs->titles[i].lack) {
-            cli_message("%s", needs->titles[i].lack);
-            status = EXIT_INCOMPLETE;
-        }
-    }
+    bool is_whole = explain_gaps(needs);
     if (least) {
         cli_message("wrote the least profile to %s", least);
     }
     if (page) {
         cli_message("wrote %s", page);
     }
-    return needs->is_given && needs->exceeded.count > 0 ? EXIT_FAILED : status;
+    if (needs->is_given && needs->exceeded.count > 0) {
+        return EXIT_FAILED;
+    }
+    return is_whole ? EXIT_OK : EXIT_INCOMPLETE;
 }
 
 static int run(const cli_args *args) {

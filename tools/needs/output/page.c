@@ -55,7 +55,7 @@ static void put_row(page *self, const reel_need *need, bool shows_cap) {
         bytes_printf(&self->html, " <b>%u</b>", need->value);
     }
     if (need->value && shows_cap) {
-        bytes_printf(&self->html, " <small>past %.0f</small>", words_cap(self->needs, need));
+        bytes_printf(&self->html, " <small>past %u</small>", words_cap(self->needs, need));
     }
     bytes_puts(&self->html, "<td class=\"number\">");
     words_share(&self->words, self->needs, need->draws);

@@ -32,7 +32,7 @@ static void print_row(printer *self, const reel_need *need, bool shows_cap) {
         bytes_printf(&self->line, " %u", need->value);
     }
     if (need->value && shows_cap) {
-        bytes_printf(&self->line, ", past %.0f", words_cap(self->needs, need));
+        bytes_printf(&self->line, ", past %u", words_cap(self->needs, need));
     }
     if (self->line.size > NAME_WIDTH + 2) {
         end_line(self);

@@ -2,7 +2,7 @@
 #include "needs/output/words.h"
 
 #include "base/text.h"
-#include "needs/offer.h"
+#include "needs/rows/rows.h"
 
 #include <math.h>
 
@@ -90,10 +90,12 @@ void words_step_titles(bytes *out, const reel_needs_step *step, size_t most) {
     count_the_rest(out, step->title_count, most);
 }
 
-double words_cap(const reel_needs *needs, const reel_need *need) {
+uint32_t words_cap(const reel_needs *needs, const reel_need *need) {
     needs_offer offer;
-    uint32_t name = 0;
     offer_from_profile(needs->profile, &offer, NULL);
-    api_constant_by_name(need->name, &name);
-    return floor(offer_cap(&offer, name));
+    needs_limit limit = 0;
+    while (limit + 1 < NEEDS_LIMIT_COUNT && strcmp(needs_limit_name(limit), need->name) != 0) {
+        limit++;
+    }
+    return demand_allowed(&offer).limits[limit];
 }

@@ -23,6 +23,6 @@ void words_titles(bytes *out, const reel_needs *needs, const reel_need *need, si
 void words_step_titles(bytes *out, const reel_needs_step *step, size_t most);
 
 /* What the profile has, for a limit that goes past it. */
-double words_cap(const reel_needs *needs, const reel_need *need);
+uint32_t words_cap(const reel_needs *needs, const reel_need *need);
 
 #endif
