@@ -33,7 +33,8 @@ void demand_merge(needs_demand *demand, const needs_demand *other) {
 needs_demand demand_allowed(const needs_offer *offer) {
     needs_demand allowed = {offer->version, offer->extensions};
     for (needs_limit limit = 0; limit < NEEDS_LIMIT_COUNT; limit++) {
-        double cap = fmin(offer_cap(offer, needs_limit_names[limit]), offer_cap(offer, needs_limit_in_components(limit)) / 4);
+        double cap = fmin(offer_cap(offer, needs_limit_names[limit]),
+                          offer_cap(offer, needs_limit_in_components(limit)) / 4);
         allowed.limits[limit] = (uint32_t)fmin(cap, UINT32_MAX);
     }
     return allowed;

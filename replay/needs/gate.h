@@ -1,6 +1,6 @@
 /*
- * Keeps work that is outside a profile from a back end. A trace gets through exactly when `glreel needs`
- * passes it. Antialiasing is only a request, so it passes.
+ * Keeps work that is outside a profile from a back end. A trace that `glreel needs` passes gets
+ * through. Antialiasing is only a request, so it passes.
  */
 #ifndef NEEDS_GATE_H
 #define NEEDS_GATE_H

@@ -4,7 +4,9 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { glreel, glreelJson, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
+import {
+  BUILD, glreel, glreelJson, runGlreel, scratchFolder, scratchPath,
+} from '../browser/support/program.js';
 import { expectRefusal, expectRun } from '../support/expect.js';
 import { call, json } from '../support/records.js';
 import { cutShort, writeTraces } from '../support/traces.js';
@@ -102,7 +104,8 @@ test('the ranking takes the most titles for each feature first, and WebGL 2 last
     ['EXT_float_blend', 'WEBGL_color_buffer_float'],
     ['MAX_TEXTURE_SIZE 4096', 'MAX_FRAGMENT_UNIFORM_VECTORS 20', 'MAX_VARYING_VECTORS 9'],
   ]);
-  assert.deepEqual(rowOf(rows, 'OES_texture_float').titles.map(({ name }) => name), ['floatTarget', 'floats']);
+  const users = rowOf(rows, 'OES_texture_float').titles;
+  assert.deepEqual(users.map(({ name }) => name), ['floatTarget', 'floats']);
 });
 
 test('--profile is a gate, which needs no driver and lets antialiasing pass', async () => {
@@ -110,15 +113,14 @@ test('--profile is a gate, which needs no driver and lets antialiasing pass', as
   const idle = await runGlreel(['needs', trace('idle'), '--profile', 'minimum'], noDriver);
   assert.equal(idle.status, 0, idle.stderr);
   assert.match(idle.stdout, /antialiasing[^]*1 of 1 title fits the profile/);
-  const sized = (size) => ['needs', trace('large'), '--profile', profileFile({ limits: { MAX_TEXTURE_SIZE: size } })];
-  await expectRun(sized(3000), 0);
-  await expectRun(sized(2999), 1, /Past the profile.*\n +MAX_TEXTURE_SIZE 3000, past 2999 +50\.0% +\d+ +large\n/);
-  const components = profileFile({ webgl: 2, limits: { MAX_VARYING_COMPONENTS: 35 } });
-  await expectRun(['needs', trace('large'), '--profile', components], 1, /MAX_VARYING_VECTORS 9, past 8/);
+  const capped = (limits) => ['needs', trace('large'), '--profile', profileFile({ limits })];
+  await expectRun(capped({ MAX_TEXTURE_SIZE: 3000 }), 0);
+  await expectRun(capped({ MAX_TEXTURE_SIZE: 2999 }), 1, /Past the profile.*\n +MAX_TEXTURE_SIZE 3000, past 2999 +50\.0% +\d+ +large\n/);
+  await expectRun(capped({ MAX_VARYING_COMPONENTS: 35 }), 1, /MAX_VARYING_VECTORS 9, past 8/);
   await expectRun(['needs', trace('webgl2'), '--profile', 'minimum'], 1, /Past the profile.*\n +WebGL 2 /);
 });
 
-test('the least profile runs the titles, also when they are recorded again, and none of it is spare', async () => {
+test('the least profile runs the titles when they are recorded again, and none of it is spare', async () => {
   const file = scratchPath('least.json');
   const names = ['large', 'floatTarget'];
   await expectRun(['needs', ...names.map(trace), '-o', file], 0);
@@ -139,6 +141,19 @@ test('the least profile runs the titles, also when they are recorded again, and 
   }
 });
 
+test('a plug-in gives its own profile, and refuses the draws that needs refuses', async () => {
+  const plugin = path.join(BUILD, 'tinygpu.so');
+  for (const name of ['idle', 'floatTarget']) {
+    await expectRun(['needs', trace(name), '--profile', plugin], 0);
+    await expectRun(['replay', trace(name), '--backend', plugin], 0);
+  }
+  const gated = await expectRun(['needs', trace('extensions'), '--profile', plugin, '--json'], 1);
+  const [first] = rowOf(JSON.parse(gated.stdout).exceeded, 'EXT_texture_filter_anisotropic').titles;
+  const { stderr } = await glreel('replay', trace('extensions'), '--backend', plugin);
+  assert.match(stderr, new RegExp(`call ${first.call}\\b.*lacks EXT_texture_filter_anisotropic`));
+  await expectRefusal(['needs', trace('idle'), '--profile', scratchPath('not.so', 'text')], /cannot load/);
+});
+
 test('a trace that is cut short exits with 3, unless it fails the gate', async () => {
   const cut = cutShort(trace('large'), 10);
   await expectRun(['needs', cut], 3, /incomplete/);
@@ -146,10 +161,10 @@ test('a trace that is cut short exits with 3, unless it fails the gate', async (
 });
 
 test('a trace without any work does not pass the gate', async () => {
-  const { empty } = await writeTraces({
+  const traces = await writeTraces({
     empty: [call('page', json({ source: 'shim' })), call('createContext', 1, 4, 4, json({})), call('flush')],
   });
-  await expectRun(['needs', empty, '--profile', 'minimum'], 3, /has no valid draw/);
+  await expectRun(['needs', traces, '--profile', 'minimum'], 3, /has no valid draw/);
 });
 
 test('wrong input is refused, and no input is overwritten', async () => {

@@ -25,7 +25,8 @@ test('the minimum profile hides WebGL 2, extensions and antialiasing, and caps l
     points: 1,
   });
   const [info] = (await glreelJson('info', trace)).contexts;
-  assert.deepEqual([info.extensions, info.parameters.MAX_TEXTURE_SIZE, info.parameters.SAMPLES], [[], 2048, 0]);
+  assert.deepEqual(info.extensions, []);
+  assert.deepEqual([info.parameters.MAX_TEXTURE_SIZE, info.parameters.SAMPLES], [2048, 0]);
   assert.ok(info.uncapped.parameters.MAX_TEXTURE_SIZE > 2048);
   await assertCheckPasses(trace);
 });
@@ -57,7 +58,8 @@ test('float textures bring no float targets, unless the profile has them', async
 });
 
 test('PixiJS sizes its shader to the texture units of the profile', async () => {
-  const { trace } = await recordPage(openPage, sceneSite(), 'index.html?scene=pixi&frames=2', under('minimum'));
+  const address = 'index.html?scene=pixi&frames=2';
+  const { trace } = await recordPage(openPage, sceneSite(), address, under('minimum'));
   const found = await glreelJson('needs', trace, '--profile', 'minimum');
   assert.equal(found.limits.MAX_TEXTURE_IMAGE_UNITS, 8);
   await assertCheckPasses(trace);

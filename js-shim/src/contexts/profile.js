@@ -96,7 +96,8 @@ export function withoutImpliedTargets(recorded, native) {
   return !profile ? {} : {
     checkFramebufferStatus(...args) {
       const status = checkStatus(this, ...args);
-      const extension = status === this.FRAMEBUFFER_COMPLETE && extensionByBits[getParameter(this, this.RED_BITS)];
+      const isComplete = status === this.FRAMEBUFFER_COMPLETE;
+      const extension = isComplete && extensionByBits[getParameter(this, this.RED_BITS)];
       return extension && !isOffered(extension) ? this.FRAMEBUFFER_INCOMPLETE_ATTACHMENT : status;
     },
   };

@@ -89,8 +89,8 @@ Test(profiles, name_what_is_wrong) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         reel_profile *profile;
         reel_error error;
-        cr_assert_eq(reel_profile_parse(cases[i][0], strlen(cases[i][0]), &profile, &error), REEL_ERROR_FORMAT,
-                     "%s", cases[i][0]);
+        cr_assert_eq(reel_profile_parse(cases[i][0], strlen(cases[i][0]), &profile, &error),
+                     REEL_ERROR_FORMAT, "%s", cases[i][0]);
         cr_assert(!profile && strstr(error.message, cases[i][1]), "%s: %s", cases[i][0], error.message);
     }
 }

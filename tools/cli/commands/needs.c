@@ -104,7 +104,8 @@ const cli_command cli_command_needs = {
                 "glreel needs game.reel --profile my-gpu.json",
     .options =
         (const cli_option[]){
-            {"--profile", NULL, "FILE", "Fail if a title needs more than this profile; or minimum."},
+            {"--profile", NULL, "FILE",
+             "Fail if a title needs more than this: JSON, a plug-in's FILE.so, or minimum."},
             {"--output", "-o", "FILE", "Write the least profile that runs them all."},
             {"--html", NULL, "FILE", "Write the results as a page too."},
             {"--json", NULL, NULL, "Print JSON."},

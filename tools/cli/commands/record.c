@@ -30,7 +30,7 @@ static const cli_option options[] = {
     {"--check-errors", NULL, NULL, "Record the GL errors of every call, which is slow."},
     {"--no-webgl2", NULL, NULL, "Hide WebGL 2 from the page, so that engines fall back to WebGL 1."},
     {"--webgl2", NULL, NULL, "Let the page have WebGL 2, which is the default."},
-    {"--profile", NULL, "FILE", "Offer the page no more than this profile; or minimum."},
+    {"--profile", NULL, "FILE", "Offer the page no more than this: JSON, a plug-in's FILE.so, or minimum."},
     {"--open", NULL, NULL, "Open the page in your browser."},
     {"--headless", NULL, NULL, "Run the page in a headless Chromium."},
     {"--browser", NULL, "PROGRAM", "The browser for --headless or --open."},
