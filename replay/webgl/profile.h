@@ -68,7 +68,7 @@ typedef struct webgl_profile {
     uint64_t
         format_sample_counts[WEBGL_FORMAT_COUNT]; /* For the rows of webgl_formats that differ; else 0. */
     bool clears_invalidated; /* An image that is invalidated whole gets its initial contents. */
-    bool shortens_blits; /* See images/long_blits.h. */
+    bool shortens_blits;     /* See images/long_blits.h. */
     bool mediump_is_highp;
     bool clips_points;                   /* It drops a point whose centre is outside the view. */
     bool undrawable[WEBGL_FORMAT_COUNT]; /* The rows of webgl_formats that it will not draw to. */

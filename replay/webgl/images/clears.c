@@ -153,8 +153,10 @@ static void invalidate(webgl_call *call) {
     }
     note_layout(context, binding);
     uint32_t points;
-    if (arg_points(call, framebuffer, &points) &&
-        require_value(call, area.width >= 0 && area.height >= 0, "the size is negative") &&
+    bool has_size = area.width >= 0 && area.height >= 0;
+    /* Only the drawing buffer's names are checked before the size. */
+    if (require_value(call, has_size || !framebuffer, "the size is negative") &&
+        arg_points(call, framebuffer, &points) && require_value(call, has_size, "the size is negative") &&
         context->profile.clears_invalidated &&
         webgl_framebuffer_status(context, framebuffer) == GL_FRAMEBUFFER_COMPLETE &&
         require_complete(call, framebuffer)) {

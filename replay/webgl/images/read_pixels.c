@@ -18,9 +18,15 @@ webgl_layout usual_read_layout(const webgl_context *context) {
     return (webgl_layout){color->channels & WEBGL_ALPHA ? GL_RGBA : GL_RGB, color->type};
 }
 
+static bool is_luminance(uint32_t format) {
+    return format == GL_LUMINANCE || format == GL_LUMINANCE_ALPHA;
+}
+
+/* WebGL 2 refuses luminance only later. */
 static bool is_read_format(const webgl_context *context, uint32_t format) {
-    bool is_of_webgl_2 = format == GL_RED || format == GL_RG || format == GL_RED_INTEGER ||
-                         format == GL_RG_INTEGER || format == GL_RGB_INTEGER || format == GL_RGBA_INTEGER;
+    bool is_of_webgl_2 = is_luminance(format) || format == GL_RED || format == GL_RG ||
+                         format == GL_RED_INTEGER || format == GL_RG_INTEGER || format == GL_RGB_INTEGER ||
+                         format == GL_RGBA_INTEGER;
     return format == GL_ALPHA || format == GL_RGB || format == GL_RGBA ||
            (is_of_webgl_2 && webgl_is_2(context));
 }
@@ -81,10 +87,13 @@ static bool can_be_read_as(const webgl_context *context, webgl_layout layout) {
 
 static bool check_layout(const webgl_call *call, const read_request *request, const reel_value *array) {
     const webgl_context *context = call->context;
+    bool is_norm16 = layouts_are_equal(request->layout, (webgl_layout){GL_RGBA, GL_UNSIGNED_SHORT});
     return require_enum(call, is_read_format(context, request->layout.format), "not a format to read") &&
            require_enum(call, is_read_type(context, request->layout.type), "not a type to read") &&
            require_state(call, !array || pixels_array_suits(array->type, request->layout.type),
                          "the array does not suit the type") &&
+           require_state(call, !is_norm16 || webgl_has(context, API_EXT_texture_norm16),
+                         "EXT_texture_norm16 is not enabled") &&
            require_value(call, request->area.width >= 0 && request->area.height >= 0, "the size is negative");
 }
 
@@ -106,7 +115,9 @@ static bool check_room(const webgl_call *call, read_request *request, uint64_t r
 }
 
 static bool check_source(const webgl_call *call, const read_request *request) {
-    return require_readable_framebuffer(call) &&
+    return require_complete(call, call->context->read_framebuffer) &&
+           require_enum(call, !is_luminance(request->layout.format), "not a format to read") &&
+           require_readable_framebuffer(call) &&
            require_state(call, can_be_read_as(call->context, request->layout),
                          "the framebuffer cannot be read in this format and type");
 }

@@ -72,6 +72,7 @@ static void renderbuffer_storage(webgl_call *call) {
         resize_storage(context, renderbuffer_bytes(renderbuffer),
                        renderbuffer_bytes(&(webgl_renderbuffer){.image = image, .samples = samples}))) {
         renderbuffer->image = image;
+        renderbuffer->format_name = name;
         renderbuffer->samples = samples;
         note_definition(context, (surface){.owner = renderbuffer->object.id});
         context->storage_version++;
@@ -90,7 +91,7 @@ static void get_renderbuffer_parameter(webgl_call *call) {
     if (name == GL_RENDERBUFFER_WIDTH || name == GL_RENDERBUFFER_HEIGHT) {
         answer(call, value_integer(name == GL_RENDERBUFFER_WIDTH ? image->width : image->height));
     } else if (name == GL_RENDERBUFFER_INTERNAL_FORMAT) {
-        answer_enum(call, image->format ? image->format->format : GL_RGBA4, REEL_GROUP_ENUM);
+        answer_enum(call, image->format ? renderbuffer->format_name : GL_RGBA4, REEL_GROUP_ENUM);
     } else if (name == GL_RENDERBUFFER_SAMPLES && webgl_is_2(call->context)) {
         answer(call, value_integer(renderbuffer->samples));
         call->effect->answer = renderbuffer->samples ? REEL_ANSWER_ALLOWED : REEL_ANSWER_COMPUTED;

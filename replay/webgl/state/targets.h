@@ -7,7 +7,8 @@
 typedef struct webgl_renderbuffer {
     webgl_object object;
     webgl_image image;
-    uint32_t samples; /* As the implementation rounded them up. 0 without multisampling. */
+    uint32_t format_name; /* As the page gave it. 0 until then. */
+    uint32_t samples;     /* As the implementation rounded them up. 0 without multisampling. */
 } webgl_renderbuffer;
 
 typedef struct webgl_attachment {

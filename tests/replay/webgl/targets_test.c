@@ -157,6 +157,13 @@ Test(targets, of_floats_need_an_extension) {
     store(GL_INVALID_ENUM, 0, GL_RGB16F);
 }
 
+Test(targets, keep_the_old_name_of_depth_with_stencil) {
+    renderbuffer(GL_DEPTH_STENCIL, 0);
+    cr_assert_eq(ANSWER(getRenderbufferParameter, INT(GL_RENDERBUFFER), INT(GL_RENDERBUFFER_INTERNAL_FORMAT)),
+                 GL_DEPTH_STENCIL);
+    store(GL_INVALID_OPERATION, 1, GL_DEPTH_STENCIL);
+}
+
 Test(targets, tell_of_the_drawing_buffer) {
     cr_assert_eq(ask(GL_NO_ERROR, GL_BACK, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE), GL_FRAMEBUFFER_DEFAULT);
     cr_assert_eq(ask(GL_NO_ERROR, GL_DEPTH, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE), 24);
@@ -199,6 +206,32 @@ Test(targets, are_blitted_only_where_they_agree) {
     blit(GL_INVALID_VALUE, INT32_MIN, COLOR, GL_NEAREST);
     attach(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color);
     blit(GL_INVALID_OPERATION, SIDE, COLOR, GL_NEAREST);
+}
+
+static webgl_blit last_blit;
+
+static void keep_blit(webgl_context *context, const webgl_blit *request) {
+    (void)context;
+    last_blit = *request;
+}
+
+/* Blits between equal spans across, and gives the source's as the back end got it. */
+static webgl_span blitted_span(int from, int to) {
+    last_blit = (webgl_blit){0};
+    RUN(blitFramebuffer, INT(from), INT(0), INT(to), INT(SIDE), INT(from), INT(0), INT(to), INT(SIDE),
+        INT(COLOR), INT(GL_NEAREST));
+    return last_blit.source[0];
+}
+
+Test(targets, have_long_blits_shortened_only_by_a_profile_that_does_so) {
+    alone_backend.blit = keep_blit;
+    bind_new(GL_READ_FRAMEBUFFER, GL_RGBA8, 0);
+    cr_assert_eq(blitted_span(0, 100).to, 100);
+    alone_session->context->profile.shortens_blits = true;
+    cr_assert_eq(blitted_span(0, 2 * SIDE).to, 2 * SIDE);
+    cr_assert_eq(blitted_span(0, 100).to, 6);
+    cr_assert_eq(blitted_span(INT32_MAX, 0).from, 7);
+    cr_assert_eq(blitted_span(SIDE, INT32_MAX).to, 0);
 }
 
 Test(targets, are_read_in_the_promised_layout_and_their_own) {
