@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(glreel VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record WebGL 1 and replay it without a browser")
+project(glreel VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record WebGL and replay it without a browser")
 
 option(GLREEL_TESTS "Build the tests and benchmarks (needs Criterion)" OFF)
 option(GLREEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -116,6 +116,8 @@ void driver_read_capabilities(gles_driver *driver) {
     driver->has_wide_indices = !driver->is_es2 || driver_has_extension(driver, "GL_OES_element_index_uint");
     driver->has_unsized_depth = !driver->is_desktop && driver_has_extension(driver, "GL_OES_depth_texture") &&
                                 driver_has_extension(driver, "GL_OES_packed_depth_stencil");
+    driver->decodes_srgb =
+        driver->is_es2 && driver->filters_floats && !driver_has_extension(driver, "GL_EXT_sRGB");
     load_optional_functions(driver);
     read_limits(driver);
 }

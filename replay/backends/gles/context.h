@@ -186,6 +186,19 @@ typedef struct gl_format {
 
 gl_format gles_texture_format(const reel_gpu *gpu, const reel_gpu_format *format);
 
+/* A driver without sRGB samples such a texture from linear floats. It cannot draw or copy to one. */
+static inline bool gles_is_decoded(const reel_gpu *gpu, const reel_gpu_format *format) {
+    return driver_of(gpu)->decodes_srgb && (format->name == GL_SRGB_EXT || format->name == GL_SRGB_ALPHA_EXT);
+}
+
+static inline bool gles_is_converted(const reel_gpu *gpu, const reel_gpu_format *format) {
+    return gles_is_widened(gpu, format) || gles_is_decoded(gpu, format);
+}
+
+/* For such a format: tightly packed RGBA, which the caller frees. NULL after stopping the replay. */
+void *gles_convert(reel_gpu *gpu, const reel_gpu_format *format, reel_gpu_area area,
+                   const reel_gpu_pixels *pixels);
+
 static inline GLenum gles_storage_format(const reel_gpu *gpu, const reel_gpu_format *format) {
     return gles_is_widened(gpu, format) ? GL_RGBA16F : format->sized;
 }

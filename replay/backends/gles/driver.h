@@ -33,6 +33,7 @@ typedef struct gles_driver {
     bool filters_floats;
     bool filters_half_floats;
     bool blends_floats;
+    bool decodes_srgb;      /* It lacks sRGB textures, but can filter floats in their place. */
     bool has_unsized_depth; /* OpenGL ES 3 filters only such depth textures. */
     bytes renderer;
     bytes version;

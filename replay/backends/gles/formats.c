@@ -1,5 +1,7 @@
-/* The driver's texture formats for WebGL's. */
+/* The driver's texture formats for WebGL's, and the pixels of those that it stores in another. */
 #include "gles/context.h"
+
+#include <math.h>
 
 static GLenum sized_float_format(const reel_gpu_format *format) {
     bool is_half = format->type == GL_HALF_FLOAT_OES;
@@ -45,6 +47,9 @@ gl_format gles_texture_format(const reel_gpu *gpu, const reel_gpu_format *format
         /* Sized and unsized levels may be mixed, and drivers compare the names. */
         return (gl_format){format->sized ? format->sized : format->name, format->layout, format->type};
     }
+    if (gles_is_decoded(gpu, format)) {
+        return (gl_format){GL_RGBA, GL_RGBA, GL_FLOAT};
+    }
     if (gles_is_float_color(format)) {
         return float_format(gpu, format);
     }
@@ -55,4 +60,48 @@ gl_format gles_texture_format(const reel_gpu *gpu, const reel_gpu_format *format
         return (gl_format){format->sized, format->name == GL_SRGB_EXT ? GL_RGB : GL_RGBA, format->type};
     }
     return (gl_format){format->name, format->name, format->type};
+}
+
+static uint8_t *widen(reel_gpu *gpu, const reel_gpu_format *format, reel_gpu_area area,
+                      const reel_gpu_pixels *pixels) {
+    static const float one = 1;
+    static const uint16_t half_one = 0x3C00;
+    size_t channel_size = format->size / 3;
+    uint8_t *wide = gles_allocate(gpu, (size_t)area.width * (size_t)area.height * 4 * channel_size);
+    uint8_t *out = wide;
+    for (size_t y = 0; wide && y < (size_t)area.height; y++) {
+        for (size_t x = 0; x < (size_t)area.width; x++) {
+            out = mempcpy(out, (const uint8_t *)pixels->data + y * pixels->row_stride + x * format->size,
+                          format->size);
+            out = mempcpy(out, format->type == GL_FLOAT ? (const void *)&one : &half_one, channel_size);
+        }
+    }
+    return wide;
+}
+
+static float *decode(reel_gpu *gpu, const reel_gpu_format *format, reel_gpu_area area,
+                     const reel_gpu_pixels *pixels) {
+    float linear[UINT8_MAX + 1];
+    for (size_t i = 0; i < COUNT_OF(linear); i++) {
+        float encoded = (float)i / UINT8_MAX;
+        linear[i] = encoded <= 0.04045F ? encoded / 12.92F : powf((encoded + 0.055F) / 1.055F, 2.4F);
+    }
+    float *decoded = gles_allocate(gpu, (size_t)area.width * (size_t)area.height * 4 * sizeof *decoded);
+    float *out = decoded;
+    for (size_t y = 0; decoded && y < (size_t)area.height; y++) {
+        const uint8_t *texel = (const uint8_t *)pixels->data + y * pixels->row_stride;
+        for (int32_t x = 0; x < area.width; x++, texel += format->size) {
+            for (size_t channel = 0; channel < 3; channel++) {
+                *out++ = linear[texel[channel]];
+            }
+            *out++ = format->bits[REEL_GPU_ALPHA] ? (float)texel[3] / UINT8_MAX : 1;
+        }
+    }
+    return decoded;
+}
+
+void *gles_convert(reel_gpu *gpu, const reel_gpu_format *format, reel_gpu_area area,
+                   const reel_gpu_pixels *pixels) {
+    return gles_is_decoded(gpu, format) ? (void *)decode(gpu, format, area, pixels)
+                                        : widen(gpu, format, area, pixels);
 }

@@ -120,6 +120,9 @@ bool gles_prepare_target(reel_gpu *gpu, reel_gpu_target *target) {
     GLenum draw_buffers[REEL_GPU_MAX_DRAW_BUFFERS];
     for (GLint i = 0; i < REEL_GPU_MAX_DRAW_BUFFERS; i++) {
         draw_buffers[i] = target->drawn_mask >> i & 1 ? GL_COLOR_ATTACHMENT0 + (GLenum)i : GL_NONE;
+        if (target->colors[i].image && gles_is_decoded(gpu, target->colors[i].format)) {
+            return false;
+        }
         if (i < limit) {
             attach(gpu, GL_COLOR_ATTACHMENT0 + (GLenum)i, &target->colors[i], target->view_count);
         } else if (target->colors[i].image) {

@@ -21,24 +21,6 @@ static void set_row_stride(gles_context *native, size_t stride) {
     }
 }
 
-/* Tightly packed RGBA with an alpha of 1, which the caller frees. */
-static uint8_t *widen(reel_gpu *gpu, const reel_gpu_format *format, reel_gpu_area area,
-                      const reel_gpu_pixels *pixels) {
-    static const float one = 1;
-    static const uint16_t half_one = 0x3C00;
-    size_t channel_size = format->size / 3;
-    uint8_t *wide = gles_allocate(gpu, (size_t)area.width * (size_t)area.height * 4 * channel_size);
-    uint8_t *out = wide;
-    for (size_t y = 0; wide && y < (size_t)area.height; y++) {
-        for (size_t x = 0; x < (size_t)area.width; x++) {
-            out = mempcpy(out, (const uint8_t *)pixels->data + y * pixels->row_stride + x * format->size,
-                          format->size);
-            out = mempcpy(out, format->type == GL_FLOAT ? (const void *)&one : &half_one, channel_size);
-        }
-    }
-    return wide;
-}
-
 /* In WebGL 2 the pixels have a layout of their own, which the driver converts. */
 static gl_format upload_format(const reel_gpu *gpu, const reel_gpu_format *format,
                                const reel_gpu_pixels *pixels) {
@@ -74,10 +56,10 @@ void gles_write_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu
     }
     gl_format native = upload_format(gpu, surface->format, pixels);
     GLint level = (GLint)surface->level;
-    bool is_widened = gles_is_widened(gpu, surface->format);
-    uint8_t *wide = is_widened ? widen(gpu, surface->format, area, pixels) : NULL;
-    const void *data = is_widened ? wide : pixels->data;
-    set_row_stride(gles_of(gpu), is_widened ? 1 : pixels->row_stride);
+    bool is_converted = gles_is_converted(gpu, surface->format);
+    void *converted = is_converted ? gles_convert(gpu, surface->format, area, pixels) : NULL;
+    const void *data = is_converted ? converted : pixels->data;
+    set_row_stride(gles_of(gpu), is_converted ? 1 : pixels->row_stride);
     if (gles_has_layers(surface->image)) {
         gl->TexSubImage3D(surface->image->target, level, area.x, area.y, (GLint)surface->layer, area.width,
                           area.height, (GLsizei)layers, native.format, native.type, data);
@@ -85,7 +67,7 @@ void gles_write_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu
         gl->TexSubImage2D(gles_image_target(surface), level, area.x, area.y, area.width, area.height,
                           native.format, native.type, data);
     }
-    free(wide);
+    free(converted);
 }
 
 /* The initial contents: zeros, but a depth of 1. The caller frees them. */
@@ -151,7 +133,7 @@ static void define_compressed(reel_gpu *gpu, const reel_gpu_surface *surface, co
 static void define_plain(reel_gpu *gpu, const reel_gpu_surface *surface, const reel_gpu_pixels *pixels) {
     const gl_functions *gl = gl_of(gpu);
     gl_format native = upload_format(gpu, surface->format, pixels);
-    const void *data = pixels && !gles_is_widened(gpu, surface->format) ? pixels->data : NULL;
+    const void *data = pixels && !gles_is_converted(gpu, surface->format) ? pixels->data : NULL;
     reel_gpu_area whole = {0, 0, (int32_t)surface->width, (int32_t)surface->height};
     GLint level = (GLint)surface->level;
     if (data) {
@@ -244,7 +226,8 @@ void gles_copy_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_
     const gl_functions *gl = gl_of(gpu);
     GLint level = (GLint)surface->level;
     gles_begin_read(gpu, source, (reel_gpu_area){x, y, area.width, area.height});
-    if (!gles_bind_for_writing(gpu, surface->image)) {
+    if (!gles_require(gpu, !gles_is_decoded(gpu, surface->format), "EXT_sRGB") ||
+        !gles_bind_for_writing(gpu, surface->image)) {
         return;
     }
     if (gles_has_layers(surface->image)) {
