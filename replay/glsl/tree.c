@@ -166,3 +166,13 @@ bool glsl_next_source(glsl_source *source) {
     source->to = node->type.structure ? source->from : node->type.base;
     return true;
 }
+
+const glsl_statement *glsl_find_label(const glsl_statement *statement, glsl_scalar value) {
+    const glsl_statement *found = NULL;
+    for (const glsl_statement *at = statement->body; at; at = at->next) {
+        if (at->kind == GLSL_CASE && (at->expression ? at->expression->value->i == value.i : !found)) {
+            found = at;
+        }
+    }
+    return found;
+}

@@ -479,6 +479,18 @@ typedef struct glsl_expression {
 /* The variable under a chain of indices, fields and swizzles, or NULL when something else is there. */
 const glsl_variable *glsl_root_variable(const glsl_expression *expression);
 
+/* For a constant index on an array's constructor without side effects: the argument that it gives. Or NULL.
+ */
+static inline const glsl_expression *glsl_picked_argument(const glsl_expression *node) {
+    if (node->kind != GLSL_INDEX || !node->operands[1]->value || node->has_side_effects) {
+        return NULL;
+    }
+    const glsl_expression *array = node->operands[0];
+    return array->kind == GLSL_CONSTRUCT && array->type.array_size
+               ? array->operands[node->operands[1]->value->i]
+               : NULL;
+}
+
 /* Where one scalar of a GLSL_CONSTRUCT comes from. */
 typedef struct glsl_source {
     const glsl_expression *node;
@@ -511,7 +523,8 @@ typedef struct glsl_loop {
     const struct glsl_statement *init; /* The first of a list. */
     const glsl_expression *condition;
     const glsl_expression *step;
-    bool tests_last; /* 3.00: a `do`. */
+    bool tests_last;         /* 3.00: a `do`. */
+    uint32_t continue_count; /* Its own. */
 } glsl_loop;
 
 typedef enum glsl_statement_kind {
@@ -539,6 +552,9 @@ typedef struct glsl_statement {
     const glsl_variable *variable;
     const glsl_loop *loop;
 } glsl_statement;
+
+/* The GLSL_CASE that a GLSL_SWITCH jumps to for this value, or NULL. */
+const glsl_statement *glsl_find_label(const glsl_statement *statement, glsl_scalar value);
 
 typedef struct glsl_function {
     const char *name;

@@ -36,9 +36,14 @@ class Generator300 extends Generator {
     ];
   }
 
+  /** Never constant, so it may be out of range. */
+  index(of) {
+    return `${of('int')} + int(uv.x)`;
+  }
+
   element(type, of) {
     const array = `${type}[](${of(type)}, ${of(type)}, ${of(type)})`;
-    return `${array}[${this.onlyConstants ? '1' : of('int')}]`;
+    return `${array}[${this.onlyConstants || this.random() < 0.3 ? '1' : this.index(of)}]`;
   }
 
   floatForms(type, of) {
@@ -47,7 +52,7 @@ class Generator300 extends Generator {
       () => `textureOffset(image, ${of('vec2')}, ivec2(1, -2))`,
       () => `textureLod(image, ${of('vec2')}, 0.0)`,
       () => `texelFetch(image, ivec2(${of('int')} & 7, 3), 0)`,
-      () => `vec4(textureSize(image, 0), TABLE[${of('int')}], TABLE.length())`,
+      () => `vec4(textureSize(image, 0), TABLE[${this.index(of)}], TABLE.length())`,
     ];
     return [
       () => `${this.pick(ONE_OPERAND)}(${of(type)})`,

@@ -157,17 +157,26 @@ static const builtin_form *form_in(const glsl_builtin *builtin, reel_stage stage
     return stage == REEL_FRAGMENT && builtin->fragment.name ? &builtin->fragment : &builtin->common;
 }
 
-static bool is_in_version(const glsl_parser *parser, size_t function) {
-    bool is_fetch_of_100 = function >= GLSL_FN_TEXTURE_2D && function < GLSL_FN_TEXTURE;
-    return glsl_parses_300(parser) ? !is_fetch_of_100 : is_fetch_of_100 || function < GLSL_FN_SINH;
+/* Among the functions from `first` up to `end`. */
+static const glsl_builtin *search(const char *name, reel_stage stage, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        const char *text = form_in(&builtins[i], stage)->name;
+        if (text && *text == *name && strcmp(text, name) == 0) {
+            return &builtins[i];
+        }
+    }
+    return NULL;
 }
 
 static const glsl_builtin *find_builtin(const glsl_parser *parser, glsl_name *name) {
-    for (size_t i = 0; i < GLSL_FN_COUNT && !name->builtin; i++) {
-        const char *text = form_in(&builtins[i], parser->shader->stage)->name;
-        if (text && *text == *name->text && is_in_version(parser, i) && strcmp(text, name->text) == 0) {
-            name->builtin = &builtins[i];
-        }
+    reel_stage stage = parser->shader->stage;
+    bool is_300 = glsl_parses_300(parser);
+    if (!name->builtin) {
+        name->builtin = search(name->text, stage, 0, is_300 ? GLSL_FN_TEXTURE_2D : GLSL_FN_SINH);
+    }
+    if (!name->builtin) {
+        name->builtin = is_300 ? search(name->text, stage, GLSL_FN_TEXTURE, GLSL_FN_COUNT)
+                               : search(name->text, stage, GLSL_FN_TEXTURE_2D, GLSL_FN_TEXTURE);
     }
     return name->builtin;
 }

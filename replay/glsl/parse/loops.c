@@ -12,16 +12,17 @@ static const glsl_expression *parse_condition(glsl_parser *parser, glsl_statemen
 
 /* Returns whether it has a break or a return of its own. But for a `do`, it shares the header's scope. */
 static bool parse_body(glsl_parser *parser, glsl_statement *statement) {
+    glsl_loop *outer = parser->loop;
     bool had_break = parser->has_break;
     uint32_t return_count = parser->return_count;
     parser->has_break = false;
-    parser->loop_depth++;
+    parser->loop = (glsl_loop *)statement->loop;
     if (statement->loop->tests_last) {
         statement->body = glsl_parse_scoped_single(parser);
     } else {
         statement->body = parser->token.kind == '{' ? glsl_parse_block(parser) : glsl_parse_single(parser);
     }
-    parser->loop_depth--;
+    parser->loop = outer;
     bool has_exit = parser->has_break || parser->return_count > return_count;
     parser->has_break = had_break;
     return has_exit;

@@ -67,7 +67,7 @@ typedef struct glsl_parser {
     function_record *function; /* Whose body is being read. */
     uint32_t nesting;
     uint32_t statement_depth;
-    uint32_t loop_depth;
+    glsl_loop *loop; /* The innermost. */
     uint32_t switch_depth;
     bool has_break; /* The innermost loop or switch, so far. */
     uint32_t return_count;

@@ -48,8 +48,9 @@ static uint64_t statements_size(const glsl_statement *statement) {
         size += statement->kind == GLSL_SWITCH ? chain_size(label_count(statement)) : 0;
         const glsl_loop *loop = statement->loop;
         if (loop && !glsl_loop_is_counted(loop)) {
+            uint64_t ending = expression_size(loop->condition) + expression_size(loop->step);
             size +=
-                statements_size(loop->init) + expression_size(loop->condition) + expression_size(loop->step);
+                statements_size(loop->init) + ending * (1 + loop->continue_count); /* Each may repeat it. */
         }
     }
     return size;

@@ -153,8 +153,11 @@ static void parse_jump(glsl_parser *parser, const glsl_statement *statement) {
     }
     parser->has_break |= statement->kind == GLSL_BREAK;
     bool leaves_switch = statement->kind == GLSL_BREAK && parser->switch_depth;
-    if (statement->kind != GLSL_DISCARD && !parser->loop_depth && !leaves_switch) {
+    if (statement->kind != GLSL_DISCARD && !parser->loop && !leaves_switch) {
         PARSE_FAIL(parser, statement->position, "break and continue belong inside a loop");
+    }
+    if (statement->kind == GLSL_CONTINUE) {
+        parser->loop->continue_count++;
     }
     glsl_expect(parser, ';');
 }

@@ -312,17 +312,14 @@ static jump execute_loop(glsl_machine *run, const glsl_statement *statement, gls
     return taken == JUMP_RETURN ? taken : JUMP_NONE;
 }
 
-static jump execute_switch(glsl_machine *run, const glsl_statement *first, glsl_scalar value,
+static jump execute_switch(glsl_machine *run, const glsl_statement *statement, glsl_scalar value,
                            glsl_scalar *result) {
-    const glsl_statement *start = NULL;
-    for (const glsl_statement *at = first; at && spend(run, 1); at = at->next) {
-        if (at->kind == GLSL_CASE && (at->expression ? at->expression->value->i == value.i : !start)) {
-            start = at;
-        } else if (at->kind == GLSL_DECLARATION) {
+    for (const glsl_statement *at = statement->body; at && spend(run, 1); at = at->next) {
+        if (at->kind == GLSL_DECLARATION) {
             store(run, whole(run, at->variable), at->variable->type, NULL);
         }
     }
-    jump taken = execute_list(run, start, result);
+    jump taken = execute_list(run, glsl_find_label(statement, value), result);
     return taken == JUMP_BREAK ? JUMP_NONE : taken;
 }
 
@@ -341,7 +338,7 @@ static jump execute_by_kind(glsl_machine *run, const glsl_statement *statement, 
         return glsl_loop_is_counted(statement->loop) ? execute_counted_loop(run, statement, result)
                                                      : execute_loop(run, statement, result);
     case GLSL_SWITCH:
-        return value ? execute_switch(run, statement->body, *value, result) : JUMP_NONE;
+        return value ? execute_switch(run, statement, *value, result) : JUMP_NONE;
     case GLSL_RETURN:
         if (value) {
             store(run, (place){result}, statement->expression->type, value);

@@ -28,6 +28,9 @@ static const glsl_expression *simplify(const glsl_expression *node, glsl_precisi
     if (!node->value && node->kind == GLSL_SEQUENCE && !node->operands[0]->has_side_effects) {
         return simplify(node->operands[1], precision);
     }
+    if (!node->value && glsl_picked_argument(node)) {
+        return simplify(glsl_picked_argument(node), precision);
+    }
     return node;
 }
 
@@ -78,17 +81,36 @@ static void write_index(glsl_writer *writer, const glsl_expression *node, glsl_p
     put(writer, "]");
 }
 
-static void write_selection(glsl_writer *writer, const glsl_expression *node, glsl_precision precision) {
-    const glsl_struct *structure = node->operands[0]->type.structure;
-    glsl_write_expression(writer, node->operands[0], precision);
-    put(writer, ".");
-    if (structure) {
-        glsl_write_field_name(&writer->line, structure, node->field);
-    } else {
+/* `node` is a swizzle, or a constant index on one. In WebGL 2 a chain of them becomes one, as in the browser.
+ */
+static void write_swizzle(glsl_writer *writer, const glsl_expression *node, glsl_precision precision) {
+    uint8_t picks[4] = {0};
+    for (unsigned i = 0; i < node->type.rows; i++) {
+        picks[i] = node->kind == GLSL_SWIZZLE ? node->swizzle[i] : (uint8_t)node->operands[1]->value->i;
+    }
+    const glsl_expression *vector = node->operands[0];
+    for (; vector->kind == GLSL_SWIZZLE && writer->shader->webgl2; vector = vector->operands[0]) {
         for (unsigned i = 0; i < node->type.rows; i++) {
-            bytes_append(&writer->line, &"xyzw"[node->swizzle[i]], 1);
+            picks[i] = vector->swizzle[picks[i]];
         }
     }
+    glsl_write_expression(writer, vector, precision);
+    put(writer, ".");
+    for (unsigned i = 0; i < node->type.rows; i++) {
+        bytes_append(&writer->line, &"xyzw"[picks[i]], 1);
+    }
+}
+
+static bool is_written_as_swizzle(const glsl_writer *writer, const glsl_expression *node) {
+    return node->kind == GLSL_SWIZZLE ||
+           (node->kind == GLSL_INDEX && writer->shader->webgl2 && node->operands[0]->kind == GLSL_SWIZZLE &&
+            node->operands[1]->value);
+}
+
+static void write_field(glsl_writer *writer, const glsl_expression *node, glsl_precision precision) {
+    glsl_write_expression(writer, node->operands[0], precision);
+    put(writer, ".");
+    glsl_write_field_name(&writer->line, node->operands[0]->type.structure, node->field);
 }
 
 static void write_unary(glsl_writer *writer, const glsl_expression *node, glsl_precision precision) {
@@ -247,10 +269,12 @@ void glsl_write_expression(glsl_writer *writer, const glsl_expression *node, gls
         glsl_write_constant(writer, &writer->line, node->type, node->value);
     } else if (node->kind == GLSL_VARIABLE) {
         glsl_write_variable_name(writer, &writer->line, node->variable);
+    } else if (is_written_as_swizzle(writer, node)) {
+        write_swizzle(writer, node, precision);
     } else if (node->kind == GLSL_INDEX) {
         write_index(writer, node, precision);
-    } else if (node->kind == GLSL_FIELD || node->kind == GLSL_SWIZZLE) {
-        write_selection(writer, node, precision);
+    } else if (node->kind == GLSL_FIELD) {
+        write_field(writer, node, precision);
     } else if (node->kind == GLSL_UNARY || (node->kind == GLSL_CONSTRUCT && node->op == GLSL_ADD)) {
         write_unary(writer, node, precision);
     } else if (node->kind == GLSL_BINARY || node->kind == GLSL_ASSIGN || node->kind == GLSL_SEQUENCE) {

@@ -44,7 +44,9 @@ static void write_scalar(const glsl_writer *writer, bytes *out, glsl_base base, 
 
 /* The number makes it unique, so a long name can be cut. */
 static void write_numbered_name(bytes *out, const char *prefix, uint32_t number, const char *name) {
-    bytes_printf(out, "%s%uu%.*s", prefix, number, GLSL_MAX_TOKEN_LENGTH, name);
+    bytes_puts(out, prefix);
+    bytes_printf(out, "%uu", number);
+    bytes_append(out, name, strnlen(name, GLSL_MAX_TOKEN_LENGTH));
 }
 
 bool glsl_writer_failed(const glsl_writer *writer) {

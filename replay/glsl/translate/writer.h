@@ -11,6 +11,13 @@ typedef struct glsl_pinned_index {
     const struct glsl_pinned_index *outer;
 } glsl_pinned_index;
 
+/* A `for` that is written as `while (flag)`, so that each iteration must end with its step and its condition.
+ */
+typedef struct glsl_flagged_loop {
+    const glsl_loop *loop;
+    uint32_t flag; /* The number of a temporary. */
+} glsl_flagged_loop;
+
 typedef struct glsl_writer {
     const glsl_shader *shader;
     glsl_translate_options options;
@@ -20,6 +27,7 @@ typedef struct glsl_writer {
     uint32_t temporary_count;
     const glsl_variable **struct_owners; /* By struct index: the first uniform or varying of that type. */
     const glsl_pinned_index *pinned;
+    glsl_flagged_loop flagged; /* The innermost loop, if it is one. */
 } glsl_writer;
 
 /* text.c */
@@ -66,6 +74,26 @@ void glsl_write_operand(glsl_writer *writer, const glsl_expression *node, glsl_p
 
 /* The prototypes, and then the definitions, of the functions that main reaches. */
 void glsl_write_functions(glsl_writer *writer);
+
+void glsl_write_statement(glsl_writer *writer, const glsl_statement *statement);
+
+/* A list, up to its first jump. */
+void glsl_write_statements(glsl_writer *writer, const glsl_statement *statement);
+
+/* In braces. */
+void glsl_write_body(glsl_writer *writer, const glsl_statement *body);
+
+void glsl_write_declaration(glsl_writer *writer, const glsl_statement *statement);
+
+/* The same for a variable with an initialiser, without ending the line. */
+void glsl_write_initialized(glsl_writer *writer, const glsl_variable *variable,
+                            const glsl_expression *initializer);
+
+/* loops.c and switches.c */
+
+void glsl_write_loop(glsl_writer *writer, const glsl_statement *statement);
+void glsl_write_continue(glsl_writer *writer);
+void glsl_write_switch(glsl_writer *writer, const glsl_statement *statement);
 
 /* interface.c */
 

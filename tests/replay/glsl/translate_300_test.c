@@ -57,6 +57,31 @@ Test(translate_300, loops_keep_their_meaning) {
                  (float[]){2, 3, 3, 5});
 }
 
+Test(translate_300, continue_steps_only_its_own_loop) {
+    expect_color(POINT,
+                 FRAGMENT "void main() {\n"
+                          "  for (int i = 0, n = int(one) * 3; i < n; i++) {\n"
+                          "    for (int k = 0; k < 2; k++) { if (k == 0) continue; color.x++; }\n"
+                          "    switch (i) { case 1: continue; }\n"
+                          "    color.y++;\n"
+                          "  }\n"
+                          "}",
+                 (float[]){3, 2, 0, 0});
+}
+
+Test(translate_300, a_constant_picks_its_case) {
+    expect_color(POINT,
+                 FRAGMENT
+                 "void main() {\n"
+                 "  switch (1) { case 0: float a = 9.0; case 1: color.x = a; case 2: color.x++; break; "
+                 "default: color.x = 9.0; }\n"
+                 "  switch (5) { default: color.y = 2.0; if (one > 0.0) break; case 0: color.y = 9.0; }\n"
+                 "  switch (5u) { case 0u: color.z = 9.0; }\n"
+                 "  color.w = float[](9.0, vec4(one, 2, 3, 4).wzyx.zy[1])[1];\n"
+                 "}",
+                 (float[]){1, 2, 0, 3});
+}
+
 Test(translate_300, indices_are_clamped) {
     expect_color(POINT,
                  FRAGMENT
