@@ -14,8 +14,8 @@ const openPage = sharedChromium({ renderer: 'swiftshader' });
 const site = scratchFolder({ 'index.html': '<!doctype html><link rel="icon" href="data:,"><body>' });
 
 /** Runs in the page. The canvas is detached, so each frame adds a stripe to the last. */
-async function drawStripes({ format, frames, extensions }) {
-  const gl = document.createElement('canvas').getContext('webgl', { antialias: false });
+async function drawStripes({ format, frames, extensions, type = 'webgl' }) {
+  const gl = document.createElement('canvas').getContext(type, { antialias: false });
   extensions.forEach((name) => gl.getExtension(name));
   gl.enable(gl.SCISSOR_TEST);
   gl.drawingBufferStorage(format, frames * 8, 24);
@@ -28,12 +28,17 @@ async function drawStripes({ format, frames, extensions }) {
   window.result = [gl.getError(), gl.getError(), gl.getError()];
 }
 
-const extensions = ['EXT_sRGB', 'OES_texture_half_float', 'EXT_color_buffer_half_float'];
+const extensions = [
+  'EXT_sRGB',
+  'OES_texture_half_float',
+  'EXT_color_buffer_half_float',
+  'EXT_color_buffer_float',
+];
 
 for (const [name, format] of Object.entries(FORMATS)) {
-  for (const options of [[], ['--digests']]) {
-    test(`a drawing buffer in ${name} has its first and last pictures, and replays ${options}`, async () => {
-      const act = (page) => page.evaluate(drawStripes, { format, frames: FRAMES, extensions });
+  for (const [type, ...options] of [['webgl'], ['webgl', '--digests'], ['webgl2']]) {
+    test(`a ${type} buffer in ${name} has its first and last pictures, and replays ${options}`, async () => {
+      const act = (page) => page.evaluate(drawStripes, { format, frames: FRAMES, extensions, type });
       const { trace, result: errors } = await recordPage(openPage, site, '', { act, options });
       const { stdout } = await glreel('dump', trace);
       const hasPicture = await framesWithPictures(trace);
