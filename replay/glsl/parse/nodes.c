@@ -174,9 +174,9 @@ const glsl_expression *glsl_make_index(glsl_parser *parser, reel_position positi
     const glsl_expression *operands[] = {operand, index};
     glsl_expression *node = glsl_new_node(parser, GLSL_INDEX, position, operands, 2);
     node->type = glsl_type_element(operand->type);
-    if (glsl_picked_argument(node)) {
-        node->type.precision =
-            glsl_picked_argument(node)->type.precision; /* The browser drops the others first. */
+    const glsl_expression *picked = glsl_picked_argument(node);
+    if (picked && picked->type.precision) {
+        node->type.precision = picked->type.precision; /* The browser drops the others first. */
     }
     return glsl_finish_node(parser, node);
 }
