@@ -18,8 +18,15 @@ const trace = (name) => path.join(folder, `${name}.reel`);
 const needs = (...names) => glreelJson('needs', ...names.map(trace));
 const rowOf = (rows, name) => rows.find((row) => row.name === name);
 
+async function recordTitles() {
+  for (const name of TITLES) {
+    await recordTitle(name, { trace: trace(name) });
+  }
+}
+
+// A `before` would not wait for the one that starts the browser.
 let recorded;
-beforeEach(() => (recorded ??= Promise.all(TITLES.map((name) => recordTitle(name, { trace: trace(name) })))));
+beforeEach(() => (recorded ??= recordTitles()));
 
 test('what is only enabled, defined, bound or refused does not count', async () => {
   const found = await needs('idle');
