@@ -12,6 +12,7 @@ const UNEVEN_FORMATS = {
   RGB5: 'RGB565',
   RGB9: 'RGB9_E5',
   RGB11: 'R11F_G11F_B10F',
+  RGB14: 'RGB9_E5', // Firefox counts the exponent too.
   RGBA5: 'RGB5_A1',
   RGBA10: 'RGB10_A2',
 };
