@@ -50,28 +50,33 @@ static uint64_t data_size(const upload *request) {
     return webgl_image_size(part.format, part.width, part.height) * part.depth;
 }
 
-/* Everything but the data's size. `size_at` is the argument that has the data or its size. */
+/* `size_at` is the argument that has the data or its size. */
 static bool check_request(upload *request, size_t size_at) {
     const webgl_call *call = request->call;
     uint32_t name = arg_uint(call, request->defines ? 2 : size_at - 1);
     request->format = webgl_find_format(WEBGL_FOR_COMPRESSED_TEXTURES, name, 0);
-    if (!require_enum(call, request->format && webgl_has(call->context, request->format->extension),
-                      "not an enabled compressed format") ||
-        !upload_check_mutable(request) ||
-        !require_compressed_kind(call, request->format, request->region.texture->kind) ||
-        !upload_check_size(request)) {
-        return false;
-    }
-    /* Data of another format often has another size too, and browsers report the format. */
-    const webgl_format *present = request->defines ? NULL : upload_image(request)->format;
-    return require_state(call, !present || present == request->format, "the level has another format");
+    return require_enum(call, request->format && webgl_has(call->context, request->format->extension),
+                        "not an enabled compressed format") &&
+           upload_check_mutable(request) &&
+           require_compressed_kind(call, request->format, request->region.texture->kind) &&
+           upload_check_size(request);
 }
 
-static bool check_data(const upload *request, bool has_right_size) {
+static bool check_place(const upload *request) {
     webgl_image image = webgl_region_image(&request->region, request->format);
-    return require_value(request->call, has_right_size, "the data has the wrong size") &&
-           (request->defines ? require_compressed_size(request->call, &image, request->region.level)
-                             : upload_check_part(request) && check_blocks(request));
+    return request->defines ? require_compressed_size(request->call, &image, request->region.level)
+                            : upload_check_part(request) && check_blocks(request);
+}
+
+/* Data of another format often has another size too, and browsers report the format. */
+static bool check_data(const upload *request, bool has_right_size) {
+    const webgl_call *call = request->call;
+    const webgl_format *present = request->defines ? NULL : upload_image(request)->format;
+    bool is_place_first = webgl_is_2(call->context);
+    return require_state(call, !present || present == request->format, "the level has another format") &&
+           (!is_place_first || check_place(request)) &&
+           require_value(call, has_right_size, "the data has the wrong size") &&
+           (is_place_first || check_place(request));
 }
 
 static void upload_from_array(webgl_call *call) {

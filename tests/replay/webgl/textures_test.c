@@ -206,6 +206,13 @@ Test(textures, are_compressed_in_layers_only_where_the_format_allows) {
            INT(GL_COMPRESSED_RGB8_ETC2), INT(4), INT(4), INT(3), INT(0), ZEROS(24));
 }
 
+Test(textures, report_a_missing_level_before_the_size_of_compressed_data) {
+    ENABLE(WEBGL_compressed_texture_etc);
+    bind_new(GL_TEXTURE_2D);
+    RAISES(GL_INVALID_OPERATION, compressedTexSubImage2D, INT(GL_TEXTURE_2D), INT(0), INT(0), INT(0), INT(4),
+           INT(4), INT(GL_COMPRESSED_RGB8_ETC2), ZEROS(1));
+}
+
 static void copy(uint32_t error, uint32_t format) {
     RAISES(error, copyTexImage2D, INT(GL_TEXTURE_2D), INT(0), INT(format), INT(0), INT(0), INT(2), INT(2),
            INT(0));
@@ -278,10 +285,13 @@ Test(textures, may_be_drawn_to_at_a_level_that_is_not_sampled) {
 Test(textures, are_premultiplied_in_every_type) {
     uint16_t shorts[] = {1000, 0, 65535, 32768};
     int8_t signed_bytes[] = {-128, 100, 0, -128};
+    uint16_t halves[] = {0x3C01, 0, 0, 0x3A00}; /* 1025 / 1024 of 0.75 is 1537.5 / 2048. */
     uint32_t packed = 1U << 30 | 900 << 10 | 300;
     pixels_premultiply((webgl_layout){GL_RGBA_INTEGER, GL_UNSIGNED_SHORT}, (uint8_t *)shorts, 1);
     pixels_premultiply((webgl_layout){GL_RGBA, GL_BYTE}, (uint8_t *)signed_bytes, 1);
     pixels_premultiply((webgl_layout){GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV}, (uint8_t *)&packed, 1);
+    pixels_premultiply((webgl_layout){GL_RGBA, GL_HALF_FLOAT}, (uint8_t *)halves, 1);
+    cr_assert_eq(halves[0], 0x3A01);
     cr_assert_arr_eq(shorts, ((uint16_t[]){500, 0, 32768, 32768}), sizeof shorts);
     cr_assert_arr_eq(signed_bytes, ((int8_t[]){127, -100, 0, -128}), sizeof signed_bytes);
     cr_assert_eq(packed, 1U << 30 | 300 << 10 | 100);
