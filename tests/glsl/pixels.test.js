@@ -27,8 +27,10 @@ async function assertSamePixels(sources, address = '/') {
 test('random shaders of mixed precision', () =>
   assertSamePixels(Array.from({ length: DRAWS_ALL ? 500 : 24 }, (_, index) => randomShader(index + 1))));
 
-test('random shaders in GLSL ES 3.00', () =>
-  assertSamePixels(Array.from({ length: DRAWS_ALL ? 500 : 16 }, (_, index) => randomShader300(index + 1)), '/?300'));
+test('random shaders in GLSL ES 3.00', () => {
+  const sources = Array.from({ length: DRAWS_ALL ? 500 : 16 }, (_, index) => randomShader300(index + 1));
+  return assertSamePixels(sources, '/?300');
+});
 
 test('gl-transitions in mediump', () =>
   assertSamePixels(transitionShaders('mediump').filter((_, index) => DRAWS_ALL || index % 12 === 0)));

@@ -23,9 +23,10 @@ class Generator300 extends Generator {
 
   integerForms(type, of) {
     const suffix = type === 'uint' ? 'u' : '';
+    const divisor = () => `((${of(type)} & 7${suffix}) + 1${suffix})`;
     return [
       () => `(${of(type)} ${this.pick(['+', '-', '*', '&', '|', '^'])} ${of(type)})`,
-      () => `((${of(type)} & 0xFFF${suffix}) ${this.pick(['%', '/'])} ((${of(type)} & 7${suffix}) + 1${suffix}))`,
+      () => `((${of(type)} & 0xFFF${suffix}) ${this.pick(['%', '/'])} ${divisor()})`,
       () => `(${of(type)} ${this.pick(['<<', '>>'])} (${of('int')} & 7))`,
       () => `(~${of(type)})`,
       () => `${this.pick(['min', 'max'])}(${of(type)}, ${of(type)})`,
@@ -115,7 +116,8 @@ class Generator300 extends Generator {
   }
 
   shader() {
-    const table = `const ${this.withPrecision('float')} TABLE[] = float[](0.1, 0.27, ${this.literal('float')});`;
+    const type = this.withPrecision('float');
+    const table = `const ${type} TABLE[] = float[](0.1, 0.27, ${this.literal('float')});`;
     const source = super.shader().replace('varying vec2 uv;', `in vec2 uv;\n${table}`);
     return HEADER + source.replaceAll('texture2D(', 'texture(').replace('gl_FragColor', 'color');
   }

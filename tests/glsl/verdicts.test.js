@@ -40,7 +40,8 @@ function judgeGroups({ groups, extensions, kind }) {
   });
 }
 
-async function chromiumVerdicts(groups, { open = openPage, extensions = CASE_EXTENSIONS, kind = 'webgl' } = {}) {
+async function chromiumVerdicts(groups, context = {}) {
+  const { open = openPage, extensions = CASE_EXTENSIONS, kind = 'webgl' } = context;
   const page = await open('about:blank');
   const verdicts = await page.evaluate(judgeGroups, { groups, extensions, kind });
   await page.close();
