@@ -50,7 +50,9 @@ for (const scene of WEBGL2_SCENES) {
       glreelJson('check', trace, '--tolerance', 'exact', '--out', scratchFolder()),
     ]);
     // An engine may draw while it loads, so only `check` sees the earliest frames.
-    assert.deepEqual([check.verdict, check.compared.pictures, references], ['passed', replayed.length, replayed.length]);
-    read.forEach((picture, index) => assertSamePicture(replayed.at(index - FRAMES), picture, `picture ${index}`));
+    assert.equal(check.verdict, 'passed');
+    assert.deepEqual([check.compared.pictures, references], [replayed.length, replayed.length]);
+    const last = replayed.slice(-FRAMES);
+    read.forEach((picture, index) => assertSamePicture(last[index], picture, `picture ${index}`));
   });
 }

@@ -32,7 +32,7 @@ const MIXED = [
   frame,
 ];
 
-// The upload fills a block, so that the last frame is in a later one than the creation of its contexts.
+// The uploads fill a block, so that the last frame is in a later one than the creation of its contexts.
 const filler = Array(600).fill(call('bufferSubData', GL.ARRAY_BUFFER, 0, 0, byteArray(Buffer.alloc(30_000))));
 const withLateFrame = (contextCount) => [
   call('page', json({ source: 'shim' })),
@@ -52,7 +52,11 @@ let listed;
 let unlisted;
 
 before(async () => {
-  const traces = { mixed: MIXED, listed: withLateFrame(2), unlisted: withLateFrame(CONTEXTS_IN_A_SUMMARY + 1) };
+  const traces = {
+    mixed: MIXED,
+    listed: withLateFrame(2),
+    unlisted: withLateFrame(CONTEXTS_IN_A_SUMMARY + 1),
+  };
   const folder = await writeTraces(traces);
   [mixed, listed, unlisted] = Object.keys(traces).map((name) => path.join(folder, `${name}.reel`));
 });

@@ -10,6 +10,11 @@ function createFollower() {
   const multisampled = new Set();
   const attachedTo = (target) => attachments.filter((each) => each.target === target);
 
+  function bindTarget({ target, framebuffer }) {
+    if (target !== 'READ_FRAMEBUFFER') {
+      state.target = framebuffer;
+    }
+  }
   function attach({ target, texture, renderbuffer }) {
     if (target !== 'READ_FRAMEBUFFER') {
       attachments.push({ target: state.target, texture, renderbuffer });
@@ -29,7 +34,7 @@ function createFollower() {
     bindTexture: ({ target, texture }) => target === 'TEXTURE_2D' && onUnits.set(state.unit, texture),
     compressedTexImage2D: compress,
     compressedTexSubImage2D: compress,
-    bindFramebuffer: ({ target, framebuffer }) => target !== 'READ_FRAMEBUFFER' && (state.target = framebuffer),
+    bindFramebuffer: bindTarget,
     framebufferTexture2D: attach,
     framebufferRenderbuffer: attach,
     bindRenderbuffer: ({ renderbuffer }) => (state.renderbuffer = renderbuffer),

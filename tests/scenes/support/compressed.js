@@ -36,7 +36,8 @@ function compressLevel(size) {
 
 /** Every mipmap level, as `{ width, height, data }`. */
 export function bricks() {
-  return Array.from({ length: Math.log2(BRICKS_SIZE) + 1 }, (_, level) => compressLevel(BRICKS_SIZE >> level));
+  const length = Math.log2(BRICKS_SIZE) + 1;
+  return Array.from({ length }, (_, level) => compressLevel(BRICKS_SIZE >> level));
 }
 
 /** The same as the bytes of a DDS file. */

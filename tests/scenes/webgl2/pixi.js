@@ -30,7 +30,8 @@ function createMesh(geometry, vertex, fragment, resources = {}) {
       ${fragment}
       void main() { colour = paint(); }`,
   };
-  return new PIXI.Mesh({ geometry: new PIXI.Geometry(geometry), shader: PIXI.Shader.from({ gl, resources }) });
+  const shader = PIXI.Shader.from({ gl, resources });
+  return new PIXI.Mesh({ geometry: new PIXI.Geometry(geometry), shader });
 }
 
 function createWall(shadow) {
@@ -64,7 +65,8 @@ function addSquares(parent) {
       return aPose.xy + turn * (aPosition - 0.5) * 0.35;
     }`;
   const fragment = 'vec4 paint() { return vec4(1.0, 0.6 + 0.3 * vShade.x, 0.4 * vShade.y, 1.0); }';
-  parent.addChild(createMesh({ attributes, indexBuffer: SQUARE_INDICES, instanceCount: CUBES }, vertex, fragment));
+  const geometry = { attributes, indexBuffer: SQUARE_INDICES, instanceCount: CUBES };
+  parent.addChild(createMesh(geometry, vertex, fragment));
   return (time) => {
     for (let index = 0; index < CUBES; index++) {
       const { position, turn } = cubePose(index, time);

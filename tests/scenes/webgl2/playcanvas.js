@@ -30,7 +30,8 @@ function addFloor(app) {
 
 function addCubes(app) {
   const device = app.graphicsDevice;
-  const material = createMaterial({ diffuse: new pc.Color(1, 0.75, 0.25), emissive: new pc.Color(0.5, 0.25, 0) });
+  const diffuse = new pc.Color(1, 0.75, 0.25);
+  const material = createMaterial({ diffuse, emissive: new pc.Color(0.5, 0.25, 0) });
   const format = pc.VertexFormat.getDefaultInstancingFormat(device);
   const poses = new pc.VertexBuffer(device, format, CUBES, { usage: pc.BUFFER_DYNAMIC });
   addEntity(app.root, 'render', { type: 'box', material }).render.meshInstances[0].setInstancing(poses);
@@ -64,7 +65,8 @@ function addTentacle(app) {
   });
   const inversePoses = bones.map((bone) => bone.getWorldTransform().clone().invert());
   mesh.skin = new pc.Skin(device, inversePoses, bones.map(({ name }) => name));
-  const material = createMaterial({ diffuse: new pc.Color(0.12, 0.7, 0.62), specular: pc.Color.GRAY, gloss: 0.7 });
+  const diffuse = new pc.Color(0.12, 0.7, 0.62);
+  const material = createMaterial({ diffuse, specular: pc.Color.GRAY, gloss: 0.7 });
   const meshInstances = [new pc.MeshInstance(mesh, material)];
   addEntity(app.root, 'render', { meshInstances }).render.rootBone = bones[0];
   return (time) => bones.forEach((bone, index) => {

@@ -26,7 +26,8 @@ function addFloor(scene) {
 
 function addCubes(scene) {
   const material = new THREE.MeshPhongMaterial({ color: 0xffc040, emissive: 0x804000 });
-  const cubes = addSolid(scene, new THREE.InstancedMesh(new THREE.BoxGeometry(0.4, 0.4, 0.4), material, CUBES));
+  const geometry = new THREE.BoxGeometry(0.4, 0.4, 0.4);
+  const cubes = addSolid(scene, new THREE.InstancedMesh(geometry, material, CUBES));
   return (time) => {
     for (let index = 0; index < CUBES; index++) {
       const { position, turn } = cubePose(index, time);
