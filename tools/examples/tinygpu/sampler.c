@@ -59,7 +59,15 @@ static int wrap(uint32_t mode, int index, int size) {
 /* Past the edge of a face lies the next one, so that filtering leaves no seam. */
 static vec4 cube_texel(const reel_gpu_texture *texture, int face, int level, int x, int y) {
     int size = plane_at(texture, face, level)->width;
-    if (x < 0 || y < 0 || x >= size || y >= size) {
+    int inner_x = wrap(GL_CLAMP_TO_EDGE, x, size);
+    int inner_y = wrap(GL_CLAMP_TO_EDGE, y, size);
+    if (x != inner_x && y != inner_y) {
+        /* Only three texels meet at a corner, and their mean stands in for the fourth. */
+        vec4 beside = mix(cube_texel(texture, face, level, x, inner_y),
+                          cube_texel(texture, face, level, inner_x, y), 0.5f);
+        return mix(beside, cube_texel(texture, face, level, inner_x, inner_y), 1 / 3.0f);
+    }
+    if (x != inner_x || y != inner_y) {
         float s = (float)(2 * x + 1) / (float)size - 1;
         float t = (float)(2 * y + 1) / (float)size - 1;
         vec4 direction = {{0}};
