@@ -157,3 +157,13 @@ test('npm pack gives both scripts, with types that a TypeScript project accepts'
     'use.mts',
   ]);
 });
+
+test("the manual's commands go from a copy of tinygpu to a passing check", () => {
+  const [, commands] = readFileSync(installed('backend.md'), 'utf8').match(/```sh\n([^]*?)```/);
+  cpSync(site, path.join(work, 'game'), { recursive: true });
+  const env = { ...process.env, PATH: `${path.join(prefix, 'bin')}:${process.env.PATH}` };
+  const output = run('bash', ['-e', '-c', commands], { env });
+  assert.match(output, /^PASS +game\.reel: 3 frames/m);
+  assert.match(output, /^ +frame +vertices +fragments +instructions +texture_fetches$/m);
+  assert.doesNotMatch(run('readelf', ['--dynamic', 'mygpu/build/tinygpu.so']), /glreel|libE?GL/);
+});

@@ -90,6 +90,18 @@ test('a page that uses every stage', async (t) => {
     }
   });
 
+  await t.test('is unsupported by name on plain ARB, and on a smaller core', async () => {
+    const device = readFileSync(path.join(SOURCE, 'device.c'), 'utf8');
+    for (const [text, reason] of [
+      [device.replace(/arb_features =[^;]*/, 'arb_features = 0'), /dFdx: ARB has no derivatives/],
+      [device.replace('] = MAX_TEMPORARIES', '] = 0'), /\d+ temporaries/],
+    ]) {
+      const { verdict, message } = await check(trace, await buildWith('device.c', text));
+      assert.equal(verdict, 'unsupported');
+      assert.match(message, reason);
+    }
+  });
+
   assert.deepEqual(FAULTS.map(([file]) => file).sort(), FILES.toSorted());
   for (const [file, fault, right, wrong] of FAULTS) {
     await t.test(`fails with ${fault} in ${file}`, async () => {

@@ -73,13 +73,13 @@ static void write_destination(core *self, const reel_arb_destination *destinatio
     }
 }
 
-/* Like fminf and fmaxf, which are calls that a compiler cannot turn into vector instructions. */
+/* As fminf and fmaxf, without a call into the maths library. */
 static float least(float a, float b) {
-    return (b < a) | (a != a) ? b : a;
+    return b < a || isnan(a) ? b : a;
 }
 
 static float most(float a, float b) {
-    return (b > a) | (a != a) ? b : a;
+    return b > a || isnan(a) ? b : a;
 }
 
 static float dot3(const quad_register *a, const quad_register *b, int thread) {

@@ -11,9 +11,9 @@ static const reel_limit LIMITS[] = {
     {"MAX_VIEWPORT_DIMS", MAX_SIZE},
     {"MAX_VERTEX_ATTRIBS", MAX_ATTRIBUTES},
     {"MAX_VARYING_VECTORS", MAX_TEXCOORDS - 1}, /* gl_PointCoord counts as a set. */
-    /* WebGL packs up to four floats into a vector, while each takes a local of its own. */
-    {"MAX_VERTEX_UNIFORM_VECTORS", MAX_PARAMETERS / 4.0},
-    {"MAX_FRAGMENT_UNIFORM_VECTORS", MAX_PARAMETERS / 4.0},
+    /* The other half is room for constants. */
+    {"MAX_VERTEX_UNIFORM_VECTORS", MAX_PARAMETERS / 2.0},
+    {"MAX_FRAGMENT_UNIFORM_VECTORS", MAX_PARAMETERS / 2.0},
     {"MAX_TEXTURE_IMAGE_UNITS", MAX_TEXTURE_UNITS},
     {"MAX_COMBINED_TEXTURE_IMAGE_UNITS", MAX_TEXTURE_UNITS},
     {"MAX_VERTEX_TEXTURE_IMAGE_UNITS", MAX_TEXTURE_UNITS},
@@ -87,7 +87,6 @@ static reel_status open_device(reel_device *device, const reel_replayer_desc *op
     device->arb_limits = ARB_LIMITS;
     device->arb_features =
         1 << REEL_ARB_DERIVATIVES | 1 << REEL_ARB_FRONT_FACING | 1 << REEL_ARB_VERTEX_FETCH;
-    device->is_robust = true;
     device->counter_names = COUNTER_NAMES;
     device->counters = self->counters;
     return REEL_OK;

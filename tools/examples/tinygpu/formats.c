@@ -45,16 +45,17 @@ static vec4 fill_absent_channels(const reel_gpu_format *format, vec4 color) {
 
 /* The channel of this many bits that starts `start` bits into a pixel. */
 static float unpack_channel(uint32_t type, const uint8_t *pixel, int start, int bits) {
+    const uint8_t *own_bytes = pixel + start / 8;
     uint16_t word;
     float real;
     switch (type) {
     case GL_UNSIGNED_BYTE:
-        return (float)(pixel[start / 8] / largest_code(8));
+        return (float)(*own_bytes / largest_code(8));
     case GL_FLOAT:
-        memcpy(&real, pixel + start / 8, sizeof real);
+        memcpy(&real, own_bytes, sizeof real);
         return real;
     case GL_HALF_FLOAT_OES:
-        memcpy(&word, pixel + start / 8, sizeof word);
+        memcpy(&word, own_bytes, sizeof word);
         return unpack_half(word);
     default: /* 5_6_5, 4_4_4_4 and 5_5_5_1 have red in the highest bits. */
         memcpy(&word, pixel, sizeof word);

@@ -30,7 +30,7 @@ enum {
     MAX_TEXTURE_UNITS = 16,
     MAX_DRAW_BUFFERS = 4,
     MAX_TEMPORARIES = 128,
-    MAX_PARAMETERS = 1024, /* Locals and constants together. */
+    MAX_PARAMETERS = 2048, /* Locals and constants together. */
     MAX_INSTRUCTIONS = 16384,
     MAX_POINT_SIZE = 255,
     MAX_LINE_WIDTH = 255,

@@ -36,6 +36,7 @@ static float read_component(const reel_gpu_attribute *attribute, const uint8_t *
     }
 }
 
+/* The device does not claim `is_robust`, so glreel leaves out draws that would read past a buffer. */
 static vec4 fetch_attribute(const pipeline *self, int location, uint32_t index) {
     const reel_gpu_vertex_input *input = self->draw->input;
     vec4 value = {{0, 0, 0, 1}};
@@ -47,10 +48,6 @@ static vec4 fetch_attribute(const pipeline *self, int location, uint32_t index) 
     uint64_t element = attribute->divisor ? self->instance / attribute->divisor : index;
     uint64_t start = attribute->offset + element * attribute->stride;
     size_t step = component_size(attribute->type);
-    /* This test is what `is_robust` promises. */
-    if (start + attribute->size * step > attribute->buffer->size) {
-        return value;
-    }
     const uint8_t *bytes = attribute->buffer->object.own;
     for (uint32_t i = 0; i < attribute->size; i++) {
         value.at[i] = read_component(attribute, bytes + start + i * step);
