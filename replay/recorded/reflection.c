@@ -128,8 +128,11 @@ static void get_uniform_location(webgl_call *call) {
     if (has_location) {
         answer_location(call, &uniform);
     }
-    answer_as_recorded(call, claim_location(&list, uniform.index, uniform.element, has_location),
-                       value_object(has_location ? 0 : UINT32_MAX));
+    bool is_right = claim_location(&list, uniform.index, uniform.element, has_location);
+    if (is_right && !has_location && uniform.element == 0) {
+        uniform.executable->uniforms[uniform.index].is_dropped = true;
+    }
+    answer_as_recorded(call, is_right, value_object(has_location ? 0 : UINT32_MAX));
 }
 
 const webgl_handler_row recorded_reflection_handlers[] = {

@@ -49,7 +49,7 @@ bool require_sampling(const webgl_call *call, const webgl_executable *executable
     }
     for (size_t i = 0; i < executable->sampler_count; i++) {
         const webgl_uniform *uniform = executable->samplers[i];
-        for (uint32_t element = 0; element < uniform->glsl->size; element++) {
+        for (uint32_t element = 0; element < uniform->glsl->size && !uniform->is_dropped; element++) {
             if (!require_texture(call, uniform, &call->context->units[uniform->values[element].integer])) {
                 return false;
             }

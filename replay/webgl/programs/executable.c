@@ -255,7 +255,7 @@ bool executable_has_sampler_clash(const webgl_executable *executable) {
     for (size_t i = 0; i < executable->sampler_count; i++) {
         const webgl_uniform *sampler = executable->samplers[i];
         uint8_t kind = (uint8_t)(1 + sampler->texture_kind + sampler->sample_kind * WEBGL_TEXTURE_KINDS);
-        for (size_t element = 0; element < sampler->glsl->size; element++) {
+        for (size_t element = 0; element < sampler->glsl->size && !sampler->is_dropped; element++) {
             uint8_t *kinds = &kinds_on_unit[sampler->values[element].integer];
             if (*kinds && *kinds != kind) {
                 return true;

@@ -31,6 +31,7 @@ typedef struct webgl_uniform {
     webgl_sample_kind sample_kind;
     webgl_scalar *values; /* glsl->size elements, matrices by columns. NULL in a block. */
     uint32_t first_slot;  /* The elements of all active uniforms before this one. */
+    bool is_dropped; /* The compiler found that it has no effect, so a draw asks nothing of its texture. */
 } webgl_uniform;
 
 typedef struct webgl_block {

@@ -48,6 +48,15 @@ Test(choices, give_a_location_to_a_uniform_that_main_never_reads) {
     cr_assert_eq(RUN(getUniform, OBJECT(program), OBJECT(location))->result.number, 2);
 }
 
+Test(choices, ask_nothing_of_a_sampler_that_was_dropped) {
+    uint32_t program =
+        player_scene("uniform sampler2D shown; uniform samplerCube unseen;",
+                     "vec4 lost = textureCube(unseen, vec3(1)); gl_FragColor = texture2D(shown, place);");
+    DRAW(GL_INVALID_OPERATION);
+    GIVEN(OBJECT(0), getUniformLocation, OBJECT(program), STRING("unseen"));
+    DRAW(GL_NO_ERROR);
+}
+
 Test(choices, point_to_the_recorded_pixels_that_lie_inside_the_framebuffer) {
     static const uint8_t pixels[16];
     const reel_pixels_read *read = RUN(readPixels, INT(-1), INT(-1), INT(2), INT(2), INT(GL_RGBA),
