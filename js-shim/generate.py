@@ -113,7 +113,7 @@ def appending(function, last):
     """The statement that ends a record with its last parameter, if that has a quick way."""
     given = ", ".join([last.name, *range_names(function)])
     if function.name == "bufferSubData":
-        return f"append.data(at, {given});"
+        return f"append.{'dataRange' if function.range else 'data'}(at, {given});"
     if last.kind not in LISTS:
         return None
     if not function.range:

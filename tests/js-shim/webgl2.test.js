@@ -49,7 +49,7 @@ test('of a shared heap, only the bytes that each call uses are recorded', async 
     const { buffer } = new WebAssembly.Memory({ initial: 64, maximum: 64, shared: true });
     const [bytes, shorts, floats] = [Uint8Array, Uint16Array, Float32Array].map((View) => new View(buffer));
     bytes.forEach((_, index) => (bytes[index] = index < 4096 ? index : Math.random() * 256));
-    floats[49] = 1.5;
+    floats.set([1.5, 2, 3, 4], 44);
     // A signalling NaN, whose bits would change on the way through a number.
     new Uint32Array(buffer)[50] = 0x7f800001;
 
@@ -57,8 +57,8 @@ test('of a shared heap, only the bytes that each call uses are recorded', async 
     gl.bufferData(gl.UNIFORM_BUFFER, shorts, gl.DYNAMIC_DRAW, 4, 8);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 0, bytes, 8, 4);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 0, bytes, 9, 3);
-    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, floats, 49, 1);
-    gl.bufferSubData(gl.UNIFORM_BUFFER, 4, floats, 50, 1);
+    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, floats, 44, 4);
+    gl.bufferSubData(gl.UNIFORM_BUFFER, 0, floats, 49, 4);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 0, bytes, bytes.length, 1);
     gl.getBufferSubData(gl.UNIFORM_BUFFER, 4, shorts, 1000, 2);
 
@@ -83,7 +83,7 @@ test('of a shared heap, only the bytes that each call uses are recorded', async 
     from(4, 8).map((index) => index * 0x202 + 0x100),
     from(8, 4),
     from(9, 3),
-    [1.5],
+    [1.5, 2, 3, 4],
     null,
     [0x0001, 0x7f80],
     from(16, 8),

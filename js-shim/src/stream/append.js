@@ -1,5 +1,6 @@
 // Ends the record that the stage began at `at` with a part of an array. Short parts are frequent, so they are
-// copied in a loop, which allocates nothing.
+// copied in ways that allocate nothing.
+import { copyInto } from '../builtins/methods.js';
 import { appendValue, extend, floatField, wordField } from './stage.js';
 import { FLOAT32, INT32, UINT32, range, rangeLength, viewType } from './values.js';
 
@@ -85,28 +86,12 @@ export function uintList(at, list, start, count) {
 }
 
 /**
- * Pages pack other data into floats, and reading a NaN may change its bits.
- * @param {Float32Array} list
- * @param {number} start
- * @param {number} count
- */
-function hasNaN(list, start, count) {
-  for (let index = start; index < start + count; index++) {
-    const value = list[index];
-    if (value !== value) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/**
  * @param {number} at
  * @param {any} view
- * @param {number} offset
- * @param {number} length
+ * @param {number} offset In elements.
+ * @param {number} length 0 for all the rest.
  */
-function otherData(at, view, offset, length) {
+export function dataRange(at, view, offset, length) {
   const start = offset * view.BYTES_PER_ELEMENT;
   const size = rangeLength(view.length, offset, length) * view.BYTES_PER_ELEMENT;
   if (!(size > 0 && size <= SHORT_LIST * 4) || (view.byteOffset | start | size) & 3) {
@@ -121,18 +106,15 @@ function otherData(at, view, offset, length) {
 }
 
 /**
+ * Floats are copied as bits, since pages pack other data into them, and reading a NaN may change it.
  * @param {number} at
  * @param {ArrayBufferView | ArrayBufferLike} source
- * @param {number} [offset] In elements.
- * @param {number} [length] 0 for all the rest.
  */
-export function data(at, source, offset = 0, length = 0) {
-  if (source instanceof Float32Array) {
-    const count = rangeLength(source.length, offset, length);
-    if (count > 0 && count <= SHORT_LIST && !hasNaN(source, offset, count)) {
-      floatList(at, source, offset, count);
-      return;
-    }
+export function data(at, source) {
+  const count = source instanceof Float32Array ? source.length : 0;
+  if (count > 0 && count <= SHORT_LIST) {
+    copyInto(xs, source, extend(at, FLOAT32, count));
+  } else {
+    dataRange(at, source, 0, 0);
   }
-  otherData(at, source, offset, length);
 }
