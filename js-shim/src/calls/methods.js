@@ -2,7 +2,8 @@
 import { EXTENSIONS, wrapCore, wrapWebgl2 } from 'generated/wrappers.js';
 import { builtin, uncurry } from '../builtins/methods.js';
 import { contextOf } from '../contexts/current.js';
-import { isRecordable, rememberNatives } from '../contexts/natives.js';
+import { isRecordable } from '../contexts/extensions.js';
+import { rememberNatives } from '../contexts/natives.js';
 import { cappedMethods, isOffered, withoutImpliedTargets } from '../contexts/profile.js';
 import { replaceMethods } from '../page/patch.js';
 import { withErrorChecks } from './errors.js';

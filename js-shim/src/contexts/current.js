@@ -2,7 +2,6 @@
 // such as setting the flush timer, happens in `enter`, which runs after `active` is reset or the stage fills.
 import * as write from 'generated/writers.js';
 import { Stamp } from '../calls/ids.js';
-import { forgetSource } from '../stream/append.js';
 import { markUnrecorded, recording } from '../stream/link.js';
 import { STAGE_WORDS, flushLater, makeRoom, setStagedContext, stagedContext, used } from '../stream/stage.js';
 import { recheckDrawTarget } from './frames.js';
@@ -87,7 +86,6 @@ export const setOwner = ExtensionStamp.set;
 export function resetActive() {
   active = null;
   activeContext = null;
-  forgetSource();
   recheckDrawTarget();
 }
 
@@ -119,7 +117,8 @@ export function enter(receiver) {
 
 /**
  * As `enter`, but quick when the context is current already. Comparing with `true` tells the compiler that
- * the result is a boolean.
+ * the result is a boolean. This stays small enough to be inlined for free only while this file is among the
+ * first of the bundle, as names after the 255th take more bytecode. So it must not import the wrappers.
  * @param {unknown} receiver
  */
 export function enterCall(receiver) {

@@ -1,12 +1,14 @@
 // Frames. One opens with the first draw, and ends at the last moment before the browser composites. An
 // OffscreenCanvas is composited apart from any window, so its frame ends with the callback that drew.
+// First, to put it early in the bundle: see `enterCall`.
+import { current, enter, enterCall, resetActive } from './current.js';
 import * as write from 'generated/writers.js';
 import { now, soon, takeRecorderTime } from '../clock.js';
 import { readFramebuffer } from '../readback/framebuffers.js';
 import { settings } from '../settings.js';
+import { forgetSource } from '../stream/append.js';
 import { endIsNear, hangUp, onStopRequest, recording } from '../stream/link.js';
 import { STAGE_WORDS, flush, flushIfLate, flushLater, onFlushTimer, used } from '../stream/stage.js';
-import { current, enter, enterCall, resetActive } from './current.js';
 import { sendKeptPictures, takePictures } from './pictures.js';
 import { awaitCompositing, compositedWindow, stopAwaitingCompositing } from './rendering.js';
 
@@ -165,6 +167,7 @@ export function enterRead(receiver) {
 
 export function watchFrames() {
   onFlushTimer(() => {
+    forgetSource();
     resetActive();
     if (drawn.size && recording && frameTicks++ < PATIENCE_TICKS) {
       flushLater();

@@ -3,7 +3,7 @@ import { builtin } from '../builtins/methods.js';
 import { createProgram, drawAndRead } from '../readback/draw.js';
 import { asWebgl2 } from '../readback/framebuffers.js';
 import { HALF_FLOAT } from '../readback/packing.js';
-import { isRecordable } from './natives.js';
+import { isRecordable } from './extensions.js';
 import { privateContext } from './private.js';
 import { cappedInfo, learnLimit } from './profile.js';
 
@@ -127,7 +127,10 @@ function describeRenderer(gl) {
   };
 }
 
-/** @param {Pick<import('./context.js').Context, 'gl' | 'version' | 'attributes'>} context Just made. */
+/**
+ * @param {Pick<import('./context.js').Context, 'gl' | 'version' | 'attributes'>} context Just made.
+ * @returns {Record<string, unknown>}
+ */
 export function contextInfo({ gl, version, attributes }) {
   const privateGl = !renderers.has(version) && privateContext({ version, attributes });
   if (privateGl) {

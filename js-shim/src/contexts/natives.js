@@ -1,5 +1,4 @@
 // The browser's own methods, for the calls that the shim makes and that nobody should record or see.
-import { EXTENSIONS } from 'generated/wrappers.js';
 import { builtin } from '../builtins/methods.js';
 
 /**
@@ -42,13 +41,4 @@ export function unwrapped(context) {
     }
   }
   return standIn;
-}
-
-/**
- * @param {string} extension
- * @param {number} version Of the context.
- */
-export function isRecordable(extension, version) {
-  const name = builtin(extension).toLowerCase();
-  return Object.hasOwn(EXTENSIONS, name) && builtin(EXTENSIONS[name].versions).includes(version);
 }
