@@ -129,8 +129,10 @@ static void get_uniform_location(webgl_call *call) {
         answer_location(call, &uniform);
     }
     bool is_right = claim_location(&list, uniform.index, uniform.element, has_location);
-    if (is_right && !has_location && uniform.element == 0) {
-        uniform.executable->uniforms[uniform.index].is_dropped = true;
+    webgl_uniform *known = &uniform.executable->uniforms[uniform.index];
+    if (is_right && !has_location && uniform.element == 0 && known->texture_kind != WEBGL_TEXTURE_KINDS) {
+        known->is_dropped = true;
+        note_modify(call->context, uniform.executable->program_id, SLOT_BUILD, 0);
     }
     answer_as_recorded(call, is_right, value_object(has_location ? 0 : UINT32_MAX));
 }

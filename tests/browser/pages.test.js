@@ -34,6 +34,7 @@ const CASES = {
   imagesAndCanvases: 'uploads of images and canvases, with all unpack flags',
   bitmaps: 'ImageBitmaps, which ignore the unpack flags',
   everyFormat: 'an image in every format and type',
+  premultipliedHalfFloats: 'an array of half floats that is premultiplied',
   scaledImages: 'images with a density, and SVG',
   playingVideo: 'a playing video',
   playingVideoInOtherFormats: 'a playing video in 16-bit formats and as luminance',

@@ -32,5 +32,11 @@ test('random shaders in GLSL ES 3.00', () => {
   return assertSamePixels(sources, '/?300');
 });
 
+test('a constant index on a swizzle, in mediump', () => {
+  const values = ['(tint * uv.xyyx).zwzz[2]', 'sin(uv.xyxy * 3.0).wzy[1]', 'tint.wzyx.yx[0] * uv.x'];
+  return assertSamePixels(values.map((value) => `precision mediump float; uniform vec4 tint; varying vec2 uv;
+    void main() { gl_FragColor = vec4(fract(${value} * 77.7 + uv.y), tint.yz, 1); }`));
+});
+
 test('gl-transitions in mediump', () =>
   assertSamePixels(transitionShaders('mediump').filter((_, index) => DRAWS_ALL || index % 12 === 0)));

@@ -81,15 +81,14 @@ static void write_index(glsl_writer *writer, const glsl_expression *node, glsl_p
     put(writer, "]");
 }
 
-/* `node` is a swizzle, or a constant index on one. In WebGL 2 a chain of them becomes one, as in the browser.
- */
+/* `node` is a swizzle, or a constant index on one. A chain of them becomes one, as in the browser. */
 static void write_swizzle(glsl_writer *writer, const glsl_expression *node, glsl_precision precision) {
     uint8_t picks[4] = {0};
     for (unsigned i = 0; i < node->type.rows; i++) {
         picks[i] = node->kind == GLSL_SWIZZLE ? node->swizzle[i] : (uint8_t)node->operands[1]->value->i;
     }
     const glsl_expression *vector = node->operands[0];
-    for (; vector->kind == GLSL_SWIZZLE && writer->shader->webgl2; vector = vector->operands[0]) {
+    for (; vector->kind == GLSL_SWIZZLE; vector = vector->operands[0]) {
         for (unsigned i = 0; i < node->type.rows; i++) {
             picks[i] = vector->swizzle[picks[i]];
         }
@@ -101,10 +100,9 @@ static void write_swizzle(glsl_writer *writer, const glsl_expression *node, glsl
     }
 }
 
-static bool is_written_as_swizzle(const glsl_writer *writer, const glsl_expression *node) {
+static bool is_written_as_swizzle(const glsl_expression *node) {
     return node->kind == GLSL_SWIZZLE ||
-           (node->kind == GLSL_INDEX && writer->shader->webgl2 && node->operands[0]->kind == GLSL_SWIZZLE &&
-            node->operands[1]->value);
+           (node->kind == GLSL_INDEX && node->operands[0]->kind == GLSL_SWIZZLE && node->operands[1]->value);
 }
 
 static void write_field(glsl_writer *writer, const glsl_expression *node, glsl_precision precision) {
@@ -269,7 +267,7 @@ void glsl_write_expression(glsl_writer *writer, const glsl_expression *node, gls
         glsl_write_constant(writer, &writer->line, node->type, node->value);
     } else if (node->kind == GLSL_VARIABLE) {
         glsl_write_variable_name(writer, &writer->line, node->variable);
-    } else if (is_written_as_swizzle(writer, node)) {
+    } else if (is_written_as_swizzle(node)) {
         write_swizzle(writer, node, precision);
     } else if (node->kind == GLSL_INDEX) {
         write_index(writer, node, precision);

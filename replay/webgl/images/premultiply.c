@@ -22,11 +22,11 @@ static int32_t scale_signed(int32_t color, int32_t alpha, int32_t most) {
     return (int32_t)(fmax(color, -most) * (fmax(alpha, -most) / most));
 }
 
-static uint16_t scale_half(uint16_t color, uint16_t alpha, bool truncates) {
+static uint16_t scale_half(uint16_t color, uint16_t alpha) {
     float product = pixels_half_to_float(color) * pixels_half_to_float(alpha);
     uint16_t nearest = pixels_half_from_float(product);
     bool was_raised = fabsf(pixels_half_to_float(nearest)) > fabsf(product) && fabsf(product) < 0x1p16F;
-    return truncates && was_raised ? nearest - 1 : nearest;
+    return was_raised ? nearest - 1 : nearest;
 }
 
 static void premultiply_component(uint32_t type, pixel *value, size_t color, size_t alpha) {
@@ -53,7 +53,7 @@ static void premultiply_component(uint32_t type, pixel *value, size_t color, siz
         value->floats[color] *= value->floats[alpha];
         break;
     default:
-        value->shorts[color] = scale_half(value->shorts[color], value->shorts[alpha], type == GL_HALF_FLOAT);
+        value->shorts[color] = scale_half(value->shorts[color], value->shorts[alpha]);
         break;
     }
 }

@@ -214,3 +214,25 @@ Test(trim_size, drops_exactly_the_redundant_calls) {
     cr_assert_eq(result.calls, calls - result.redundant_calls);
     cr_assert_eq(result.frames, 3);
 }
+
+Test(trim_size, keeps_the_question_that_shows_a_sampler_to_be_dropped) {
+    scene page = start_scene(false);
+    script *trace = &page.trace;
+    uint32_t shader = page.plain.shaders[REEL_FRAGMENT];
+    CALL(trace, shaderSource, OBJECT(shader),
+         STRING("precision highp float; uniform sampler2D shown; uniform samplerCube unseen; void main() {"
+                "  vec4 lost = textureCube(unseen, vec3(1)); gl_FragColor = texture2D(shown, vec2(0));"
+                "}"));
+    CALL(trace, compileShader, OBJECT(shader));
+    CALL(trace, linkProgram, OBJECT(page.plain.id));
+    reel_record *question = RECORD(getUniformLocation, OBJECT(page.plain.id), STRING("unseen"));
+    question->result = OBJECT(0);
+    script_add(trace, question);
+    script_make_texture(trace, 100);
+    for (int frame = 0; frame < 2; frame++) {
+        CALL(trace, drawArrays, INT(GL_TRIANGLES), INT(0), INT(3));
+        script_end_frame(trace);
+    }
+    finish(&page, "last");
+    cr_assert_eq(trimmed_count(REEL_OP_getUniformLocation), 1);
+}

@@ -111,6 +111,21 @@ export async function everyFormat() {
   return showAll(pairs.flatMap((pair) => wholeAndPart(source, 8, pair)));
 }
 
+/** The shader shows a texel's lowest bits, where rounding and truncating differ. */
+export async function premultipliedHalfFloats() {
+  const { gl, show } = createGallery(1);
+  useFillProgram(gl, `uniform highp sampler2D image;
+    void main() {
+      highp vec3 texel = texture2D(image, uv).rgb;
+      gl_FragColor = vec4(fract(texel * 64.0), 1);
+    }`);
+  const halves = Uint16Array.from({ length: 8 * 8 * 4 }, (_, index) => 0x3800 + (index * index * 37 & 1023));
+  return animate(gl, 1, () => show(0, () => {
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 8, 8, 0, gl.RGBA, HALF_FLOAT_OES, halves);
+  }));
+}
+
 /** Images whose textures do not have their natural size. */
 export async function scaledImages() {
   const drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4" viewBox="0 0 4 4">' +
