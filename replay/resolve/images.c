@@ -133,6 +133,7 @@ static void allocate_renderbuffer(webgl_context *context, webgl_renderbuffer *re
     double most = offer_cap(&self->owner->offer, GL_MAX_SAMPLES);
     image->target = GL_RENDERBUFFER;
     image->samples = most > 1 ? (uint32_t)MIN(renderbuffer->samples, most) : 0;
+    self->owner->lacked_samples |= renderbuffer->samples > 1 && !image->samples;
     if (!self->gate || needs_holds_renderbuffer(renderbuffer, self->gate)) {
         reel_gpu_surface part = resolve_surface(self, image, &renderbuffer->image);
         self->backend->define_surface(&self->gpu, &part, NULL);

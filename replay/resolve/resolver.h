@@ -29,6 +29,7 @@ typedef struct resolver {
     bool uses_arb;
     bool approximates;
     bool is_timed;
+    bool lacked_samples; /* An antialiased image was made plain, since the device has no multisampling. */
     arb_account arb;
     reel_gpu_format formats[WEBGL_FORMAT_COUNT];
 } resolver;

@@ -162,6 +162,7 @@ static reel_gpu_surface define_canvas_image(resolved_context *self, reel_gpu_ima
     reel_gpu_surface part =
         resolve_surface(self, image, &(webgl_image){format, canvas->width, canvas->height, 1});
     image->samples = canvas_samples(self);
+    self->owner->lacked_samples |= canvas->samples > 1 && !image->samples;
     self->backend->define_surface(&self->gpu, &part, NULL);
     return part;
 }

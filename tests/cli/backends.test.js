@@ -7,7 +7,7 @@ import { sharedChromium } from '../browser/support/chromium.js';
 import { BUILD, ROOT, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { SCENES, sceneSite } from '../browser/support/site.js';
-import { BLUE, RED, drawPoint, frame, opening } from '../support/frames.js';
+import { BLUE, RED, drawPoint, frame, opening, picture } from '../support/frames.js';
 import { NULL, call } from '../support/records.js';
 import { STORED_TRACE, STORED_WEBGL2_TRACE, traceOf } from '../support/traces.js';
 import { checkTrace, faultyDriver } from './check/support.js';
@@ -61,7 +61,10 @@ describe('a plug-in', () => {
   });
 
   test('gets nothing that is outside its profile', async () => {
-    for (const [trace, lack] of [[STORED_TRACE, /MAX_TEXTURE_SIZE|_instanced_arrays|OES_/], [STORED_WEBGL2_TRACE, /WebGL 2/]]) {
+    for (const [trace, lack] of [
+      [STORED_TRACE, /MAX_TEXTURE_SIZE|_instanced_arrays|OES_/],
+      [STORED_WEBGL2_TRACE, /WebGL 2/],
+    ]) {
       const result = await checkTrace(trace, ['--backend', sound]);
       assert.equal(result.verdict, 'unsupported');
       assert.match(result.message, lack);
@@ -123,6 +126,18 @@ describe('OpenGL ES 2.0', () => {
 
   test('draws for every command', async () => {
     await runEach(STORED_TRACE, [], ES2, (status, text) => assert.equal(status, 0, text));
+  });
+
+  test('lacks antialiasing by name, if pixels differ', async () => {
+    const checkPicture = async (antialias, colour) => {
+      const trace = await traceOf([opening({ attributes: { antialias } }), frame(RED, picture(colour))]);
+      return checkTrace(trace, [], ES2);
+    };
+    const lacking = await checkPicture(true, BLUE);
+    assert.deepEqual([lacking.status, lacking.verdict], [1, 'unsupported']);
+    assert.match(lacking.message, /uses antialiasing, which llvmpipe/);
+    assert.equal((await checkPicture(true, RED)).verdict, 'passed');
+    assert.equal((await checkPicture(false, BLUE)).verdict, 'failed');
   });
 
   test('lacks WebGL 2 by name', async () => {

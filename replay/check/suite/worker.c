@@ -6,6 +6,7 @@
 #include "check/suite/golden.h"
 #include "check/suite/suite.h"
 #include "container/summary.h"
+#include "play/replayer.h"
 
 #include <glreel/input.h>
 #include <glreel/play.h>
@@ -272,6 +273,23 @@ static reel_status update_goldens(worker *self, bool is_whole, reel_error *error
     return golden_commit(&self->goldens, error);
 }
 
+/* Pixels that differ from antialiased ones show no fault in a driver that cannot antialias. */
+static reel_verdict judge_faults(const worker *self) {
+    reel_check_result *result = self->result;
+    const uint64_t *differing = result->counts.differing;
+    bool only_pixels =
+        check_faults(result) == differing[REEL_SUBJECT_PICTURE] + differing[REEL_SUBJECT_PIXELS];
+    if (!only_pixels || self->desc->golden || !self->replayer->resolver.lacked_samples) {
+        return REEL_VERDICT_FAILED;
+    }
+    reel_error why;
+    reel_error_set(&why, REEL_ERROR_UNSUPPORTED,
+                   "the trace uses antialiasing, which %s lacks, and its pixels differ; record it under a "
+                   "--profile with SAMPLES 0",
+                   result->renderer);
+    return stop(self, REEL_VERDICT_UNSUPPORTED, &why);
+}
+
 static reel_verdict judge(worker *self, reel_verdict replayed) {
     reel_check_result *result = self->result;
     const reel_check_counts *counts = &result->counts;
@@ -294,7 +312,7 @@ static reel_verdict judge(worker *self, reel_verdict replayed) {
     }
     uint64_t overruled = result->goldens_written > 0 ? counts->differing[REEL_SUBJECT_PICTURE] : 0;
     if (check_faults(result) > overruled) {
-        return REEL_VERDICT_FAILED;
+        return judge_faults(self);
     }
     if (replayed == REEL_VERDICT_INCOMPLETE || self->has_unrecorded || counts->missing > 0 ||
         counts->withdrawn > 0) {
