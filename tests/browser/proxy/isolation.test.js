@@ -126,5 +126,5 @@ test('off loopback, a page gets the shim and a fetched HTML file does not', LIMI
   const site = scratchFolder({ 'index.html': page, 'part.html': '<p>part' });
   const recorder = await tour.record(site, ['--allow-host', LAN_NAME]);
   assert.equal(await tour.visit(recorder.address.replace('127.0.0.1', LAN_NAME)), '<p>part');
-  assert.match((await recorder.stop()).stderr, /the page made no WebGL 1 context/);
+  assert.match((await recorder.stop()).stderr, /the page made no WebGL context/);
 });

@@ -139,6 +139,7 @@ test('a page on another origin opts in with a script tag, or Playwright adds the
     pages.push(await openPage(address, prepare));
     await pages.at(-1).evaluate(() => window.result);
   }
+  await recorder.says(/recording to [^]*recording to /);
   const { status, stderr, traces } = await recorder.stop();
   await Promise.all(pages.map((page) => page.close()));
   assert.deepEqual([status, traces.length], [0, 2], stderr);
