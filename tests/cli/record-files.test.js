@@ -92,7 +92,10 @@ async function recordIntoLostFolder(temporaryFolder) {
   const env = { TMPDIR: temporaryFolder };
   const run = startGlreel(['record', '--port', 0, '-o', `${folder}/game.reel`], { env });
   await until(() => run.stdout.includes('\n'), 'the address');
-  const stop = () => run.child.kill('SIGINT') && run.finished;
+  const stop = () => {
+    run.child.kill('SIGINT'); // It may have stopped by itself.
+    return run.finished;
+  };
   const finish = await play({ address: run.stdout.trim(), says: run.says, stop }, 2);
   fs.rmSync(folder, { recursive: true });
   fs.writeFileSync(folder, '');

@@ -61,7 +61,7 @@ test('each header compiles alone, as C and as C++', () => {
   for (const header of readdirSync(folder)) {
     for (const language of [['-xc', '-std=c11', '-pedantic'], ['-xc++']]) {
       const flags = [...language, '-Wall', '-Werror', '-fsyntax-only', `-I${path.dirname(folder)}`, '-'];
-      run('cc', flags, { input: `#include <glreel/${header}>\n` });
+      run('cc', flags, { input: `#include <glreel/${header}>\nint main(void) { return 0; }\n` });
     }
   }
 });
