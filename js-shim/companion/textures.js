@@ -204,7 +204,8 @@ function withData(watch, name, args, upload) {
     const pixels = source ? new Stored(copyOf(source)) : null;
     return { name, commandArguments: [...numbers, pixels], AlignmentState };
   }
-  const texels = uploadedTexels(watch, { ...upload, source });
+  // In WebGL 1 only the source has a size, not the call.
+  const texels = uploadedTexels(watch, { ...upload, width: undefined, height: undefined, source });
   upload.width = texels?.width ?? upload.width;
   upload.height = texels?.height ?? upload.height;
   return { name, commandArguments: [...numbers, texels?.data ? new Stored(texels.data, texels) : ABSENT] };

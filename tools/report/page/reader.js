@@ -27,7 +27,8 @@ export class Reader {
     this.moved = moved;
     this.detailed = report.filmstrip.filter((each) => each.detailed);
     this.place = this.#readAddress();
-    addEventListener('hashchange', () => {
+    // hashchange comes in a later task, before which the timer could overwrite the new address.
+    addEventListener('popstate', () => {
       clearTimeout(this.#addressTimer);
       this.place = this.#readAddress();
       moved();
