@@ -99,7 +99,8 @@ def public_struct(settings):
 
 
 def declarations(settings):
-    lines = ["#include <glreel/settings.h>", "typedef reel_settings api_settings;", "typedef enum api_setting {"]
+    lines = ["#include <glreel/settings.h>", "typedef reel_settings api_settings;",
+             "typedef enum api_setting {"]
     lines += [f"    {setting.constant}," for setting in settings]
     lines += ["    SETTING_COUNT,", f"    SWITCH_COUNT = {sum(setting.is_switch for setting in settings)}"]
     lines += ["} api_setting;", "enum {"]

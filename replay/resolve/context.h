@@ -97,14 +97,14 @@ bool resolve_program(resolved_context *self, const webgl_executable *executable,
 uint32_t resolve_unit(const webgl_executable *executable, const webgl_uniform *sampler, uint32_t element);
 
 /* draws.c */
-void resolve_draw(webgl_context *context, const webgl_draw *draw);
+void resolve_draw(webgl_context *context, const webgl_draw *asked);
 
 /* The two halves of that, around the back end's. The first is NULL after stopping the replay. */
-const reel_gpu_draw *resolve_begin_draw(resolved_context *self, const webgl_draw *draw);
+const reel_gpu_draw *resolve_begin_draw(resolved_context *self, const webgl_draw *asked);
 void resolve_end_draw(resolved_context *self);
 
 /* own_draws.c */
-void resolve_paint(webgl_context *context, const reel_image *image);
+void resolve_paint(webgl_context *context, const reel_image *picture);
 
 /* How the colour of a texel is written. */
 typedef enum texel_encoding {

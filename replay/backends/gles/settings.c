@@ -3,8 +3,13 @@
 
 #include <stddef.h>
 
+/* By bits, so that a NaN equals itself. */
+static bool bits_differ(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) != 0;
+}
+
 // clang-format off
-#define DIFFERS(field) (memcmp(&from->field, &to->field, sizeof to->field) != 0)
+#define DIFFERS(field) bits_differ(&from->field, &to->field, sizeof to->field)
 #define SWITCH(field, name, extension) {offsetof(reel_settings, field), GL_##name, extension}
 #define CLIP_DISTANCE(n) SWITCH(clip_distance##n, CLIP_DISTANCE##n##_WEBGL, "WEBGL_clip_cull_distance")
 // clang-format on
