@@ -108,7 +108,8 @@ test('every command draws with ARB programs', async () => {
   await runEach(STORED_TRACE, ['--shaders', 'arb'], {}, (status, text) => assert.equal(status, 0, text));
   const result = await checkTrace(STORED_TRACE, ['--shaders', 'arb']);
   assert.deepEqual([result.status, result.tolerance], [0, 'local'], result.report);
-  assert.equal((await checkTrace(STORED_TRACE, ['--shaders', 'arb', '--tolerance', 'exact'])).status, 1);
+  const exactly = ['--shaders', 'arb', '--tolerance', 'exact', '--out', scratchFolder()];
+  assert.equal((await checkTrace(STORED_TRACE, exactly)).status, 1);
 });
 
 describe('OpenGL ES 2.0', () => {
