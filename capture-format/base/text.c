@@ -185,3 +185,13 @@ reel_size_text reel_format_size(uint64_t size) {
 const char *text_plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
+
+bool text_has_word(const char *list, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = list; at && (at = strstr(at, word)); at += length) {
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -26,4 +26,7 @@ void text_copy(char *to, size_t capacity, const char *text);
 /* "s" unless `count` is 1. */
 const char *text_plural(uint64_t count);
 
+/* In a list that spaces separate, such as a driver's extensions. The list may be NULL. */
+bool text_has_word(const char *list, const char *word);
+
 #endif

@@ -1,13 +1,6 @@
 /* Holds each piece of work against a profile. */
 #include "needs/gate.h"
 
-reel_status needs_gate_init(needs_gate *gate, const reel_profile *profile, reel_error *error) {
-    needs_offer offer;
-    reel_status status = offer_from_profile(profile, &offer, error);
-    *gate = (needs_gate){.allowed = demand_allowed(&offer)};
-    return status;
-}
-
 void needs_gate_free(needs_gate *gate) {
     needs_finder_free(&gate->finder);
 }

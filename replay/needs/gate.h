@@ -8,12 +8,10 @@
 #include "needs/use.h"
 
 typedef struct needs_gate {
-    needs_demand allowed;
+    needs_demand allowed; /* From demand_allowed. The rest starts zeroed. */
     needs_finder finder;
 } needs_gate;
 
-/* Fails for a profile with an unknown name or a wrong value. */
-reel_status needs_gate_init(needs_gate *gate, const reel_profile *profile, reel_error *error);
 void needs_gate_free(needs_gate *gate);
 
 /* These fail the replay with REEL_ERROR_UNSUPPORTED, naming what the profile lacks, and return false. */

@@ -2,10 +2,7 @@
 #include "needs/use.h"
 
 #include <math.h>
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
+#include <sys/param.h>
 
 void demand_texture_image(needs_demand *demand, const webgl_texture *texture, const webgl_image *image,
                           uint32_t level) {
@@ -15,11 +12,11 @@ void demand_texture_image(needs_demand *demand, const webgl_texture *texture, co
         [WEBGL_TEXTURE_3D] = NEEDS_MAX_3D_TEXTURE_SIZE,
         [WEBGL_TEXTURE_ARRAY] = NEEDS_MAX_TEXTURE_SIZE,
     };
-    uint32_t side = larger(image->width, image->height);
+    uint32_t side = MAX(image->width, image->height);
     if (texture->kind == WEBGL_TEXTURE_ARRAY) {
         demand_raise(demand, NEEDS_MAX_ARRAY_TEXTURE_LAYERS, image->depth);
     } else {
-        side = larger(side, image->depth);
+        side = MAX(side, image->depth);
     }
     /* Each level may be half as large as the one before. */
     demand_raise(demand, side_limits[texture->kind], side << level);
@@ -28,7 +25,7 @@ void demand_texture_image(needs_demand *demand, const webgl_texture *texture, co
 
 void demand_renderbuffer(needs_demand *demand, const webgl_renderbuffer *renderbuffer) {
     const webgl_image *image = &renderbuffer->image;
-    demand_raise(demand, NEEDS_MAX_RENDERBUFFER_SIZE, larger(image->width, image->height));
+    demand_raise(demand, NEEDS_MAX_RENDERBUFFER_SIZE, MAX(image->width, image->height));
     demand_raise(demand, NEEDS_MAX_SAMPLES, renderbuffer->samples);
     demand_extension(demand, image->format->extension);
 }
@@ -106,7 +103,7 @@ static void demand_attachment(needs_demand *demand, const webgl_attachment *atta
 
 static void use_drawing_buffer(const webgl_drawing_buffer *buffer, needs_use *use) {
     use->targets[use->target_count++] = (webgl_image){buffer->format, buffer->width, buffer->height, 1};
-    demand_raise(&use->demand, NEEDS_MAX_RENDERBUFFER_SIZE, larger(buffer->width, buffer->height));
+    demand_raise(&use->demand, NEEDS_MAX_RENDERBUFFER_SIZE, MAX(buffer->width, buffer->height));
     demand_extension(&use->demand, buffer->format->extension);
 }
 

@@ -1,18 +1,9 @@
 /* Translates a program into the GLSL ES that a back end takes, and lists its variables. */
+#include "base/text.h"
 #include "glsl/translate.h"
 #include "resolve/program.h"
 
 #include <string.h>
-
-static bool has_word(const char *list, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = list; at && (at = strstr(at, word)); at += length) {
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
-            return true;
-        }
-    }
-    return false;
-}
 
 /* The glsl_extension bits that a target needs and the device lacks. */
 static uint32_t lacking_extensions(const reel_device *device, const webgl_executable *executable,
@@ -20,7 +11,7 @@ static uint32_t lacking_extensions(const reel_device *device, const webgl_execut
     uint32_t lacking = glsl_native_extensions(executable->stages[REEL_VERTEX]->glsl, target) |
                        glsl_native_extensions(executable->stages[REEL_FRAGMENT]->glsl, target);
     for (uint32_t bit = 1; bit <= lacking; bit <<= 1) {
-        if ((lacking & bit) && has_word(device->glsl_extensions, glsl_extension_name(bit))) {
+        if ((lacking & bit) && text_has_word(device->glsl_extensions, glsl_extension_name(bit))) {
             lacking &= ~bit;
         }
     }

@@ -90,7 +90,7 @@ static void send(resolved_context *self, resolved_program *program) {
 
 /* With a gate, a program that is past the profile is never linked, and its first draw is refused. */
 static bool fits(resolved_context *self, const webgl_executable *executable) {
-    double locations = executable->attribute_mask ? 32 - __builtin_clz(executable->attribute_mask) : 0;
+    double locations = needs_bit_span(executable->attribute_mask);
     if (self->gate) {
         return locations <= offer_cap(&self->owner->offer, GL_MAX_VERTEX_ATTRIBS);
     }

@@ -77,13 +77,11 @@ static reel_status check_device(resolver *self, const reel_replayer_desc *option
     device->version = device->version ? device->version : "";
     device->clock = self->backend->meter && device->clock ? device->clock : "wall";
     reel_status status = offer_from_profile(&device->profile, &self->offer, error);
-    if (status == REEL_OK && !device->checks_support) {
-        status = needs_gate_init(&self->gate, &device->profile, error);
-    }
     if (status != REEL_OK) {
         reel_error_prefix(error, "the profile of %s", device->name);
         return status;
     }
+    self->gate.allowed = demand_allowed(&self->offer);
     return check_parts(self->backend, device, error);
 }
 

@@ -1,6 +1,8 @@
 /* Opens an EGL driver: as OpenGL ES 3 if it has that, and otherwise as ES 2.0. */
 #include "gles/driver.h"
 
+#include "base/text.h"
+
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -34,18 +36,8 @@ struct egl_connection {
 
 typedef struct egl_connection egl_connection;
 
-static bool list_has(const char *list, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = list; at && (at = strstr(at, name)); at += length) {
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool driver_has_extension(const gles_driver *driver, const char *name) {
-    return list_has(driver->extensions.data, name);
+    return text_has_word(driver->extensions.data, name);
 }
 
 driver_function *driver_find_function(const gles_driver *driver, const char *name) {
@@ -86,7 +78,8 @@ static EGLDisplay platform_display(const egl_connection *egl, EGLenum platform, 
 static EGLint list_devices(const egl_connection *egl, EGLDeviceEXT devices[MAX_DEVICES]) {
     PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)egl->GetProcAddress("eglQueryDevicesEXT");
     EGLint count = 0;
-    bool has_devices = list_has(egl->QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_EXT_platform_device");
+    bool has_devices =
+        text_has_word(egl->QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_EXT_platform_device");
     return has_devices && query && query(MAX_DEVICES, devices, &count) ? count : 0;
 }
 
@@ -130,7 +123,7 @@ static reel_status open_chosen_device(egl_connection *egl, const char *wanted, r
 
 /* Mesa's surfaceless platform finds a GPU or falls back to llvmpipe. Other vendors offer devices. */
 static reel_status open_any_device(egl_connection *egl, reel_error *error) {
-    if (list_has(egl->QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_MESA_platform_surfaceless") &&
+    if (text_has_word(egl->QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_MESA_platform_surfaceless") &&
         initialize(egl, platform_display(egl, EGL_PLATFORM_SURFACELESS_MESA, NULL))) {
         return REEL_OK;
     }

@@ -79,11 +79,6 @@ static double field_value(const void *field, const parameter *row) {
     return row->kind >= PARAMETER_LOD ? (double)*(const float *)field : (double)*(const uint32_t *)field;
 }
 
-double webgl_sampling_parameter(const webgl_sampling *sampling, uint32_t name) {
-    const parameter *row = find_parameter(name);
-    return field_value((const char *)sampling + row->offset, row);
-}
-
 static bool is_choice(const webgl_context *context, parameter_kind kind, uint32_t value) {
     bool is_filter = value == GL_NEAREST || value == GL_LINEAR;
     switch (kind) {

@@ -79,12 +79,6 @@ static inline uint32_t webgl_attachment_point(uint32_t name, uint32_t color_coun
     }
 }
 
-static inline uint32_t webgl_attachment_name(uint32_t point) {
-    static const uint32_t others[] = {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT,
-                                      GL_DEPTH_STENCIL_ATTACHMENT};
-    return point < WEBGL_DEPTH_POINT ? GL_COLOR_ATTACHMENT0 + point : others[point - WEBGL_DEPTH_POINT];
-}
-
 static inline bool webgl_attachments_are_equal(const webgl_attachment *a, const webgl_attachment *b) {
     return a->object == b->object && a->texture_target == b->texture_target && a->level == b->level &&
            a->layer == b->layer && a->view_count == b->view_count;

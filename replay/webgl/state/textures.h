@@ -120,9 +120,6 @@ static inline bool webgl_sampling_uses_mipmaps(const webgl_sampling *sampling) {
     return sampling->min_filter != GL_NEAREST && sampling->min_filter != GL_LINEAR;
 }
 
-/* The value of one of its parameters, by name. */
-double webgl_sampling_parameter(const webgl_sampling *sampling, uint32_t name);
-
 /* False for a texture that samples as opaque black, and for NULL. The sampler may be NULL. */
 bool webgl_texture_is_sampled(const webgl_context *context, const webgl_texture *texture,
                               const webgl_sampler *sampler);
