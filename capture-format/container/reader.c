@@ -207,6 +207,9 @@ static inline reel_status read_record(reel_reader *reader, reel_error *error) {
         }
         const uint32_t *body = reader->next_word + header.header_words;
         reader->next_word = body + header.body_words;
+        if (header.opcode == REEL_OP_input && !reader->shows_input) {
+            continue;
+        }
         record->function = codec_function(header.opcode);
         if (record->function) {
             reel_status status = codec_decode(record, body, header.body_words, &reader->store, error);
@@ -246,6 +249,10 @@ reel_status reel_reader_next(reel_reader *reader, const reel_record **record, re
         *error = *ending;
     }
     return ending->status;
+}
+
+void reel_reader_show_input(reel_reader *reader, bool is_shown) {
+    reader->shows_input = is_shown;
 }
 
 bool reel_reader_is_waiting(const reel_reader *reader) {

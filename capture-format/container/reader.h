@@ -15,6 +15,7 @@ struct reel_reader {
 
     char *path;
     bool skip_payloads;
+    bool shows_input;
     block_source source;
     uint64_t next_block;
     bytes body;

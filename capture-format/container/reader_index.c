@@ -87,6 +87,9 @@ static reel_status count_records(const char *path, uint32_t format_version, byte
     reel_reader *reader;
     reel_error ending;
     reel_status status = reel_reader_open(&(reel_reader_desc){path, .skip_payloads = true}, &reader, &ending);
+    if (status == REEL_OK) {
+        reel_reader_show_input(reader, true);
+    }
     const reel_record *record;
     while (status == REEL_OK && (status = reel_reader_next(reader, &record, &ending)) == REEL_OK) {
         summary_add(summary, record, record->context);

@@ -145,6 +145,9 @@ static void add_event(summary_builder *summary, const reel_record *record, uint3
     case REEL_OP_digest:
         summary->totals.digests++;
         break;
+    case REEL_OP_input:
+        summary->totals.inputs++;
+        break;
     case REEL_OP_recorderTime:
         summary->totals.recorder_seconds += (double)args[0].integer / 1e6;
         break;
@@ -252,6 +255,7 @@ bool summary_to_json(const summary_builder *summary, uint32_t format_version, by
     json_number(&json, "recorder_seconds", round(totals->recorder_seconds * 1e6) / 1e6);
     json_integer(&json, "references", (int64_t)totals->references);
     json_integer(&json, "digests", (int64_t)totals->digests);
+    json_integer(&json, "inputs", (int64_t)totals->inputs);
     write_missing(&json, summary);
     json_integer(&json, "context_count", (int64_t)totals->contexts);
     json_integer(&json, "webgl2_context_count", (int64_t)totals->webgl2_contexts);
@@ -309,6 +313,7 @@ bool summary_parse(const bytes *json, reel_summary *totals, bytes *texts) {
         .webgl2_contexts = read_count(root, "webgl2_context_count"),
         .seconds = read_seconds(root, "seconds"),
         .digests = read_count(root, "digests"),
+        .inputs = read_count(root, "inputs"),
         .recorder_seconds = read_seconds(root, "recorder_seconds"),
     };
     read_reasons(root, totals, texts);

@@ -23,7 +23,8 @@ typedef struct reel_summary {
     double recorder_seconds;  /* Of `seconds`: how long the page waited for the recorder. */
     const char *unrecorded;   /* NULL, or the part of `lost` about contexts that could not be recorded. */
     uint64_t webgl2_contexts; /* Of `contexts`. */
-    uint64_t reserved[4];
+    uint64_t inputs;          /* Records of a player's input. */
+    uint64_t reserved[3];
 } reel_summary;
 
 /* Reading */
@@ -47,6 +48,9 @@ REEL_API void reel_reader_destroy(reel_reader *reader);
  * for a whole trace, and REEL_ERROR_INCOMPLETE for one that is cut short or damaged.
  */
 REEL_API reel_status reel_reader_next(reel_reader *reader, const reel_record **record, reel_error *error);
+
+/* A player's input is private, so a reader skips `input` records unless it is told to show them. */
+REEL_API void reel_reader_show_input(reel_reader *reader, bool is_shown);
 
 /* Whether the last REEL_ERROR_INCOMPLETE was only the file's end, so that reading can go on once it grows. */
 REEL_API bool reel_reader_is_waiting(const reel_reader *reader);

@@ -25,6 +25,13 @@ enum {
     REEL_REFERENCE_NEVER = -1
 };
 
+/* Whose time a page runs on. The fixed clock comes with seeded chance; see docs/game-tests.md. */
+typedef enum reel_clock {
+    REEL_CLOCK_REAL = 0,
+    REEL_CLOCK_PACED = 1,      /* Fixed steps, at a player's speed. The player's input is recorded. */
+    REEL_CLOCK_UNATTENDED = 2, /* Fixed steps, as fast as the page can draw. */
+} reel_clock;
+
 typedef struct reel_proxy_desc {
     /* A folder, an HTML file, or an http or https URL. NULL: only the shim is served. */
     const char *target;
@@ -66,7 +73,10 @@ typedef struct reel_proxy_desc {
     uint64_t no_webgl2; /* Nonzero hides WebGL 2, so that engines fall back to WebGL 1. */
 
     const char *profile; /* The most that pages are offered, as reel_profile_json gives it; or NULL. */
-    uint64_t reserved[4];
+
+    uint64_t clock;    /* A reel_clock. */
+    const char *input; /* For a fixed clock to play: the entries of `input` records as a JSON list; or NULL. */
+    uint64_t reserved[2];
 } reel_proxy_desc;
 
 /* Listens when it returns. REEL_ERROR_IO with errno set to EADDRINUSE means that the port is busy. */

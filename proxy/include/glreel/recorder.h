@@ -42,7 +42,13 @@ typedef struct reel_recorder_desc {
     /* Optional. A line for people about a file, a page or a request. Parts of it may come from the page. */
     void (*message)(void *user, const char *text);
     void *user;
-    uint64_t reserved[8];
+
+    /*
+     * Optional. A trace whose input is played into the page, on a fixed clock. It also gives the size of a
+     * headless window, and the frame limit unless `frames` or `seconds` is set.
+     */
+    const char *inputs;
+    uint64_t reserved[7];
 } reel_recorder_desc;
 
 typedef struct reel_recorded_trace {
