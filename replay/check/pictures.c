@@ -180,9 +180,7 @@ reel_status checker_compare_read(reel_checker *self, const reel_record *record, 
     pixel_rows actual = {
         .width = read->width,
         .height = read->height,
-        .format = read->format,
-        .type = read->type,
-        .pixel_size = read->pixel_size,
+        .packing = packing_of(read->format, read->type),
         .stride = (size_t)read->width * read->pixel_size,
         .data = read->actual,
     };

@@ -3,7 +3,6 @@
 
 #include "api/api.h"
 #include "base/text.h"
-#include "webgl/images/packing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,26 +13,26 @@ enum {
 };
 
 static const uint8_t *pixel_at(const pixel_rows *rows, uint32_t x, uint32_t y) {
-    return rows->data + y * rows->stride + (size_t)x * rows->pixel_size;
+    return rows->data + y * rows->stride + (size_t)x * rows->packing.size;
 }
 
 bool pixels_are_same(const pixel_rows *a, const pixel_rows *b, uint32_t x, uint32_t y) {
     /* A constant size makes it one comparison. */
-    return a->pixel_size == 4 ? memcmp(pixel_at(a, x, y), pixel_at(b, x, y), 4) == 0
-                              : memcmp(pixel_at(a, x, y), pixel_at(b, x, y), a->pixel_size) == 0;
+    return a->packing.size == 4 ? memcmp(pixel_at(a, x, y), pixel_at(b, x, y), 4) == 0
+                                : memcmp(pixel_at(a, x, y), pixel_at(b, x, y), a->packing.size) == 0;
 }
 
 /* An integer counts as that many levels. */
 colour colour_at(const pixel_rows *rows, uint32_t x, uint32_t y) {
     const uint8_t *pixel = pixel_at(rows, x, y);
-    if (rows->type == GL_UNSIGNED_BYTE && rows->format == GL_RGBA) {
+    const pixel_packing *packing = &rows->packing;
+    if (packing->size == 4 && packing->bits[3] == 8 && packing->number == PACKED_NORMALIZED) {
         return (colour){{pixel[0], pixel[1], pixel[2], pixel[3]}};
     }
-    pixel_packing packing = packing_of(rows->format, rows->type);
     colour result = {{0, 0, 0, FULL_LEVEL}};
     for (uint32_t i = 0; i < 4; i++) {
-        if (packing.bits[i]) {
-            result.levels[i] = packing_value(&packing, pixel, i, FULL_LEVEL);
+        if (packing->bits[i]) {
+            result.levels[i] = packing_value(packing, pixel, i, FULL_LEVEL);
         }
     }
     return result;
@@ -65,9 +64,7 @@ pixel_rows pixels_of_canvas(const reel_canvas *canvas) {
     return (pixel_rows){
         .width = canvas->width,
         .height = canvas->height,
-        .format = GL_RGBA,
-        .type = GL_UNSIGNED_BYTE,
-        .pixel_size = 4,
+        .packing = packing_of(GL_RGBA, GL_UNSIGNED_BYTE),
         .stride = (size_t)canvas->width * 4,
         .data = canvas->pixels,
     };
@@ -80,7 +77,7 @@ double pixels_psnr(uint64_t pixels, double squares) {
 
 reel_pixel_difference pixels_measure(const pixel_rows *expected, const pixel_rows *actual, double levels) {
     reel_pixel_difference result = {.pixels = (uint64_t)actual->width * actual->height};
-    size_t row_size = (size_t)actual->width * actual->pixel_size;
+    size_t row_size = (size_t)actual->width * actual->packing.size;
     double squares = 0;
     for (uint32_t y = 0; y < actual->height && row_size > 0; y++) {
         if (memcmp(pixel_at(expected, 0, y), pixel_at(actual, 0, y), row_size) == 0) {
@@ -112,7 +109,7 @@ bool pixels_are_tolerated(const reel_pixel_difference *difference, const reel_to
 }
 
 static void describe_pixel(bytes *out, const pixel_rows *rows, uint32_t x, uint32_t y) {
-    pixel_packing packing = packing_of(rows->format, rows->type);
+    pixel_packing packing = rows->packing;
     bool is_fraction =
         packing.number == PACKED_FLOAT || (packing.number == PACKED_NORMALIZED && packing.bits[0] > 8);
     colour pixel = colour_at(rows, x, y);

@@ -3,6 +3,7 @@
 #define CHECK_PIXELS_H
 
 #include "base/picture.h"
+#include "webgl/images/packing.h"
 
 #include <glreel/check.h>
 
@@ -18,9 +19,7 @@ typedef struct colour {
 typedef struct pixel_rows {
     uint32_t width;
     uint32_t height;
-    uint32_t format;
-    uint32_t type;
-    uint32_t pixel_size;
+    pixel_packing packing;
     size_t stride;
     const uint8_t *data;
 } pixel_rows;

@@ -146,8 +146,10 @@ static void use_context(webgl_context *context) {
 
 static void destroy_context(webgl_context *context) {
     resolved_context *self = resolved(context);
-    for (size_t i = 0; i < OWN_SHADER_COUNT; i++) {
-        executable_free(context, self->own_programs[i]);
+    for (size_t kind = 0; kind < COUNT_OF(self->own_programs); kind++) {
+        for (size_t sample = 0; sample < COUNT_OF(self->own_programs[kind]); sample++) {
+            executable_free(context, self->own_programs[kind][sample]);
+        }
     }
     resolve_forget(self, &self->default_input.object);
     resolve_forget(self, &self->canvas.object);

@@ -5,13 +5,6 @@
 #include "resolve/resolver.h"
 #include "webgl/call.h"
 
-/* The shaders of the resolver's own draws. */
-typedef enum own_shader {
-    OWN_COPY,
-    OWN_COPY_CUBE,
-    OWN_SHADER_COUNT,
-} own_shader;
-
 /* A WebGL object's `native` is the reel_gpu_ struct of its kind. */
 typedef struct resolved_context {
     reel_gpu gpu; /* First, so that a back end's failure finds the rest. */
@@ -36,7 +29,8 @@ typedef struct resolved_context {
     reel_gpu_range captures[WEBGL_MAX_FEEDBACK_BUFFERS];
     reel_measurement *measurement;
 
-    webgl_executable *own_programs[OWN_SHADER_COUNT]; /* NULL until they are needed. */
+    /* For the resolver's own draws, by what they sample. NULL until they are needed. */
+    webgl_executable *own_programs[WEBGL_TEXTURE_KINDS][WEBGL_SAMPLE_SHADOW];
 } resolved_context;
 
 static inline resolved_context *resolved(const webgl_context *context) {
@@ -110,10 +104,12 @@ void resolve_paint(webgl_context *context, const reel_image *picture);
 typedef enum texel_encoding {
     AS_SAMPLED,
     AS_SRGB,
-    AS_DEPTH, /* 24 bits, the highest in red. */
+    AS_DEPTH,           /* 24 bits, the highest in red. */
+    AS_INTEGERS,        /* Each is that many levels of a byte. */
+    AS_OPAQUE_INTEGERS, /* The same, for a format without alpha. */
 } texel_encoding;
 
-/* Stretches one level of a texture over a target. */
+/* Stretches one level, and one face or layer, of a texture over a target. */
 void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
                              texel_encoding encoding, reel_gpu_target *to);
 

@@ -6,33 +6,55 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+/* The same shaders serve both versions of the language. */
+static const char start_100[] = "#define ATTRIBUTE attribute\n"
+                                "#define TO_FRAGMENTS varying\n"
+                                "#define FROM_VERTICES varying\n"
+                                "#define DECLARE_OUTPUT\n"
+                                "#define OUTPUT gl_FragColor\n";
+static const char start_300[] = "#version 300 es\n"
+                                "#define ATTRIBUTE in\n"
+                                "#define TO_FRAGMENTS out\n"
+                                "#define FROM_VERTICES in\n"
+                                "#define DECLARE_OUTPUT out vec4 OUTPUT;\n"
+                                "#define texture2D texture\n"
+                                "#define textureCube texture\n";
+
 static const char vertex_source[] =
-    "attribute vec2 corner; varying vec2 place;\n"
+    "ATTRIBUTE vec2 corner; TO_FRAGMENTS vec2 place;\n"
     "void main() { place = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0, 1); }";
 
 /* `encoding` is a texel_encoding. */
 static const char fragment_source[] =
     "precision highp float;\n"
-    "varying vec2 place;\n"
-    "uniform float encoding;\n"
-    "#ifdef CUBE\n"
-    "uniform highp samplerCube image;\n"
+    "FROM_VERTICES vec2 place;\n"
+    "DECLARE_OUTPUT\n"
+    "uniform highp SAMPLER image;\n"
+    "uniform float encoding, layer;\n"
     "uniform mat3 face;\n"
-    "vec4 fetch() { return textureCube(image, face * vec3(place * 2.0 - 1.0, 1)); }\n"
-    "#else\n"
-    "uniform highp sampler2D image;\n"
-    "vec4 fetch() { return texture2D(image, place); }\n"
-    "#endif\n"
     "void main() {\n"
-    "    vec4 color = fetch();\n"
+    "    vec4 color = vec4(FETCH);\n"
     "    vec3 curve = 1.055 * pow(max(color.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;\n"
     "    vec3 srgb = mix(color.rgb * 12.92, curve, step(0.0031308, color.rgb));\n"
     "    float depth = clamp(color.r, 0.0, 1.0) * 16777215.0;\n"
     "    depth = depth < 8388608.0 ? floor(depth + 0.5) : depth;\n"
     "    vec3 depth_bytes = mod(floor(depth / vec3(65536, 256, 1)), 256.0) / 255.0;\n"
-    "    gl_FragColor = encoding == 0.0 ? color : encoding == 1.0 ? vec4(srgb, color.a) : vec4(depth_bytes, "
-    "1);\n"
+    "    OUTPUT = encoding == 0.0 ? color\n"
+    "           : encoding == 1.0 ? vec4(srgb, color.a)\n"
+    "           : encoding == 2.0 ? vec4(depth_bytes, 1)\n"
+    "           : encoding == 3.0 ? color / 255.0\n"
+    "                             : vec4(color.rgb / 255.0, 1);\n"
     "}";
+
+static const struct {
+    const char *sampler;
+    const char *fetch;
+} fetches[WEBGL_TEXTURE_KINDS] = {
+    [WEBGL_TEXTURE_2D] = {"sampler2D", "texture2D(image, place)"},
+    [WEBGL_TEXTURE_CUBE] = {"samplerCube", "textureCube(image, face * vec3(place * 2.0 - 1.0, 1))"},
+    [WEBGL_TEXTURE_3D] = {"sampler3D", "texture(image, vec3(place, layer))"},
+    [WEBGL_TEXTURE_ARRAY] = {"sampler2DArray", "texture(image, vec3(place, layer))"},
+};
 
 /* For each face of a cube: where its s and t run, and where it looks. */
 static const float face_axes[WEBGL_CUBE_FACES][9] = {
@@ -40,30 +62,48 @@ static const float face_axes[WEBGL_CUBE_FACES][9] = {
     {1, 0, 0, 0, 0, -1, 0, -1, 0}, {1, 0, 0, 0, -1, 0, 0, 0, 1},  {-1, 0, 0, 0, -1, 0, 0, 0, -1},
 };
 
-/* NULL when out of memory. */
-static webgl_compilation *compile(const char *source, reel_stage stage, own_shader which) {
-    const char *const defines[] = {"CUBE"};
-    glsl_options options = {stage, .defines = defines, .define_count = which == OWN_COPY_CUBE};
-    webgl_compilation *compilation = malloc(sizeof *compilation);
-    if (compilation) {
-        *compilation = (webgl_compilation){glsl_compile(source, strlen(source), &options), .uses = 1};
+static webgl_sampler_type sampler_for(const reel_gpu_surface *part) {
+    webgl_sampler_type sampler = {0};
+    while (webgl_texture_targets[sampler.texture_kind].target != part->image->target) {
+        sampler.texture_kind++;
     }
+    if (part->format->component == GL_INT || part->format->component == GL_UNSIGNED_INT) {
+        sampler.sample_kind = part->format->component == GL_INT ? WEBGL_SAMPLE_INT : WEBGL_SAMPLE_UINT;
+    }
+    return sampler;
+}
+
+/* NULL when out of memory. */
+static webgl_compilation *compile(reel_stage stage, webgl_sampler_type sampler) {
+    static const char *const prefixes[] = {"", "i", "u"}; /* By webgl_sample_kind. */
+    bool is_300 = webgl_kind_has_layers(sampler.texture_kind) || sampler.sample_kind != WEBGL_SAMPLE_FLOAT;
+    bytes source = {0};
+    bytes_printf(&source, "%s#define SAMPLER %s%s\n#define FETCH %s\n%s", is_300 ? start_300 : start_100,
+                 prefixes[sampler.sample_kind], fetches[sampler.texture_kind].sampler,
+                 fetches[sampler.texture_kind].fetch, stage == REEL_VERTEX ? vertex_source : fragment_source);
+    glsl_options options = {stage, .webgl2 = is_300};
+    webgl_compilation *compilation = source.failed ? NULL : malloc(sizeof *compilation);
+    if (compilation) {
+        *compilation = (webgl_compilation){glsl_compile(source.data, source.size, &options), .uses = 1};
+    }
+    bytes_free(&source);
     return compilation;
 }
 
 /* NULL after stopping the replay. */
-static webgl_executable *own_program(resolved_context *self, own_shader which) {
-    if (!self->own_programs[which]) {
-        webgl_shader vertex = {.compilation = compile(vertex_source, REEL_VERTEX, which)};
-        webgl_shader fragment = {.compilation = compile(fragment_source, REEL_FRAGMENT, which)};
+static webgl_executable *own_program(resolved_context *self, webgl_sampler_type sampler) {
+    webgl_executable **executable = &self->own_programs[sampler.texture_kind][sampler.sample_kind];
+    if (!*executable) {
+        webgl_shader vertex = {.compilation = compile(REEL_VERTEX, sampler)};
+        webgl_shader fragment = {.compilation = compile(REEL_FRAGMENT, sampler)};
         webgl_program program = {.shaders = {&vertex, &fragment}};
-        self->own_programs[which] = executable_link(self->context, &program);
+        *executable = executable_link(self->context, &program);
         compilation_release(vertex.compilation);
         compilation_release(fragment.compilation);
         bytes_free(&program.log);
-        require_memory(self->context, self->own_programs[which] != NULL);
+        require_memory(self->context, *executable != NULL);
     }
-    return has_stopped(self->context) ? NULL : self->own_programs[which];
+    return has_stopped(self->context) ? NULL : *executable;
 }
 
 static void set_uniform(webgl_context *context, webgl_executable *executable, const char *name,
@@ -99,12 +139,14 @@ static void draw_unobserved(resolved_context *self) {
 void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
                              texel_encoding encoding, reel_gpu_target *to) {
     static const float corners[] = {-1, -1, 3, -1, -1, 3};
-    bool is_cube = from->image->target == GL_TEXTURE_CUBE_MAP;
-    webgl_executable *executable = own_program(self, is_cube ? OWN_COPY_CUBE : OWN_COPY);
+    webgl_executable *executable = own_program(self, sampler_for(from));
     if (!executable) {
         return;
     }
     set_uniform(self->context, executable, "encoding", &(float){(float)encoding});
+    float layer = (float)from->layer;
+    layer = from->image->target == GL_TEXTURE_3D ? (layer + 0.5F) / (float)from->depth : layer;
+    set_uniform(self->context, executable, "layer", &layer);
     set_uniform(self->context, executable, "face", face_axes[from->face]);
     reel_gpu_buffer buffer = {{REEL_GPU_BUFFER}, sizeof corners, GL_STATIC_DRAW};
     reel_gpu_vertex_input input = {{REEL_GPU_VERTEX_INPUT},

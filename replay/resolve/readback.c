@@ -18,7 +18,8 @@ static void copy_texture(resolved_context *self, const reel_gpu_surface *from, t
                          picture *to) {
     const webgl_format *rgba = webgl_find_format(WEBGL_FOR_TEXTURES, GL_RGBA, GL_UNSIGNED_BYTE);
     reel_gpu_image image = {{REEL_GPU_IMAGE}, GL_TEXTURE_2D};
-    reel_gpu_surface part = resolve_surface(self, &image, &(webgl_image){rgba, from->width, from->height, 1});
+    reel_gpu_surface part =
+        resolve_surface(self, &image, &(webgl_image){rgba, (uint32_t)to->width, (uint32_t)to->height, 1});
     reel_gpu_target target;
     self->backend->define_surface(&self->gpu, &part, NULL);
     if (resolve_lone_target(self, &target, &part) && !has_stopped(self->context)) {
@@ -89,6 +90,16 @@ static bool is_srgb(const webgl_format *format) {
     return name && strstr(name, "SRGB");
 }
 
+static texel_encoding encoding_of(const webgl_format *format) {
+    if (webgl_format_is_integer(format)) {
+        return format->channels & WEBGL_ALPHA ? AS_INTEGERS : AS_OPAQUE_INTEGERS;
+    }
+    if (!webgl_format_is_color(format)) {
+        return AS_DEPTH;
+    }
+    return is_srgb(format) ? AS_SRGB : AS_SAMPLED;
+}
+
 /* GL samples a level of a cube map only when its six faces are alike. */
 static bool can_be_sampled(const webgl_texture *texture, uint32_t level) {
     const webgl_image *first = &texture->images[0][level];
@@ -103,7 +114,7 @@ static bool can_be_sampled(const webgl_texture *texture, uint32_t level) {
 
 /* Its image is NULL when there is nothing to show, or the back end has no way to show it. */
 static reel_gpu_surface surface_to_show(const resolved_context *self, const webgl_object *object,
-                                        uint32_t face, uint32_t level) {
+                                        uint32_t slice, uint32_t level) {
     static const reel_gpu_surface nothing = {0};
     bool has_webgl2 = self->owner->offer.version == 2;
     if (!object) {
@@ -118,26 +129,51 @@ static reel_gpu_surface surface_to_show(const resolved_context *self, const webg
         return is_shown ? resolve_surface(self, object->native, &renderbuffer->image) : nothing;
     }
     const webgl_texture *texture = (const webgl_texture *)object;
+    bool has_layers = webgl_kind_has_layers(texture->kind);
+    uint32_t face = has_layers ? 0 : slice;
+    uint32_t layer = has_layers ? slice : 0;
+    if (face >= texture->face_count || level >= WEBGL_MAX_LEVELS) {
+        return nothing;
+    }
     const webgl_image *image = &texture->images[face][level];
-    if (!image->format || !can_be_sampled(texture, level) || (level > 0 && !has_webgl2) ||
+    if (!image->format || image->format->channels == WEBGL_STENCIL || layer >= image->depth ||
+        !can_be_sampled(texture, level) || (level > 0 && !has_webgl2) ||
         (self->gate && !needs_holds_image(texture, webgl_face_target(texture, face), level, self->gate))) {
         return nothing;
     }
     reel_gpu_surface part = resolve_surface(self, resolve_texture(texture), image);
     part.face = face;
     part.level = level;
+    part.layer = layer;
     return part;
 }
 
-reel_status readback_image(webgl_context *context, const webgl_object *object, uint32_t face, uint32_t level,
+static bool has_pixels(const reel_gpu_surface *part) {
+    return part->image && part->width && part->height;
+}
+
+/* A back end keeps the base level that it last sampled from, which decides the levels that it can draw to. */
+static void restore_base_level(resolved_context *self, const webgl_texture *texture, uint32_t level) {
+    reel_gpu_surface base = surface_to_show(self, &texture->object, 0, texture->first_level);
+    if (level != texture->first_level && has_pixels(&base)) {
+        copy_texture(self, &base, AS_SAMPLED, &(picture){1, 1, (uint8_t[4]){0}});
+    }
+}
+
+bool readback_has_driver(const webgl_context *context) {
+    const resolved_context *self = context ? resolved(context) : NULL;
+    return self && self->backend != self->owner->idle;
+}
+
+reel_status readback_image(webgl_context *context, const webgl_object *object, uint32_t slice, uint32_t level,
                            readback *result, reel_error *error) {
     *result = (readback){0};
-    resolved_context *self = context ? resolved(context) : NULL;
-    if (!self || self->backend == self->owner->idle) {
+    if (!readback_has_driver(context)) {
         return REEL_OK;
     }
-    reel_gpu_surface part = surface_to_show(self, object, face, level);
-    if (!part.image || !part.width || !part.height) {
+    resolved_context *self = resolved(context);
+    reel_gpu_surface part = surface_to_show(self, object, slice, level);
+    if (!has_pixels(&part)) {
         return REEL_OK;
     }
     reel_status status = picture_create(&result->image, (int)part.width, (int)part.height, error);
@@ -147,11 +183,8 @@ reel_status readback_image(webgl_context *context, const webgl_object *object, u
     const webgl_format *format = &webgl_formats[part.format - self->owner->formats];
     bool is_depth = !webgl_format_is_color(format);
     if (part.image->target != GL_RENDERBUFFER) {
-        copy_texture(self, &part,
-                     is_depth          ? AS_DEPTH
-                     : is_srgb(format) ? AS_SRGB
-                                       : AS_SAMPLED,
-                     &result->image);
+        copy_texture(self, &part, encoding_of(format), &result->image);
+        restore_base_level(self, (const webgl_texture *)object, level);
     } else if (is_depth) {
         copy_depth_buffer(self, &part, &result->image);
     } else {

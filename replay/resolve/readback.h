@@ -12,13 +12,18 @@ typedef struct readback {
     float farthest;
 } readback;
 
+/* False where nothing is drawn, so that no image can be read. The context may be NULL. */
+bool readback_has_driver(const webgl_context *context);
+
 /*
- * Reads an image of a texture or a renderbuffer of the current context. Colours are as a shader samples them,
- * cut to the range 0 to 1, and sRGB stays encoded. Depth is grey, stretched over the values below 1; 1 is
- * white. A back end without WebGL 2 shows no depth renderbuffer, and no level but the first. With `object`
- * NULL, reads the drawing buffer's depth; reel_replayer_read_canvas gives its colour.
+ * Reads an image of a texture or a renderbuffer of the current context. `slice` is the face of a cube map, or
+ * the layer of a 3D or array texture. Colours are as a shader samples them, cut to the range 0 to 1, and sRGB
+ * stays encoded. Integers are cut to the range 0 to 255, and samples are averaged. Depth is grey, stretched
+ * over the values below 1; 1 is white. A back end without WebGL 2 shows no depth renderbuffer, and no level
+ * but the first. With `object` NULL, reads the drawing buffer's depth; reel_replayer_read_canvas gives its
+ * colour.
  */
-reel_status readback_image(webgl_context *context, const webgl_object *object, uint32_t face, uint32_t level,
+reel_status readback_image(webgl_context *context, const webgl_object *object, uint32_t slice, uint32_t level,
                            readback *result, reel_error *error);
 
 #endif

@@ -284,7 +284,8 @@ static void read_as_bytes(resolved_context *self, reel_gpu_target *target, const
     }
     self->backend->read_pixels(&self->gpu, (reel_gpu_source){target}, whole, type, values);
     for (size_t i = 0; i < count; i++) {
-        rgba[i] = cut_to_byte(values[i], type);
+        bool is_absent_alpha = i % 4 == 3 && !(format->channels & WEBGL_ALPHA);
+        rgba[i] = is_absent_alpha ? UINT8_MAX : cut_to_byte(values[i], type);
     }
     free(values);
 }

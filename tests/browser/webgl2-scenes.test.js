@@ -8,6 +8,7 @@ import { assertSamePicture, countColours, pagePicture, replayPictures } from './
 import { glreelJson, scratchFolder } from './support/program.js';
 import { recordPage } from './support/recording.js';
 import { WEBGL2_SCENES, webgl2SceneSite } from './support/site.js';
+import { tryState } from './tools/state.js';
 
 const FRAMES = 3;
 
@@ -22,6 +23,11 @@ const FEATURES = {
 };
 const FURTHER_FEATURES = { 'webgl2/pixi': { 'a mask': (draw) => draw.hasStencil } };
 
+/** Each takes (t, trace, scene), and tries one tool on the scene's recording, which it must not change. */
+const TOOLS = {
+  state: tryState,
+};
+
 const openPage = sharedChromium();
 const site = webgl2SceneSite();
 
@@ -34,7 +40,7 @@ async function assertUsesFeatures(trace, features) {
 }
 
 for (const scene of WEBGL2_SCENES) {
-  test(`the ${scene} scene`, async () => {
+  test(`the ${scene} scene`, async (t) => {
     const address = `?scene=${scene}&frames=${FRAMES}&width=240&height=135&read`;
     const options = ['--reference-every', 1, '--check-errors'];
     const { trace, result } = await recordPage(openPage, site, address, { options });
@@ -54,5 +60,9 @@ for (const scene of WEBGL2_SCENES) {
     assert.deepEqual([check.compared.pictures, references], [replayed.length, replayed.length]);
     const last = replayed.slice(-FRAMES);
     read.forEach((picture, index) => assertSamePicture(last[index], picture, `picture ${index}`));
+
+    for (const [name, tryTool] of Object.entries(TOOLS)) {
+      await t.test(name, (subtest) => tryTool(subtest, trace, scene));
+    }
   });
 }

@@ -101,7 +101,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
       ['the analysis of shaders', 'shaders', trace, '-o', out],
       ['the analysis of shaders', 'arb', trace, '-o', out],
       ['trim', 'trim', trace, '--frames', 0, '-o', out],
-      ['state', 'state', trace, '--frame', 0, '--png', out],
       ['diff', 'diff', trace, STORED_TRACE],
       ['diff', 'diff', STORED_TRACE, trace],
       ['analyze', 'analyze', trace, '--png', out],

@@ -1,5 +1,7 @@
+/* Draws nothing. It keeps what is put into the buffers of WebGL 2, since that can be read back. */
 #include "null/backend.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Doing nothing is this back end's job, so nearly every parameter is unused. */
@@ -15,12 +17,29 @@ static void close_device(reel_device *device) {
 }
 
 static void destroy(reel_gpu *gpu, reel_gpu_object *object) {
+    free(object->own);
 }
 
-static void define_buffer(reel_gpu *gpu, reel_gpu_buffer *buffer, const void *data) {
+static char *start_of(const reel_gpu_range *range) {
+    return range->buffer->object.own ? (char *)range->buffer->object.own + range->offset : NULL;
 }
 
 static void write_buffer(reel_gpu *gpu, const reel_gpu_range *range, const void *data) {
+    if (data && start_of(range)) {
+        memcpy(start_of(range), data, range->size);
+    }
+}
+
+static void define_buffer(reel_gpu *gpu, reel_gpu_buffer *buffer, const void *data) {
+    if (gpu->webgl == 1) {
+        return;
+    }
+    free(buffer->object.own);
+    buffer->object.own = calloc((size_t)buffer->size + 1, 1);
+    if (!buffer->object.own) {
+        gpu->fail(gpu, REEL_ERROR_MEMORY, "out of memory");
+    }
+    write_buffer(gpu, &(reel_gpu_range){buffer, 0, buffer->size}, data);
 }
 
 static void define_surface(reel_gpu *gpu, const reel_gpu_surface *surface, const reel_gpu_pixels *pixels) {
@@ -54,10 +73,11 @@ static void read_pixels(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area are
 }
 
 static void read_buffer(reel_gpu *gpu, const reel_gpu_range *range, void *data) {
-    memset(data, 0, range->size);
+    memcpy(data, start_of(range), range->size);
 }
 
 static void copy_buffer(reel_gpu *gpu, const reel_gpu_range *from, const reel_gpu_range *to) {
+    write_buffer(gpu, to, start_of(from));
 }
 
 static void blit(reel_gpu *gpu, const reel_gpu_blit *request) {

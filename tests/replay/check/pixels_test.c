@@ -7,7 +7,7 @@
 static pixel_rows row(const void *data, uint32_t width, uint32_t type, uint32_t pixel_size) {
     bool lacks_alpha = type == GL_UNSIGNED_SHORT_5_6_5 || type == GL_UNSIGNED_INT_10F_11F_11F_REV;
     uint32_t format = type == GL_INT || type == GL_UNSIGNED_INT ? GL_RGBA_INTEGER : GL_RGBA;
-    return (pixel_rows){width, 1, lacks_alpha ? GL_RGB : format, type, pixel_size, (size_t)width * pixel_size,
+    return (pixel_rows){width, 1, packing_of(lacks_alpha ? GL_RGB : format, type), (size_t)width * pixel_size,
                         data};
 }
 
@@ -38,8 +38,8 @@ Test(pixels, each_tolerance_has_its_edge) {
 Test(pixels, row_padding_is_ignored) {
     const uint8_t padded[] = {1, 2, 3, 99, 4, 5, 6, 99};
     const uint8_t tight[] = {1, 2, 3, 4, 5, 7};
-    pixel_rows expected = {1, 2, GL_RGB, GL_UNSIGNED_BYTE, 3, 4, padded};
-    pixel_rows actual = {1, 2, GL_RGB, GL_UNSIGNED_BYTE, 3, 3, tight};
+    pixel_rows expected = {1, 2, packing_of(GL_RGB, GL_UNSIGNED_BYTE), 4, padded};
+    pixel_rows actual = {1, 2, packing_of(GL_RGB, GL_UNSIGNED_BYTE), 3, tight};
     reel_pixel_difference found = pixels_measure(&expected, &actual, 0);
     cr_assert(found.differing == 1 && found.y == 1 && found.largest == 1);
 }

@@ -99,19 +99,3 @@ Test(tools, an_export_has_a_file_for_each_frame_and_reads_back) {
     cr_expect(result.kind == REEL_DIFF_LENGTH && result.frames == 1);
     reel_input_close(&capture);
 }
-
-Test(tools, that_know_only_webgl1_refuse_webgl2) {
-    const char *path = TESTS_DIR "/traces/version-2.reel";
-    cr_expect_eq(reel_trim(&(reel_trim_desc){.path = path}, &(reel_sink){0}, NULL, NULL),
-                 REEL_ERROR_UNSUPPORTED);
-
-    reel_play_desc play = {.path = path};
-    cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){.no_gl = true}, &play.replayer, NULL), REEL_OK);
-    cr_assert_eq(reel_play(&play, NULL), REEL_END);
-    reel_state_desc state = {play.replayer, .context = 2};
-    cr_expect_eq(reel_state_write_json(&state, stream, NULL), REEL_ERROR_UNSUPPORTED);
-    cr_expect_eq(ftell(stream), 0);
-    state.context = 1;
-    cr_expect_eq(reel_state_write_json(&state, stream, NULL), REEL_OK);
-    reel_replayer_destroy(play.replayer);
-}

@@ -156,3 +156,75 @@ Test(readback, neither_depends_on_the_state_nor_changes_it) {
     cr_assert_neq(pictures[0][(3 * SIDE + 3) * 4], 0);
     cr_assert_arr_eq(pictures[0], pictures[1], sizeof pictures[0]);
 }
+
+static uint32_t bind_new_texture(uint32_t target) {
+    uint32_t texture = CREATE(&trace, createTexture);
+    CALL(&trace, bindTexture, INT(target), OBJECT(texture));
+    return texture;
+}
+
+/* Three layers of one texel. */
+static uint32_t three_layers(uint32_t target, uint32_t sized, webgl_layout layout, reel_value texels) {
+    uint32_t texture = bind_new_texture(target);
+    CALL(&trace, texImage3D, INT(target), INT(1), INT(sized), INT(1), INT(1), INT(3), INT(0),
+         INT(layout.format), INT(layout.type), texels);
+    return texture;
+}
+
+Test(readback, reads_each_layer_of_colours_integers_and_depths) {
+    script_webgl2_context(&trace, false);
+    uint32_t volume = three_layers(GL_TEXTURE_3D, GL_RGBA8, (webgl_layout){GL_RGBA, GL_UNSIGNED_BYTE},
+                                   BYTES(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
+    uint32_t counts =
+        three_layers(GL_TEXTURE_2D_ARRAY, GL_RG16UI, (webgl_layout){GL_RG_INTEGER, GL_UNSIGNED_SHORT},
+                     SHORTS(1, 2, 3, 4, 5, 600));
+    int8_t signed_texels[] = {0, 0, 0, 0, 1, -2, 127, 4, 0, 0, 0, 0};
+    uint32_t signs = three_layers(GL_TEXTURE_3D, GL_RGBA8I, (webgl_layout){GL_RGBA_INTEGER, GL_BYTE},
+                                  value_bytes(REEL_TYPE_INT8, signed_texels, sizeof signed_texels));
+    uint32_t shadows = three_layers(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT32F,
+                                    (webgl_layout){GL_DEPTH_COMPONENT, GL_FLOAT}, FLOATS(1, 1, 0.25f));
+    CALL(&trace, texParameteri, INT(GL_TEXTURE_2D_ARRAY), INT(GL_TEXTURE_COMPARE_MODE),
+         INT(GL_COMPARE_REF_TO_TEXTURE));
+    replay();
+    assert_pixel(volume, 0, 1, 0, 0x01020304);
+    assert_pixel(volume, 1, 1, 0, 0x05060708);
+    assert_pixel(volume, 2, 1, 0, 0x090A0B0C);
+    cr_assert_null(read_back(volume, 3, 1).image.pixels);
+    assert_pixel(counts, 1, 1, 0, 0x030400FF);
+    assert_pixel(counts, 2, 1, 0, 0x05FF00FF);
+    assert_pixel(signs, 1, 1, 0, 0x01007F04);
+    assert_pixel(shadows, 1, 1, 0, 0xFFFFFFFF);
+    readback depth = read_back(shadows, 2, 1);
+    cr_assert_float_eq(depth.nearest, 0.25, 1e-6);
+    picture_free(&depth.image);
+}
+
+static uint32_t attach_renderbuffer(uint32_t point, uint32_t samples, uint32_t format) {
+    uint32_t renderbuffer = CREATE(&trace, createRenderbuffer);
+    CALL(&trace, bindRenderbuffer, INT(GL_RENDERBUFFER), OBJECT(renderbuffer));
+    CALL(&trace, renderbufferStorageMultisample, INT(GL_RENDERBUFFER), INT(samples), INT(format), INT(SIDE),
+         INT(SIDE));
+    CALL(&trace, framebufferRenderbuffer, INT(GL_FRAMEBUFFER), INT(point), INT(GL_RENDERBUFFER),
+         OBJECT(renderbuffer));
+    return renderbuffer;
+}
+
+Test(readback, reads_renderbuffers_of_integers_and_of_samples) {
+    script_webgl2_context(&trace, false);
+    script_make_target(&trace, 0);
+    uint32_t integers = attach_renderbuffer(GL_COLOR_ATTACHMENT0, 0, GL_R32I);
+    CALL(&trace, clearBufferiv, INT(GL_COLOR), INT(0), INTS(7, 0, 0, 0));
+    uint32_t colors = attach_renderbuffer(GL_COLOR_ATTACHMENT0, 4, GL_RGBA8);
+    uint32_t depths = attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT, 4, GL_DEPTH24_STENCIL8);
+    script_make_triangles(&trace);
+    script_program program = script_make_program(&trace, false);
+    script_set_color(&trace, &program, 0, 1, 0);
+    CALL(&trace, enable, INT(GL_DEPTH_TEST));
+    CALL(&trace, drawArrays, INT(GL_TRIANGLES), INT(3), INT(3));
+    replay();
+    assert_pixel(integers, 0, 0, 0, 0x070000FF);
+    assert_pixel(colors, 0, 0, 0, 0x00FF00FF);
+    assert_pixel(colors, 0, 0, SIDE - 1, 0x00800080);
+    assert_pixel(depths, 0, 0, 0, 0x000000FF);
+    assert_pixel(depths, 0, 0, SIDE * SIDE - 1, 0xFFFFFFFF);
+}

@@ -77,18 +77,28 @@ uint32_t script_create(script *trace, reel_record *record) {
     return trace->last_id;
 }
 
-uint32_t script_context(script *trace, bool is_preserved) {
-    char info[400];
-    snprintf(
-        info, sizeof info,
-        "{\"attributes\":{\"alpha\":true,\"antialias\":false,\"depth\":true,\"stencil\":true,"
-        "\"preserveDrawingBuffer\":%s},\"extensions\":[\"OES_vertex_array_object\",\"WEBGL_lose_context\","
-        "\"ANGLE_instanced_arrays\",\"EXT_disjoint_timer_query\",\"OES_texture_float\",\"EXT_sRGB\","
-        "\"WEBGL_compressed_texture_s3tc\",\"WEBGL_depth_texture\"]}",
-        is_preserved ? "true" : "false");
+static uint32_t make_context(script *trace, bool is_preserved, const char *members) {
+    char info[600];
+    snprintf(info, sizeof info,
+             "{\"attributes\":{\"alpha\":true,\"antialias\":false,\"depth\":true,\"stencil\":true,"
+             "\"preserveDrawingBuffer\":%s},%s}",
+             is_preserved ? "true" : "false", members);
     uint32_t id = ++trace->last_id;
     CALL(trace, createContext, OBJECT(id), INT(SIDE), INT(SIDE), JSON(info));
     return id;
+}
+
+uint32_t script_context(script *trace, bool is_preserved) {
+    return make_context(trace, is_preserved,
+                        "\"extensions\":[\"OES_vertex_array_object\",\"WEBGL_lose_context\","
+                        "\"ANGLE_instanced_arrays\",\"EXT_disjoint_timer_query\",\"OES_texture_float\","
+                        "\"EXT_sRGB\",\"WEBGL_compressed_texture_s3tc\",\"WEBGL_depth_texture\"]");
+}
+
+uint32_t script_webgl2_context(script *trace, bool is_preserved) {
+    return make_context(trace, is_preserved,
+                        "\"version\":2,\"extensions\":[\"WEBGL_lose_context\",\"OES_draw_buffers_indexed\","
+                        "\"EXT_disjoint_timer_query_webgl2\"]");
 }
 
 void script_end_frame(script *trace) {
@@ -105,9 +115,9 @@ void script_find_uniforms(script *trace, script_program *program) {
     }
 }
 
-script_program script_make_program(script *trace, bool is_textured) {
-    script_program program = {.id = CREATE(trace, createProgram), .samplers = {is_textured}};
-    const char *sources[] = {vertex_source, is_textured ? textured_source : plain_source};
+script_program script_attach_shaders(script *trace, const char *vertex, const char *fragment) {
+    script_program program = {.id = CREATE(trace, createProgram)};
+    const char *sources[] = {vertex, fragment};
     for (size_t stage = 0; stage < COUNT_OF(sources); stage++) {
         uint32_t shader = CREATE(trace, createShader, INT(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER));
         CALL(trace, shaderSource, OBJECT(shader), STRING(sources[stage]));
@@ -115,6 +125,13 @@ script_program script_make_program(script *trace, bool is_textured) {
         CALL(trace, attachShader, OBJECT(program.id), OBJECT(shader));
         program.shaders[stage] = shader;
     }
+    return program;
+}
+
+script_program script_make_program(script *trace, bool is_textured) {
+    script_program program =
+        script_attach_shaders(trace, vertex_source, is_textured ? textured_source : plain_source);
+    program.samplers[0] = is_textured;
     CALL(trace, linkProgram, OBJECT(program.id));
     CALL(trace, useProgram, OBJECT(program.id));
     script_find_uniforms(trace, &program);

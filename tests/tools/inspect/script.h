@@ -44,9 +44,13 @@ void script_add(script *trace, reel_record *record);
 uint32_t script_create(script *trace, reel_record *record);
 
 uint32_t script_context(script *trace, bool is_preserved);
+uint32_t script_webgl2_context(script *trace, bool is_preserved);
 
 /* Presents the current context. */
 void script_end_frame(script *trace);
+
+/* A program of any two shaders, not yet linked. */
+script_program script_attach_shaders(script *trace, const char *vertex, const char *fragment);
 
 /* These leave what they make bound, or in use. */
 script_program script_make_program(script *trace, bool is_textured);

@@ -86,8 +86,7 @@ static int print_state(const cli_args *args, const reel_input *input, reel_repla
 static int run(const cli_args *args) {
     reel_replayer_desc desc;
     reel_input input;
-    if (!replay_options_read(args, &desc) || !trace_input_open(&input, args->inputs[0], false) ||
-        !trace_input_require_webgl1(&input, "state")) {
+    if (!replay_options_read(args, &desc) || !trace_input_open(&input, args->inputs[0], false)) {
         return EXIT_BAD_INPUT;
     }
     desc.no_gl = !cli_value(args, "--png");

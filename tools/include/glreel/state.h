@@ -17,9 +17,8 @@ typedef struct reel_state_desc {
 } reel_state_desc;
 
 /*
- * REEL_ERROR_ARGUMENT, with nothing written, is for a context that does not exist, and REEL_ERROR_UNSUPPORTED
- * for one of WebGL 2. After a picture has failed, the JSON is still whole. The stream's own errors are left
- * to ferror.
+ * REEL_ERROR_ARGUMENT, with nothing written, is for a context that does not exist. After a picture has
+ * failed, the JSON is still whole. The stream's own errors are left to ferror.
  */
 REEL_API reel_status reel_state_write_json(const reel_state_desc *desc, FILE *stream, reel_error *error);
 

@@ -25,22 +25,25 @@ static void save(picture_folder *folder, json_writer *json, const char *key, con
     bytes_free(&path);
 }
 
-static void name_image(bytes *name, const webgl_object *object, uint32_t face, uint32_t level) {
+static void name_image(bytes *name, const webgl_object *object, uint32_t slice, uint32_t level) {
     static const char *const faces[WEBGL_CUBE_FACES] = {"px", "nx", "py", "ny", "pz", "nz"};
     if (!object) {
         bytes_puts(name, "drawing-buffer-depth");
         return;
     }
     bytes_printf(name, "%s-%" PRIu32, api_object_kind_name(object->kind), object->id);
-    if (object->kind == REEL_KIND_TEXTURE && ((const webgl_texture *)object)->target == GL_TEXTURE_CUBE_MAP) {
-        bytes_printf(name, "-%s", faces[face]);
+    const webgl_texture *texture = object->kind == REEL_KIND_TEXTURE ? (const webgl_texture *)object : NULL;
+    if (texture && texture->kind == WEBGL_TEXTURE_CUBE) {
+        bytes_printf(name, "-%s", faces[slice]);
+    } else if (texture && webgl_kind_has_layers(texture->kind)) {
+        bytes_printf(name, "-layer%" PRIu32, slice);
     }
     if (level > 0) {
         bytes_printf(name, "-level%" PRIu32, level);
     }
 }
 
-static void save_image(void *user, json_writer *json, const webgl_object *object, uint32_t face,
+static void save_image(void *user, json_writer *json, const webgl_object *object, uint32_t slice,
                        uint32_t level) {
     picture_folder *folder = user;
     webgl_context *context = folder->replayer->session->context;
@@ -51,11 +54,11 @@ static void save_image(void *user, json_writer *json, const webgl_object *object
     }
     readback read;
     if (folder->error.status != REEL_OK ||
-        readback_image(context, object, face, level, &read, &folder->error) != REEL_OK) {
+        readback_image(context, object, slice, level, &read, &folder->error) != REEL_OK) {
         return;
     }
     bytes name = {0};
-    name_image(&name, object, face, level);
+    name_image(&name, object, slice, level);
     canvas =
         (reel_canvas){(uint32_t)read.image.width, (uint32_t)read.image.height, .pixels = read.image.pixels};
     save(folder, json, object ? "picture" : "depth_picture", &canvas, bytes_text(&name));
@@ -77,12 +80,6 @@ reel_status reel_state_write_json(const reel_state_desc *desc, FILE *stream, ree
                               "there is no context %" PRIu32
                               " at that place; 'glreel dump --function createContext' lists them",
                               desc->context);
-    }
-    if (session->context && webgl_is_2(session->context)) {
-        webgl_use_context(session, current);
-        return reel_error_set(error, REEL_ERROR_UNSUPPORTED,
-                              "the context is WebGL 2, and state works only on WebGL 1; if the page can fall "
-                              "back to that, record it with 'glreel record --no-webgl2'");
     }
     picture_folder folder = {desc->png_folder, desc->replayer};
     state_options options = {

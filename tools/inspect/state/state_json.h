@@ -5,8 +5,11 @@
 #include "base/json_writer.h"
 #include "webgl/session.h"
 
-/* May add members to an image. `object` is a texture, a renderbuffer, or NULL for the drawing buffer. */
-typedef void state_picture_writer(void *user, json_writer *json, const webgl_object *object, uint32_t face,
+/*
+ * May add members to an image, or to one layer of it. `object` is a texture, a renderbuffer, or NULL for the
+ * drawing buffer. `slice` is the face of a cube map, or the layer of a 3D or array texture.
+ */
+typedef void state_picture_writer(void *user, json_writer *json, const webgl_object *object, uint32_t slice,
                                   uint32_t level);
 
 typedef struct state_options {
