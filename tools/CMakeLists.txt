@@ -6,6 +6,7 @@ add_subdirectory(export)
 add_subdirectory(inspect)
 add_subdirectory(analysis)
 add_subdirectory(report)
+add_subdirectory(diff)
 add_subdirectory(needs)
 add_subdirectory(cli)
 

@@ -1,4 +1,4 @@
-// The three commands share their recordings. tests/browser/scenes.test.js trims the engines' scenes.
+// The two commands share their recordings. tests/browser/scenes.test.js trims the engines' scenes.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -6,11 +6,10 @@ import { test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { useNewProgram } from '../browser/support/inspection.js';
 import { readPng } from '../browser/support/pictures.js';
-import { glreelJson, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { expectRun } from '../support/expect.js';
-import { opening } from '../support/frames.js';
-import { cutShort, storedCapture, writeTraces } from '../support/traces.js';
+import { cutShort, storedCapture } from '../support/traces.js';
 
 const MARKUP = '</script><b>"\u001b[2J';
 
@@ -139,38 +138,4 @@ test('state: bad input gets a reason', async () => {
   await expectRun(['state', trace, '--call', 1, '--context', 99], 2, /no context 99/);
   await expectRun(['state', trace, '--call', 1, '--png', trace], 2, /page\.reel/);
   await expectRun(['state', cutShort(trace, 100), '--call', 1], 3, /incomplete/);
-});
-
-test('diff: names the call, the argument and the place in it', async () => {
-  const trace = await recordPoint(1);
-  await expectRun(['diff', trace, await recordPoint('1.0')], 0, /^no difference/);
-
-  const other = await recordPoint(0.25);
-  const { stdout } = await expectRun(['diff', trace, other, '--json'], 1, /uniform4fv/);
-  const found = JSON.parse(stdout);
-  assert.deepEqual([found.same, found.difference, found.argument, found.frame], [false, 'argument', 'v', 0]);
-  assert.deepEqual([found.call, found.b.args.v[0]], [found.a.call, 0.25]);
-  await expectRun(['diff', trace, other], 1, /element 0 is 1\n[^]*element 0 is 0\.25\n/);
-
-  const shader = await expectRun(['diff', trace, await recordPoint(1, 'plain')], 1, /line 2: \/\/ plain\n/);
-  assert.ok(!shader.stdout.includes('\u001b'));
-});
-
-test('diff: a cut trace is compared as far as it goes, and another file is refused', async () => {
-  const trace = await recordPoint(1);
-  await expectRun(['diff', trace, cutShort(trace, 100)], 3, /no difference in the first/);
-  await expectRun(['diff', trace, import.meta.filename], 2, /test\.js/);
-});
-
-test('diff: context attributes are compared in any order, however deep they are', async () => {
-  const deep = Array.from({ length: 100 }).reduce((inner) => ({ inner }), true);
-  const cwd = await writeTraces({
-    first: opening({ attributes: { alpha: true, depth: false, deep } }),
-    reordered: opening({ attributes: { deep, depth: false, alpha: true } }),
-    swapped: opening({ attributes: { alpha: false, depth: true, deep } }),
-  });
-  for (const [other, expected] of [['reordered.reel', 0], ['swapped.reel', 1]]) {
-    const { status } = await runGlreel(['diff', 'first.reel', other], { cwd, timeout: 120_000 });
-    assert.equal(status, expected, other);
-  }
 });

@@ -101,8 +101,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
       ['the analysis of shaders', 'shaders', trace, '-o', out],
       ['the analysis of shaders', 'arb', trace, '-o', out],
       ['trim', 'trim', trace, '--frames', 0, '-o', out],
-      ['diff', 'diff', trace, STORED_TRACE],
-      ['diff', 'diff', STORED_TRACE, trace],
       ['analyze', 'analyze', trace, '--png', out],
       ['report', 'report', trace, '-o', out],
       ['export', 'export', trace, '--json', '-o', out],

@@ -9,7 +9,8 @@
 typedef struct reel_diff_desc {
     const reel_input *inputs[2]; /* With their payloads. Each is read from where it stands. */
     bool with_results;           /* Compare what the browser answered too. */
-    uint64_t reserved[8];
+    const reel_set *frames;      /* Optional. Comparing stops after the last of these. */
+    uint64_t reserved[7];
 } reel_diff_desc;
 
 typedef enum reel_diff_kind {
@@ -33,7 +34,8 @@ typedef struct reel_diff_result {
     uint32_t offset;   /* Of the first byte that differs. */
     bool is_cut;       /* A trace ended early, so that its rest is unknown. */
     reel_error damage; /* REEL_ERROR_INCOMPLETE then, and when a context could not be recorded. */
-    uint64_t reserved[8];
+    bool is_webgl2[2]; /* Of the records' contexts. */
+    uint64_t reserved[7];
 } reel_diff_result;
 
 /*

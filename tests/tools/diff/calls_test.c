@@ -1,4 +1,4 @@
-#include "script.h"
+#include "tools/inspect/script.h"
 
 #include <glreel/diff.h>
 

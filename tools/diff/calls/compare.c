@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json_reader.h"
 #include "base/map.h"
+#include "container/summary.h"
 
 #include <glreel/diff.h>
 
@@ -11,7 +12,8 @@
 
 typedef struct comparison {
     bool with_results;
-    map ranks[2]; /* By id: how many objects had been seen when this one first was. */
+    map ranks[2];           /* By id: how many objects had been seen when this one first was. */
+    map webgl2_contexts[2]; /* Only the keys, which are ids, matter. */
     uintptr_t objects;
     bool failed;
 } comparison;
@@ -86,13 +88,14 @@ static bool is_same_argument(comparison *compare, const reel_record *const recor
     const reel_value *a = &records[0]->args[index];
     const reel_value *b = &records[1]->args[index];
     reel_kind kind = function->parameters[index].kind;
-    bool is_answer = function->opcode == REEL_OP_present ||
-                     (function->opcode == REEL_OP_readPixels && kind == REEL_KIND_VIEW);
+    bool is_filled_in = kind == REEL_KIND_VIEW && function->flags & REEL_FLAG_QUERY;
+    bool is_answer = function->opcode == REEL_OP_present || is_filled_in;
     if (function->opcode == REEL_OP_endFrame || (is_answer && !compare->with_results)) {
         return true;
     }
     if (kind == REEL_KIND_JSON && !compare->with_results) {
-        return has_same_attributes(a, b);
+        return summary_context_version(records[0]) == summary_context_version(records[1]) &&
+               has_same_attributes(a, b);
     }
     return is_same_value(compare, a, b);
 }
@@ -173,17 +176,35 @@ static void note_unrecorded(const reel_input *input, reel_error *damage) {
     }
 }
 
+/* The two versions have different names for some constants. */
+static void follow_versions(comparison *compare, reel_diff_result *result) {
+    for (size_t side = 0; side < 2; side++) {
+        const reel_record *record = result->records[side];
+        map *contexts = &compare->webgl2_contexts[side];
+        if (record && record->function->opcode == REEL_OP_createContext &&
+            summary_context_version(record) == 2) {
+            compare->failed |= !map_put(contexts, (uint64_t)record->args[0].integer, compare);
+        }
+        result->is_webgl2[side] = record && map_get(contexts, record->context);
+    }
+}
+
+static bool is_past(const reel_set *frames, uint64_t frame) {
+    uint64_t next;
+    return frames && frames->count && !reel_set_next(frames, frame, &next);
+}
+
 reel_status reel_diff(const reel_diff_desc *desc, reel_diff_result *result, reel_error *error) {
     const reel_input *a = desc->inputs[0];
     const reel_input *b = desc->inputs[1];
     *result = (reel_diff_result){.paths = {a->path, b->path}};
     comparison compare = {.with_results = desc->with_results};
     const reel_record **records = result->records;
-    reel_status status = reel_reader_require_webgl1(a->reader, "diff", error);
-    status = status == REEL_OK ? reel_reader_require_webgl1(b->reader, "diff", error) : status;
-    while (status == REEL_OK && result->kind == REEL_DIFF_NONE) {
+    reel_status status = REEL_OK;
+    while (status == REEL_OK && result->kind == REEL_DIFF_NONE && !is_past(desc->frames, result->frames)) {
         status = next_record(&compare, a->reader, &records[0], result, error);
         status = status == REEL_OK ? next_record(&compare, b->reader, &records[1], result, error) : status;
+        follow_versions(&compare, result);
         if (status != REEL_OK || !records[0] || !records[1]) {
             result->kind = (records[0] || records[1]) && !result->is_cut ? REEL_DIFF_LENGTH : REEL_DIFF_NONE;
             break;
@@ -198,7 +219,9 @@ reel_status reel_diff(const reel_diff_desc *desc, reel_diff_result *result, reel
     }
     note_unrecorded(a, &result->damage);
     note_unrecorded(b, &result->damage);
-    map_free(&compare.ranks[0]);
-    map_free(&compare.ranks[1]);
+    for (size_t side = 0; side < 2; side++) {
+        map_free(&compare.ranks[side]);
+        map_free(&compare.webgl2_contexts[side]);
+    }
     return status;
 }

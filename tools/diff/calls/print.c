@@ -17,6 +17,10 @@ static const char *const kind_names[] = {
     [REEL_DIFF_ARGUMENT] = "argument", [REEL_DIFF_RESULT] = "result",
 };
 
+static describe_style style_of(const reel_diff_result *result, size_t side) {
+    return result->is_webgl2[side] ? DESCRIBE_WEBGL2 : DESCRIBE_BRIEF;
+}
+
 void reel_diff_write_json(const reel_diff_result *result, FILE *stream) {
     json_writer json = {.stream = stream, .indented_depth = 1};
     json_begin_object(&json, NULL);
@@ -35,7 +39,7 @@ void reel_diff_write_json(const reel_diff_result *result, FILE *stream) {
         const char *key = side == 0 ? "a" : "b";
         if (result->records[side]) {
             json_begin_object(&json, key);
-            describe_record_json(&json, result->records[side], DESCRIBE_BRIEF);
+            describe_record_json(&json, result->records[side], style_of(result, side));
             json_end_object(&json);
         } else {
             json_null(&json, key);
@@ -103,7 +107,7 @@ void reel_diff_print(const reel_diff_result *result, FILE *stream) {
     for (size_t side = 0; side < 2; side++) {
         line.size = 0;
         if (result->records[side]) {
-            describe_record(&line, result->records[side], DESCRIBE_BRIEF);
+            describe_record(&line, result->records[side], style_of(result, side));
         } else {
             bytes_puts(&line, "(the end)");
         }

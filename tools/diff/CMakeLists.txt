@@ -1,0 +1,1 @@
+glreel_module(glreel_diff FOLDERS . USES glreel_report glreel_check)
