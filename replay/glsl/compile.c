@@ -122,6 +122,11 @@ const char *glsl_extension_name(glsl_extension extension) {
     return "";
 }
 
+const char *glsl_extension_source_name(glsl_extension extension) {
+    return extension == GLSL_CLIP_CULL_DISTANCE ? "GL_ANGLE_clip_cull_distance"
+                                                : glsl_extension_name(extension);
+}
+
 const char *glsl_extension_webgl_name(glsl_extension extension) {
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (extensions[i].extension == extension) {
@@ -142,12 +147,12 @@ uint32_t glsl_extension_from_webgl_name(const char *name) {
 
 uint32_t reel_glsl_find_extension(const char *name) {
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (strcmp(name, extensions[i].name) == 0 || strcmp(name, extensions[i].name + strlen("GL_")) == 0) {
-            return extensions[i].extension & GLSL_WEBGL1_EXTENSIONS;
+        const char *known = glsl_extension_source_name(extensions[i].extension);
+        if (strcmp(name, known) == 0 || strcmp(name, known + strlen("GL_")) == 0) {
+            return extensions[i].extension;
         }
     }
-    uint32_t named = strcmp(name, "all") == 0 ? GLSL_ALL_EXTENSIONS : glsl_extension_from_webgl_name(name);
-    return named & GLSL_WEBGL1_EXTENSIONS;
+    return strcmp(name, "all") == 0 ? GLSL_ALL_EXTENSIONS : glsl_extension_from_webgl_name(name);
 }
 
 reel_status reel_glsl_check_define(const char *define, reel_error *error) {

@@ -41,11 +41,16 @@ typedef enum glsl_extension {
     GLSL_EXT_CONSERVATIVE_DEPTH = 1 << 11,        /* GL_EXT_conservative_depth */
 
     GLSL_WEBGL1_EXTENSIONS = (1 << 6) - 1,
-    GLSL_ALL_EXTENSIONS = (1 << 12) - 1
+    GLSL_ALL_EXTENSIONS = (1 << 12) - 1,
+    GLSL_WEBGL2_EXTENSIONS =
+        (GLSL_ALL_EXTENSIONS & ~GLSL_WEBGL1_EXTENSIONS) | GLSL_EXT_BLEND_FUNC_EXTENDED | GLSL_ANGLE_MULTI_DRAW
 } glsl_extension;
 
-/* A driver's name for one extension. WebGL's shaders use the same, except for GLSL_CLIP_CULL_DISTANCE. */
+/* A driver's name for one extension. */
 const char *glsl_extension_name(glsl_extension extension);
+
+/* The name in WebGL's shaders. */
+const char *glsl_extension_source_name(glsl_extension extension);
 
 /* The name that getExtension takes. */
 const char *glsl_extension_webgl_name(glsl_extension extension);
@@ -168,6 +173,13 @@ static inline const glsl_variable *glsl_active_builtin(const glsl_shader *shader
                                                        glsl_builtin_variable builtin) {
     const glsl_variable *variable = shader->builtins[builtin];
     return variable && variable->is_active ? variable : NULL;
+}
+
+/* The block's instance, or else its members. */
+static inline glsl_variable_list glsl_block_variables(const glsl_shader *shader,
+                                                      const glsl_block_declaration *block) {
+    return (glsl_variable_list){shader->variables.items + block->first_variable,
+                                block->instance ? 1 : block->members->field_count};
 }
 
 /* NULL only when out of memory. The source need not be zero-terminated, but ends at any zero byte. */

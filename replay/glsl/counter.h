@@ -1,4 +1,4 @@
-/* The index and the bounds of a loop that has the form of Appendix A, as every loop in GLSL ES 1.00 has. */
+/* The index and the bounds of a loop that `is_counted`. */
 #ifndef GLSL_COUNTER_H
 #define GLSL_COUNTER_H
 
@@ -6,17 +6,12 @@
 
 /* for (T index = value; index `comparison` limit; index += step) */
 typedef struct glsl_counter {
-    const glsl_variable *index; /* A scalar int or float, which says how to read the three scalars. */
+    const glsl_variable *index; /* A scalar number, whose type says how to read the three scalars. */
     glsl_scalar value;
     glsl_scalar limit;
     glsl_scalar step;         /* Negative for `--` and `-=`. May be 0. */
     glsl_operator comparison; /* From GLSL_LESS to GLSL_NOT_EQUAL. */
 } glsl_counter;
-
-/* The rest of this header is for these loops alone. */
-static inline bool glsl_loop_is_counted(const glsl_loop *loop) {
-    return loop->init && loop->init->variable && loop->init->variable->is_loop_index;
-}
 
 /* As it stands before the first iteration. */
 glsl_counter glsl_loop_counter(const glsl_loop *loop);

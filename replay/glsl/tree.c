@@ -94,6 +94,39 @@ glsl_base glsl_type_scalar_base(glsl_type type, uint32_t offset) {
     return (glsl_base)type.base;
 }
 
+unsigned glsl_fetch_habits(glsl_builtin_function function) {
+    enum {
+        PROJECTS = GLSL_FETCH_PROJECTS,
+        TEXEL = GLSL_FETCH_TAKES_TEXEL,
+        LEVEL = GLSL_FETCH_HAS_LEVEL,
+        GRADIENTS = GLSL_FETCH_HAS_GRADIENTS,
+        OFFSET = GLSL_FETCH_HAS_OFFSET
+    };
+    static const uint8_t habits[GLSL_FN_COUNT] = {
+        [GLSL_FN_TEXTURE_2D_PROJ] = PROJECTS,
+        [GLSL_FN_TEXTURE_2D_LOD] = LEVEL,
+        [GLSL_FN_TEXTURE_2D_PROJ_LOD] = PROJECTS | LEVEL,
+        [GLSL_FN_TEXTURE_CUBE_LOD] = LEVEL,
+        [GLSL_FN_TEXTURE_2D_GRAD] = GRADIENTS,
+        [GLSL_FN_TEXTURE_2D_PROJ_GRAD] = PROJECTS | GRADIENTS,
+        [GLSL_FN_TEXTURE_CUBE_GRAD] = GRADIENTS,
+        [GLSL_FN_TEXTURE_PROJ] = PROJECTS,
+        [GLSL_FN_TEXTURE_OFFSET] = OFFSET,
+        [GLSL_FN_TEXTURE_PROJ_OFFSET] = PROJECTS | OFFSET,
+        [GLSL_FN_TEXTURE_LOD] = LEVEL,
+        [GLSL_FN_TEXTURE_PROJ_LOD] = PROJECTS | LEVEL,
+        [GLSL_FN_TEXTURE_LOD_OFFSET] = LEVEL | OFFSET,
+        [GLSL_FN_TEXTURE_PROJ_LOD_OFFSET] = PROJECTS | LEVEL | OFFSET,
+        [GLSL_FN_TEXTURE_GRAD] = GRADIENTS,
+        [GLSL_FN_TEXTURE_PROJ_GRAD] = PROJECTS | GRADIENTS,
+        [GLSL_FN_TEXTURE_GRAD_OFFSET] = GRADIENTS | OFFSET,
+        [GLSL_FN_TEXTURE_PROJ_GRAD_OFFSET] = PROJECTS | GRADIENTS | OFFSET,
+        [GLSL_FN_TEXEL_FETCH] = TEXEL | LEVEL,
+        [GLSL_FN_TEXEL_FETCH_OFFSET] = TEXEL | LEVEL | OFFSET,
+    };
+    return habits[function];
+}
+
 const char *glsl_operator_text(glsl_operator op) {
     static const char *const texts[] = {
         [GLSL_NO_OPERATOR] = "",

@@ -105,6 +105,10 @@ static inline uint32_t glsl_type_scalars(glsl_type type) {
     return type.array_size ? each * type.array_size : each;
 }
 
+static inline bool glsl_type_is_integer(glsl_type type) {
+    return type.base == GLSL_INT || type.base == GLSL_UINT;
+}
+
 static inline bool glsl_type_is_sampler(glsl_type type) {
     return type.base >= GLSL_SAMPLER_2D && type.base < GLSL_STRUCT;
 }
@@ -160,6 +164,14 @@ const char *glsl_type_name(glsl_type type);
 
 /* The GL enum that getActiveUniform gives, like GL_FLOAT_VEC3; 0 for void and structs. */
 uint32_t glsl_type_gl_enum(glsl_type type);
+
+/* A double holds every integer and every float exactly. */
+static inline double glsl_scalar_number(glsl_scalar scalar, glsl_base base) {
+    if (base == GLSL_FLOAT) {
+        return scalar.f;
+    }
+    return base == GLSL_UINT ? (double)scalar.u : (double)scalar.i;
+}
 
 /* The base type of the scalar at `offset` in a value of this type. */
 glsl_base glsl_type_scalar_base(glsl_type type, uint32_t offset);
@@ -247,15 +259,19 @@ typedef struct glsl_variable {
 /* 3.00 */
 typedef struct glsl_block_declaration {
     const glsl_struct *members;
-    const glsl_variable *instance; /* NULL when it has none, and then... */
-    uint32_t first_variable;       /* ...the members are a run of glsl_shader.variables. */
+    const glsl_variable *instance; /* NULL when it has none. */
+    uint32_t first_variable;       /* In glsl_shader.variables: the instance, or else a run of the members. */
     bool is_row_major;             /* For the members that do not say. */
     bool is_active;                /* Like a variable. */
 } glsl_block_declaration;
 
-/* The user's or a built-in one, like the next two. Those in blocks do not count. */
+/* The user's or a built-in one, like an input or an output. Those in blocks do not count. */
 static inline bool glsl_is_uniform(const glsl_variable *variable) {
     return variable->storage == GLSL_UNIFORM || variable->storage == GLSL_BUILTIN_UNIFORM;
+}
+
+static inline bool glsl_is_any_uniform(const glsl_variable *variable) {
+    return glsl_is_uniform(variable) || variable->storage == GLSL_BLOCK_UNIFORM;
 }
 
 /* Whether each vertex or fragment is given its own value of it. */
@@ -386,13 +402,34 @@ static inline bool glsl_is_fetch(glsl_builtin_function function) {
     return function >= GLSL_FN_TEXTURE_2D;
 }
 
-/* A fetch of GLSL ES 1.00 with its own level of detail or gradients. */
+/* Any of those but textureSize. */
+static inline bool glsl_reads_texels(glsl_builtin_function function) {
+    return glsl_is_fetch(function) && function != GLSL_FN_TEXTURE_SIZE;
+}
+
+/* What a fetch does with its coordinate, and the operands that follow it, in their order. A bias is last. */
+enum {
+    GLSL_FETCH_PROJECTS = 1 << 0,
+    GLSL_FETCH_TAKES_TEXEL = 1 << 1, /* Its coordinates and its level are integers. */
+    GLSL_FETCH_HAS_LEVEL = 1 << 2,
+    GLSL_FETCH_HAS_GRADIENTS = 1 << 3,
+    GLSL_FETCH_HAS_OFFSET = 1 << 4
+};
+
+/* 0 for any other function. */
+unsigned glsl_fetch_habits(glsl_builtin_function function);
+
 static inline bool glsl_is_explicit_lod_fetch(glsl_builtin_function function) {
-    return function >= GLSL_FN_TEXTURE_2D_LOD && function <= GLSL_FN_TEXTURE_CUBE_GRAD;
+    return glsl_fetch_habits(function) & (GLSL_FETCH_HAS_LEVEL | GLSL_FETCH_HAS_GRADIENTS);
 }
 
 static inline bool glsl_is_derivative(glsl_builtin_function function) {
     return function >= GLSL_FN_DFDX && function <= GLSL_FN_FWIDTH;
+}
+
+/* A bit cast, or a function that packs or unpacks. */
+static inline bool glsl_works_on_bits(glsl_builtin_function function) {
+    return function >= GLSL_FN_FLOAT_BITS_TO_INT && function <= GLSL_FN_PACK_HALF;
 }
 
 static inline bool glsl_is_interpolation(glsl_builtin_function function) {
@@ -431,6 +468,11 @@ typedef enum glsl_operator {
     GLSL_SHIFT_LEFT,
     GLSL_SHIFT_RIGHT
 } glsl_operator;
+
+/* `%` or an operator on bits. */
+static inline bool glsl_is_integer_operator(glsl_operator op) {
+    return op == GLSL_COMPLEMENT || op >= GLSL_REMAINDER;
+}
 
 /* Like "+" or "++". */
 const char *glsl_operator_text(glsl_operator op);
@@ -523,6 +565,8 @@ typedef struct glsl_loop {
     const struct glsl_statement *init; /* The first of a list. */
     const glsl_expression *condition;
     const glsl_expression *step;
+    bool is_counted;         /* It has the form of Appendix A, as every loop in 1.00 has: see counter.h. */
+    bool is_while;           /* 3.00 */
     bool tests_last;         /* 3.00: a `do`. */
     uint32_t continue_count; /* Its own. */
 } glsl_loop;

@@ -120,6 +120,15 @@ webgl_profile webgl_usual_profile(void) {
     return profile;
 }
 
+glsl_limits webgl_shader_limits(const webgl_profile *profile) {
+    glsl_limits limits = profile->shaders;
+    limits.min_program_texel_offset =
+        (int)fmin(fmax(profile->numbers[NUMBER_LEAST_TEXEL_OFFSET], INT16_MIN), -1);
+    limits.max_views = (int)profile->max_views;
+    limits.max_samples = (int)profile->max_samples;
+    return limits;
+}
+
 uint32_t webgl_get_limit(const webgl_profile *profile, const webgl_limit *limit) {
     uint32_t value;
     memcpy(&value, (const char *)profile + limit->offset, sizeof value);

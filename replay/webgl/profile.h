@@ -93,6 +93,9 @@ const webgl_limit *webgl_find_limit(uint32_t name);
 /* Every extension, and the limits of a desktop GPU. */
 webgl_profile webgl_usual_profile(void);
 
+/* Those that a shader is compiled with. */
+glsl_limits webgl_shader_limits(const webgl_profile *profile);
+
 uint32_t webgl_get_limit(const webgl_profile *profile, const webgl_limit *limit);
 
 /* Cuts the value to what the state can hold. */

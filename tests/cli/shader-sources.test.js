@@ -300,15 +300,14 @@ float round(float x) { return x; }
   assert.deepEqual(hosts, ['shadertoy', 'shadertoy', 'shadertoy', null]);
 });
 
-test('a Shadertoy shader that needs GLSL ES 3.00 is told from an invalid one', async () => {
+test('a Shadertoy shader that needs GLSL ES 3.00 is classified as that, and told from an invalid one', async () => {
   const file = project({
     'new.frag': toy('color = vec4(0);\n  color.x = float(iFrame % 2) + texture(iChannel0, place).x;'),
     'wrong.frag': toy('color.x = float(iFrame % 2);\n  color.y = missing;'),
   });
   const newer = await onlyShader(file('new.frag'));
-  assert.deepEqual([newer.version, newer.valid, newer.error.line], [300, null, 3]);
-  await expectRun(['shaders', file('new.frag')], 0, /not classified\n\S+:3:26: note: this needs GLSL ES 3\.00/);
-  await expectRun(['arb', file('new.frag')], 1, /:3:26: error: this needs GLSL ES 3\.00; in 1\.00, '%'/);
+  assert.deepEqual([newer.version, newer.valid, newer.error], [300, true, null]);
+  await expectRun(['shaders', file('new.frag')], 0, /integers +line 3 \(%\)/);
   await expectRun(['shaders', file('wrong.frag')], 1, /wrong\.frag:3:13: error: 'missing' is not declared/);
 });
 

@@ -76,8 +76,8 @@ test('--declared reports what is needed and not declared', async () => {
 });
 
 test('a check does not pass over what it could not classify or read', async () => {
-  const es3 = scratchPath('new.frag', ES3);
-  await classify([es3], 0, /GLSL ES 3\.00, not classified/);
+  const es3 = scratchPath('new.frag', ES3.replace('300', '310'));
+  await classify([es3], 0, /GLSL ES 3\.10, not classified/);
   await classify([es3, '--max-target', '5.0'], 3, /Check incomplete/);
   await classify([LOD, `${es3}.gone`, '--max-target', '5.0'], 2, /Check incomplete/);
 });

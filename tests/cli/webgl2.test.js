@@ -98,8 +98,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
   const out = path.join(folder, 'new/out');
   for (const trace of [mixed, cutShort(mixed, 70), unlisted]) {
     const commands = [
-      ['the analysis of shaders', 'shaders', trace, '-o', out],
-      ['the analysis of shaders', 'arb', trace, '-o', out],
       ['trim', 'trim', trace, '--frames', 0, '-o', out],
       ['analyze', 'analyze', trace, '--png', out],
       ['report', 'report', trace, '-o', out],

@@ -27,7 +27,7 @@ static glsl_variable_list keep_live(findings *found, glsl_variable_list all) {
     found->out_of_memory |= !items;
     size_t count = 0;
     for (size_t i = 0; items && i < all.count; i++) {
-        if (found->is_live[all.items[i]->index] && !glsl_type_is_sampler(all.items[i]->type)) {
+        if (found->first_uses[all.items[i]->index] && !glsl_type_is_sampler(all.items[i]->type)) {
             items[count++] = all.items[i];
         }
     }
@@ -54,6 +54,23 @@ static void require_interpolators(findings *found, glsl_variable_list varyings, 
     }
 }
 
+/* A block's evidence is the first use of what is declared first in it. */
+static void count_blocks(findings *found) {
+    const glsl_shader *shader = found->shader;
+    uint32_t *counts = found->result->needs.counts;
+    for (size_t i = 0; i < shader->block_count; i++) {
+        const glsl_block_declaration *block = &shader->blocks[i];
+        glsl_variable_list live = keep_live(found, glsl_block_variables(shader, block));
+        if (live.count > 0) {
+            const glsl_expression *use = found->first_uses[live.items[0]->index];
+            findings_add(found, EVIDENCE_FEATURE, REEL_SHADER_UNIFORM_BLOCKS, use, use->position,
+                         block->members->name);
+            counts[REEL_SHADER_BLOCKS] += block->instance ? glsl_type_elements(block->instance->type) : 1;
+            counts[REEL_SHADER_BLOCK_VECTORS] += glsl_packed_vectors(live);
+        }
+    }
+}
+
 static void count_interface(findings *found) {
     const glsl_shader *shader = found->shader;
     uint32_t *counts = found->result->needs.counts;
@@ -64,7 +81,7 @@ static void count_interface(findings *found) {
     uint64_t samplers = 0;
     for (size_t i = 0; i < shader->uniforms.count; i++) {
         const glsl_variable *uniform = shader->uniforms.items[i];
-        samplers += found->is_live[uniform->index] ? glsl_type_samplers(uniform->type) : 0;
+        samplers += found->first_uses[uniform->index] ? glsl_type_samplers(uniform->type) : 0;
     }
     counts[REEL_SHADER_SAMPLERS] = samplers < UINT32_MAX ? (uint32_t)samplers : UINT32_MAX;
 }
@@ -117,6 +134,7 @@ static bool publish_branches(const findings *found, arena *memory, reel_classifi
 
 static bool publish(findings *found, arena *memory, reel_classification *result) {
     count_interface(found);
+    count_blocks(found);
     result->needs.require = unity_without_lesser(result->needs.require);
     return !found->out_of_memory &&
            publish_evidence(&found->evidence[EVIDENCE_REQUIREMENT], memory, &result->requirements) &&

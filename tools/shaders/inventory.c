@@ -17,7 +17,7 @@ typedef struct stored_shader {
     glsl_limits limits;
     const glsl_line_map *line_map;
     const char *host;
-    bool needs_300;
+    bool webgl2;
     reel_shader_origin *last_origin;
     struct stored_shader *same_hash;
 } stored_shader;
@@ -26,6 +26,7 @@ typedef struct stored_program {
     reel_shader_program program;
     reel_title *titles;
     reel_title *latest_title;
+    const char *captured;
 } stored_program;
 
 typedef struct storage {
@@ -53,7 +54,7 @@ static bool may_enable_all_extensions(const char *source) {
 /* Engines enable extensions as they need them, which must not split a shader that knows nothing of them. */
 static bool extensions_matter(const reel_shader *shader, uint32_t extensions) {
     for (uint32_t bit = 1; bit <= extensions; bit <<= 1) {
-        if ((extensions & bit) && strstr(shader->source, glsl_extension_name((glsl_extension)bit))) {
+        if ((extensions & bit) && strstr(shader->source, glsl_extension_source_name((glsl_extension)bit))) {
             return true;
         }
     }
@@ -61,8 +62,10 @@ static bool extensions_matter(const reel_shader *shader, uint32_t extensions) {
            (extensions && may_enable_all_extensions(shader->source));
 }
 
-static bool is_same(const reel_shader *shader, const shader_desc *desc) {
-    return shader->stage == desc->stage && shader->original_length == desc->original_length &&
+static bool is_same(const stored_shader *stored, const shader_desc *desc) {
+    const reel_shader *shader = &stored->shader;
+    return shader->stage == desc->stage && stored->webgl2 == desc->webgl2 &&
+           shader->original_length == desc->original_length &&
            memcmp(shader->original, desc->original, desc->original_length) == 0 &&
            !extensions_matter(shader, shader->extensions ^ desc->extensions);
 }
@@ -146,10 +149,11 @@ static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc 
     stored->limits = desc->limits;
     stored->line_map = desc->line_map ? keep_line_map(memory, desc->line_map) : NULL;
     stored->host = desc->host;
-    stored->needs_300 = desc->needs_300;
+    stored->webgl2 = desc->webgl2;
     stored->last_origin = &shader->origin;
     shader->label = desc->from_file ? shader->origin.path : shader->file_name;
-    shader->title = find_title(memory, shader);
+    shader->title =
+        desc->title ? arena_string(memory, desc->title, strlen(desc->title)) : find_title(memory, shader);
     return stored->line_map || !desc->line_map;
 }
 
@@ -157,6 +161,7 @@ reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *
     shader_desc filled = *desc;
     filled.source = desc->source ? desc->source : "";
     filled.path = desc->path ? desc->path : "";
+    filled.extensions &= desc->webgl2 ? GLSL_WEBGL2_EXTENSIONS : GLSL_WEBGL1_EXTENSIONS;
     if (!desc->original) {
         filled.original = filled.source;
         filled.original_length = filled.source_length;
@@ -165,7 +170,7 @@ reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *
     storage *store = (storage *)inventory;
     stored_shader *first = map_get(&store->shaders_by_hash, hash);
     for (stored_shader *known = first; known; known = known->same_hash) {
-        if (is_same(&known->shader, &filled)) {
+        if (is_same(known, &filled)) {
             return add_origin(store, known, &filled) ? &known->shader : NULL;
         }
     }
@@ -273,8 +278,16 @@ map *inventory_included_files(reel_inventory *inventory) {
     return &((storage *)inventory)->included_files;
 }
 
-bool inventory_shader_needs_300(const reel_shader *shader) {
-    return ((const stored_shader *)shader)->needs_300;
+bool inventory_note_captured(reel_inventory *inventory, reel_shader_program *program, const char *name) {
+    stored_program *stored = (stored_program *)program;
+    if (!stored->captured) {
+        stored->captured = arena_string(inventory_memory(inventory), name, strlen(name));
+    }
+    return stored->captured != NULL;
+}
+
+const char *inventory_program_captured(const reel_shader_program *program) {
+    return ((const stored_program *)program)->captured;
 }
 
 const char *reel_shader_host(const reel_shader *shader) {
@@ -293,6 +306,7 @@ glsl_options inventory_shader_options(const reel_shader *shader) {
         .extensions = shader->extensions,
         .limits = ((const stored_shader *)shader)->limits,
         .from_file = shader->from_file,
+        .webgl2 = ((const stored_shader *)shader)->webgl2,
         .line_map = ((const stored_shader *)shader)->line_map,
     };
 }

@@ -17,14 +17,15 @@ typedef struct shader_desc {
     size_t original_length;
     uint32_t extensions;
     glsl_limits limits;
+    bool webgl2;
     bool from_file;
+    const char *title; /* For a source that does not name itself. May be NULL. */
     const char *path;
     int64_t call; /* Ignored for a file. */
 
     /* For a source that was put together. Its paths and the host's name outlive the inventory. */
     const glsl_line_map *line_map;
     const char *host;
-    bool needs_300; /* It is valid GLSL ES 3.00, and the map's error says why it is not 1.00. */
 } shader_desc;
 
 /* These give the entry, new or known, which lives as long as the inventory; NULL when out of memory. */
@@ -46,8 +47,11 @@ arena *inventory_memory(reel_inventory *inventory);
 /* Private to input/included_files.c. */
 map *inventory_included_files(reel_inventory *inventory);
 
-/* As in shader_desc. */
-bool inventory_shader_needs_300(const reel_shader *shader);
+/* Notes a varying that transform feedback captures; the first is kept. False when out of memory. */
+bool inventory_note_captured(reel_inventory *inventory, reel_shader_program *program, const char *name);
+
+/* That varying, or NULL. */
+const char *inventory_program_captured(const reel_shader_program *program);
 
 /* The options that compile a shader as its context did. */
 glsl_options inventory_shader_options(const reel_shader *shader);

@@ -89,9 +89,9 @@ static void write_branch(json_writer *json, const reel_shader *shader, const ree
     json_string(json, "construct", reel_shader_construct_name(branch->construct));
     json_string(json, "kind", reel_shader_variation_name(branch->kind));
     json_integer(json, "fetches", branch->fetches);
-    if (branch->construct == REEL_SHADER_FOR && branch->iterations < REEL_SHADER_OPEN_ENDED) {
+    if (reel_shader_is_loop(branch->construct) && branch->iterations < REEL_SHADER_OPEN_ENDED) {
         json_integer(json, "iterations", branch->iterations);
-    } else if (branch->construct == REEL_SHADER_FOR) {
+    } else if (reel_shader_is_loop(branch->construct)) {
         json_null(json, "iterations");
     } else if (branch->may_be_taken != branch->may_be_skipped) {
         json_bool(json, "taken", branch->may_be_taken);
@@ -116,9 +116,9 @@ static void write_provenance(json_writer *json, const reel_shader *shader) {
     json_end_array(json);
 
     json_begin_array(json, "extensions");
-    for (uint32_t bit = 1; bit & GLSL_WEBGL1_EXTENSIONS; bit <<= 1) {
+    for (uint32_t bit = 1; bit & GLSL_ALL_EXTENSIONS; bit <<= 1) {
         if (shader->extensions & bit) {
-            json_string(json, NULL, glsl_extension_name((glsl_extension)bit));
+            json_string(json, NULL, glsl_extension_source_name((glsl_extension)bit));
         }
     }
     json_end_array(json);

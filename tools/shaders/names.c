@@ -14,6 +14,21 @@ const char *reel_shader_feature_name(reel_shader_feature feature) {
         [REEL_SHADER_POINT_COORD] = "point_coord",
         [REEL_SHADER_POINT_SIZE] = "point_size",
         [REEL_SHADER_DUAL_SOURCE_BLENDING] = "dual_source_blending",
+        [REEL_SHADER_UNIFORM_BLOCKS] = "uniform_blocks",
+        [REEL_SHADER_VERTEX_ID] = "vertex_id",
+        [REEL_SHADER_TEXTURE_3D] = "texture_3d",
+        [REEL_SHADER_SHADOW_SAMPLERS] = "shadow_samplers",
+        [REEL_SHADER_INTEGER_TEXTURES] = "integer_textures",
+        [REEL_SHADER_TEXEL_FETCH] = "texel_fetch",
+        [REEL_SHADER_TEXTURE_SIZE] = "texture_size",
+        [REEL_SHADER_TEXTURE_OFFSETS] = "texture_offsets",
+        [REEL_SHADER_INTEGER_OUTPUTS] = "integer_outputs",
+        [REEL_SHADER_FLAT_VARYINGS] = "flat_varyings",
+        [REEL_SHADER_CENTROID_VARYINGS] = "centroid_varyings",
+        [REEL_SHADER_NOPERSPECTIVE_VARYINGS] = "noperspective_varyings",
+        [REEL_SHADER_SAMPLE_SHADING] = "sample_shading",
+        [REEL_SHADER_CLIP_DISTANCES] = "clip_distances",
+        [REEL_SHADER_MULTIVIEW] = "multiview",
     };
     return names[feature];
 }
@@ -26,6 +41,8 @@ const char *reel_shader_count_name(reel_shader_count count) {
         [REEL_SHADER_FETCHES] = "fetches",
         [REEL_SHADER_DEPENDENT_FETCHES] = "dependent_fetches",
         [REEL_SHADER_FETCH_DEPTH] = "fetch_depth",
+        [REEL_SHADER_BLOCKS] = "blocks",
+        [REEL_SHADER_BLOCK_VECTORS] = "block_vectors",
     };
     return names[count];
 }
@@ -65,7 +82,9 @@ const char *reel_shader_variation_name(reel_shader_variation variation) {
 
 const char *reel_shader_construct_name(reel_shader_construct construct) {
     static const char *const names[] = {
-        [REEL_SHADER_IF] = "if", [REEL_SHADER_CONDITIONAL] = "?:", [REEL_SHADER_FOR] = "for"};
+        [REEL_SHADER_IF] = "if",       [REEL_SHADER_CONDITIONAL] = "?:", [REEL_SHADER_FOR] = "for",
+        [REEL_SHADER_WHILE] = "while", [REEL_SHADER_DO] = "do",          [REEL_SHADER_SWITCH] = "switch",
+    };
     return names[construct];
 }
 

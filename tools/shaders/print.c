@@ -74,6 +74,10 @@ static void print_evidence(FILE *out, const reel_shader *shader, reel_evidence_l
 static void print_counts(FILE *out, const char *before, const uint32_t *counts) {
     put_count(out, before, counts[REEL_SHADER_VARYINGS], "varying vector");
     put_count(out, ", ", counts[REEL_SHADER_UNIFORM_VECTORS], "uniform vector");
+    if (counts[REEL_SHADER_BLOCKS] > 0) {
+        put_count(out, ", ", counts[REEL_SHADER_BLOCK_VECTORS], "vector");
+        put_count(out, " in ", counts[REEL_SHADER_BLOCKS], "block");
+    }
     put_count(out, ", ", counts[REEL_SHADER_SAMPLERS], "sampler");
     put_count(out, ", ", counts[REEL_SHADER_FETCHES], "fetch");
     if (counts[REEL_SHADER_DEPENDENT_FETCHES] > 0) {
@@ -87,9 +91,9 @@ static void print_branch(FILE *out, const reel_shader *shader, const reel_shader
     put_place(out, "  ", shader, branch->position);
     fprintf(out, ": %s %s", reel_shader_variation_name(branch->kind),
             reel_shader_construct_name(branch->construct));
-    if (branch->construct == REEL_SHADER_FOR && branch->iterations >= REEL_SHADER_OPEN_ENDED) {
+    if (reel_shader_is_loop(branch->construct) && branch->iterations >= REEL_SHADER_OPEN_ENDED) {
         fputs(", open-ended", out);
-    } else if (branch->construct == REEL_SHADER_FOR) {
+    } else if (reel_shader_is_loop(branch->construct)) {
         put_count(out, ", at most ", branch->iterations, "iteration");
     } else if (branch->may_be_taken != branch->may_be_skipped) {
         fprintf(out, ", %s taken", branch->may_be_taken ? "always" : "never");

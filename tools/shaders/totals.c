@@ -12,9 +12,9 @@ typedef struct pending_tree {
     size_t programs_left;
 } pending_tree;
 
-/* Desktop versions such as 330 are plainly invalid in WebGL. */
-static bool is_other_version(int version) {
-    return version == 300 || version == 310 || version == 320;
+/* A file may be meant for OpenGL ES. Desktop versions such as 330 are plainly invalid in WebGL. */
+static bool is_other_version(const reel_shader *shader) {
+    return shader->from_file && (shader->version == 310 || shader->version == 320);
 }
 
 static const char *keep_text(reel_inventory *inventory, const char *text) {
@@ -59,8 +59,7 @@ static void add_to_totals(reel_inventory *inventory, const reel_shader *shader) 
 
 static bool keep_error(reel_inventory *inventory, reel_shader *shader, const glsl_shader *tree) {
     bytes excerpt = {0};
-    glsl_render_message(&excerpt, tree, shader->label, tree->error->position,
-                        shader->status == REEL_SHADER_INVALID ? "error" : "note", tree->error->message);
+    glsl_render_diagnostic(&excerpt, tree, shader->label, tree->error);
     shader->error = *tree->error;
     shader->error.message = keep_text(inventory, tree->error->message);
     shader->error_excerpt = keep_text(inventory, bytes_text(&excerpt));
@@ -84,11 +83,7 @@ static bool add_shader(reel_inventory *inventory, reel_shader *shader, pending_t
         shader->status = REEL_SHADER_CLASSIFIED;
         is_added =
             shader_classify(tree, shader->extensions, inventory_memory(inventory), &shader->classification);
-    } else if (inventory_shader_needs_300(shader)) {
-        shader->status = REEL_SHADER_OTHER_VERSION;
-        shader->version = 300;
-        is_added = keep_error(inventory, shader, tree);
-    } else if (is_other_version(tree->version)) {
+    } else if (is_other_version(shader)) {
         shader->status = REEL_SHADER_OTHER_VERSION;
     } else {
         shader->status = REEL_SHADER_INVALID;

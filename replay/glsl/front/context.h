@@ -121,12 +121,6 @@ static inline bool glsl_is_300(const glsl_context *context) {
     return context->shader->version == 300;
 }
 
-/* As #extension spells it. */
-static inline const char *glsl_directive_name(glsl_extension extension) {
-    return extension == GLSL_CLIP_CULL_DISTANCE ? "GL_ANGLE_clip_cull_distance"
-                                                : glsl_extension_name(extension);
-}
-
 void glsl_list_grow(glsl_context *context, glsl_list *list, size_t item_size);
 
 /* Adds an item at the end and returns it. Earlier items may move. */

@@ -147,8 +147,7 @@ static bool list_block(glsl_linker *link, const glsl_block_declaration *in_verte
 
 /* The members of a block with no instance. */
 static glsl_variable_list loose_members(const glsl_shader *shader, const glsl_block_declaration *block) {
-    return (glsl_variable_list){shader->variables.items + block->first_variable,
-                                block->instance ? 0 : block->members->field_count};
+    return block->instance ? (glsl_variable_list){0} : glsl_block_variables(shader, block);
 }
 
 static bool check_names_differ(glsl_linker *link, glsl_variable_list members, glsl_name_index others) {

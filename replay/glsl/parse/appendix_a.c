@@ -8,23 +8,17 @@ static bool is_index(const glsl_loop *loop, const glsl_expression *node) {
     return node->kind == GLSL_VARIABLE && node->variable == loop->init->variable;
 }
 
-/* Section 4, like the next two. */
-void glsl_limit_loop_init(glsl_parser *parser, reel_position position, const glsl_loop *loop) {
+/* Section 4, like the next three. */
+static bool declares_index(const glsl_loop *loop) {
     const glsl_statement *only = loop->init;
-    if (!only || only->next || !only->expression || !only->expression->is_constant ||
-        !(glsl_is_scalar(only->variable->type, GLSL_INT) ||
-          glsl_is_scalar(only->variable->type, GLSL_FLOAT))) {
-        PARSE_FAIL(parser, position, "a loop must declare one int or float index, set to a constant");
-    }
+    return only && only->variable && !only->next && only->expression && only->expression->is_constant &&
+           (glsl_is_scalar_integer(only->variable->type) || glsl_is_scalar(only->variable->type, GLSL_FLOAT));
 }
 
-void glsl_limit_loop_condition(glsl_parser *parser, reel_position position, const glsl_loop *loop) {
+static bool tests_index(const glsl_loop *loop) {
     const glsl_expression *node = loop->condition;
-    if (!node || node->kind != GLSL_BINARY || node->op < GLSL_LESS || node->op > GLSL_NOT_EQUAL ||
-        !is_index(loop, node->operands[0]) || !node->operands[1]->is_constant) {
-        PARSE_FAIL(parser, position, "a loop's condition must compare '%s' with a constant",
-                   loop->init->variable->name);
-    }
+    return node && node->kind == GLSL_BINARY && node->op >= GLSL_LESS && node->op <= GLSL_NOT_EQUAL &&
+           is_index(loop, node->operands[0]) && node->operands[1]->is_constant;
 }
 
 static bool steps_by_constant(const glsl_expression *node) {
@@ -35,8 +29,29 @@ static bool steps_by_constant(const glsl_expression *node) {
            node->operands[1]->is_constant;
 }
 
+static bool steps_index(const glsl_loop *loop) {
+    return loop->step && steps_by_constant(loop->step) && is_index(loop, loop->step->operands[0]);
+}
+
+bool glsl_has_counting_header(const glsl_loop *loop) {
+    return declares_index(loop) && tests_index(loop) && steps_index(loop);
+}
+
+void glsl_limit_loop_init(glsl_parser *parser, reel_position position, const glsl_loop *loop) {
+    if (!declares_index(loop)) {
+        PARSE_FAIL(parser, position, "a loop must declare one int or float index, set to a constant");
+    }
+}
+
+void glsl_limit_loop_condition(glsl_parser *parser, reel_position position, const glsl_loop *loop) {
+    if (!tests_index(loop)) {
+        PARSE_FAIL(parser, position, "a loop's condition must compare '%s' with a constant",
+                   loop->init->variable->name);
+    }
+}
+
 void glsl_limit_loop_step(glsl_parser *parser, reel_position position, const glsl_loop *loop) {
-    if (!loop->step || !steps_by_constant(loop->step) || !is_index(loop, loop->step->operands[0])) {
+    if (!steps_index(loop)) {
         PARSE_FAIL(parser, position, "a loop must step '%s' with ++, --, or += or -= a constant",
                    loop->init->variable->name);
     }

@@ -2,59 +2,38 @@
 #include "glsl/parse/parser.h"
 
 enum {
-    PROJECTS = 1 << 0,
-    HAS_LEVEL = 1 << 1,
-    HAS_GRADIENTS = 1 << 2,
-    HAS_OFFSET = 1 << 3,
-    TAKES_TEXEL = 1 << 4, /* Its coordinates and its level are integers. */
-
     MOST_PARAMETERS = 5
 };
 
-static const uint8_t habits[GLSL_FN_COUNT] = {
-    [GLSL_FN_TEXTURE_PROJ] = PROJECTS,
-    [GLSL_FN_TEXTURE_OFFSET] = HAS_OFFSET,
-    [GLSL_FN_TEXTURE_PROJ_OFFSET] = PROJECTS | HAS_OFFSET,
-    [GLSL_FN_TEXTURE_LOD] = HAS_LEVEL,
-    [GLSL_FN_TEXTURE_PROJ_LOD] = PROJECTS | HAS_LEVEL,
-    [GLSL_FN_TEXTURE_LOD_OFFSET] = HAS_LEVEL | HAS_OFFSET,
-    [GLSL_FN_TEXTURE_PROJ_LOD_OFFSET] = PROJECTS | HAS_LEVEL | HAS_OFFSET,
-    [GLSL_FN_TEXTURE_GRAD] = HAS_GRADIENTS,
-    [GLSL_FN_TEXTURE_PROJ_GRAD] = PROJECTS | HAS_GRADIENTS,
-    [GLSL_FN_TEXTURE_GRAD_OFFSET] = HAS_GRADIENTS | HAS_OFFSET,
-    [GLSL_FN_TEXTURE_PROJ_GRAD_OFFSET] = PROJECTS | HAS_GRADIENTS | HAS_OFFSET,
-    [GLSL_FN_TEXEL_FETCH] = TAKES_TEXEL | HAS_LEVEL,
-    [GLSL_FN_TEXEL_FETCH_OFFSET] = TAKES_TEXEL | HAS_LEVEL | HAS_OFFSET,
-};
-
 static bool exists_for(unsigned habit, glsl_sampler_shape shape) {
-    if (shape.is_cube && (habit & (PROJECTS | HAS_OFFSET | TAKES_TEXEL))) {
+    if (shape.is_cube && (habit & (GLSL_FETCH_PROJECTS | GLSL_FETCH_HAS_OFFSET | GLSL_FETCH_TAKES_TEXEL))) {
         return false;
     }
-    if ((shape.is_array && (habit & PROJECTS)) || (shape.is_shadow && (habit & TAKES_TEXEL))) {
+    if ((shape.is_array && (habit & GLSL_FETCH_PROJECTS)) ||
+        (shape.is_shadow && (habit & GLSL_FETCH_TAKES_TEXEL))) {
         return false;
     }
     bool has_four_coordinates = shape.is_shadow && (shape.is_cube || shape.is_array);
-    return !has_four_coordinates || !habit || (habit & HAS_GRADIENTS);
+    return !has_four_coordinates || !habit || (habit & GLSL_FETCH_HAS_GRADIENTS);
 }
 
 /* Those after the sampler, without a bias. Returns their number. */
 static uint32_t list_parameters(unsigned habit, glsl_sampler_shape shape, glsl_type given_coordinates,
                                 glsl_type *parameters) {
-    glsl_base base = habit & TAKES_TEXEL ? GLSL_INT : GLSL_FLOAT;
+    glsl_base base = habit & GLSL_FETCH_TAKES_TEXEL ? GLSL_INT : GLSL_FLOAT;
     unsigned coordinates = (unsigned)shape.dimensions + shape.is_array + shape.is_shadow;
-    if (habit & PROJECTS) {
+    if (habit & GLSL_FETCH_PROJECTS) {
         coordinates = given_coordinates.rows == 4 ? 4 : coordinates + 1;
     }
     uint32_t count = 0;
     parameters[count++] = glsl_basic_type(base, coordinates, 1);
-    if (habit & HAS_LEVEL) {
+    if (habit & GLSL_FETCH_HAS_LEVEL) {
         parameters[count++] = glsl_basic_type(base, 1, 1);
     }
-    for (int i = 0; i < 2 && (habit & HAS_GRADIENTS); i++) {
+    for (int i = 0; i < 2 && (habit & GLSL_FETCH_HAS_GRADIENTS); i++) {
         parameters[count++] = glsl_basic_type(GLSL_FLOAT, shape.dimensions, 1);
     }
-    if (habit & HAS_OFFSET) {
+    if (habit & GLSL_FETCH_HAS_OFFSET) {
         parameters[count++] = glsl_basic_type(GLSL_INT, shape.dimensions, 1);
     }
     return count;
@@ -64,7 +43,8 @@ static bool takes_arguments(unsigned habit, reel_stage stage, glsl_sampler_shape
                             const glsl_type *arguments, uint32_t count) {
     glsl_type parameters[MOST_PARAMETERS];
     uint32_t needed = list_parameters(habit, shape, arguments[0], parameters);
-    bool takes_bias = stage == REEL_FRAGMENT && !(habit & (HAS_LEVEL | HAS_GRADIENTS)) &&
+    bool takes_bias = stage == REEL_FRAGMENT &&
+                      !(habit & (GLSL_FETCH_HAS_LEVEL | GLSL_FETCH_HAS_GRADIENTS)) &&
                       !(shape.is_array && shape.is_shadow);
     if (takes_bias && count > needed) {
         parameters[needed++] = glsl_basic_type(GLSL_FLOAT, 1, 1);
@@ -87,14 +67,14 @@ glsl_type glsl_match_fetch(glsl_builtin_function function, reel_stage stage, con
         unsigned sides = shape.is_cube ? 2 : (unsigned)shape.dimensions + shape.is_array;
         return count == 2 && glsl_is_scalar(types[1], GLSL_INT) ? glsl_basic_type(GLSL_INT, sides, 1) : none;
     }
-    if (!takes_arguments(habits[function], stage, shape, types + 1, count - 1)) {
+    if (!takes_arguments(glsl_fetch_habits(function), stage, shape, types + 1, count - 1)) {
         return none;
     }
     return glsl_basic_type(shape.texel_base, shape.is_shadow ? 1 : 4, 1);
 }
 
 void glsl_check_fetch_offset(glsl_parser *parser, const glsl_expression *call) {
-    if (!(habits[call->builtin] & HAS_OFFSET)) {
+    if (!(glsl_fetch_habits(call->builtin) & GLSL_FETCH_HAS_OFFSET)) {
         return;
     }
     const glsl_limits *limits = &parser->shader->limits;

@@ -85,10 +85,9 @@ static void fold_arithmetic(const glsl_expression *node, glsl_scalar *result) {
     for (uint32_t i = 0; i < glsl_type_scalars(node->type); i++) {
         if (node->type.base == GLSL_FLOAT) {
             result[i].f = float_arithmetic(node->op, glsl_component(left, i).f, glsl_component(right, i).f);
-        } else if (node->type.base == GLSL_UINT) {
-            result[i].u = uint_arithmetic(node->op, glsl_component(left, i), glsl_component(right, i));
         } else {
-            result[i].i = int_arithmetic(node->op, glsl_component(left, i).i, glsl_component(right, i).i);
+            result[i] = glsl_fold_integers(node->op, node->type.base, glsl_component(left, i),
+                                           glsl_component(right, i));
         }
     }
 }
@@ -208,17 +207,14 @@ static const glsl_scalar *compute(glsl_context *context, const glsl_expression *
     return result;
 }
 
-/* A double holds every integer and every float exactly. */
-static double as_double(glsl_base base, glsl_scalar value) {
-    if (base == GLSL_FLOAT) {
-        return value.f;
-    }
-    return base == GLSL_UINT ? (double)value.u : (double)value.i;
+glsl_scalar glsl_fold_integers(glsl_operator op, glsl_base base, glsl_scalar left, glsl_scalar right) {
+    return base == GLSL_UINT ? (glsl_scalar){.u = uint_arithmetic(op, left, right)}
+                             : (glsl_scalar){.i = int_arithmetic(op, left.i, right.i)};
 }
 
 bool glsl_fold_comparison(glsl_operator op, glsl_base base, glsl_scalar left, glsl_scalar right) {
-    double a = as_double(base, left);
-    double b = as_double(base, right);
+    double a = glsl_scalar_number(left, base);
+    double b = glsl_scalar_number(right, base);
     switch (op) {
     case GLSL_LESS:
         return a < b;

@@ -24,6 +24,9 @@ bool glsl_fold_builtin_of_300(const glsl_expression *call, glsl_scalar *result);
 /* Whether the language leaves this component of such a call undefined. */
 bool glsl_fold_is_undefined(const glsl_expression *call, uint32_t index);
 
+/* Arithmetic or an operator on bits, for two ints or two uints. */
+glsl_scalar glsl_fold_integers(glsl_operator op, glsl_base base, glsl_scalar left, glsl_scalar right);
+
 /* `op` is from GLSL_LESS to GLSL_NOT_EQUAL. */
 bool glsl_fold_comparison(glsl_operator op, glsl_base base, glsl_scalar left, glsl_scalar right);
 

@@ -100,8 +100,17 @@ void glsl_parse_for(glsl_parser *parser, glsl_statement *statement) {
     }
     glsl_expect(parser, ')');
     statement->loop = loop;
+    /* The step's write is forgotten for a while, to see whether the body writes the index too. */
+    glsl_variable *index = glsl_has_counting_header(loop) ? (glsl_variable *)loop->init->variable : NULL;
+    if (index) {
+        index->is_written = false;
+    }
     if (!parse_body(parser, statement)) {
         check_can_end(parser, statement);
+    }
+    if (index) {
+        loop->is_counted = !index->is_written;
+        index->is_written = true;
     }
     glsl_leave_scope(parser, outer);
 }
@@ -112,6 +121,7 @@ void glsl_parse_while(glsl_parser *parser, glsl_statement *statement) {
     glsl_scope outer = glsl_enter_scope(parser);
     glsl_statement_list init = {0};
     glsl_expect(parser, '(');
+    loop->is_while = true;
     loop->condition = parse_condition(parser, &init);
     loop->init = init.first;
     glsl_expect(parser, ')');

@@ -106,7 +106,7 @@ static inline bool glsl_is_basic(glsl_type type) {
 
 /* A scalar or vector of int or uint. */
 static inline bool glsl_is_integer(glsl_type type) {
-    return (type.base == GLSL_INT || type.base == GLSL_UINT) && !type.array_size;
+    return glsl_type_is_integer(type) && !type.array_size;
 }
 
 static inline bool glsl_is_scalar_integer(glsl_type type) {
@@ -436,6 +436,9 @@ void glsl_limit_loop_init(glsl_parser *parser, reel_position position, const gls
 void glsl_limit_loop_condition(glsl_parser *parser, reel_position position, const glsl_loop *loop);
 void glsl_limit_loop_step(glsl_parser *parser, reel_position position, const glsl_loop *loop);
 void glsl_limit_index(glsl_parser *parser, const glsl_expression *operand, const glsl_expression *index);
+
+/* Whether the three parts of a loop's header would pass. */
+bool glsl_has_counting_header(const glsl_loop *loop);
 
 /* shader.c */
 

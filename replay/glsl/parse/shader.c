@@ -1,5 +1,4 @@
 /* Parses a whole shader, then makes the checks that need all of it and lists its interface. */
-#include "glsl/counter.h"
 #include "glsl/parse/parser.h"
 
 static function_record *callee_of(const function_record *record, uint32_t call) {
@@ -47,7 +46,7 @@ static uint64_t statements_size(const glsl_statement *statement) {
         size += statements_size(statement->body) + statements_size(statement->otherwise);
         size += statement->kind == GLSL_SWITCH ? chain_size(label_count(statement)) : 0;
         const glsl_loop *loop = statement->loop;
-        if (loop && !glsl_loop_is_counted(loop)) {
+        if (loop && !loop->is_counted) {
             uint64_t ending = expression_size(loop->condition) + expression_size(loop->step);
             size +=
                 statements_size(loop->init) + ending * (1 + loop->continue_count); /* Each may repeat it. */

@@ -82,7 +82,7 @@ glsl_variable *glsl_find_variable(glsl_parser *parser, const glsl_token *name) {
 void glsl_use_extension(glsl_parser *parser, uint32_t extension, const glsl_token *name) {
     if (extension & ~parser->shader->extensions_enabled) {
         PARSE_FAIL(parser, name->position, "'%s' needs \"#extension %s : enable\"%s", name->name->text,
-                   glsl_directive_name((glsl_extension)extension),
+                   glsl_extension_source_name((glsl_extension)extension),
                    extension & parser->context->extensions ? "" : " and a context that has enabled it");
     }
     parser->shader->extensions_used |= extension;

@@ -128,11 +128,10 @@ void glsl_undefine_macro(glsl_preprocessor *preprocessor) {
 }
 
 static uint32_t extensions_of_version(const glsl_context *context) {
-    uint32_t in_both = GLSL_EXT_BLEND_FUNC_EXTENDED | GLSL_ANGLE_MULTI_DRAW;
     if (glsl_is_300(context)) {
-        return in_both | (GLSL_ALL_EXTENSIONS & ~GLSL_WEBGL1_EXTENSIONS);
+        return GLSL_WEBGL2_EXTENSIONS;
     }
-    return context->shader->webgl2 ? in_both : GLSL_WEBGL1_EXTENSIONS;
+    return context->shader->webgl2 ? GLSL_WEBGL1_EXTENSIONS & GLSL_WEBGL2_EXTENSIONS : GLSL_WEBGL1_EXTENSIONS;
 }
 
 /* In WebGL 2, GLSL ES 3.00 has every extension that 1.00 has, so no macro needs to go. */
@@ -141,7 +140,7 @@ void glsl_predefine_version(glsl_context *context) {
     context->extensions = context->options->extensions & extensions_of_version(context);
     for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
         if (context->extensions & extension) {
-            predefine(context, glsl_directive_name((glsl_extension)extension), MACRO_OBJECT, "1");
+            predefine(context, glsl_extension_source_name((glsl_extension)extension), MACRO_OBJECT, "1");
         }
     }
 }

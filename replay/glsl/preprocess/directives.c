@@ -144,7 +144,7 @@ static void handle_pragma(glsl_preprocessor *preprocessor, const glsl_token *dir
 
 static uint32_t find_extension(const glsl_context *context, const glsl_token *name) {
     for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
-        if (is_word(name, glsl_directive_name((glsl_extension)extension))) {
+        if (is_word(name, glsl_extension_source_name((glsl_extension)extension))) {
             return extension & context->extensions;
         }
     }

@@ -335,8 +335,8 @@ static jump execute_by_kind(glsl_machine *run, const glsl_statement *statement, 
         return value ? execute_list(run, value->i ? statement->body : statement->otherwise, result)
                      : JUMP_NONE;
     case GLSL_LOOP:
-        return glsl_loop_is_counted(statement->loop) ? execute_counted_loop(run, statement, result)
-                                                     : execute_loop(run, statement, result);
+        return statement->loop->is_counted ? execute_counted_loop(run, statement, result)
+                                           : execute_loop(run, statement, result);
     case GLSL_SWITCH:
         return value ? execute_switch(run, statement, *value, result) : JUMP_NONE;
     case GLSL_RETURN:

@@ -3,7 +3,6 @@
 #include "webgl/context/objects.h"
 #include "webgl/programs/programs.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 void compilation_release(webgl_compilation *compilation) {
@@ -60,15 +59,12 @@ static void compile_shader(webgl_call *call) {
     }
     note_read(call->context, shader->object.id, SLOT_SOURCE, 0);
     note_write(call->context, shader->object.id, SLOT_BUILD, 0);
-    const webgl_profile *profile = &call->context->profile;
     glsl_options options = {
         .stage = webgl_shader_stage(shader),
         .extensions = enabled_glsl_extensions(call->context),
-        .limits = profile->shaders,
+        .limits = webgl_shader_limits(&call->context->profile),
         .webgl2 = webgl_is_2(call->context),
     };
-    options.limits.min_program_texel_offset =
-        (int)fmin(fmax(profile->numbers[NUMBER_LEAST_TEXEL_OFFSET], INT16_MIN), -1);
     glsl_shader *glsl = glsl_compile(bytes_text(&shader->source), shader->source.size, &options);
     webgl_compilation *compilation = glsl ? malloc(sizeof *compilation) : NULL;
     if (!compilation) {

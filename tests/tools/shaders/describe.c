@@ -13,8 +13,9 @@ static void add_word(const char *word) {
 
 const reel_classification *classified_with(const char *source, uint32_t extensions) {
     glsl_options options = {
-        .stage = strstr(source, "attribute ") ? REEL_VERTEX : REEL_FRAGMENT,
+        .stage = strstr(source, "attribute ") || strstr(source, "gl_Position") ? REEL_VERTEX : REEL_FRAGMENT,
         .extensions = extensions,
+        .webgl2 = strstr(source, "#version 300 es") != NULL,
     };
     glsl_shader *shader = glsl_compile(source, strlen(source), &options);
     cr_assert(shader->valid, "line %u: %s\n%.2000s", shader->error->position.line, shader->error->message,

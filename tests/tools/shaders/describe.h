@@ -16,7 +16,18 @@
     " void main() { " body " }"
 #define VERTEX(body) VERTEX_WITH("", body)
 
-/* A source that declares an attribute is a vertex shader. It must be valid. */
+/* The same in GLSL ES 3.00, with the output `o`. */
+#define FRAGMENT_300_WITH(globals, body)                                                                     \
+    "#version 300 es\nprecision mediump float; uniform vec4 u; uniform int n; uniform sampler2D image; in "  \
+    "vec4 v;"                                                                                                \
+    " layout(location = 0) out vec4 o; vec4 c; " globals " void main() { " body " }"
+#define FRAGMENT_300(body) FRAGMENT_300_WITH("", body)
+#define VERTEX_300_WITH(globals, body)                                                                       \
+    "#version 300 es\nin vec4 v; uniform vec4 u; uniform int n; uniform sampler2D image; vec4 c; " globals   \
+    " void main() { " body " gl_Position = c; }"
+#define VERTEX_300(body) VERTEX_300_WITH("", body)
+
+/* A source that declares an attribute or names gl_Position is a vertex shader. It must be valid. */
 const reel_classification *classified_with(const char *source, uint32_t extensions);
 const reel_classification *classified(const char *source);
 

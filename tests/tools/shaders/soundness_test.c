@@ -34,6 +34,9 @@ typedef enum node_kind {
     ASSIGN,
     IF,
     FOR,
+    WHILE, /* These three are in GLSL ES 3.00 only. */
+    DO,
+    SWITCH,
     CALL,
     RETURN,
     BREAK,
@@ -41,7 +44,10 @@ typedef enum node_kind {
     NO_JUMP
 } node_kind;
 
-/* A statement. An assignment is `target = left - right`, and a condition is `left < right`. */
+/*
+ * A statement. An assignment is `target = left - right`, and a condition is `left < right`. A switch has two
+ * cases, of which the first falls through unless it jumps.
+ */
 typedef struct node {
     node_kind kind;
     uint32_t line;
@@ -55,6 +61,7 @@ typedef struct node {
 
 typedef struct program {
     uint64_t seed;
+    bool is_300;
     node nodes[MAX_NODES];
     size_t node_count;
     node *function;
@@ -100,6 +107,20 @@ static void fill_node(program *made, node *added, int nesting, bool in_loop) {
     } else if (added->kind == FOR) {
         add_line(made, "for (int i = 0; i < 3; i++)", "", "", "");
         added->body = make_block(made, nesting + 1, true);
+    } else if (added->kind == WHILE || added->kind == DO) {
+        /* The conditions do not see the index, which is stepped first so that `continue` cannot skip that. */
+        const char *test = added->kind == DO
+                               ? "{ int next = 0; do { int i = next++;"
+                               : "{ int next = 0; while (next < 3 && %s < %s) { int i = next++;";
+        add_line(made, test, left, right, "");
+        added->body = make_block(made, nesting + 1, true);
+        add_line(made, added->kind == DO ? "} while (next < 3 && %s < %s); }" : "} }", left, right, "");
+    } else if (added->kind == SWITCH) {
+        add_line(made, "switch (int(%s - %s)) { case 0:", left, right, "");
+        added->body = make_block(made, nesting + 1, in_loop);
+        add_line(made, "case 1:", "", "", "");
+        added->otherwise = make_block(made, nesting + 1, in_loop);
+        add_line(made, "}", "", "", "");
     } else {
         add_line(made, simple[added->kind], "", "", "");
     }
@@ -114,9 +135,12 @@ static node *make_block(program *made, int nesting, bool in_loop) {
     for (uint32_t count = nesting ? 1 + pick(made, 3) : 6; count > 0 && made->node_count < MAX_NODES;
          count--) {
         node_kind kind = kinds[pick(made, COUNT_OF(kinds))];
-        bool fits = kind == IF || kind == FOR ? nesting < MAX_NESTING
-                    : kind == CALL            ? made->function != NULL
-                                              : nesting > 0 && count == 1 && (in_loop || kind == RETURN);
+        if (made->is_300 && (kind == IF || kind == FOR) && pick(made, 2) == 0) {
+            kind = kind == IF ? SWITCH : pick(made, 2) ? WHILE : DO;
+        }
+        bool fits = kind >= IF && kind <= SWITCH ? nesting < MAX_NESTING
+                    : kind == CALL               ? made->function != NULL
+                                                 : nesting > 0 && count == 1 && (in_loop || kind == RETURN);
         uint32_t operand_count = in_loop ? COUNT_OF(operands) : INDEX;
         node *added = *link = &made->nodes[made->node_count++];
         *added = (node){.kind = fits ? kind : ASSIGN, .line = made->lines + 1};
@@ -162,29 +186,48 @@ static void check_outcome(machine *run, const node *at, uint64_t path, int outco
 
 static node_kind run_block(machine *run, const node *first, uint64_t path);
 
+static float difference_at(machine *run, const node *at) {
+    return *value_of(run, at->left) - *value_of(run, at->right);
+}
+
 static node_kind run_loop(machine *run, const node *loop, uint64_t path) {
     float outer_index = run->values[INDEX];
     node_kind jump = NO_JUMP;
     int count = 0;
     for (; count < ITERATIONS && jump != BREAK && jump != RETURN; count++) {
+        if ((loop->kind == WHILE || (loop->kind == DO && count > 0)) && difference_at(run, loop) >= 0) {
+            break;
+        }
         run->values[INDEX] = (float)count;
         jump = run_block(run, loop->body, extend_path(path, (uint64_t)count));
+        run->values[INDEX] = outer_index;
     }
-    run->values[INDEX] = outer_index;
     check_outcome(run, loop, path, count);
     return jump == RETURN ? RETURN : NO_JUMP;
+}
+
+static node_kind run_switch(machine *run, const node *at, uint64_t path) {
+    float value = difference_at(run, at);
+    int outcome = value == 0 ? 1 : value == 1 ? 2 : 0;
+    check_outcome(run, at, path, outcome);
+    /* Those who fall into a case have met those who jump to it. */
+    node_kind jump = outcome == 1 ? run_block(run, at->body, path) : NO_JUMP;
+    jump = outcome && jump == NO_JUMP ? run_block(run, at->otherwise, path) : jump;
+    return jump == BREAK ? NO_JUMP : jump;
 }
 
 static node_kind run_block(machine *run, const node *first, uint64_t path) {
     node_kind jump = NO_JUMP;
     for (const node *at = first; at && jump == NO_JUMP; at = at->next) {
-        float difference = *value_of(run, at->left) - *value_of(run, at->right);
+        float difference = difference_at(run, at);
         if (at->kind == ASSIGN) {
             *value_of(run, at->target) = difference;
         } else if (at->kind == IF) {
             check_outcome(run, at, path, difference < 0);
             jump = run_block(run, difference < 0 ? at->body : at->otherwise, path);
-        } else if (at->kind == FOR) {
+        } else if (at->kind == SWITCH) {
+            jump = run_switch(run, at, path);
+        } else if (at->kind >= FOR && at->kind <= DO) {
             jump = run_loop(run, at, path);
         } else if (at->kind == CALL) {
             run_block(run, run->code->function, extend_path(path, at->line));
@@ -195,12 +238,13 @@ static node_kind run_block(machine *run, const node *first, uint64_t path) {
     return jump;
 }
 
-Test(soundness, runs_agree_wherever_a_branch_is_not_divergent) {
+static void expect_agreement(bool is_300) {
     size_t comparisons = 0;
     for (uint64_t seed = 1; seed <= SHADERS; seed++) {
-        program made = {.seed = seed};
-        add_line(&made, "precision highp float; uniform vec4 u; varying vec4 v; vec4 c = vec4(0);", "", "",
-                 "");
+        program made = {.seed = seed, .is_300 = is_300};
+        add_line(&made, is_300 ? "#version 300 es" : "", "", "", "");
+        add_line(&made, "precision highp float; uniform vec4 u; %s vec4 v; vec4 c = vec4(0);",
+                 is_300 ? "in" : "varying", "", "");
         add_line(&made, "void f()", "", "", "");
         made.function = make_block(&made, 0, false);
         add_line(&made, "void main()", "", "", "");
@@ -218,4 +262,12 @@ Test(soundness, runs_agree_wherever_a_branch_is_not_divergent) {
         bytes_free(&made.source);
     }
     cr_assert_gt(comparisons, 10 * SHADERS, "calling every branch divergent would prove nothing");
+}
+
+Test(soundness, runs_agree_wherever_a_branch_is_not_divergent) {
+    expect_agreement(false);
+}
+
+Test(soundness, runs_agree_in_general_loops_and_switches) {
+    expect_agreement(true);
 }

@@ -138,7 +138,7 @@ Test(trace, failed_and_uncompiled_shaders_are_included) {
     cr_assert_eq(inventory->shader_count, 4);
     cr_expect_eq(inventory->shaders[2]->status, REEL_SHADER_INVALID);
     cr_expect_eq(inventory->shaders[2]->verdict, REEL_SHADER_VERDICT_REJECTED);
-    cr_expect_eq(inventory->shaders[3]->status, REEL_SHADER_OTHER_VERSION);
+    cr_expect_eq(inventory->shaders[3]->status, REEL_SHADER_INVALID, "WebGL 1 has no GLSL ES 3.00");
     cr_expect_eq(inventory->programs[1]->status, REEL_SHADER_INVALID);
     cr_expect_eq(inventory->programs[0]->draws, 1);
 }

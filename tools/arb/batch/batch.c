@@ -125,6 +125,7 @@ static bool add_stage(reel_arb_batch *batch, reel_arb_entry *entry, const reel_s
     glsl_shader **tree = &storage_of(batch)->trees[shader->index];
     if (!*tree) {
         glsl_options options = inventory_shader_options(shader);
+        options.webgl2 = false;
         options.defines = desc->defines;
         options.define_count = shader->from_file ? desc->define_count : 0;
         *tree = glsl_compile(shader->source, shader->source_length, &options);

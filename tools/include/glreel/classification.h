@@ -22,6 +22,22 @@ typedef enum reel_shader_feature {
     REEL_SHADER_POINT_COORD,
     REEL_SHADER_POINT_SIZE,
     REEL_SHADER_DUAL_SOURCE_BLENDING,
+    /* Only GLSL ES 3.00 has the rest. */
+    REEL_SHADER_UNIFORM_BLOCKS,
+    REEL_SHADER_VERTEX_ID,
+    REEL_SHADER_TEXTURE_3D,
+    REEL_SHADER_SHADOW_SAMPLERS,
+    REEL_SHADER_INTEGER_TEXTURES,
+    REEL_SHADER_TEXEL_FETCH,
+    REEL_SHADER_TEXTURE_SIZE,
+    REEL_SHADER_TEXTURE_OFFSETS,
+    REEL_SHADER_INTEGER_OUTPUTS,
+    REEL_SHADER_FLAT_VARYINGS,
+    REEL_SHADER_CENTROID_VARYINGS,
+    REEL_SHADER_NOPERSPECTIVE_VARYINGS,
+    REEL_SHADER_SAMPLE_SHADING,
+    REEL_SHADER_CLIP_DISTANCES,
+    REEL_SHADER_MULTIVIEW,
     REEL_SHADER_FEATURE_COUNT
 } reel_shader_feature;
 
@@ -32,6 +48,8 @@ typedef enum reel_shader_count {
     REEL_SHADER_FETCHES, /* With calls inlined, and each loop body counted once. */
     REEL_SHADER_DEPENDENT_FETCHES,
     REEL_SHADER_FETCH_DEPTH,
+    REEL_SHADER_BLOCKS,
+    REEL_SHADER_BLOCK_VECTORS, /* Of the members in use, packed. They are no part of the uniform vectors. */
     REEL_SHADER_COUNT_KINDS
 } reel_shader_count;
 
@@ -72,15 +90,22 @@ typedef enum reel_shader_variation {
 typedef enum reel_shader_construct {
     REEL_SHADER_IF,
     REEL_SHADER_CONDITIONAL,
-    REEL_SHADER_FOR
+    REEL_SHADER_FOR,
+    REEL_SHADER_WHILE,
+    REEL_SHADER_DO,
+    REEL_SHADER_SWITCH
 } reel_shader_construct;
+
+static inline bool reel_shader_is_loop(reel_shader_construct construct) {
+    return construct >= REEL_SHADER_FOR && construct <= REEL_SHADER_DO;
+}
 
 typedef struct reel_shader_branch {
     reel_position position;
     reel_shader_construct construct;
     reel_shader_variation kind; /* The highest over all calls of its function. */
     uint32_t fetches;           /* With calls inlined, and each loop body counted once. */
-    uint32_t iterations;        /* The most that a loop runs, up to REEL_SHADER_OPEN_ENDED. */
+    uint32_t iterations;        /* The most that a loop runs; REEL_SHADER_OPEN_ENDED if more, or not known. */
     bool may_be_taken;
     bool may_be_skipped;
     bool only_discards;

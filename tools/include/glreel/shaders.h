@@ -27,10 +27,11 @@ typedef enum reel_shader_status {
     REEL_SHADER_COLLECTED, /* The inventory has not been classified yet. */
     REEL_SHADER_CLASSIFIED,
     REEL_SHADER_INVALID,      /* Of a program: it does not link. */
-    REEL_SHADER_OTHER_VERSION /* GLSL ES 3.00 or later, which is neither checked nor classified. */
+    REEL_SHADER_OTHER_VERSION /* A file in GLSL ES 3.10 or later, which is neither checked nor classified. */
 } reel_shader_status;
 
-/* Two shaders are one when they agree in stage, in bytes, and in the extensions that can matter to them. */
+/* Two shaders are one when they agree in stage, in bytes, in the version of WebGL, and in the extensions that
+ * can matter to them. */
 typedef struct reel_shader {
     size_t index;
     reel_stage stage;
@@ -45,7 +46,7 @@ typedef struct reel_shader {
     reel_shader_verdict verdict;
     const char *file_name;     /* Like "3fa9c2d1e0b4.frag": from the stage and the bytes alone. */
     const char *label;         /* For messages: the path of a shader file, otherwise `file_name`. */
-    const char *title;         /* From `#define SHADER_NAME`, or NULL. */
+    const char *title;         /* From `#define SHADER_NAME`, or its line in a file of many; or NULL. */
     reel_shader_origin origin; /* The first of a list. */
     uint64_t draws;            /* Summed over its programs. */
     uint64_t instanced_draws;
@@ -53,7 +54,7 @@ typedef struct reel_shader {
     reel_shader_status status;
     int version;
     reel_classification classification; /* Empty unless it is classified. */
-    reel_diagnostic error;              /* Of an invalid one, or why a Shadertoy one needs 3.00. */
+    reel_diagnostic error;              /* Of an invalid one. */
     const char *error_excerpt;          /* The error with its source line and a caret, safe for a terminal. */
 } reel_shader;
 

@@ -13,7 +13,7 @@ typedef enum reel_unity_value {
     REEL_UNITY_INTERPOLATORS32,
     REEL_UNITY_MRT4,
     REEL_UNITY_MRT8,
-    /* No valid WebGL 1 shader needs one of the rest. */
+    /* Of the rest, a valid WebGL shader can need only integers, 2darray and instancing, in GLSL ES 3.00. */
     REEL_UNITY_INTEGERS,
     REEL_UNITY_2DARRAY,
     REEL_UNITY_CUBEARRAY,

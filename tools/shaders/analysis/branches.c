@@ -3,7 +3,7 @@
  * fetches that each guards. A call counts as its function's fetches, so callees go first. They wait on a
  * list, because recursing through calls as well as statements could exhaust the stack.
  */
-#include "shaders/analysis/findings.h"
+#include "shaders/analysis/evidence.h"
 
 #include "glsl/counter.h"
 
@@ -49,10 +49,9 @@ static size_t branch_count(const scan *pass) {
 
 /* Of a loop that has run for a while, and so is too long to step through. */
 static uint32_t estimate_iterations(glsl_counter counter) {
-    bool is_float = counter.index->type.base == GLSL_FLOAT;
-    double distance =
-        is_float ? (double)counter.limit.f - counter.value.f : (double)counter.limit.i - counter.value.i;
-    double step = is_float ? (double)counter.step.f : (double)counter.step.i;
+    glsl_base base = counter.index->type.base;
+    double distance = glsl_scalar_number(counter.limit, base) - glsl_scalar_number(counter.value, base);
+    double step = glsl_scalar_number(counter.step, base == GLSL_UINT ? GLSL_INT : base);
     double steps = step != 0 ? distance / step : 0;
     bool includes_limit = counter.comparison == GLSL_LESS_EQUAL || counter.comparison == GLSL_GREATER_EQUAL;
     bool misses_limit = counter.comparison == GLSL_NOT_EQUAL && steps != floor(steps);
@@ -95,6 +94,14 @@ static void note_worst(findings *found, const glsl_expression *expression) {
         uint32_t highest = index ? (uint32_t)index->i : glsl_type_length(expression->operands[0]->type) - 1;
         note_index(found, expression, index ? REEL_SHADER_STATIC : REEL_SHADER_DIVERGENT, highest, true);
     }
+    if (expression->kind == GLSL_VARIABLE && !expression->type.array_size) {
+        note_target(found, expression);
+    } else if (expression->kind == GLSL_ASSIGN) {
+        note_target(found, expression->operands[0]);
+    }
+    if (!expression->value && needs_integers(expression)) {
+        note_integers(found, expression);
+    }
 }
 
 static summary summarise_callee(scan *pass, const glsl_function *callee) {
@@ -117,12 +124,12 @@ static summary scan_expression(scan *pass, const glsl_expression *expression) {
         first_fetches = i == 0 ? total.fetches : first_fetches;
     }
     if (expression->kind == GLSL_BUILTIN_CALL) {
-        total.fetches += glsl_is_fetch(expression->builtin);
+        total.fetches += glsl_reads_texels(expression->builtin);
     } else if (expression->kind == GLSL_CALL) {
         add_summary(&total, summarise_callee(pass, expression->function));
     } else if (expression->kind == GLSL_INDEX && !expression->operands[1]->value) {
         const glsl_variable *variable = glsl_root_variable(expression);
-        total.indexes_variables |= !variable || variable->storage != GLSL_UNIFORM;
+        total.indexes_variables |= !variable || !glsl_is_any_uniform(variable);
     } else if (expression->kind == GLSL_CONDITIONAL) {
         record_branch(pass, expression, expression->position, REEL_SHADER_CONDITIONAL,
                       (summary){.fetches = total.fetches - first_fetches},
@@ -143,10 +150,10 @@ static void add_to_jumping_branches(scan *pass, size_t first, double fetches) {
 }
 
 /* A branch that jumps also guards the rest of the block: all of its fetches, less those up to the branch. */
-static summary scan_list(scan *pass, const glsl_statement *first) {
+static summary scan_list(scan *pass, const glsl_statement *first, const glsl_statement *end) {
     summary total = {0};
     size_t first_branch = branch_count(pass);
-    for (const glsl_statement *statement = first; statement; statement = statement->next) {
+    for (const glsl_statement *statement = first; statement != end; statement = statement->next) {
         /* No branch guards such a statement, and branch_of_conditional sees to any in it. */
         bool is_plain = statement->kind == GLSL_EXPRESSION || statement->kind == GLSL_DECLARATION;
         if (is_plain && !total.jumps && first == pass->found->shader->main->body->body &&
@@ -180,27 +187,72 @@ static summary scan_if(scan *pass, const glsl_statement *statement) {
     return total;
 }
 
-static summary scan_for(scan *pass, const glsl_statement *statement) {
-    size_t first_branch = branch_count(pass);
-    summary body = scan_statement(pass, statement->body);
-    for (size_t i = first_branch; i < branch_count(pass); i++) {
-        BYTES_ITEMS(&pass->found->branches, found_branch *)[i]->jumps &= JUMP_RETURN;
+/* Some kinds of jump meet their target here, for the code and for its branches from number `first` on. */
+static void end_jumps(scan *pass, size_t first, summary *code, uint8_t jumps) {
+    for (size_t i = first; i < branch_count(pass); i++) {
+        BYTES_ITEMS(&pass->found->branches, found_branch *)[i]->jumps &= ~jumps;
     }
-    bool runs_to_its_end = !(body.jumps & (JUMP_RETURN | JUMP_BREAK));
-    body.jumps &= JUMP_RETURN;
+    code->jumps &= ~jumps;
+}
+
+/* The data flow counts those of a loop that has no counter. */
+static uint32_t count_iterations(const scan *pass, const glsl_loop *loop) {
+    if (!loop->is_counted) {
+        return pass->assume_worst ? REEL_SHADER_OPEN_ENDED : 0;
+    }
+    uint32_t iterations = glsl_loop_iterations(loop, STEPPED_ITERATIONS + 1);
+    return iterations > STEPPED_ITERATIONS ? estimate_iterations(glsl_loop_counter(loop)) : iterations;
+}
+
+static summary scan_loop(scan *pass, const glsl_statement *statement) {
+    const glsl_loop *loop = statement->loop;
+    size_t first_branch = branch_count(pass);
+    summary total = scan_statement(pass, statement->body);
+    bool runs_to_its_end = loop->is_counted && !(total.jumps & (JUMP_RETURN | JUMP_BREAK));
+    end_jumps(pass, first_branch, &total, JUMP_BREAK | JUMP_CONTINUE);
+    add_summary(&total, scan_expression(pass, loop->condition));
+    add_summary(&total, scan_expression(pass, loop->step));
+    reel_shader_construct construct = loop->tests_last ? REEL_SHADER_DO
+                                      : loop->is_while ? REEL_SHADER_WHILE
+                                                       : REEL_SHADER_FOR;
     found_branch *record =
-        record_branch(pass, statement, statement->position, REEL_SHADER_FOR, body, runs_to_its_end);
+        record_branch(pass, statement, statement->position, construct, total, runs_to_its_end);
     if (record) {
-        uint32_t iterations = glsl_loop_iterations(statement->loop, STEPPED_ITERATIONS + 1);
-        record->branch.iterations = iterations > STEPPED_ITERATIONS
-                                        ? estimate_iterations(glsl_loop_counter(statement->loop))
-                                        : iterations;
+        record->branch.iterations = count_iterations(pass, loop);
         record->jumps = 0;
     }
-    if (pass->assume_worst) {
-        note_loop(pass->found, statement);
+    if (record && pass->assume_worst) {
+        note_loop(pass->found, record);
     }
-    return body;
+    add_summary(&total, scan_list(pass, loop->init, NULL));
+    return total;
+}
+
+static bool ends_in_jump(const glsl_statement *statement) {
+    while (statement->kind == GLSL_BLOCK && statement->body) {
+        for (statement = statement->body; statement->next;) {
+            statement = statement->next;
+        }
+    }
+    return statement->kind >= GLSL_RETURN;
+}
+
+/* A jump skips the rest of its case and of those that it falls through to, so each such run is a list. */
+static summary scan_switch(scan *pass, const glsl_statement *statement) {
+    size_t first_branch = branch_count(pass);
+    summary total = {0};
+    const glsl_statement *first = statement->body;
+    for (const glsl_statement *each = first; each; each = each->next) {
+        if (!each->next || (each->next->kind == GLSL_CASE && ends_in_jump(each))) {
+            add_summary(&total, scan_list(pass, first, each->next));
+            first = each->next;
+        }
+    }
+    end_jumps(pass, first_branch, &total, JUMP_BREAK);
+    record_branch(pass, statement, statement->position, REEL_SHADER_SWITCH, total,
+                  statement->expression->value != NULL);
+    add_summary(&total, scan_expression(pass, statement->expression));
+    return total;
 }
 
 static summary scan_statement(scan *pass, const glsl_statement *statement) {
@@ -209,11 +261,13 @@ static summary scan_statement(scan *pass, const glsl_statement *statement) {
     }
     switch (statement->kind) {
     case GLSL_BLOCK:
-        return scan_list(pass, statement->body);
+        return scan_list(pass, statement->body, NULL);
     case GLSL_IF:
         return scan_if(pass, statement);
     case GLSL_LOOP:
-        return scan_for(pass, statement);
+        return scan_loop(pass, statement);
+    case GLSL_SWITCH:
+        return scan_switch(pass, statement);
     case GLSL_BREAK:
         return (summary){.jumps = JUMP_BREAK};
     case GLSL_CONTINUE:
@@ -264,7 +318,7 @@ void find_branches(findings *found, bool assume_worst) {
         found->out_of_memory = true;
         return;
     }
-    scan_list(&pass, shader->globals);
+    scan_list(&pass, shader->globals, NULL);
 
     /* The first declared goes last on the list and so first: it seldom calls a later one. */
     for (size_t i = shader->function_count; i-- > 0;) {

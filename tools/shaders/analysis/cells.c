@@ -5,14 +5,14 @@
 
 static const double largest_int = 2147483647.0;
 
-static double to_number(glsl_scalar scalar, glsl_base base) {
-    return base == GLSL_FLOAT ? (double)scalar.f : (double)scalar.i;
-}
-
 /* A number that an int cannot hold is static, but what it becomes is the GPU's business. */
 static cell from_number(double number, glsl_base base) {
     if (base == GLSL_BOOL) {
         return cell_known((glsl_scalar){.i = number != 0});
+    }
+    if (base == GLSL_UINT) {
+        return number >= 0 && number <= UINT32_MAX ? cell_known((glsl_scalar){.u = (uint32_t)number})
+                                                   : (cell){0};
     }
     if (!(number >= -largest_int && number <= largest_int)) {
         return (cell){0};
@@ -21,12 +21,23 @@ static cell from_number(double number, glsl_base base) {
                                          : (glsl_scalar){.i = (int32_t)number});
 }
 
+/* A result that the language leaves undefined is the GPU's business too. */
+static cell integer_operation(glsl_operator op, glsl_scalar left, glsl_scalar right, glsl_base base) {
+    bool is_shift = op == GLSL_SHIFT_LEFT || op == GLSL_SHIFT_RIGHT;
+    bool has_no_remainder = right.u == 0 || (base == GLSL_INT && (left.i < 0 || right.i < 0));
+    bool is_undefined = is_shift ? right.u > 31 : op == GLSL_REMAINDER && has_no_remainder;
+    return is_undefined ? (cell){0} : cell_known(glsl_fold_integers(op, base, left, right));
+}
+
 static cell scalar_binary(glsl_operator op, cell left, cell right, glsl_base base) {
     if (!left.is_known || !right.is_known) {
         return cell_join(left, right);
     }
-    double a = to_number(left.constant, base);
-    double b = to_number(right.constant, base);
+    if (glsl_is_integer_operator(op)) {
+        return integer_operation(op, left.constant, right.constant, base);
+    }
+    double a = glsl_scalar_number(left.constant, base);
+    double b = glsl_scalar_number(right.constant, base);
     switch (op) {
     case GLSL_ADD:
         return from_number(a + b, base);
@@ -69,7 +80,7 @@ static cell join_operands(const glsl_expression *expression, const cell *const *
 static bool works_by_component(glsl_builtin_function function) {
     return function <= GLSL_FN_SMOOTHSTEP ||
            (function >= GLSL_FN_MATRIX_COMP_MULT && function <= GLSL_FN_NOT_EQUAL) ||
-           function == GLSL_FN_NOT || glsl_is_derivative(function);
+           (function >= GLSL_FN_NOT && function <= GLSL_FN_UINT_BITS_TO_FLOAT);
 }
 
 cell cells_join_all(const cell *cells, uint32_t count) {
@@ -81,7 +92,7 @@ cell cells_join_all(const cell *cells, uint32_t count) {
 }
 
 static cell convert(cell value, glsl_base from, glsl_base to) {
-    return value.is_known && from != to ? from_number(to_number(value.constant, from), to) : value;
+    return value.is_known && from != to ? from_number(glsl_scalar_number(value.constant, from), to) : value;
 }
 
 cell cell_step(cell value, glsl_base base, glsl_operator op) {
@@ -89,11 +100,14 @@ cell cell_step(cell value, glsl_base base, glsl_operator op) {
     return scalar_binary(adds ? GLSL_ADD : GLSL_SUBTRACT, value, from_number(1, base), base);
 }
 
-cell cell_negate(cell value, glsl_base base) {
+cell cell_negate(cell value, glsl_base base, glsl_operator op) {
     if (!value.is_known) {
         return value;
     }
-    double number = to_number(value.constant, base);
+    if (op == GLSL_COMPLEMENT) {
+        return cell_known((glsl_scalar){.u = ~value.constant.u});
+    }
+    double number = glsl_scalar_number(value.constant, base);
     return from_number(base == GLSL_BOOL ? number == 0 : -number, base);
 }
 
@@ -128,7 +142,7 @@ void cells_builtin(cell *result, const glsl_expression *call, const cell *const 
     uint32_t count = cell_count(call->type);
     bool by_component = works_by_component(call->builtin);
     cell shared = by_component ? (cell){0} : join_operands(call, operands);
-    if (glsl_is_fetch(call->builtin) && shared.fetch_depth < SHADER_MAX_FETCH_DEPTH) {
+    if (glsl_reads_texels(call->builtin) && shared.fetch_depth < SHADER_MAX_FETCH_DEPTH) {
         shared.fetch_depth++;
     }
     for (uint32_t k = 0; k < count; k++) {

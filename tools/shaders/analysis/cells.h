@@ -50,8 +50,8 @@ cell cells_join_all(const cell *cells, uint32_t count);
 /* Adds or takes one. */
 cell cell_step(cell value, glsl_base base, glsl_operator op);
 
-/* Minus for a number, and not for a bool. */
-cell cell_negate(cell value, glsl_base base);
+/* `op` is -, ! or ~. */
+cell cell_negate(cell value, glsl_base base, glsl_operator op);
 
 /* These fill `result`, which has the cells of the expression's type, from those of its operands. */
 void cells_binary(cell *result, glsl_operator op, const cell *left, glsl_type left_type, const cell *right,

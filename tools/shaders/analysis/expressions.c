@@ -3,15 +3,6 @@
 
 #include <xxhash.h>
 
-/* What an assignment writes. An index that is not known leaves several ways, of which it writes one. */
-typedef struct place {
-    uint32_t *slots; /* `count` for each way. */
-    uint32_t ways;
-    uint32_t count;
-    cell selector;
-    bool is_summarised; /* One cell stands for the whole variable. */
-} place;
-
 /* The two sides of `?:`, `&&` or `||`. */
 typedef struct choice {
     const glsl_expression *sides[2]; /* By the condition's value; NULL where the result is the condition. */
@@ -33,14 +24,6 @@ static cell *copy_cells(flow *run, const cell *cells, uint32_t count) {
         copy[i] = cells[i];
     }
     return copy;
-}
-
-static cell *repeat_cell(flow *run, cell value, uint32_t count) {
-    cell *result = flow_cells(run, count);
-    for (uint32_t i = 0; i < count; i++) {
-        result[i] = value;
-    }
-    return result;
 }
 
 /* An operand of an expression whose other operands may write variables. */
@@ -75,7 +58,7 @@ static const cell *evaluate_variable(flow *run, const glsl_expression *expressio
     if (run->is_reached) {
         note_variable(run->found, expression);
     }
-    if (glsl_is_uniform(variable)) {
+    if (glsl_is_any_uniform(variable)) {
         return inputs[REEL_SHADER_UNIFORM];
     }
     if (glsl_is_input(variable, run->found->shader->stage)) {
@@ -84,28 +67,13 @@ static const cell *evaluate_variable(flow *run, const glsl_expression *expressio
     return run->variables + run->slots[variable->index];
 }
 
-/* The index, clamped as WebGL clamps it. */
-static cell evaluate_index(flow *run, const glsl_expression *expression, bool is_written) {
-    cell index = *flow_evaluate(run, expression->operands[1]);
-    int32_t last = (int32_t)glsl_type_length(expression->operands[0]->type) - 1;
-    if (!index.is_known || index.constant.i > last) {
-        index.constant.i = last;
-    } else if (index.constant.i < 0) {
-        index.constant.i = 0;
-    }
-    if (run->is_reached) {
-        note_index(run->found, expression, index.variation, (uint32_t)index.constant.i, is_written);
-    }
-    return index;
-}
-
 static const cell *evaluate_element(flow *run, const glsl_expression *expression) {
     glsl_type whole_type = expression->operands[0]->type;
     const cell *whole = evaluate_operand(run, expression, 0);
-    cell index = evaluate_index(run, expression, false);
+    cell index = flow_evaluate_index(run, expression, false);
     uint32_t count = cell_count(expression->type);
     if (is_summarised(whole_type)) {
-        return repeat_cell(run, cell_join(*whole, index), count);
+        return flow_repeat(run, cell_join(*whole, index), count);
     }
     if (index.is_known) {
         return whole + (uint32_t)index.constant.i * count;
@@ -118,18 +86,11 @@ static const cell *evaluate_element(flow *run, const glsl_expression *expression
     return result;
 }
 
-static uint32_t field_offset(flow *run, const glsl_expression *expression) {
-    if (run->is_reached) {
-        note_precision(run->found, expression);
-    }
-    return expression->operands[0]->type.structure->fields[expression->field].offset;
-}
-
 static const cell *evaluate_field(flow *run, const glsl_expression *expression) {
     const cell *whole = flow_evaluate(run, expression->operands[0]);
-    uint32_t offset = field_offset(run, expression);
+    uint32_t offset = flow_field_offset(run, expression);
     return is_summarised(expression->operands[0]->type)
-               ? repeat_cell(run, *whole, cell_count(expression->type))
+               ? flow_repeat(run, *whole, cell_count(expression->type))
                : whole + offset;
 }
 
@@ -142,100 +103,18 @@ static const cell *evaluate_swizzle(flow *run, const glsl_expression *expression
     return result;
 }
 
-static void place_variable(flow *run, const glsl_expression *expression, place *whole) {
-    if (run->is_reached) {
-        note_variable(run->found, expression);
-    }
-    uint32_t count = cell_count(expression->type);
-    uint32_t first = run->slots[expression->variable->index];
-    uint32_t *slots = flow_bytes(run, count * sizeof *slots);
-    for (uint32_t i = 0; i < count; i++) {
-        slots[i] = first + i;
-    }
-    *whole =
-        (place){.slots = slots, .ways = 1, .count = count, .is_summarised = is_summarised(expression->type)};
-}
-
-/* Narrows the place of the expression's operand to that of the expression. */
-static void narrow_place(flow *run, const glsl_expression *expression, place *part) {
-    const uint32_t *whole_slots = part->slots;
-    uint32_t whole_count = part->count;
-    part->count = cell_count(expression->type);
-    uint32_t offset = expression->kind == GLSL_FIELD ? field_offset(run, expression) : 0;
-    bool picks_part = !part->is_summarised;
-    if (expression->kind == GLSL_INDEX) {
-        cell index = evaluate_index(run, expression, true);
-        part->selector = cell_join(part->selector, index);
-        offset = (uint32_t)index.constant.i * part->count;
-        if (picks_part && !index.is_known) {
-            part->ways *= whole_count / part->count;
-            picks_part = false;
-        }
-    }
-    if (picks_part) {
-        part->slots = flow_bytes(run, part->ways * part->count * sizeof *part->slots);
-        for (uint32_t way = 0; way < part->ways; way++) {
-            for (uint32_t i = 0; i < part->count; i++) {
-                uint32_t picked = expression->kind == GLSL_SWIZZLE ? expression->swizzle[i] : offset + i;
-                part->slots[way * part->count + i] = whole_slots[way * whole_count + picked];
-            }
-        }
-    }
-}
-
-static void find_place(flow *run, const glsl_expression *expression, place *found) {
-    if (expression->kind == GLSL_VARIABLE) {
-        place_variable(run, expression, found);
-        return;
-    }
-    flow_descend(run);
-    find_place(run, expression->operands[0], found);
-    narrow_place(run, expression, found);
-    flow_ascend(run);
-}
-
-static cell *load(flow *run, const place *from) {
-    if (from->is_summarised) {
-        return repeat_cell(run, cell_join(run->variables[*from->slots], from->selector), from->count);
-    }
-    cell *result = flow_cells(run, from->count);
-    for (uint32_t i = 0; i < from->ways * from->count; i++) {
-        cell value = run->variables[from->slots[i]];
-        cell *merged = &result[i % from->count];
-        *merged = i < from->count ? value : cell_select(*merged, value, from->selector);
-    }
-    return result;
-}
-
-/* `values` must not overlap the place. */
-static void store(flow *run, const place *to, const cell *values) {
-    if (to->is_summarised) {
-        cell all = cell_join(cells_join_all(values, to->count), to->selector);
-        all = cell_join(all, run->variables[*to->slots]);
-        flow_write(run, *to->slots, &all, 1);
-        return;
-    }
-    for (uint32_t way = 0; way < to->ways; way++) {
-        for (uint32_t i = 0; i < to->count; i++) {
-            uint32_t slot = to->slots[way * to->count + i];
-            cell value =
-                to->ways > 1 ? cell_select(run->variables[slot], values[i], to->selector) : values[i];
-            flow_write(run, slot, &value, 1);
-        }
-    }
-}
-
 static const cell *evaluate_assignment(flow *run, const glsl_expression *expression) {
     const glsl_expression *const *operands = expression->operands;
     place target;
-    find_place(run, operands[0], &target);
+    flow_find_target(run, operands[0], &target);
     const cell *value = evaluate_operand(run, expression, 1);
     if (expression->op != GLSL_NO_OPERATOR) {
         cell *result = flow_cells(run, target.count);
-        cells_binary(result, expression->op, load(run, &target), operands[0]->type, value, operands[1]->type);
+        cells_binary(result, expression->op, flow_load(run, &target), operands[0]->type, value,
+                     operands[1]->type);
         value = result;
     }
-    store(run, &target, value);
+    flow_store(run, &target, value);
     return value;
 }
 
@@ -243,20 +122,20 @@ static const cell *evaluate_unary(flow *run, const glsl_expression *expression) 
     uint32_t count = cell_count(expression->type);
     glsl_operator op = expression->op;
     cell *result = flow_cells(run, count);
-    if (op == GLSL_NEGATE || op == GLSL_NOT) {
+    if (op < GLSL_PRE_INCREMENT) {
         const cell *operand = flow_evaluate(run, expression->operands[0]);
         for (uint32_t i = 0; i < count; i++) {
-            result[i] = cell_negate(operand[i], expression->type.base);
+            result[i] = cell_negate(operand[i], expression->type.base, op);
         }
         return result;
     }
     place target;
-    find_place(run, expression->operands[0], &target);
-    const cell *before = load(run, &target);
+    flow_find_target(run, expression->operands[0], &target);
+    const cell *before = flow_load(run, &target);
     for (uint32_t i = 0; i < count; i++) {
         result[i] = cell_step(before[i], expression->type.base, op);
     }
-    store(run, &target, result);
+    flow_store(run, &target, result);
     return op == GLSL_PRE_INCREMENT || op == GLSL_PRE_DECREMENT ? result : before;
 }
 
@@ -275,7 +154,7 @@ static const cell *evaluate_choice(flow *run, const glsl_expression *expression,
                                    const glsl_expression *if_true, const glsl_expression *if_false) {
     choice sides = {.sides = {if_false, if_true}, .count = cell_count(expression->type)};
     sides.condition = *flow_evaluate(run, expression->operands[0]);
-    sides.result = repeat_cell(run, (cell){0}, sides.count);
+    sides.result = flow_repeat(run, (cell){0}, sides.count);
     found_branch *record =
         expression->kind == GLSL_CONDITIONAL ? branch_of_conditional(run->found, expression) : NULL;
     flow_fork(run, sides.condition, record, expression->has_side_effects, visit_choice, &sides);
@@ -303,11 +182,29 @@ static const cell *evaluate_construct(flow *run, const glsl_expression *expressi
     return result;
 }
 
+/* Both parts of modf vary as its operand does. */
+static const cell *evaluate_split(flow *run, const glsl_expression *call) {
+    uint32_t count = cell_count(call->type);
+    cell *result = copy_cells(run, flow_evaluate(run, call->operands[0]), count);
+    for (uint32_t i = 0; i < count; i++) {
+        result[i] = cell_join(result[i], (cell){0});
+    }
+    place whole_part;
+    flow_find_target(run, call->operands[1], &whole_part);
+    flow_store(run, &whole_part, result);
+    return result;
+}
+
 static const cell *evaluate_builtin_call(flow *run, const glsl_expression *call) {
+    glsl_builtin_function function = call->builtin;
+    if (function == GLSL_FN_MODF) {
+        return evaluate_split(run, call);
+    }
     cell *result = flow_cells(run, cell_count(call->type));
     cells_builtin(result, call, evaluate_operands(run, call));
-    if (run->is_reached && (glsl_is_fetch(call->builtin) || glsl_is_derivative(call->builtin))) {
-        uint32_t depth_behind = result->fetch_depth - glsl_is_fetch(call->builtin);
+    if (run->is_reached &&
+        (glsl_is_fetch(function) || glsl_is_derivative(function) || glsl_is_interpolation(function))) {
+        uint32_t depth_behind = result->fetch_depth - glsl_reads_texels(function);
         note_builtin_call(run->found, call, flow_control(run), depth_behind);
     }
     return result;
@@ -321,8 +218,8 @@ static const cell *evaluate_call(flow *run, const glsl_expression *call) {
         if (function->parameters[i]->storage == GLSL_PARAMETER_IN) {
             values[i] = evaluate_operand(run, call, i);
         } else {
-            find_place(run, call->operands[i], &targets[i]);
-            values[i] = load(run, &targets[i]);
+            flow_find_target(run, call->operands[i], &targets[i]);
+            values[i] = flow_load(run, &targets[i]);
         }
     }
     if (!run->is_reached || !function->body) {
@@ -345,7 +242,7 @@ static const cell *evaluate_call(flow *run, const glsl_expression *call) {
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const glsl_variable *parameter = function->parameters[i];
         if (parameter->storage != GLSL_PARAMETER_IN) {
-            store(run, &targets[i], run->variables + run->slots[parameter->index]);
+            flow_store(run, &targets[i], run->variables + run->slots[parameter->index]);
         }
     }
     run->variable_cells = result_slot;
@@ -389,6 +286,10 @@ const cell *flow_evaluate(flow *run, const glsl_expression *expression) {
     }
     flow_descend(run);
     const cell *result = evaluate_node(run, expression);
+    if (run->is_reached && needs_integers(expression) &&
+        cells_join_all(result, cell_count(expression->type)).variation != REEL_SHADER_STATIC) {
+        note_integers(run->found, expression);
+    }
     flow_ascend(run);
     return result;
 }

@@ -1,9 +1,13 @@
-/* What the passes over one shader have found so far, and the rules that say what a node is evidence of. */
+/* What the passes over one shader have found so far. */
 #ifndef SHADERS_ANALYSIS_FINDINGS_H
 #define SHADERS_ANALYSIS_FINDINGS_H
 
 #include "base/map.h"
 #include "shaders/classify.h"
+
+enum {
+    TOPICS_PER_KIND = 32
+};
 
 /* The functions with which Unity's compiler emulates what the language lacks. */
 typedef enum helper_kind {
@@ -24,10 +28,10 @@ typedef struct found_branch {
 typedef struct findings {
     const glsl_shader *shader;
     reel_classification *result;
-    const glsl_function *function; /* Being visited. */
-    uint64_t call_path;            /* A hash of the calls that led there. */
-    helper_kind *helpers;          /* By function. */
-    bool *is_live;                 /* By variable. */
+    const glsl_function *function;      /* Being visited. */
+    uint64_t call_path;                 /* A hash of the calls that led there. */
+    helper_kind *helpers;               /* By function. */
+    const glsl_expression **first_uses; /* By variable; NULL for one that is not live. */
     bytes evidence[EVIDENCE_KINDS];
     map seen;
     bytes branches; /* Of found_branch pointers. */
@@ -46,24 +50,15 @@ void findings_free(findings *found);
 void findings_add(findings *found, evidence_kind kind, int topic, const void *node, reel_position position,
                   const char *what);
 
-/* The record of an `if`, `?:` or `for`, made on first use; NULL when out of memory. */
+/* False when this has been asked before about the place and the topic, which is below 256. */
+bool findings_is_first_sight(findings *found, uint64_t place, int topic);
+
+static inline bool findings_in_helper(const findings *found) {
+    return found->helpers[found->function->index] != NOT_A_HELPER;
+}
+
+/* The record of a branch or a loop, made on first use; NULL when out of memory. */
 found_branch *findings_branch(findings *found, const void *node);
-
-/* Each of these is told of a node that can run. */
-
-void note_variable(findings *found, const glsl_expression *expression);
-void note_precision(findings *found, const glsl_expression *expression); /* Of a variable or a field. */
-void note_call(findings *found, const glsl_expression *call);
-void note_discard(findings *found, const glsl_statement *discard);
-void note_loop(findings *found, const glsl_statement *loop);
-
-/* `fetch_depth` is the longest chain of fetches behind its operands. */
-void note_builtin_call(findings *found, const glsl_expression *call, reel_shader_variation control,
-                       uint32_t fetch_depth);
-
-/* `highest` is the last element that the index may pick. */
-void note_index(findings *found, const glsl_expression *index, reel_shader_variation variation,
-                uint32_t highest, bool is_written);
 
 /*
  * Makes a record of each branch in the functions that main reaches, with the fetches that it guards. With

@@ -11,7 +11,7 @@
 #define SHADERS_ANALYSIS_FLOW_H
 
 #include "shaders/analysis/cells.h"
-#include "shaders/analysis/findings.h"
+#include "shaders/analysis/evidence.h"
 
 #include <setjmp.h>
 
@@ -32,7 +32,7 @@ typedef struct snapshot {
 typedef enum region_kind {
     REGION_BRANCH,
     REGION_ITERATION, /* What `continue` leaves. */
-    REGION_LOOP,      /* What `break` leaves. */
+    REGION_BREAKABLE, /* A loop or a switch. */
     REGION_FUNCTION   /* What `return` leaves. */
 } region_kind;
 
@@ -100,9 +100,14 @@ static inline cell *flow_cells(flow *run, size_t count) {
     return run->scratch + run->scratch_used - count;
 }
 
+static inline void flow_raise_kind(reel_shader_branch *branch, cell condition) {
+    branch->kind = condition.variation > branch->kind ? condition.variation : branch->kind;
+}
+
 /* state.c */
 
 void *flow_bytes(flow *run, size_t size);
+cell *flow_repeat(flow *run, cell value, uint32_t count);
 
 /* Adds cells that hold nothing yet to the variables, and gives the first one's slot. */
 uint32_t flow_push_variable(flow *run, glsl_type type);
@@ -122,6 +127,9 @@ void flow_enter(flow *run, region *entered, region_kind kind, cell guard);
 /* Leaves the innermost region, and meets the paths that jumped to its end. */
 void flow_leave(flow *run);
 
+/* The region of the function that is running. */
+region *flow_function(const flow *run);
+
 /* How much it varies whether an invocation is at the current point. */
 reel_shader_variation flow_control(flow *run);
 
@@ -133,7 +141,41 @@ void flow_fork(flow *run, cell condition, found_branch *record, bool may_write, 
 /* expressions.c. The cells last until the statement ends, or until a variable is written. */
 const cell *flow_evaluate(flow *run, const glsl_expression *expression);
 
-/* statements.c. The function's parameters are the last variables. */
+/* places.c */
+
+/* What an assignment writes. An index that is not known leaves several ways, of which it writes one. */
+typedef struct place {
+    uint32_t *slots; /* `count` for each way. */
+    uint32_t ways;
+    uint32_t count;
+    cell selector;
+    bool is_summarised; /* One cell stands for the whole variable. */
+} place;
+
+void flow_find_target(flow *run, const glsl_expression *expression, place *found);
+cell *flow_load(flow *run, const place *from);
+
+/* `values` must not overlap the place. */
+void flow_store(flow *run, const place *to, const cell *values);
+
+/* The index of a GLSL_INDEX, clamped as WebGL clamps it. */
+cell flow_evaluate_index(flow *run, const glsl_expression *expression, bool is_written);
+uint32_t flow_field_offset(flow *run, const glsl_expression *expression);
+
+/* statements.c */
+
+/* The function's parameters are the last variables. */
 void flow_run_function(flow *run, const glsl_function *function, uint32_t result_slot);
+
+/* Of these two, a scope gives back the variables that its statements declare. */
+void flow_run_statements(flow *run, const glsl_statement *first);
+void flow_run_scope(flow *run, const glsl_statement *first);
+
+/* Leaves the innermost region of that kind. `result` may be NULL. */
+void flow_jump_out(flow *run, region_kind target_kind, const glsl_expression *result);
+
+/* loops.c */
+
+void flow_run_loop(flow *run, const glsl_statement *statement);
 
 #endif

@@ -19,7 +19,7 @@ static void merge(flow *run, cell *into, const cell *from, uint32_t count, cell 
     }
 }
 
-static region *enclosing_function(const flow *run) {
+region *flow_function(const flow *run) {
     region *each = run->innermost;
     while (each->kind != REGION_FUNCTION) {
         each = each->outer;
@@ -31,7 +31,7 @@ static region *enclosing_function(const flow *run) {
 static void visit_both_sides(flow *run, cell condition, side_visitor *visit, void *user) {
     snapshot before = flow_new_snapshot(run);
     snapshot first_side = flow_new_snapshot(run);
-    region *function = enclosing_function(run);
+    region *function = flow_function(run);
     cell guard_before = function->guard;
     flow_merge_into(run, &before, condition);
 
@@ -50,6 +50,14 @@ void *flow_bytes(flow *run, size_t size) {
     size_t alignment = alignof(void *);
     char *memory = (char *)flow_cells(run, (size + alignment) / sizeof(cell) + 1);
     return memory + (alignment - (uintptr_t)memory % alignment) % alignment;
+}
+
+cell *flow_repeat(flow *run, cell value, uint32_t count) {
+    cell *result = flow_cells(run, count);
+    for (uint32_t i = 0; i < count; i++) {
+        result[i] = value;
+    }
+    return result;
 }
 
 uint32_t flow_push_variable(flow *run, glsl_type type) {
@@ -134,7 +142,7 @@ void flow_fork(flow *run, cell condition, found_branch *record, bool may_write, 
     if (record) {
         reel_shader_branch *branch = &record->branch;
         record->is_live = true;
-        branch->kind = condition.variation > branch->kind ? condition.variation : branch->kind;
+        flow_raise_kind(branch, condition);
         branch->may_be_taken |= may_be_true;
         branch->may_be_skipped |= may_be_false;
     }

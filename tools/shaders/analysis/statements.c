@@ -1,40 +1,41 @@
-/* Follows the data flow through statements, loops and functions. */
+/* Follows the data flow through statements and functions. */
 #include "shaders/analysis/flow.h"
-
-#include "glsl/counter.h"
 
 #include <stdlib.h>
 
-enum {
-    MAX_UNROLLED = 32 /* Enough for a loop over all draw buffers. */
-};
-
 static void run_statement(flow *run, const glsl_statement *statement);
 
-/* Gives back the variables that the statements declare. */
-static void run_scope(flow *run, const glsl_statement *first) {
-    uint32_t outer_cells = run->variable_cells;
+void flow_run_statements(flow *run, const glsl_statement *first) {
     for (const glsl_statement *each = first; each && run->is_reached; each = each->next) {
         run_statement(run, each);
     }
+}
+
+void flow_run_scope(flow *run, const glsl_statement *first) {
+    uint32_t outer_cells = run->variable_cells;
+    flow_run_statements(run, first);
     run->variable_cells = outer_cells;
 }
 
-static void run_declaration(flow *run, const glsl_statement *statement) {
-    const glsl_variable *variable = statement->variable;
-    if (variable->storage == GLSL_CONST) {
-        return;
+static void declare(flow *run, const glsl_variable *variable) {
+    if (variable->storage != GLSL_CONST) {
+        run->slots[variable->index] = flow_push_variable(run, variable->type);
     }
-    uint32_t slot = flow_push_variable(run, variable->type);
-    run->slots[variable->index] = slot;
-    if (statement->expression) {
-        flow_write(run, slot, flow_evaluate(run, statement->expression), cell_count(variable->type));
+}
+
+static void initialise(flow *run, const glsl_statement *declaration) {
+    const glsl_variable *variable = declaration->variable;
+    if (variable->storage != GLSL_CONST && declaration->expression) {
+        size_t scratch_before = run->scratch_used;
+        const cell *value = flow_evaluate(run, declaration->expression);
+        flow_write(run, run->slots[variable->index], value, cell_count(variable->type));
+        run->scratch_used = scratch_before;
     }
 }
 
 static void visit_if_side(flow *run, bool side, void *user) {
     const glsl_statement *statement = *(const glsl_statement **)user;
-    run_scope(run, side ? statement->body : statement->otherwise);
+    flow_run_scope(run, side ? statement->body : statement->otherwise);
 }
 
 static void run_if(flow *run, const glsl_statement *statement) {
@@ -43,7 +44,7 @@ static void run_if(flow *run, const glsl_statement *statement) {
 }
 
 /* The conditions between a jump and its target decide who leaves, and so how each loop on the way varies. */
-static void jump(flow *run, region_kind target_kind, const glsl_expression *result) {
+void flow_jump_out(flow *run, region_kind target_kind, const glsl_expression *result) {
     const cell *value = result ? flow_evaluate(run, result) : NULL;
     if (!run->is_reached) {
         return;
@@ -53,8 +54,8 @@ static void jump(flow *run, region_kind target_kind, const glsl_expression *resu
     for (;; each = each->outer) {
         flow_spend(run, 1);
         guard = cell_join(guard, each->guard);
-        if (each->branch && guard.variation > each->branch->kind) {
-            each->branch->kind = guard.variation;
+        if (each->branch) {
+            flow_raise_kind(each->branch, guard);
         }
         if (each->kind == target_kind) {
             break;
@@ -68,94 +69,61 @@ static void jump(flow *run, region_kind target_kind, const glsl_expression *resu
     run->is_reached = false;
 }
 
-static void run_iteration(flow *run, const glsl_statement *loop, cell index) {
-    size_t scratch_before = run->scratch_used;
-    flow_write(run, run->slots[glsl_loop_counter(loop->loop).index->index], &index, 1);
-    region iteration;
-    flow_enter(run, &iteration, REGION_ITERATION, (cell){0});
-    run_scope(run, loop->body);
-    flow_leave(run);
-    run->scratch_used = scratch_before;
-}
-
-static void run_unrolled(flow *run, const glsl_statement *loop, uint32_t iterations) {
-    uint32_t outer_copies = run->unrolled;
-    run->unrolled *= iterations;
-    glsl_counter counter = glsl_loop_counter(loop->loop);
-    for (uint32_t i = 0; i < iterations && run->is_reached; i++) {
-        run_iteration(run, loop, cell_known(counter.value));
-        glsl_counter_advance(&counter);
-    }
-    run->unrolled = outer_copies;
-}
-
-/* Raises the state at the top of a loop by that at its bottom. False when it held all of it already. */
-static bool widen(flow *run, snapshot *top) {
-    bool has_risen = false;
-    for (uint32_t i = 0; i < top->count; i++) {
-        cell *before = &top->cells[i];
-        if (before->version != run->variables[i].version) {
-            cell either = cell_select(*before, run->variables[i], (cell){0});
-            has_risen |= either.variation != before->variation || either.fetch_depth != before->fetch_depth ||
-                         either.is_known != before->is_known;
-            *before = either;
-            before->version = flow_new_version(run);
-            /* A jump may have left in any iteration, so it does not share this value. */
-            run->variables[i].version = flow_new_version(run);
+/* The statements of a switch on `value`, in its region. False unless it is sure to find a label. */
+static bool run_cases(flow *run, const glsl_statement *statement, cell value, const snapshot *start) {
+    const glsl_statement *chosen = value.is_known ? glsl_find_label(statement, value.constant) : NULL;
+    bool finds_label = chosen != NULL;
+    region *function = flow_function(run);
+    cell guard_before = function->guard;
+    cell any_return = guard_before;
+    for (const glsl_statement *each = statement->body; each; each = each->next) {
+        flow_spend(run, 1);
+        if (each->kind == GLSL_CASE && (!value.is_known || each == chosen)) {
+            finds_label |= !each->expression;
+            /* Unless a case falls through, its jumps do not bear on who runs the next. */
+            if (!run->is_reached) {
+                any_return = cell_join(any_return, function->guard);
+                function->guard = guard_before;
+                run->innermost->guard = value;
+            }
+            flow_spend(run, start->count / CELLS_PER_STEP);
+            flow_merge_from(run, start, value);
+        } else if (run->is_reached && each->kind == GLSL_DECLARATION) {
+            initialise(run, each);
+        } else if (run->is_reached) {
+            run_statement(run, each);
         }
     }
-    flow_spend(run, top->count / CELLS_PER_STEP);
-    return has_risen;
+    function->guard = cell_join(function->guard, any_return);
+    return finds_label;
 }
 
-/* A jump makes the control of later iterations vary, so its guard must settle like the variables. */
-static void run_until_settled(flow *run, const glsl_statement *loop, uint32_t iterations) {
-    snapshot top = flow_new_snapshot(run);
-    flow_merge_into(run, &top, (cell){0});
-    for (uint32_t pass = 1;; pass++) {
-        cell guard = run->innermost->guard;
-        reel_shader_variation control = flow_control(run);
-        run_iteration(run, loop, (cell){0});
-        if (!run->is_reached) {
-            return;
-        }
-        bool has_risen = widen(run, &top) || flow_control(run) != control ||
-                         run->innermost->guard.variation != guard.variation;
-        if (!has_risen || pass == iterations) {
-            return;
-        }
-        flow_restore(run, &top);
-    }
-}
-
-static void run_for(flow *run, const glsl_statement *statement) {
+static void run_switch(flow *run, const glsl_statement *statement) {
+    cell value = *flow_evaluate(run, statement->expression);
     found_branch *record = branch_of_statement(run->found, statement);
-    if (!record) {
+    if (!record || !run->is_reached) {
         return;
     }
-    uint32_t iterations = record->branch.iterations;
-    record->is_live = true;
-    record->branch.may_be_taken = iterations > 0;
-    record->branch.may_be_skipped = iterations == 0;
-    if (iterations == 0) {
-        return;
-    }
-    note_loop(run->found, statement);
+    record->is_live = record->branch.may_be_taken = record->branch.may_be_skipped = true;
+    flow_raise_kind(&record->branch, value);
 
-    const glsl_variable *index = glsl_loop_counter(statement->loop).index;
-    uint32_t index_slot = flow_push_variable(run, index->type);
-    run->slots[index->index] = index_slot;
-    region loop;
-    flow_enter(run, &loop, REGION_LOOP, (cell){0});
-    loop.branch = &record->branch;
-    /* Unrolling is slower, and pays when it tells the elements of a variable apart. */
-    if (record->indexes_variables && iterations * run->unrolled <= MAX_UNROLLED) {
-        run_unrolled(run, statement, iterations);
-    } else {
-        run_until_settled(run, statement, iterations);
+    /* A later case can use a variable that an earlier one declares. */
+    uint32_t outer_cells = run->variable_cells;
+    for (const glsl_statement *each = statement->body; each; each = each->next) {
+        if (each->kind == GLSL_DECLARATION) {
+            declare(run, each->variable);
+        }
+    }
+    snapshot start = flow_new_snapshot(run);
+    flow_merge_into(run, &start, value);
+    run->is_reached = false;
+    region cases;
+    flow_enter(run, &cases, REGION_BREAKABLE, value);
+    if (!run_cases(run, statement, value, &start)) {
+        flow_merge_from(run, &start, value);
     }
     flow_leave(run);
-    run->variable_cells = index_slot;
+    run->variable_cells = outer_cells;
 }
 
 static void run_statement(flow *run, const glsl_statement *statement) {
@@ -163,10 +131,11 @@ static void run_statement(flow *run, const glsl_statement *statement) {
     flow_descend(run);
     switch (statement->kind) {
     case GLSL_BLOCK:
-        run_scope(run, statement->body);
+        flow_run_scope(run, statement->body);
         break;
     case GLSL_DECLARATION:
-        run_declaration(run, statement);
+        declare(run, statement->variable);
+        initialise(run, statement);
         break;
     case GLSL_EXPRESSION:
         flow_evaluate(run, statement->expression);
@@ -175,22 +144,24 @@ static void run_statement(flow *run, const glsl_statement *statement) {
         run_if(run, statement);
         break;
     case GLSL_LOOP:
-        run_for(run, statement);
+        flow_run_loop(run, statement);
         break;
     case GLSL_RETURN:
-        jump(run, REGION_FUNCTION, statement->expression);
+        flow_jump_out(run, REGION_FUNCTION, statement->expression);
         break;
     case GLSL_BREAK:
-        jump(run, REGION_LOOP, NULL);
+        flow_jump_out(run, REGION_BREAKABLE, NULL);
         break;
     case GLSL_CONTINUE:
-        jump(run, REGION_ITERATION, NULL);
+        flow_jump_out(run, REGION_ITERATION, NULL);
         break;
     case GLSL_DISCARD:
         note_discard(run->found, statement);
         run->is_reached = false;
         break;
-    case GLSL_SWITCH: /* Not in GLSL ES 1.00. */
+    case GLSL_SWITCH:
+        run_switch(run, statement);
+        break;
     case GLSL_CASE:
         break;
     }
@@ -206,9 +177,7 @@ static void run_shader(flow *run) {
             run->slots[i] = flow_push_variable(run, variable->type);
         }
     }
-    for (const glsl_statement *global = shader->globals; global; global = global->next) {
-        run_statement(run, global);
-    }
+    flow_run_statements(run, shader->globals);
     flow_run_function(run, shader->main, 0);
 }
 
@@ -227,7 +196,7 @@ void flow_run_function(flow *run, const glsl_function *function, uint32_t result
     region body;
     flow_enter(run, &body, REGION_FUNCTION, (cell){0});
     body.result_slot = result_slot;
-    run_scope(run, function->body);
+    flow_run_scope(run, function->body);
     flow_leave(run);
     run->found->function = caller;
     run->scratch_used = scratch_before;

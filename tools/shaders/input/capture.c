@@ -3,9 +3,14 @@
 
 #include "api/api.h"
 #include "spector/sources.h"
+#include "webgl/profile.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+enum {
+    MAX_LIMIT_NAME = 64
+};
 
 typedef struct capture_walk {
     reel_inventory *inventory;
@@ -16,14 +21,24 @@ typedef struct capture_walk {
     bool out_of_memory;
 } capture_walk;
 
-static int read_limit(const void *capabilities, const char *name) {
-    return (int)node_count(node_get(capabilities, name), SHADER_INPUT_MAX_LIMIT, 0);
+static glsl_limits read_limits(const node *capabilities) {
+    webgl_profile profile = webgl_usual_profile();
+    NODE_FOR_EACH(member, capabilities) {
+        char key[MAX_LIMIT_NAME];
+        snprintf(key, sizeof key, "%.*s", (int)member->key_length, member->key ? member->key : "");
+        uint32_t name;
+        if (node_number(member) >= 1 && api_constant_by_name(key, &name) && webgl_find_limit(name)) {
+            webgl_set_limit(&profile, webgl_find_limit(name), node_number(member));
+        }
+    }
+    return webgl_shader_limits(&profile);
 }
 
 static reel_status read_context(capture_walk *walk, const spector_capture *capture, reel_error *error) {
     json_cursor cursor;
     node *context = spector_capture_read(capture, SPECTOR_PART_CONTEXT, &cursor);
-    walk->common.limits = shader_input_limits(read_limit, node_get(context, "capabilities"));
+    walk->common.limits = read_limits(node_get(context, "capabilities"));
+    walk->common.webgl2 = capture->is_webgl2;
     for (api_extension extension = 0; extension < API_EXTENSION_COUNT; extension++) {
         const char *name = api_extension_names[extension];
         node *is_on = node_get(node_get(context, "extensions"), name);
@@ -69,6 +84,9 @@ static void follow_command(capture_walk *walk, node *command, int64_t index) {
     }
     const char *name = node_text_or_empty(node_get(command, "name"));
     node *snapshot = node_get(command, "DrawCall");
+    const char *captured = node_text(node_get(node_first(node_get(snapshot, "transformFeedbacks")), "name"));
+    walk->out_of_memory |=
+        program && captured && !inventory_note_captured(walk->inventory, program, captured);
     const reel_function *function = strstr(name, "raw") ? api_function_by_name(name) : NULL;
     if (snapshot || (function && function->flags & REEL_FLAG_DRAW)) {
         inventory_add_draw(walk->inventory, program, strstr(name, "Instanced") != NULL);
@@ -85,7 +103,7 @@ static reel_status follow_commands(capture_walk *walk, const spector_capture *ca
         follow_command(walk, command, index);
     }
     for (const spector_source *each = walk->sources.first; each && !walk->out_of_memory; each = each->next) {
-        if (each->has_status && !capture->is_webgl2) {
+        if (each->has_status) {
             gathered(walk, each)->verdict =
                 each->compiled ? REEL_SHADER_VERDICT_ACCEPTED : REEL_SHADER_VERDICT_REJECTED;
         }

@@ -11,20 +11,6 @@ enum {
     SMALL_FILE_SIZE = 256 * 1024
 };
 
-glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const char *name),
-                                const void *parameters) {
-    return (glsl_limits){
-        .max_vertex_attribs = read_limit(parameters, "MAX_VERTEX_ATTRIBS"),
-        .max_vertex_uniform_vectors = read_limit(parameters, "MAX_VERTEX_UNIFORM_VECTORS"),
-        .max_fragment_uniform_vectors = read_limit(parameters, "MAX_FRAGMENT_UNIFORM_VECTORS"),
-        .max_varying_vectors = read_limit(parameters, "MAX_VARYING_VECTORS"),
-        .max_vertex_texture_image_units = read_limit(parameters, "MAX_VERTEX_TEXTURE_IMAGE_UNITS"),
-        .max_texture_image_units = read_limit(parameters, "MAX_TEXTURE_IMAGE_UNITS"),
-        .max_combined_texture_image_units = read_limit(parameters, "MAX_COMBINED_TEXTURE_IMAGE_UNITS"),
-        .max_draw_buffers = read_limit(parameters, "MAX_DRAW_BUFFERS_WEBGL"),
-    };
-}
-
 /* The one place that tells the kinds of file apart. `contents` is the file if it is small, else empty. */
 static reel_status add_by_content(reel_inventory *inventory, const char *path, bytes *contents,
                                   bool is_regular, bool in_folder, const reel_inventory_options *options,

@@ -4,14 +4,6 @@
 
 #include "shaders/inventory.h"
 
-enum {
-    SHADER_INPUT_MAX_LIMIT = 1 << 20
-};
-
-/* Asks for each limit by its name in getParameter. 0 is the answer for an unknown one. */
-glsl_limits shader_input_limits(int (*read_limit)(const void *parameters, const char *name),
-                                const void *parameters);
-
 reel_status inventory_add_trace(reel_inventory *inventory, const char *path, reel_error *error);
 reel_status inventory_add_capture(reel_inventory *inventory, const char *path, reel_error *error);
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "shaders/input/hosts.h"
 #include "shaders/input/text_file.h"
+#include "shaders/input/unity_text.h"
 #include "shaders/input/words.h"
 
 static const char *const stage_suffixes[] = {
@@ -14,16 +15,16 @@ static const char other_stage_suffixes[] = " geom comp tesc tese mesh task ";
 static const char other_language_suffixes[] =
     " hlsl hlsli fx fxh cg cginc compute wgsl wesl msl metal slang osl gdshader cu cuh cl c cc cpp hpp m mm ";
 static const char *const stage_clues[] = {
-    [REEL_VERTEX] = " gl_Position gl_PointSize attribute ",
+    [REEL_VERTEX] = " gl_Position gl_PointSize attribute gl_VertexID gl_InstanceID ",
     [REEL_FRAGMENT] = " gl_FragColor gl_FragData gl_FragCoord gl_FragDepthEXT gl_FrontFacing gl_PointCoord"
-                      " discard mainImage ",
+                      " gl_FragDepth discard mainImage ",
 };
 static const char opening_directives[] =
     " version extension define undef if ifdef ifndef pragma line include ";
 static const char opening_words[] =
     " precision attribute uniform varying invariant struct void float int bool"
     " vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4 lowp"
-    " mediump highp ";
+    " mediump highp layout ";
 
 typedef struct shader_file {
     reel_inventory *inventory;
@@ -34,11 +35,6 @@ typedef struct shader_file {
     bytes text;
     bytes code; /* `text` with its comments blanked. */
 } shader_file;
-
-typedef struct span {
-    size_t start;
-    size_t end;
-} span;
 
 bool stage_from_name(const char *path, reel_stage *stage) {
     bool is_vertex = has_suffix(path, stage_suffixes[REEL_VERTEX]);
@@ -69,53 +65,28 @@ static bool opens_like_glsl(const char *code) {
     return starts_with_one_of(code, opening_words, false);
 }
 
-/* The lines inside `#ifdef MACRO`, in which Unity's compiled shaders keep one stage. */
-static bool find_section(const char *code, const char *macro, span *section) {
-    int depth = 0;
-    bool inside = false;
-    for (const char *line = code; *line;) {
-        const char *end = strchrnul(line, '\n');
-        const char *next = *end ? end + 1 : end;
-        const char *word = line + strspn(line, " \t");
-        if (*word == '#') {
-            word += 1 + strspn(word + 1, " \t");
-            const char *argument = word + word_length(word);
-            argument += strspn(argument, " \t");
-            if (starts_with_one_of(word, " if ifdef ifndef ", false) && depth++ == 0) {
-                inside =
-                    starts_with_one_of(word, " ifdef ", false) && starts_with_one_of(argument, macro, false);
-                section->start = (size_t)(next - code);
-            } else if (starts_with_one_of(word, " endif ", false) && --depth == 0 && inside) {
-                section->end = (size_t)(line - code);
-                return true;
-            }
-        }
-        line = next;
-    }
-    return false;
-}
-
 static reel_status pass_over(const shader_file *file, reel_skip_reason reason, reel_error *error) {
     return inventory_pass_over(file->inventory, file->path, reason, error);
 }
 
 /* `text` is all of the file's, or one section. */
-static bool begin_source(shader_source *source, const shader_file *file, bytes *text, reel_stage stage) {
-    *source = (shader_source){
+static shader_source source_of(const shader_file *file, bytes *text, reel_stage stage) {
+    return (shader_source){
         .inventory = file->inventory,
         .options = file->options,
         .path = file->path,
         .text = bytes_text(text),
         .stage = stage,
     };
-    return source_begin(source);
 }
 
 /* NULL when out of memory. */
-static reel_shader *add_source(shader_source *source, const bytes *text, const bytes *original) {
+static reel_shader *add_source(shader_source *source, const bytes *text, const bytes *original,
+                               const char *title) {
     if (!source_add_host(source)) {
         return NULL;
     }
+    glsl_line_map shifted = {&(glsl_visit){0}, 1, &(glsl_line_run){1, source->lines_before + 1}, 1};
     shader_desc desc = {
         .stage = source->stage,
         .source = text->data,
@@ -123,8 +94,11 @@ static reel_shader *add_source(shader_source *source, const bytes *text, const b
         .original = original->data,
         .original_length = original->size,
         .extensions = source_compile_options(source).extensions,
+        .webgl2 = source->is_300,
         .from_file = true,
+        .title = title,
         .path = source->path,
+        .line_map = source->lines_before ? &shifted : NULL,
     };
     if (source->is_assembled) {
         desc.source = source->assembly.text.data;
@@ -132,55 +106,87 @@ static reel_shader *add_source(shader_source *source, const bytes *text, const b
         desc.original = NULL;
         desc.line_map = &source->assembly.map;
         desc.host = source->host;
-        desc.needs_300 = source->needs_300;
     }
     return inventory_add_shader(source->inventory, &desc);
 }
 
-/* Blank lines stand for the other section, so that line numbers are the file's. */
-static reel_shader *add_section(const shader_file *file, reel_stage stage, const span sections[2]) {
-    span own = sections[stage];
-    span other = sections[stage == REEL_VERTEX ? REEL_FRAGMENT : REEL_VERTEX];
+/* WebGL wants `#version 300 es` on the first line. Drops what is ahead of one, and counts those lines. */
+static uint32_t move_version_to_top(bytes *text) {
+    bytes blanked = {0};
+    text->failed |= !text_without_comments(bytes_text(text), &blanked);
+    const char *code = bytes_text(&blanked);
+    size_t dropped = source_version(code) == 300 ? strspn(code, SPACES) : 0;
+    uint32_t lines = 0;
+    for (size_t i = 0; i < dropped; i++) {
+        lines += code[i] == '\n';
+    }
+    bytes_free(&blanked);
+    if (dropped) {
+        text->size -= dropped;
+        memmove(text->data, text->data + dropped, text->size);
+    }
+    return lines;
+}
+
+static reel_shader *add_section(shader_file *file, const unity_program *program, reel_stage stage,
+                                const char *title) {
     bytes text = {0};
     bytes original = {0};
-    for (size_t start = 0; start < file->text.size;) {
-        const char *line = file->text.data + start;
-        const char *newline = memchr(line, '\n', file->text.size - start);
-        size_t end = newline ? (size_t)(newline + 1 - file->text.data) : file->text.size;
-        bool is_guard = end == own.start || start == own.end;
-        if (is_guard || (end >= other.start && start <= other.end)) {
-            bytes_puts(&text, "\n");
-        } else {
-            bytes_append(&text, line, end - start);
-            bytes_append(&original, line, end - start);
-        }
-        start = end;
-    }
-    shader_source source;
-    bool is_whole = begin_source(&source, file, &text, stage) && !text.failed && !original.failed;
-    reel_shader *shader = is_whole ? add_source(&source, &text, &original) : NULL;
+    unity_copy_stage(bytes_text(&file->text), program, stage, &text, &original);
+    move_version_to_top(&original);
+    uint32_t lines_before = program->lines_before + move_version_to_top(&text);
+    shader_source source = source_of(file, &text, stage);
+    source.lines_before = lines_before;
+    bool is_whole = source_begin(&source) && !text.failed && !original.failed;
+    reel_shader *shader = is_whole ? add_source(&source, &text, &original, title) : NULL;
     source_free(&source);
     bytes_free(&text);
     bytes_free(&original);
     return shader;
 }
 
-static reel_status add_sections(const shader_file *file, const span sections[2], reel_error *error) {
-    reel_shader *vertex = add_section(file, REEL_VERTEX, sections);
-    reel_shader *fragment = add_section(file, REEL_FRAGMENT, sections);
+static reel_status add_program(shader_file *file, const unity_program *program, const char *title,
+                               reel_error *error) {
+    reel_shader *vertex = add_section(file, program, REEL_VERTEX, title);
+    reel_shader *fragment = add_section(file, program, REEL_FRAGMENT, title);
     bool added = vertex && fragment && inventory_add_program(file->inventory, vertex, fragment, NULL);
     return added ? REEL_OK : error_out_of_memory(error);
 }
 
+static reel_status add_listing(shader_file *file, reel_error *error) {
+    unity_listing listing = {0};
+    reel_status status;
+    while ((status = unity_next_program(bytes_text(&file->text), &listing)) == REEL_OK) {
+        char title[sizeof "from line 4294967295"];
+        snprintf(title, sizeof title, "from line %u", listing.program.lines_before + 1);
+        if ((status = add_program(file, &listing.program, title, error)) != REEL_OK) {
+            return status;
+        }
+    }
+    if (status != REEL_END) {
+        return reel_error_set(error, status, "%s:%u: the file ends inside this program", file->path,
+                              listing.program.lines_before + 1);
+    }
+    if (listing.offset > 0) {
+        return REEL_OK;
+    }
+    return file->in_folder
+               ? pass_over(file, REEL_SKIP_NOT_GLSL, error)
+               : reel_error_set(error, REEL_ERROR_FORMAT,
+                                "%s: a Unity shader with no program compiled for OpenGL ES; save what "
+                                "\"Compile and show code\" gives for GLES3x, or record the game",
+                                file->path);
+}
+
 static reel_status add_stage(shader_file *file, reel_stage stage, reel_error *error) {
-    shader_source source;
+    shader_source source = source_of(file, &file->text, stage);
     reel_status status = REEL_OK;
-    bool is_begun = begin_source(&source, file, &file->text, stage);
+    bool is_begun = source_begin(&source);
     /* An include that failed may be the one with main. */
     if (is_begun && file->in_folder && !source.assembly.map.error.message &&
         !has_entry_point(bytes_text(&source.code))) {
         status = pass_over(file, REEL_SKIP_NO_MAIN, error);
-    } else if (!is_begun || !add_source(&source, &file->text, file->raw)) {
+    } else if (!is_begun || !add_source(&source, &file->text, file->raw, NULL)) {
         status = error_out_of_memory(error);
     }
     source_free(&source);
@@ -190,9 +196,8 @@ static reel_status add_stage(shader_file *file, reel_stage stage, reel_error *er
 /* Looks in the includes and preludes for what the file's own code does not show. */
 static bool look_further(shader_file *file, bool *has_main, unsigned *clues) {
     reel_stage likely = file->options->has_stage ? file->options->stage : REEL_FRAGMENT;
-    shader_source source;
-    bool is_begun =
-        begin_source(&source, file, &file->text, *clues == 1u << REEL_VERTEX ? REEL_VERTEX : likely);
+    shader_source source = source_of(file, &file->text, *clues == 1u << REEL_VERTEX ? REEL_VERTEX : likely);
+    bool is_begun = source_begin(&source);
     *has_main = has_entry_point(bytes_text(&source.code));
     *clues = *clues ? *clues : find_clues(bytes_text(&source.code));
     source_free(&source);
@@ -204,6 +209,9 @@ static reel_status add_by_text(shader_file *file, reel_error *error) {
         return error_out_of_memory(error);
     }
     const char *code = bytes_text(&file->code);
+    if (unity_is_listing(code)) {
+        return add_listing(file, error);
+    }
     bool is_named = has_neutral_suffix(file->path) || (!file->in_folder && file->options->has_stage);
     if (!is_named && !opens_like_glsl(code)) {
         if (file->in_folder) {
@@ -222,10 +230,9 @@ static reel_status add_by_text(shader_file *file, reel_error *error) {
     if (file->in_folder && !has_main) {
         return pass_over(file, REEL_SKIP_NO_MAIN, error);
     }
-    span sections[2];
-    if (find_section(code, " VERTEX ", &sections[REEL_VERTEX]) &&
-        find_section(code, " FRAGMENT ", &sections[REEL_FRAGMENT])) {
-        return add_sections(file, sections, error);
+    unity_program program;
+    if (unity_find_program(code, &program)) {
+        return add_program(file, &program, NULL, error);
     }
     if (clues == 1u << REEL_VERTEX || clues == 1u << REEL_FRAGMENT) {
         return add_stage(file, clues == 1u << REEL_VERTEX ? REEL_VERTEX : REEL_FRAGMENT, error);
@@ -275,6 +282,7 @@ static reel_status add_shader_file(shader_file *file, reel_error *error) {
     if (status != REEL_OK) {
         return status;
     }
+    unity_adapt_to_webgl(&file->text);
     return names_stage ? add_stage(file, stage, error) : add_by_text(file, error);
 }
 

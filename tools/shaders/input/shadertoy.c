@@ -180,25 +180,12 @@ static const glsl_file *find_common_tab(const shader_source *source) {
     return common;
 }
 
-/* The 3.00 source stays, with the error that says most: why it is not 1.00, or why it is neither. */
-static bool settle_for_300(shader_source *source, attempt *older, attempt *newer) {
+/* For a shader that is valid in neither version: the error that lies further on says most. */
+static bool keep_later_error(attempt *older, attempt *newer) {
     reel_place place = glsl_locate(&older->assembly.map, older->error_position);
     reel_position position = glsl_find_place(&newer->assembly.map, place);
-    bytes message = {0};
-    if (newer->is_valid) {
-        bytes_printf(&message, "this needs GLSL ES 3.00; in 1.00, %s", bytes_text(&older->error));
-    } else if (glsl_position_compare(position, newer->error_position) > 0) {
-        bytes_puts(&message, bytes_text(&older->error));
-    } else {
-        position = newer->error_position;
-        bytes_puts(&message, bytes_text(&newer->error));
-    }
-    source->needs_300 = newer->is_valid;
-    position = position.line ? position : (reel_position){1, 1};
-    bool is_done = !message.failed && glsl_assembly_fail(&newer->assembly, position, bytes_text(&message));
-    bytes_free(&message);
-    host_adopt(source, "shadertoy", &newer->assembly);
-    return is_done;
+    return glsl_position_compare(position, newer->error_position) <= 0 ||
+           glsl_assembly_fail(&newer->assembly, position, bytes_text(&older->error));
 }
 
 /* Finds what conditions may ask about, without which the survey stops short. */
@@ -221,7 +208,10 @@ static bool choose_version(shader_source *source, const host_text *base) {
     if (is_done && older.is_valid) {
         host_adopt(source, "shadertoy", &older.assembly);
     } else {
-        is_done = is_done && find_channels(&newer, source, base) && settle_for_300(source, &older, &newer);
+        is_done = is_done && find_channels(&newer, source, base) &&
+                  (newer.is_valid || keep_later_error(&older, &newer));
+        host_adopt(source, "shadertoy", &newer.assembly);
+        source->is_300 = true;
     }
     attempt_free(&older);
     attempt_free(&newer);

@@ -41,8 +41,9 @@ bool source_is_prelude(const reel_inventory_options *options, const char *path) 
 glsl_options source_compile_options(const shader_source *source) {
     return (glsl_options){
         .stage = source->stage,
-        .extensions = GLSL_WEBGL1_EXTENSIONS & ~source->options->disabled_extensions,
+        .extensions = GLSL_ALL_EXTENSIONS & ~source->options->disabled_extensions,
         .from_file = true,
+        .webgl2 = source->is_300,
     };
 }
 
@@ -63,18 +64,22 @@ static glsl_file text_part(const char *name, const char *text) {
     return (glsl_file){.path = name, .text = text ? text : "", .length = text ? strlen(text) : 0};
 }
 
+long source_version(const char *code) {
+    const char *word = code + strspn(code, SPACES);
+    if (*word != '#' || !starts_with_one_of(word + 1 + strspn(word + 1, " \t"), " version ", false)) {
+        return 0;
+    }
+    return strtol(strstr(word, "version") + strlen("version"), NULL, 10);
+}
+
 /* Moves a part's lines as far as its #version into `head`, and gives the version. 0 if it begins with none.
  */
 static long take_version(glsl_file *part, glsl_file *head) {
     bytes blanked = {0};
     const char *code = text_without_comments(part->text, &blanked) ? bytes_text(&blanked) : "";
-    const char *word = code + strspn(code, SPACES);
-    long version = 0;
-    if (*word == '#' && starts_with_one_of(word + 1 + strspn(word + 1, " \t"), " version ", false)) {
-        version = strtol(strstr(word, "version") + strlen("version"), NULL, 10);
-    }
+    long version = source_version(code);
     if (version) {
-        const char *end = strchrnul(word, '\n');
+        const char *end = strchrnul(code + strspn(code, SPACES), '\n');
         *head = *part;
         head->length = (size_t)(end - code) + (*end == '\n');
         part->text += head->length;
@@ -120,6 +125,7 @@ bool source_assemble(const shader_source *source, const host_text *host, glsl_as
     write_defines(&defines, source->options->defines);
     glsl_file own = text_part(source->path, source->text);
     own.identity = file_identity(source->path);
+    own.lines_before = source->lines_before;
     own.is_own = true;
 
     bytes parts = {0};
@@ -146,6 +152,8 @@ bool source_assemble(const shader_source *source, const host_text *host, glsl_as
             long version = take_version(&items[i], &items[0]);
             desc.options.webgl2 = version ? version == 300 : desc.options.webgl2;
         }
+        /* Wherever a section lies in its file, this #version must count as a first line. */
+        items[0].lines_before = desc.options.webgl2 ? 0 : items[0].lines_before;
         is_done = glsl_assemble(&desc, assembly);
     }
     bytes_free(&parts);
@@ -178,7 +186,9 @@ bool source_begin(shader_source *source) {
     }
     source->is_assembled = has_items(source->options->defines) || has_items(source->options->preludes) ||
                            has_include(bytes_text(&source->code));
-    return !source->is_assembled || source_survey(source, &(host_text){0});
+    bool is_done = !source->is_assembled || source_survey(source, &(host_text){0});
+    source->is_300 = source_version(bytes_text(&source->code)) == 300;
+    return is_done;
 }
 
 void source_free(shader_source *source) {

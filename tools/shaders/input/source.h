@@ -8,15 +8,16 @@ typedef struct shader_source {
     reel_inventory *inventory;
     const reel_inventory_options *options; /* They have passed reel_inventory_check_options. */
     const char *path;
-    const char *text; /* Zero-terminated. */
+    const char *text;      /* Zero-terminated. */
+    uint32_t lines_before; /* Of the file, ahead of `text`. */
     reel_stage stage;
 
     /* source_begin fills in the rest. */
     bool is_assembled; /* Otherwise `text` stands as it is. */
     glsl_assembly assembly;
     bytes code;       /* As it was last surveyed, with its comments blanked. */
-    const char *host; /* These two as in shader_desc. */
-    bool needs_300;
+    const char *host; /* As in shader_desc. */
+    bool is_300;      /* Such a file has the rules of WebGL 2, and any other those of WebGL 1. */
 } shader_source;
 
 /* What the program that runs a shader puts around it. */
@@ -37,6 +38,9 @@ bool source_assemble(const shader_source *source, const host_text *host, glsl_as
 void source_free(shader_source *source);
 
 glsl_options source_compile_options(const shader_source *source);
+
+/* The number of the #version that `code`, which has no comments, begins with; or 0. */
+long source_version(const char *code);
 
 bool source_is_prelude(const reel_inventory_options *options, const char *path);
 

@@ -7,6 +7,7 @@
 #include "api/api.h"
 #include "base/json_reader.h"
 #include "base/map.h"
+#include "recorded/follower.h"
 
 #include <glreel/play.h>
 #include <inttypes.h>
@@ -16,9 +17,15 @@ enum {
     MAX_EXTENSION_NAME = 64
 };
 
-typedef struct context_state {
-    uint32_t extensions;
+/* What a context keeps when it is lost. */
+typedef struct context_rules {
+    bool webgl2;
     glsl_limits limits;
+} context_rules;
+
+typedef struct context_state {
+    context_rules rules;
+    uint32_t extensions;
     struct object *program;
 } context_state;
 
@@ -38,6 +45,7 @@ typedef struct object {
     struct object *attached[2]; /* By reel_stage. */
     reel_shader_program *linked;
     bool link_failed;
+    const char *captured; /* The first name for transform feedback, or NULL. */
 } object;
 
 typedef struct trace_walk {
@@ -61,17 +69,11 @@ static void *track(trace_walk *walk, map *table, uint64_t id, size_t size) {
     return tracked;
 }
 
-static int read_limit(const void *parameters, const char *name) {
-    double value = cJSON_GetNumberValue(json_member(parameters, name));
-    return value >= 1 && value <= SHADER_INPUT_MAX_LIMIT ? (int)value : 0;
-}
-
-static glsl_limits read_limits(const reel_value *info) {
+static context_rules read_rules(const reel_value *info) {
     cJSON *root = json_parse(info->data, info->size);
-    const cJSON *parameters = json_member(root, "parameters");
-    glsl_limits limits = shader_input_limits(read_limit, parameters);
+    webgl_profile profile = profile_from_info(root);
     cJSON_Delete(root);
-    return limits;
+    return (context_rules){profile.version == 2, webgl_shader_limits(&profile)};
 }
 
 static void enable_extension(context_state *context, const reel_record *record) {
@@ -120,7 +122,8 @@ static reel_shader *gather(trace_walk *walk, object *shader, uint64_t call) {
         .source = shader->source.data,
         .source_length = shader->source.size,
         .extensions = shader->context->extensions,
-        .limits = shader->context->limits,
+        .limits = shader->context->rules.limits,
+        .webgl2 = shader->context->rules.webgl2,
         .path = walk->path,
         .call = (int64_t)call,
     };
@@ -185,8 +188,18 @@ static void link_program(trace_walk *walk, object *program) {
     if (shaders[REEL_VERTEX] || shaders[REEL_FRAGMENT]) {
         program->linked =
             inventory_add_program(walk->inventory, shaders[REEL_VERTEX], shaders[REEL_FRAGMENT], walk->path);
-        walk->out_of_memory |= !program->linked;
+        walk->out_of_memory |= !program->linked || (program->captured &&
+                                                    !inventory_note_captured(walk->inventory, program->linked,
+                                                                             program->captured));
     }
+}
+
+static void set_captured(trace_walk *walk, object *program, const reel_value *list) {
+    cJSON *names = json_parse(list->data, list->size);
+    const char *first = cJSON_GetStringValue(cJSON_GetArrayItem(names, 0));
+    program->captured = first ? arena_string(&walk->memory, first, strlen(first)) : NULL;
+    walk->out_of_memory |= first && !program->captured;
+    cJSON_Delete(names);
 }
 
 static void follow_program_call(trace_walk *walk, object *program, const reel_record *record) {
@@ -201,6 +214,9 @@ static void follow_program_call(trace_walk *walk, object *program, const reel_re
         if (shader && program->attached[shader->stage] == shader) {
             program->attached[shader->stage] = NULL;
         }
+        break;
+    case REEL_OP_transformFeedbackVaryings:
+        set_captured(walk, program, &record->args[1]);
         break;
     case REEL_OP_linkProgram:
         link_program(walk, program);
@@ -250,11 +266,10 @@ static reel_status follow_record(void *user, const reel_record *record, reel_err
     context_state *context = map_get(&walk->contexts, id);
     bool is_lost = opcode == REEL_OP_contextLost || opcode == REEL_OP_loseContext;
     if (opcode == REEL_OP_createContext || (context && (is_lost || opcode == REEL_OP_contextRestored))) {
-        glsl_limits limits =
-            opcode == REEL_OP_createContext ? read_limits(&record->args[3]) : context->limits;
+        context_rules rules = opcode == REEL_OP_createContext ? read_rules(&record->args[3]) : context->rules;
         context = track(walk, &walk->contexts, id, sizeof *context);
         if (context) {
-            context->limits = limits;
+            context->rules = rules;
         }
     } else if (context && !(record->function->flags & (REEL_FLAG_EVENT | REEL_FLAG_UNIFORM))) {
         follow_call(walk, context, record);
@@ -266,8 +281,6 @@ reel_status inventory_add_trace(reel_inventory *inventory, const char *path, ree
     reel_reader *reader = NULL;
     reel_status status =
         reel_reader_open(&(reel_reader_desc){.path = path, .skip_payloads = true}, &reader, error);
-    status =
-        status == REEL_OK ? reel_reader_require_webgl1(reader, "the analysis of shaders", error) : status;
     trace_walk walk = {.inventory = inventory, .path = path};
     if (status == REEL_OK) {
         status =
