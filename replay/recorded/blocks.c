@@ -132,7 +132,9 @@ static int64_t property_of(const variable_list *list, uint32_t variable, int64_t
     } else if (name == GL_UNIFORM_BLOCK_INDEX && own >= 0 && recorded >= 0 &&
                recorded < (int64_t)glsl->block_count) {
         is_chosen = block_choose_index(list->executable, (uint32_t)own, (uint32_t)recorded);
-        list->executable->blocks[recorded].is_placed |= is_chosen;
+        if (is_chosen) {
+            block_place(list->call->context, list->executable, (uint32_t)recorded);
+        }
     }
     return is_chosen ? recorded : own;
 }

@@ -68,6 +68,10 @@ static inline const reel_gpu_format *resolve_format(const resolved_context *self
     return &self->owner->formats[format - webgl_formats];
 }
 
+static inline const webgl_format *format_of(const resolved_context *self, const reel_gpu_surface *part) {
+    return &webgl_formats[part->format - self->owner->formats];
+}
+
 /* targets.c */
 void resolve_fill_target_requests(webgl_backend *table);
 

@@ -180,7 +180,7 @@ reel_status readback_image(webgl_context *context, const webgl_object *object, u
     if (status != REEL_OK) {
         return status;
     }
-    const webgl_format *format = &webgl_formats[part.format - self->owner->formats];
+    const webgl_format *format = format_of(self, &part);
     bool is_depth = !webgl_format_is_color(format);
     if (part.image->target != GL_RENDERBUFFER) {
         copy_texture(self, &part, encoding_of(format), &result->image);
@@ -195,5 +195,30 @@ reel_status readback_image(webgl_context *context, const webgl_object *object, u
     } else if (is_depth) {
         shade_depths(result);
     }
+    return error_copy(error, &context->session->failure);
+}
+
+reel_status readback_values(webgl_context *context, const webgl_object *object, uint32_t slice,
+                            uint32_t level, bytes *values, reel_error *error) {
+    values->size = 0;
+    if (!readback_has_driver(context)) {
+        return REEL_OK;
+    }
+    resolved_context *self = resolved(context);
+    reel_gpu_surface part = object ? surface_to_show(self, object, slice, level) : self->canvas.colors[0];
+    const webgl_format *format = has_pixels(&part) ? format_of(self, &part) : NULL;
+    if (!format || !webgl_format_is_color(format) || (object && !webgl_can_draw_to(context, format))) {
+        return REEL_OK;
+    }
+    reel_gpu_target target;
+    if (resolve_lone_target(self, &target, &part)) {
+        void *pixels = bytes_extend(values, (size_t)part.width * part.height * webgl_read_pixel_size(format));
+        if (require_memory(context, pixels != NULL)) {
+            self->backend->read_pixels(&self->gpu, (reel_gpu_source){&target},
+                                       (reel_gpu_area){0, 0, (int32_t)part.width, (int32_t)part.height},
+                                       webgl_plain_read_layout(format).type, pixels);
+        }
+    }
+    resolve_forget(self, &target.object);
     return error_copy(error, &context->session->failure);
 }

@@ -26,4 +26,17 @@ bool readback_has_driver(const webgl_context *context);
 reel_status readback_image(webgl_context *context, const webgl_object *object, uint32_t slice, uint32_t level,
                            readback *result, reel_error *error);
 
+/*
+ * Replaces `values` with the exact RGBA pixels of a colour image that can be drawn to, in the layout of
+ * webgl_plain_read_layout. It is left empty for any other. With `object` NULL, reads the drawing buffer.
+ */
+reel_status readback_values(webgl_context *context, const webgl_object *object, uint32_t slice,
+                            uint32_t level, bytes *values, reel_error *error);
+
+static inline uint32_t readback_slice(const webgl_attachment *attachment) {
+    bool is_face = attachment->texture_target && !webgl_attachment_is_layer(attachment);
+    return is_face ? webgl_face_index((const webgl_texture *)attachment->object, attachment->texture_target)
+                   : attachment->layer;
+}
+
 #endif

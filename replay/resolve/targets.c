@@ -300,7 +300,7 @@ static void read_drawing_buffer(webgl_context *context, uint8_t *rgba) {
 void resolve_read_surface(resolved_context *self, const reel_gpu_surface *part, uint8_t *rgba) {
     reel_gpu_target target;
     if (resolve_lone_target(self, &target, part)) {
-        read_as_bytes(self, &target, &webgl_formats[part->format - self->owner->formats], rgba);
+        read_as_bytes(self, &target, format_of(self, part), rgba);
     }
     resolve_forget(self, &target.object);
 }

@@ -1,7 +1,8 @@
 /*
  * The state that a call reads and changes, as slots. Handlers note them as they go. The account is complete:
- * a call does the same wherever the slots that it reads hold the same. Pending errors are the one thing left
- * out.
+ * a call does the same wherever the slots that it reads hold the same. Two things are left out: pending
+ * errors, and that no query or transform feedback is active, which follows when each beginning comes with its
+ * end.
  */
 #ifndef WEBGL_ACCESS_H
 #define WEBGL_ACCESS_H
@@ -31,11 +32,19 @@ typedef enum slot_kind {
     SLOT_ATTRIBUTE_VALUE, /* Index: the attribute. */
     SLOT_READ_FORMAT,
     SLOT_UNIFORM_RANGE,  /* Index: the binding point. */
-    SLOT_BUFFER_SETTING, /* Index: the draw buffer. */
+    SLOT_BUFFER_SETTING, /* What overrides a setting. Index: the draw buffer, and the setting. */
 
     /* Of a transform feedback object; the context owns its own one's. */
-    SLOT_FEEDBACK_RANGE, /* Index: the binding point. */
-    SLOT_FEEDBACK_STATE, /* Whether it is active or paused, and how much it has written. */
+    SLOT_FEEDBACK_RANGE,    /* Index: the binding point. */
+    SLOT_FEEDBACK_STATE,    /* Whether it is active or paused. */
+    SLOT_FEEDBACK_PROGRESS, /* How much it has written. */
+
+    /* Of a buffer or a program. */
+    SLOT_FEEDBACK_USE, /* That active transform feedback holds it. */
+
+    /* Of a query or a fence. */
+    SLOT_READY, /* That the page has been told that it is done. */
+    SLOT_RESULT,
 
     /* Of a vertex array; the context owns its own one's. Index: the attribute. */
     SLOT_ATTRIBUTE_ENABLED,
@@ -45,7 +54,7 @@ typedef enum slot_kind {
 
     /* Of a buffer, texture or renderbuffer; the context owns its drawing buffer's. */
     SLOT_STORAGE, /* Size and format. Index: the image. */
-    SLOT_CONTENT, /* Index: the image, and its colour, depth or stencil. */
+    SLOT_CONTENT, /* Index: the image or its layer, and its colour, depth or stencil. */
     SLOT_TEXTURE_PARAMETER,
 
     /* Of a framebuffer or a program. */
@@ -69,7 +78,7 @@ enum {
 typedef enum access_mode {
     ACCESS_READ,
     ACCESS_WRITE,      /* Replaces it, whatever it held. */
-    ACCESS_WRITE_AREA, /* Replaces the call's `area` of it. */
+    ACCESS_WRITE_AREA, /* Replaces an area of it. */
     ACCESS_MODIFY,     /* Changes it, and the outcome depends on what it held. */
     ACCESS_PAINT,      /* A draw that modifies it, or replaces it if its triangles reach every pixel. */
     ACCESS_END,        /* Tidies up after its last write: harmless wherever that write happened. */
@@ -83,8 +92,9 @@ typedef struct slot_access {
 } slot_access;
 
 typedef struct webgl_access {
-    bytes slots;          /* slot_access items. Check `failed`. */
-    webgl_rectangle area; /* The bytes of a buffer are one row. */
+    bytes slots; /* slot_access items. Check `failed`. */
+    bytes areas; /* A webgl_rectangle for each ACCESS_WRITE_AREA, in order. The bytes of a buffer are one row.
+                  */
 } webgl_access;
 
 static inline uint64_t slot_key(slot_access slot) {

@@ -107,6 +107,7 @@ void webgl_session_destroy(webgl_session *session) {
     map_free(&session->objects);
     bytes_free(&session->scratch);
     bytes_free(&session->access.slots);
+    bytes_free(&session->access.areas);
     free(session);
 }
 
@@ -271,6 +272,7 @@ static void forget_last_call(webgl_session *session) {
     memset(&session->effect, 0, offsetof(reel_effect, reserved));
     session->freedom = FREEDOM_NONE;
     session->access.slots.size = 0;
+    session->access.areas.size = 0;
 }
 
 reel_status webgl_create_context(webgl_session *session, const webgl_profile *profile,

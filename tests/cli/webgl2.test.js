@@ -98,7 +98,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
   const out = path.join(folder, 'new/out');
   for (const trace of [mixed, cutShort(mixed, 70), unlisted]) {
     const commands = [
-      ['trim', 'trim', trace, '--frames', 0, '-o', out],
       ['analyze', 'analyze', trace, '--png', out],
       ['report', 'report', trace, '-o', out],
       ['export', 'export', trace, '--json', '-o', out],

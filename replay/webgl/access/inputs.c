@@ -1,6 +1,8 @@
 /* What a draw reads, apart from its targets. */
 #include "webgl/access/notes.h"
 
+#include <sys/param.h>
+
 void note_buffer(const webgl_context *context, const webgl_buffer *buffer) {
     if (buffer) {
         note_read(context, buffer->object.id, SLOT_STORAGE, 0);
@@ -41,6 +43,24 @@ static void note_sampler(const webgl_context *context, uint32_t unit) {
     }
 }
 
+/* A page that draws one level from another puts the first outside the base and max level. */
+static void note_sampled_levels(const webgl_context *context, const webgl_texture *texture) {
+    uint32_t first = texture->first_level;
+    uint32_t end = MAX(first, texture->last_level) + 1;
+    if (!webgl_is_2(context) || !texture->format || end >= WEBGL_MAX_LEVELS ||
+        (first == 0 && !texture->images[0][end].format)) {
+        note_read(context, texture->object.id, SLOT_CONTENT, SLOT_EVERY);
+        return;
+    }
+    for (uint32_t face = 0; face < texture->face_count; face++) {
+        for (uint32_t level = first; level < end; level++) {
+            for (aspect part = 0; part < ASPECT_COUNT; part++) {
+                note_content(context, ACCESS_READ, texture_surface(texture, face, level), part);
+            }
+        }
+    }
+}
+
 static void note_uniforms(const webgl_context *context, const webgl_executable *executable) {
     note_read(context, executable->program_id, SLOT_UNIFORM, SLOT_EVERY);
     for (uint32_t i = 0; i < executable->sampler_count; i++) {
@@ -49,11 +69,11 @@ static void note_uniforms(const webgl_context *context, const webgl_executable *
             uint32_t unit = (uint32_t)sampler->values[element].integer;
             note_read(context, context->id, SLOT_UNIT, unit_slot(unit, sampler->texture_kind));
             note_sampler(context, unit);
-            uint32_t texture = webgl_id(webgl_sampler_texture(context, sampler, element));
+            const webgl_texture *texture = webgl_sampler_texture(context, sampler, element);
             if (texture) {
-                note_read(context, texture, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);
-                note_read(context, texture, SLOT_STORAGE, SLOT_EVERY);
-                note_read(context, texture, SLOT_CONTENT, SLOT_EVERY);
+                note_read(context, texture->object.id, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);
+                note_read(context, texture->object.id, SLOT_STORAGE, SLOT_EVERY);
+                note_sampled_levels(context, texture);
             }
         }
     }
@@ -66,13 +86,18 @@ static void note_webgl2_inputs(const webgl_context *context, const webgl_executa
         note_read(context, context->id, SLOT_UNIFORM_RANGE, binding);
         note_buffer(context, context->uniform_ranges[binding].buffer);
     }
-    uint32_t feedback = note_bound(context, BINDING_FEEDBACK);
-    note_read(context, feedback, SLOT_FEEDBACK_STATE, 0);
-    note_read(context, feedback, SLOT_FEEDBACK_RANGE, SLOT_EVERY);
-    for (uint32_t rest = context->feedback->range_mask; rest; rest &= rest - 1) {
-        note_read(context, webgl_id(context->feedback->ranges[__builtin_ctz(rest)].buffer), SLOT_STORAGE, 0);
+    uint32_t owner = note_bound_feedback(context);
+    note_read(context, owner, SLOT_FEEDBACK_RANGE, SLOT_EVERY);
+    if (webgl_is_capturing(context->feedback)) {
+        note_read(context, owner, SLOT_FEEDBACK_PROGRESS, 0);
+        for (uint32_t rest = context->feedback->range_mask; rest; rest &= rest - 1) {
+            note_read(context, webgl_id(context->feedback->ranges[__builtin_ctz(rest)].buffer), SLOT_STORAGE,
+                      0);
+        }
     }
-    note_read(context, context->id, SLOT_BUFFER_SETTING, SLOT_EVERY);
+    if (context->query && webgl_has(context, API_OVR_multiview2)) {
+        note_binding(context, ACCESS_READ, BINDING_QUERY);
+    }
 }
 
 void note_draw_inputs(const webgl_context *context, bool is_indexed) {

@@ -11,12 +11,14 @@ typedef enum aspect {
     ASPECT_COUNT,
 } aspect;
 
-/* One image of an object, or the drawing buffer. The owner is 0 when there is none. */
+/* One image of an object or some layers of it, or the drawing buffer. The owner is 0 when there is none. */
 typedef struct surface {
     uint32_t owner;
     uint32_t image;
     uint32_t width;
     uint32_t height;
+    uint32_t first_layer;
+    uint32_t last_layer;
 } surface;
 
 /* Cold, so that the compiler keeps noting out of the way of a plain replay. */
@@ -73,14 +75,62 @@ static inline uint32_t unit_sampler_slot(uint32_t unit) {
 
 static inline surface texture_surface(const webgl_texture *texture, uint32_t face, uint32_t level) {
     const webgl_image *image = &texture->images[face][level];
-    return (surface){texture->object.id, face * WEBGL_MAX_LEVELS + level, image->width, image->height};
+    return (surface){texture->object.id, face * WEBGL_MAX_LEVELS + level, image->width, image->height,
+                     .last_layer = image->depth ? image->depth - 1 : 0};
 }
 
+static inline surface surface_layers(surface whole, uint32_t first, uint32_t count) {
+    whole.first_layer = first;
+    whole.last_layer = first + (count ? count - 1 : 0);
+    return whole;
+}
+
+/* The aspects are in the order of the webgl_channel bits. */
+static inline bool format_has_aspect(const webgl_format *format, aspect part) {
+    return format->channels & (part == ASPECT_COLOR ? WEBGL_RGBA : WEBGL_ALPHA << part);
+}
+
+/* `area` counts only for ACCESS_WRITE_AREA. */
+__attribute__((cold)) void access_add_content(webgl_access *access, access_mode mode, surface target,
+                                              aspect part, webgl_rectangle area);
+
 static inline void note_content(const webgl_context *context, access_mode mode, surface target, aspect part) {
-    if (target.owner) {
-        note(context, mode, target.owner, SLOT_CONTENT, target.image * ASPECT_COUNT + part);
+    if (is_noting(context)) {
+        access_add_content(&context->session->access, mode, target, part, (webgl_rectangle){0});
     }
 }
+
+/* Replaces an area of each layer of the surface. */
+static inline void note_area(const webgl_context *context, surface target, aspect part,
+                             webgl_rectangle area) {
+    if (is_noting(context)) {
+        bool is_whole = rectangle_covers(area, target.width, target.height);
+        access_add_content(&context->session->access, is_whole ? ACCESS_WRITE : ACCESS_WRITE_AREA, target,
+                           part, area);
+    }
+}
+
+/* Reads a transform feedback object's state, if it is active. */
+static inline void note_feedback(const webgl_context *context, uint32_t owner,
+                                 const webgl_feedback *feedback) {
+    if (feedback->program) {
+        note_read(context, owner, SLOT_FEEDBACK_STATE, 0);
+    }
+}
+
+/* The same for the bound one, as note_bound. */
+static inline uint32_t note_bound_feedback(const webgl_context *context) {
+    uint32_t owner = note_bound(context, BINDING_FEEDBACK);
+    note_feedback(context, owner, context->feedback);
+    return owner;
+}
+
+static inline uint32_t buffer_setting_slot(uint32_t buffer, api_setting setting) {
+    return buffer * SETTING_COUNT + setting;
+}
+
+/* Reads a setting, with what overrides it for each draw buffer. */
+void note_setting(const webgl_context *context, api_setting setting);
 
 /* Reads the settings that these api_state_user bits use. */
 void note_settings(const webgl_context *context, uint32_t users);
@@ -91,8 +141,9 @@ void note_buffer(const webgl_context *context, const webgl_buffer *buffer);
 /* The surface gets a new size, format and contents. */
 void note_definition(const webgl_context *context, surface target);
 
-/* Replaces an area of the surface. */
-void note_area(const webgl_context *context, surface target, aspect part, webgl_rectangle area);
+/* Replaces some bytes of a buffer. */
+void note_buffer_written(const webgl_context *context, const webgl_buffer *buffer, int64_t offset,
+                         int64_t size);
 
 /* Colour buffer 0 of a framebuffer, or the drawing buffer for NULL. */
 surface color_surface(const webgl_context *context, const webgl_framebuffer *framebuffer);
@@ -109,8 +160,10 @@ void note_layout(const webgl_context *context, webgl_binding binding);
 /* All that a clear or a draw reads and changes, before it is validated. Call them only while noting. */
 void note_clear(const webgl_context *context, uint32_t mask);
 void note_buffer_clear(const webgl_context *context, const webgl_buffer_clear *clear);
-void note_blit(const webgl_context *context, uint32_t mask);
 void note_draw_inputs(const webgl_context *context, bool is_indexed);
 void note_draw_targets(const webgl_context *context, const webgl_draw *single_draw);
+
+/* The contents that a valid blit reads and changes. Call it only while noting. */
+void note_blit(const webgl_context *context, const webgl_blit *blit);
 
 #endif

@@ -1,6 +1,8 @@
 /* What clears, blits and draws do to the drawing buffer and to framebuffers. */
 #include "webgl/access/notes.h"
 
+#include <sys/param.h>
+
 /* Two triangles. A larger draw is seldom meant to fill its target. */
 enum {
     MOST_PAINTING_VERTICES = 6
@@ -10,8 +12,9 @@ static surface attached_surface(const webgl_framebuffer *framebuffer, uint32_t p
     const webgl_attachment *attachment = &framebuffer->attachments[point];
     if (attachment->texture_target) {
         const webgl_texture *texture = (const webgl_texture *)attachment->object;
-        return texture_surface(texture, webgl_face_index(texture, attachment->texture_target),
-                               attachment->level);
+        uint32_t face = webgl_face_index(texture, attachment->texture_target);
+        return surface_layers(texture_surface(texture, face, attachment->level), attachment->layer,
+                              attachment->view_count);
     }
     const webgl_image *image = webgl_attachment_image(attachment);
     return image ? (surface){attachment->object->id, 0, image->width, image->height} : (surface){0};
@@ -58,28 +61,24 @@ static surface test_surface(const webgl_context *context, uint32_t point) {
     return test_surface_of(context, context->draw_framebuffer, point);
 }
 
-/* All the layers of a level are one surface, which drawing to some of them never replaces. */
-static bool has_layers(const webgl_framebuffer *framebuffer) {
-    for (uint32_t point = 0; framebuffer && point < WEBGL_ATTACHMENT_POINTS; point++) {
-        if (webgl_attachment_is_layer(&framebuffer->attachments[point])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Reading all of a texture's levels would tie a target to the mipmaps that were made from its past. */
 static void note_attachment_storage(const webgl_context *context, const webgl_attachment *attachment) {
     uint32_t id = attachment->object->id;
-    bool is_texture = attachment->object->kind == REEL_KIND_TEXTURE;
-    if (is_texture && (attachment->level > 0 || webgl_is_2(context))) {
-        note_read(context, id, SLOT_STORAGE, SLOT_EVERY);
-        note_read(context, id, SLOT_TEXTURE_PARAMETER, SLOT_EVERY);
+    if (attachment->object->kind != REEL_KIND_TEXTURE) {
+        note_read(context, id, SLOT_STORAGE, 0);
         return;
     }
-    uint32_t faces = is_texture ? ((const webgl_texture *)attachment->object)->face_count : 1;
-    for (uint32_t face = 0; face < faces; face++) {
-        note_read(context, id, SLOT_STORAGE, face * WEBGL_MAX_LEVELS);
+    const webgl_texture *texture = (const webgl_texture *)attachment->object;
+    if (webgl_is_2(context)) {
+        note_read(context, id, SLOT_TEXTURE_PARAMETER, GL_TEXTURE_BASE_LEVEL);
+        note_read(context, id, SLOT_TEXTURE_PARAMETER, GL_TEXTURE_MAX_LEVEL);
+    }
+    if (attachment->level != texture->first_level) {
+        note_read(context, id, SLOT_STORAGE, SLOT_EVERY);
+        return;
+    }
+    for (uint32_t face = 0; face < texture->face_count; face++) {
+        note_read(context, id, SLOT_STORAGE, texture_surface(texture, face, attachment->level).image);
     }
 }
 
@@ -109,11 +108,6 @@ static bool covers(webgl_rectangle area, surface target) {
     return rectangle_covers(area, target.width, target.height);
 }
 
-void note_area(const webgl_context *context, surface target, aspect part, webgl_rectangle area) {
-    context->session->access.area = area;
-    note_content(context, covers(area, target) ? ACCESS_WRITE : ACCESS_WRITE_AREA, target, part);
-}
-
 static webgl_rectangle rectangle_of(const int32_t box[4]) {
     return (webgl_rectangle){box[0], box[1], box[2], box[3]};
 }
@@ -132,16 +126,14 @@ static bool writes_all_channels(const webgl_context *context, uint32_t index) {
     return format && !(format->channels & WEBGL_RGBA & ~written_channels(context, index));
 }
 
-static bool can_replace(const webgl_context *context) {
-    return !context->settings.rasterizer_discard && !has_layers(context->draw_framebuffer);
-}
-
 static void note_cleared(const webgl_context *context, surface target, aspect part, bool is_unmasked) {
-    bool replaces = is_unmasked && can_replace(context);
-    if (replaces && context->settings.scissor_test) {
+    if (context->settings.rasterizer_discard) {
+        return;
+    }
+    if (is_unmasked && context->settings.scissor_test) {
         note_area(context, target, part, rectangle_of(context->settings.scissor));
     } else {
-        note_content(context, replaces ? ACCESS_WRITE : ACCESS_MODIFY, target, part);
+        note_content(context, is_unmasked ? ACCESS_WRITE : ACCESS_MODIFY, target, part);
     }
 }
 
@@ -188,42 +180,75 @@ void note_buffer_clear(const webgl_context *context, const webgl_buffer_clear *c
     note_settings(context, API_FOR_CLEAR | users);
 }
 
-static void note_test_copied(const webgl_context *context, uint32_t point, aspect part) {
-    note_content(context, ACCESS_READ, test_surface_of(context, context->read_framebuffer, point), part);
-    note_content(context, ACCESS_MODIFY, test_surface(context, point), part);
+static bool lies_within(webgl_span span, uint32_t length) {
+    return MIN(span.from, span.to) >= 0 && MAX(span.from, span.to) <= (int64_t)length;
 }
 
-void note_blit(const webgl_context *context, uint32_t mask) {
-    note_layout(context, BINDING_READ_FRAMEBUFFER);
-    note_layout(context, BINDING_DRAW_FRAMEBUFFER);
-    note_settings(context, API_FOR_CLEAR);
-    if (mask & GL_COLOR_BUFFER_BIT) {
-        note_content(context, ACCESS_READ, read_surface(context), ASPECT_COLOR);
-        for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
-            note_content(context, ACCESS_MODIFY, drawn_surface(context, i), ASPECT_COLOR);
+/* The part of a blit's destination that the scissor test leaves. */
+static webgl_rectangle blitted_area(const webgl_context *context, const webgl_span spans[2]) {
+    const api_settings *settings = &context->settings;
+    int64_t starts[2];
+    int64_t ends[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        starts[axis] = MIN(spans[axis].from, spans[axis].to);
+        ends[axis] = MAX(spans[axis].from, spans[axis].to);
+        if (settings->scissor_test) {
+            starts[axis] = MAX(starts[axis], settings->scissor[axis]);
+            ends[axis] = MIN(ends[axis], (int64_t)settings->scissor[axis] + settings->scissor[axis + 2]);
         }
     }
-    if (mask & GL_DEPTH_BUFFER_BIT) {
-        note_test_copied(context, WEBGL_DEPTH_POINT, ASPECT_DEPTH);
+    return (webgl_rectangle){(int32_t)starts[0], (int32_t)starts[1], (int32_t)MAX(ends[0] - starts[0], 0),
+                             (int32_t)MAX(ends[1] - starts[1], 0)};
+}
+
+/* Nothing is copied from outside the source, nor from a part that the drawing buffer lacks. */
+static void note_copied(const webgl_context *context, const webgl_blit *blit, surface source, surface target,
+                        aspect part) {
+    const webgl_drawing_buffer *canvas = &context->drawing_buffer;
+    bool has_part = context->read_framebuffer || part == ASPECT_COLOR ||
+                    (part == ASPECT_DEPTH ? canvas->depth : canvas->stencil);
+    if (!target.owner || !has_part) {
+        return;
     }
-    if (mask & GL_STENCIL_BUFFER_BIT) {
-        note_test_copied(context, WEBGL_STENCIL_POINT, ASPECT_STENCIL);
+    note_content(context, ACCESS_READ, source, part);
+    if (lies_within(blit->source[0], source.width) && lies_within(blit->source[1], source.height) &&
+        !context->settings.rasterizer_discard) {
+        note_area(context, target, part, blitted_area(context, blit->destination));
+    } else {
+        note_content(context, ACCESS_MODIFY, target, part);
     }
 }
 
+void note_blit(const webgl_context *context, const webgl_blit *blit) {
+    const webgl_framebuffer *source = context->read_framebuffer;
+    for (uint32_t i = 0; blit->mask & GL_COLOR_BUFFER_BIT && i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+        note_copied(context, blit, read_surface(context), drawn_surface(context, i), ASPECT_COLOR);
+    }
+    if (blit->mask & GL_DEPTH_BUFFER_BIT) {
+        note_copied(context, blit, test_surface_of(context, source, WEBGL_DEPTH_POINT),
+                    test_surface(context, WEBGL_DEPTH_POINT), ASPECT_DEPTH);
+    }
+    if (blit->mask & GL_STENCIL_BUFFER_BIT) {
+        note_copied(context, blit, test_surface_of(context, source, WEBGL_STENCIL_POINT),
+                    test_surface(context, WEBGL_STENCIL_POINT), ASPECT_STENCIL);
+    }
+}
+
+/* Of several views, only the first is reset. */
 void note_reset(const webgl_context *context, const webgl_framebuffer *framebuffer, uint32_t point) {
     surface target = framebuffer ? attached_surface(framebuffer, point) : canvas_surface(context);
-    access_mode mode = has_layers(framebuffer) ? ACCESS_MODIFY : ACCESS_WRITE;
+    target.last_layer = target.first_layer;
     if (point < WEBGL_DEPTH_POINT) {
-        note_content(context, mode, target, ASPECT_COLOR);
+        note_content(context, ACCESS_WRITE, target, ASPECT_COLOR);
     } else {
-        note_content(context, mode, target, ASPECT_DEPTH);
-        note_content(context, mode, target, ASPECT_STENCIL);
+        note_content(context, ACCESS_WRITE, target, ASPECT_DEPTH);
+        note_content(context, ACCESS_WRITE, target, ASPECT_STENCIL);
     }
 }
 
 static bool is_few_triangles(const webgl_draw *draw) {
-    return draw && !draw->is_instanced && draw->mode >= GL_TRIANGLES && draw->count <= MOST_PAINTING_VERTICES;
+    return draw && draw->instances == 1 && draw->mode >= GL_TRIANGLES &&
+           draw->count <= MOST_PAINTING_VERTICES;
 }
 
 /* Whether nothing in the state lets the colour that the one target held show through. */
@@ -240,7 +265,7 @@ static bool may_paint_over(const webgl_context *context) {
     bool ignores_target = factors[0] == GL_ONE && factors[1] == GL_ZERO && factors[2] == GL_ONE &&
                           factors[3] == GL_ZERO && blending->blend_equation[0] == GL_FUNC_ADD &&
                           blending->blend_equation[1] == GL_FUNC_ADD;
-    return target.owner && can_replace(context) && writes_all_channels(context, 0) &&
+    return target.owner && target.first_layer == target.last_layer && writes_all_channels(context, 0) &&
            (!blending->blend || ignores_target) &&
            (!settings->stencil_test || !webgl_framebuffer_bits(context, WEBGL_STENCIL)) &&
            (!settings->scissor_test || covers(rectangle_of(settings->scissor), target)) &&
@@ -250,6 +275,12 @@ static bool may_paint_over(const webgl_context *context) {
 void note_draw_targets(const webgl_context *context, const webgl_draw *single_draw) {
     const api_settings *settings = &context->settings;
     note_layout(context, BINDING_DRAW_FRAMEBUFFER);
+    if (settings->rasterizer_discard) {
+        return;
+    }
+    if (context->occlusion_query) {
+        note_modify(context, context->occlusion_query->object.id, SLOT_RESULT, 0);
+    }
     surface depth = settings->depth_test ? test_surface(context, WEBGL_DEPTH_POINT) : (surface){0};
     bool tests_depth =
         depth.owner && settings->depth_func != GL_ALWAYS && webgl_framebuffer_bits(context, WEBGL_DEPTH);
@@ -264,7 +295,9 @@ void note_draw_targets(const webgl_context *context, const webgl_draw *single_dr
         note_content(context, ACCESS_READ, stencil, ASPECT_STENCIL);
         note_content(context, ACCESS_MODIFY, stencil, ASPECT_STENCIL);
     }
-    bool paints = !tests_depth && is_few_triangles(single_draw) && may_paint_over(context);
+    /* Whether it does is found by drawing it twice, which would capture it twice. */
+    bool paints = !tests_depth && is_few_triangles(single_draw) && may_paint_over(context) &&
+                  !webgl_is_capturing(context->feedback);
     for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
         if (written_channels(context, i)) {
             note_content(context, paints ? ACCESS_PAINT : ACCESS_MODIFY, drawn_surface(context, i),

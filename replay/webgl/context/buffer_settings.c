@@ -14,7 +14,8 @@ static bool store(api_settings *settings, api_setting setting, const void *value
 
 bool settings_spread(webgl_context *context, api_setting setting) {
     bool changes = false;
-    for (size_t i = 0; is_buffer_setting(setting) && i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+    for (uint32_t i = 0; is_buffer_setting(setting) && i < WEBGL_MAX_DRAW_BUFFERS; i++) {
+        note_write(context, context->id, SLOT_BUFFER_SETTING, buffer_setting_slot(i, setting));
         changes |=
             store(&context->buffer_settings[i], setting, api_setting_words(&context->settings, setting));
     }
@@ -33,10 +34,9 @@ static void set_for_buffer(const webgl_call *call, uint32_t index, api_setting s
     }
     context->has_buffer_settings = true;
     if (index == 0) {
-        note_modify(context, context->id, setting_slot(setting), setting);
         store(&context->settings, setting, values);
     }
-    note_modify(context, context->id, SLOT_BUFFER_SETTING, index);
+    note_write(context, context->id, SLOT_BUFFER_SETTING, buffer_setting_slot(index, setting));
     call->effect->redundant = !store(&context->buffer_settings[index], setting, values);
     if (!call->effect->redundant) {
         backend_of(context)->state_changed(context, SLOT_BUFFER_SETTING, index);
@@ -73,7 +73,6 @@ static void get_indexed_parameter(webgl_call *call) {
          webgl_has(context, API_OES_draw_buffers_indexed) && i < STATE_PARAMETER_COUNT; i++) {
         const api_state_parameter *row = &api_state_parameters[i];
         if (row->name == name && is_buffer_setting(row->setting)) {
-            note_read(context, context->id, SLOT_BUFFER_SETTING, index);
             if (require_draw_buffer(call, index)) {
                 settings_answer(call, webgl_buffer_settings(context, index), row);
             }

@@ -235,9 +235,9 @@ static bool require_idle(const webgl_call *call, const webgl_object *object) {
     if (object->kind != REEL_KIND_FEEDBACK) {
         return true;
     }
-    note_read(call->context, object->id, SLOT_FEEDBACK_STATE, 0);
-    return require_state(call, !((const webgl_feedback *)object)->program,
-                         "the transform feedback is active");
+    const webgl_feedback *feedback = (const webgl_feedback *)object;
+    note_feedback(call->context, object->id, feedback);
+    return require_state(call, !feedback->program, "the transform feedback is active");
 }
 
 void object_delete(webgl_call *call) {

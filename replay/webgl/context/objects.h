@@ -52,6 +52,7 @@ void feedback_free(webgl_feedback *feedback);
 void query_end(webgl_context *context, webgl_query *query); /* If it is running. */
 void shader_free(webgl_shader *shader);
 void program_note_end(const webgl_context *context, const webgl_program *program);
+void program_note_release(const webgl_context *context, const webgl_program *deleted);
 void program_free(webgl_context *context, webgl_program *program);
 
 /* The bytes that an image counts for; 0 while it is undefined. */

@@ -76,7 +76,7 @@ void settings_answer(webgl_call *call, const api_settings *settings, const api_s
     webgl_scalar values[API_MOST_WORDS];
     memcpy(values, (const uint32_t *)api_setting_words(settings, parameter->setting) + parameter->first_word,
            parameter->count * sizeof *values);
-    note_read(context, context->id, setting_slot(parameter->setting), parameter->setting);
+    note_setting(context, parameter->setting);
     int32_t whole = values->integer;
     if (parameter->type == API_AS_ENUM) {
         answer_enum(call, (uint32_t)whole, parameter->group);
@@ -128,7 +128,7 @@ static bool answer_binding(webgl_call *call, uint32_t name) {
     } else if ((name == GL_TRANSFORM_FEEDBACK_ACTIVE || name == GL_TRANSFORM_FEEDBACK_PAUSED) &&
                webgl_is_2(context)) {
         const webgl_feedback *feedback = context->feedback;
-        note_read(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_STATE, 0);
+        note_bound_feedback(context);
         answer(call, value_bool(name == GL_TRANSFORM_FEEDBACK_ACTIVE ? feedback->program != NULL
                                                                      : feedback->is_paused));
     } else {

@@ -44,6 +44,8 @@ static bool require_same_target(const webgl_call *call, const webgl_query *query
 
 static void start(const webgl_context *context, webgl_query *query, uint32_t target) {
     note_first_binding(context, query);
+    note_write(context, query->object.id, SLOT_READY, 0);
+    note_write(context, query->object.id, SLOT_RESULT, 0);
     query->object.was_bound = true;
     query->target = target;
     query->primitives = 0;
@@ -134,6 +136,7 @@ static void answer_result(const webgl_call *call, const webgl_query *query) {
     uint64_t result = 0;
     bool is_time = query->target == GL_TIME_ELAPSED_EXT || query->target == GL_TIMESTAMP_EXT;
     if (query->is_ready) {
+        note_read(call->context, query->object.id, SLOT_RESULT, 0);
         read_result(call->context, query, !is_time, &result);
     }
     if (is_time) {
@@ -156,7 +159,7 @@ void query_answer(webgl_call *call, bool is_ready) {
                       "not a query's parameter")) {
         return;
     }
-    query->is_ready |= is_ready;
+    learn_readiness(call->context, &query->object, &query->is_ready, is_ready);
     if (name == GL_QUERY_RESULT) {
         answer_result(call, query);
     } else {

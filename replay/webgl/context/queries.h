@@ -10,4 +10,13 @@ void query_answer(webgl_call *call, bool is_ready);
 /* getSyncParameter and clientWaitSync, likewise. */
 void sync_answer(webgl_call *call, bool is_signaled);
 
+static inline void learn_readiness(const webgl_context *context, const webgl_object *object, bool *known,
+                                   bool is_ready) {
+    note_read(context, object->id, SLOT_READY, 0);
+    if (is_ready && !*known) {
+        note_modify(context, object->id, SLOT_READY, 0);
+        *known = true;
+    }
+}
+
 #endif

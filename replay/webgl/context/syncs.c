@@ -31,7 +31,7 @@ static void answer_wait(webgl_call *call, webgl_sync *sync, bool is_signaled) {
                        "the flags have an unknown bit")) {
         return;
     }
-    sync->is_signaled |= is_signaled;
+    learn_readiness(call->context, &sync->object, &sync->is_signaled, is_signaled);
     if (sync->is_signaled) {
         answer_freely(call, value_integer(GL_ALREADY_SIGNALED), FREEDOM_WAITED);
     } else {
@@ -42,7 +42,7 @@ static void answer_wait(webgl_call *call, webgl_sync *sync, bool is_signaled) {
 static void answer_parameter(webgl_call *call, webgl_sync *sync, bool is_signaled) {
     uint32_t name = arg_uint(call, 1);
     if (name == GL_SYNC_STATUS) {
-        sync->is_signaled |= is_signaled;
+        learn_readiness(call->context, &sync->object, &sync->is_signaled, is_signaled);
         answer_enum(call, sync->is_signaled ? GL_SIGNALED : GL_UNSIGNALED, REEL_GROUP_ENUM);
         call->effect->answer = REEL_ANSWER_ALLOWED;
     } else if (name == GL_OBJECT_TYPE || name == GL_SYNC_CONDITION) {

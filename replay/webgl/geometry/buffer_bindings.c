@@ -63,8 +63,11 @@ bool buffer_is_bound_twice(const webgl_context *context, const webgl_buffer *buf
     if (!has_range_of(context->feedback->ranges, WEBGL_MAX_FEEDBACK_BUFFERS, buffer)) {
         return false;
     }
+    note_read(context, context->id, SLOT_UNIFORM_RANGE, SLOT_EVERY);
+    note_read(context, note_bound(context, BINDING_VERTEX_ARRAY), SLOT_ATTRIBUTE_POINTER, SLOT_EVERY);
     bool is_elsewhere = has_range_of(context->uniform_ranges, context->profile.max_uniform_bindings, buffer);
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        note_binding(context, ACCESS_READ, targets[i].binding);
         is_elsewhere |= targets[i].binding != BINDING_FEEDBACK_BUFFER &&
                         context->bound[targets[i].binding] == &buffer->object;
     }
@@ -118,9 +121,10 @@ void buffer_unbind(webgl_context *context, webgl_buffer *buffer) {
             set_uniform_range(context, i, (webgl_buffer_range){0});
         }
     }
+    owner = note_bound(context, BINDING_FEEDBACK);
     for (uint32_t i = 0; i < WEBGL_MAX_FEEDBACK_BUFFERS; i++) {
         if (context->feedback->ranges[i].buffer == buffer) {
-            note_read(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_RANGE, i);
+            note_read(context, owner, SLOT_FEEDBACK_RANGE, i);
             set_feedback_range(context, i, (webgl_buffer_range){0});
         }
     }
@@ -186,7 +190,7 @@ static void bind_indexed(webgl_call *call) {
         range = (webgl_buffer_range){range.buffer, arg_uint(call, 3), arg_uint(call, 4)};
     }
     if (!is_uniform) {
-        note_read(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_STATE, 0);
+        note_bound_feedback(context);
     }
     if (has_failed(call) ||
         !require_state(call, target != GL_TRANSFORM_FEEDBACK_BUFFER || !context->feedback->program,

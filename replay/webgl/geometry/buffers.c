@@ -2,6 +2,7 @@
 #include "webgl/geometry/buffers.h"
 
 #include "webgl/context/objects.h"
+#include "webgl/geometry/feedback.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +101,8 @@ static void buffer_data(webgl_call *call) {
     webgl_buffer *buffer = arg_bound_buffer(call, 0);
     if (!buffer || !require_enum(call, is_usage(context, usage), "not a usage") ||
         !require_offset(call, size) || !require_not_captured(call, buffer) ||
-        !require_state(call, buffer->captures == 0, "active transform feedback writes to the buffer") ||
+        !require_unheld(call, &buffer->object, buffer->captures,
+                        "active transform feedback writes to the buffer") ||
         !resize_storage(context, buffer->size, (uint64_t)size)) {
         return;
     }
@@ -116,13 +118,6 @@ static void buffer_data(webgl_call *call) {
     }
 }
 
-static void note_written(const webgl_context *context, const webgl_buffer *buffer, int64_t offset,
-                         int64_t size) {
-    note_read(context, buffer->object.id, SLOT_STORAGE, 0);
-    note_area(context, (surface){buffer->object.id, 0, buffer->size, 1}, ASPECT_COLOR,
-              (webgl_rectangle){(int32_t)offset, 0, (int32_t)size, 1});
-}
-
 static void store(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
                   uint32_t size) {
     buffer->is_missing &= size < buffer->size;
@@ -135,7 +130,7 @@ static void store(webgl_context *context, webgl_buffer *buffer, uint32_t offset,
 
 void buffer_write(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
                   uint32_t size) {
-    note_modify(context, buffer->object.id, SLOT_CONTENT, 0);
+    note_buffer_written(context, buffer, offset, size);
     if (size > 0) {
         buffer->is_drawn = true;
         store(context, buffer, offset, data, size);
@@ -170,7 +165,7 @@ static void buffer_sub_data(webgl_call *call) {
     if (!buffer || !require_offset(call, offset)) {
         return;
     }
-    note_written(call->context, buffer, offset, source->size);
+    note_buffer_written(call->context, buffer, offset, source->size);
     if (arg_is_missing(call, 2)) {
         buffer->is_missing = true;
     } else if (source->size > 0 && require_not_captured(call, buffer) &&
@@ -194,7 +189,7 @@ static void copy_buffer_sub_data(webgl_call *call) {
         return;
     }
     note_buffer(context, source);
-    note_written(context, target, to, size);
+    note_buffer_written(context, target, to, size);
     if (!require_inside(call, source, from, size) || !require_inside(call, target, to, size) ||
         !require_state(call, source->target == target->target, "only one of the buffers holds indices") ||
         !require_not_captured(call, source) || !require_not_captured(call, target) ||
@@ -218,6 +213,8 @@ static void get_buffer_sub_data(webgl_call *call) {
     const reel_value *array = &call->args[2];
     const webgl_buffer *buffer =
         require_array_range(call) && require_offset(call, offset) ? arg_bound_buffer(call, 0) : NULL;
+    note_read(call->context, webgl_id(buffer), SLOT_STORAGE, 0);
+    note_bound_feedback(call->context);
     if (!buffer || !require_inside(call, buffer, offset, array->size) || array->size == 0 ||
         !require_state(call,
                        arg_uint(call, 0) != GL_TRANSFORM_FEEDBACK_BUFFER || !call->context->feedback->program,

@@ -23,6 +23,10 @@ webgl_buffer *arg_bound_buffer(const webgl_call *call, size_t index);
 bool buffer_is_bound_twice(const webgl_context *context, const webgl_buffer *buffer);
 
 static inline bool require_not_captured(const webgl_call *call, const webgl_buffer *buffer) {
+    if (is_noting(call->context) && webgl_is_2(call->context)) {
+        note_read(call->context, note_bound(call->context, BINDING_FEEDBACK), SLOT_FEEDBACK_RANGE,
+                  SLOT_EVERY);
+    }
     return require_state(
         call, !call->context->feedback->range_mask || !buffer_is_bound_twice(call->context, buffer),
         "a buffer is bound for transform feedback and for something else");

@@ -28,6 +28,7 @@ static void set_program(webgl_feedback *feedback, webgl_program *program) {
     webgl_program *previous = feedback->program;
     feedback->program = program;
     feedback->is_paused = false;
+    feedback->was_unbound = false;
     feedback->vertices = 0;
     for (uint32_t rest = feedback->range_mask; rest; rest &= rest - 1) {
         feedback->ranges[__builtin_ctz(rest)].buffer->captures += (program != NULL) - (previous != NULL);
@@ -48,6 +49,13 @@ void feedback_free(webgl_feedback *feedback) {
         feedback->ranges[i].buffer = NULL;
     }
     feedback->range_mask = 0;
+}
+
+bool require_unheld(const webgl_call *call, const webgl_object *object, uint32_t uses, const char *reason) {
+    if (uses > 0) {
+        note_read(call->context, object->id, SLOT_FEEDBACK_USE, 0);
+    }
+    return require_state(call, uses == 0, reason);
 }
 
 bool require_feedback_state(const webgl_call *call, const webgl_draw *draw) {
@@ -96,11 +104,14 @@ void feedback_draw(webgl_context *context, const webgl_draw *draw) {
         ranges[i].offset += feedback->vertices * stride;
         ranges[i].size = vertices * stride;
         ranges[i].buffer->is_drawn = true;
-        note_modify(context, webgl_id(ranges[i].buffer), SLOT_CONTENT, 0);
+        note_buffer_written(context, ranges[i].buffer, ranges[i].offset, ranges[i].size);
     }
-    note_modify(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_STATE, 0);
-    feedback->vertices += vertices;
-    if (context->feedback_query) {
+    if (vertices > 0) {
+        note_modify(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_PROGRESS, 0);
+        feedback->vertices += vertices;
+    }
+    if (vertices > 0 && context->feedback_query) {
+        note_modify(context, context->feedback_query->object.id, SLOT_RESULT, 0);
         context->feedback_query->primitives += vertices / corners_of(draw->mode);
     }
     backend_of(context)->draw(context, &capturing);
@@ -110,22 +121,17 @@ static void create_feedback(webgl_call *call) {
     object_create(call, REEL_KIND_FEEDBACK);
 }
 
-/* The bound object, whose state the call reads and may change. */
-static webgl_feedback *bound_feedback(const webgl_call *call) {
-    uint32_t owner = note_bound(call->context, BINDING_FEEDBACK);
-    note_read(call->context, owner, SLOT_FEEDBACK_STATE, 0);
-    note_write(call->context, owner, SLOT_FEEDBACK_STATE, 0);
-    return call->context->feedback;
-}
-
 static void bind_feedback(webgl_call *call) {
     webgl_context *context = call->context;
     webgl_feedback *feedback = arg_object(call, 1);
-    note_read(context, note_bound(context, BINDING_FEEDBACK), SLOT_FEEDBACK_STATE, 0);
+    webgl_feedback *previous = context->feedback;
+    note_bound_feedback(context);
     if (!has_failed(call) &&
         require_enum(call, arg_uint(call, 0) == GL_TRANSFORM_FEEDBACK, "not TRANSFORM_FEEDBACK") &&
         require_state(call, !webgl_is_capturing(context->feedback), "transform feedback is active")) {
-        object_bind(call, BINDING_FEEDBACK, feedback ? feedback : &context->default_feedback);
+        feedback = feedback ? feedback : &context->default_feedback;
+        previous->was_unbound |= previous != feedback;
+        object_bind(call, BINDING_FEEDBACK, feedback);
     }
 }
 
@@ -143,40 +149,77 @@ static bool check_buffers(const webgl_call *call, const webgl_feedback *feedback
            require_state(call, !is_repeated, "a buffer is bound to two outputs");
 }
 
+static void note_held(const webgl_context *context, const void *object, uint32_t earlier_uses) {
+    note(context, earlier_uses ? ACCESS_MODIFY : ACCESS_WRITE, webgl_id(object), SLOT_FEEDBACK_USE, 0);
+}
+
+static void note_beginning(const webgl_context *context, uint32_t owner) {
+    note_write(context, owner, SLOT_FEEDBACK_STATE, 0);
+    note_write(context, owner, SLOT_FEEDBACK_PROGRESS, 0);
+    note_held(context, context->program, context->program->feedback_uses);
+    for (uint32_t rest = context->feedback->range_mask; rest; rest &= rest - 1) {
+        const webgl_buffer *buffer = context->feedback->ranges[__builtin_ctz(rest)].buffer;
+        note_held(context, buffer, buffer->captures);
+    }
+}
+
 static void begin_feedback(webgl_call *call) {
-    webgl_feedback *feedback = bound_feedback(call);
-    webgl_program *program = call->context->program;
+    webgl_context *context = call->context;
+    webgl_feedback *feedback = context->feedback;
+    webgl_program *program = context->program;
     uint32_t mode = arg_uint(call, 0);
-    note_read(call->context, note_bound(call->context, BINDING_PROGRAM), SLOT_BUILD, 0);
+    uint32_t owner = note_bound_feedback(context);
+    note_read(context, note_bound(context, BINDING_PROGRAM), SLOT_BUILD, 0);
     if (require_enum(call, mode == GL_POINTS || mode == GL_LINES || mode == GL_TRIANGLES,
                      "not POINTS, LINES or TRIANGLES") &&
         require_state(call, program && program->executable, "no linked program is in use") &&
         require_state(call, !feedback->program, "transform feedback is active") &&
         check_buffers(call, feedback, buffer_count(program->executable->glsl))) {
+        note_beginning(context, owner);
         feedback->mode = mode;
         set_program(feedback, program);
     }
 }
 
+/* An end tidies up after its beginning, unless it also needs the calls that bound the object again. */
+static void note_end(const webgl_context *context, uint32_t owner) {
+    const webgl_program *program = context->feedback->program;
+    note_write(context, owner, SLOT_FEEDBACK_STATE, 0);
+    if (context->feedback->was_unbound) {
+        note_modify(context, context->id, SLOT_LIFE, 0);
+    } else {
+        note(context, ACCESS_END, owner, SLOT_FEEDBACK_STATE, 0);
+    }
+    if (program->object.is_deleted) {
+        program_note_release(context, program);
+    }
+}
+
 static void end_feedback(webgl_call *call) {
-    webgl_feedback *feedback = bound_feedback(call);
+    webgl_feedback *feedback = call->context->feedback;
+    uint32_t owner = note_bound_feedback(call->context);
     if (require_state(call, feedback->program != NULL, "transform feedback is not active")) {
+        note_end(call->context, owner);
         set_program(feedback, NULL);
     }
 }
 
 static void pause_feedback(webgl_call *call) {
-    webgl_feedback *feedback = bound_feedback(call);
+    webgl_feedback *feedback = call->context->feedback;
+    uint32_t owner = note_bound_feedback(call->context);
     if (require_state(call, webgl_is_capturing(feedback), "transform feedback is paused or not active")) {
+        note_modify(call->context, owner, SLOT_FEEDBACK_STATE, 0);
         feedback->is_paused = true;
     }
 }
 
 static void resume_feedback(webgl_call *call) {
-    webgl_feedback *feedback = bound_feedback(call);
+    webgl_feedback *feedback = call->context->feedback;
+    uint32_t owner = note_bound_feedback(call->context);
     note_binding(call->context, ACCESS_READ, BINDING_PROGRAM);
     if (require_state(call, feedback->is_paused, "transform feedback is not paused") &&
         require_state(call, feedback->program == call->context->program, "another program is in use")) {
+        note_modify(call->context, owner, SLOT_FEEDBACK_STATE, 0);
         feedback->is_paused = false;
     }
 }

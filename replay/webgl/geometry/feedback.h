@@ -1,10 +1,13 @@
-/* What drawing needs of transform feedback. */
+/* What other calls need of transform feedback. */
 #ifndef WEBGL_FEEDBACK_H
 #define WEBGL_FEEDBACK_H
 
 #include "webgl/call.h"
 
-/* These are for a draw while transform feedback is active. */
+/* Raises an error if active transform feedback holds the buffer or the program, as it does `uses` times. */
+bool require_unheld(const webgl_call *call, const webgl_object *object, uint32_t uses, const char *reason);
+
+/* The rest are for a draw while transform feedback is active. */
 
 bool require_feedback_state(const webgl_call *call, const webgl_draw *draw);
 

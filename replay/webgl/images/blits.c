@@ -138,13 +138,17 @@ static void blit_framebuffer(webgl_call *call) {
         .mask = arg_uint(call, 8),
         .filter = arg_uint(call, 9),
     };
+    note_layout(context, BINDING_READ_FRAMEBUFFER);
+    note_layout(context, BINDING_DRAW_FRAMEBUFFER);
+    if (!check_blit(call, &blit) || !fit_to_profile(context, &blit)) {
+        return;
+    }
     if (is_noting(context)) {
-        note_blit(context, blit.mask);
+        note_settings(context, API_FOR_CLEAR);
+        note_blit(context, &blit);
     }
-    if (check_blit(call, &blit) && fit_to_profile(context, &blit)) {
-        backend_of(context)->blit(context, &blit);
-        call->effect->drew = true;
-    }
+    backend_of(context)->blit(context, &blit);
+    call->effect->drew = true;
 }
 
 const webgl_handler_row webgl_blit_handlers[] = {

@@ -204,6 +204,7 @@ static void read_into_buffer(webgl_call *call) {
     webgl_buffer *buffer = context->pack_buffer;
     int64_t offset = call->args[6].integer;
     read_request request = begin_request(call);
+    note_read(context, webgl_id(buffer), SLOT_STORAGE, 0);
     if (require_offset(call, offset) &&
         require_state(call, buffer != NULL, "no buffer is bound to PIXEL_PACK_BUFFER") &&
         require_state(call, offset <= buffer->size, "the offset is past the end of the buffer") &&
@@ -212,8 +213,6 @@ static void read_into_buffer(webgl_call *call) {
         require_state(call, offset % webgl_pixel_type_size(request.layout.type) == 0,
                       "the offset is not a multiple of the type's size") &&
         read_area(context, &request)) {
-        note_read(context, buffer->object.id, SLOT_STORAGE, 0);
-        note_modify(context, buffer->object.id, SLOT_CONTENT, 0);
         write_rows(context, buffer, (uint32_t)offset);
     }
 }

@@ -201,6 +201,22 @@ static bool can_have_mipmaps_made(const webgl_context *context, const webgl_form
            !webgl_format_is_srgb(format) && !is_unfiltered_float;
 }
 
+/* The levels of an immutable texture are there already, and only get new contents. */
+static bool define_mipmaps(webgl_texture *texture) {
+    uint32_t first = texture->first_level;
+    uint32_t last = least(texture->last_level, WEBGL_MAX_LEVELS - 1);
+    if (!texture->immutable_levels) {
+        return define_levels(texture, texture->images[0][first], first, first + 1, last);
+    }
+    for (uint32_t face = 0; face < texture->face_count; face++) {
+        for (uint32_t level = first + 1; level <= last; level++) {
+            note_content(texture->object.context, ACCESS_WRITE, texture_surface(texture, face, level),
+                         ASPECT_COLOR);
+        }
+    }
+    return true;
+}
+
 /* ES 2.0, 3.7.11, and ES 3.0, 3.8.10.5. */
 static void generate_mipmap(webgl_call *call) {
     webgl_context *context = call->context;
@@ -227,7 +243,7 @@ static void generate_mipmap(webgl_call *call) {
                       "the size is not a power of two") &&
         require_state(call, can_have_mipmaps_made(context, base.format),
                       "mipmaps cannot be made in this format") &&
-        define_levels(texture, base, first, first + 1, least(texture->last_level, WEBGL_MAX_LEVELS - 1))) {
+        define_mipmaps(texture)) {
         backend_of(context)->generate_mipmap(context, texture);
     }
 }

@@ -187,7 +187,8 @@ static void get_texture_parameter(webgl_call *call) {
 static void set_sampler_parameter(webgl_call *call) {
     webgl_sampler *sampler = arg_object(call, 0);
     const parameter *row = sampler ? arg_parameter(call, false) : NULL;
-    if (row && set_field(call, &sampler->object, row, sampler_field(sampler, row))) {
+    if (row) {
+        set_field(call, &sampler->object, row, sampler_field(sampler, row));
     }
 }
 

@@ -112,6 +112,9 @@ webgl_texture *bound_texture(const webgl_call *call, webgl_texture_kind kind) {
         return NULL;
     }
     webgl_texture *texture = active_texture_of(call->context, kind);
+    if (texture && texture->immutable_levels) {
+        note_read(call->context, texture->object.id, SLOT_LIFE, 0);
+    }
     return require_state(call, texture != NULL, "no texture is bound") ? texture : NULL;
 }
 

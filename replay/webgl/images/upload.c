@@ -162,11 +162,13 @@ uint8_t *upload_read_buffer(const webgl_call *call, uint32_t offset, uint32_t si
 }
 
 void upload_note_part(const upload *request, webgl_rectangle area) {
-    const webgl_context *context = request->call->context;
-    if (upload_image(request)->depth > 1) {
-        note_content(context, ACCESS_MODIFY, target_surface(request), ASPECT_COLOR);
-    } else {
-        note_area(context, target_surface(request), ASPECT_COLOR, area);
+    const webgl_texture_region *region = &request->region;
+    surface layers =
+        surface_layers(target_surface(request), (uint32_t)region->layer, (uint32_t)region->depth);
+    for (aspect part = 0; region->depth > 0 && part < ASPECT_COUNT; part++) {
+        if (format_has_aspect(upload_image(request)->format, part)) {
+            note_area(request->call->context, layers, part, area);
+        }
     }
 }
 

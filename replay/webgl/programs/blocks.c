@@ -42,6 +42,13 @@ bool block_choose_index(webgl_executable *executable, uint32_t index, uint32_t c
     return true;
 }
 
+void block_place(const webgl_context *context, webgl_executable *executable, uint32_t index) {
+    if (!executable->blocks[index].is_placed) {
+        note_modify(context, executable->program_id, SLOT_BUILD, 0);
+        executable->blocks[index].is_placed = true;
+    }
+}
+
 static void get_block_index(webgl_call *call) {
     char name[MAX_NAME_LENGTH + 1];
     webgl_program *program = arg_asked_object(call);
@@ -51,8 +58,7 @@ static void get_block_index(webgl_call *call) {
     uint32_t index = program->executable ? block_index(program->executable, name) : GL_INVALID_INDEX;
     answer(call, value_integer(index));
     if (index != GL_INVALID_INDEX) {
-        note_modify(call->context, program->object.id, SLOT_BUILD, 0);
-        program->executable->blocks[index].is_placed = true;
+        block_place(call->context, program->executable, index);
         call->effect->answer = REEL_ANSWER_ALLOWED;
     }
 }
@@ -72,8 +78,7 @@ static void get_block_name(webgl_call *call) {
     webgl_executable *executable;
     webgl_block *block = arg_block(call, &executable);
     if (block) {
-        note_modify(call->context, executable->program_id, SLOT_BUILD, 0);
-        block->is_placed = true;
+        block_place(call->context, executable, arg_uint(call, 1));
         answer_allowed(call, value_bytes(REEL_TYPE_STRING, block->glsl->name, strlen(block->glsl->name)));
     }
 }
@@ -91,7 +96,7 @@ static void bind_block(webgl_call *call) {
     call->effect->redundant = block->binding == binding;
     if (!call->effect->redundant) {
         block->binding = binding;
-        block->is_placed = true;
+        block_place(context, executable, arg_uint(call, 1));
     }
 }
 

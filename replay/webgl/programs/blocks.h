@@ -10,6 +10,9 @@ uint32_t block_index(const webgl_executable *executable, const char *name);
 /* Moves a block to another index, unless the page has used either. Returns whether it is there now. */
 bool block_choose_index(webgl_executable *executable, uint32_t index, uint32_t chosen);
 
+/* The page has used this index, so its block stays there. */
+void block_place(const webgl_context *context, webgl_executable *executable, uint32_t index);
+
 /* The declared uniform with that name, as executable_variable counts them, or GL_INVALID_INDEX. */
 uint32_t uniform_variable(const webgl_executable *executable, const char *name);
 

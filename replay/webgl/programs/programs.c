@@ -3,6 +3,7 @@
 
 #include "base/json_reader.h"
 #include "webgl/context/objects.h"
+#include "webgl/geometry/feedback.h"
 
 #include <stdlib.h>
 
@@ -28,11 +29,20 @@ void program_free(webgl_context *context, webgl_program *program) {
 /* A deleted program that goes away lets go of its shaders. */
 void program_note_end(const webgl_context *context, const webgl_program *program) {
     note_read(context, program->object.id, SLOT_ATTACHMENT, SLOT_EVERY);
+    if (program->feedback_uses > 0) {
+        note_read(context, program->object.id, SLOT_FEEDBACK_USE, 0);
+    }
     for (size_t stage = 0; stage < COUNT_OF(program->shaders); stage++) {
         if (program->shaders[stage]) {
             note_modify(context, webgl_id(program->shaders[stage]), SLOT_FATE, 0);
         }
     }
+}
+
+void program_note_release(const webgl_context *context, const webgl_program *deleted) {
+    note_read(context, deleted->object.id, SLOT_FATE, 0);
+    note_modify(context, deleted->object.id, SLOT_FATE, 0);
+    program_note_end(context, deleted);
 }
 
 void *arg_asked_object(const webgl_call *call) {
@@ -172,8 +182,8 @@ static void note_link(const webgl_context *context, const webgl_program *program
 /* A failed link also ends the executable that is in use (WebGL 6.43). */
 static void link_program(webgl_call *call) {
     webgl_program *program = arg_object(call, 0);
-    if (program &&
-        require_state(call, program->feedback_uses == 0, "transform feedback is using the program")) {
+    if (program && require_unheld(call, &program->object, program->feedback_uses,
+                                  "transform feedback is using the program")) {
         note_link(call->context, program);
         executable_free(call->context, program->executable);
         program->executable = NULL;
@@ -195,6 +205,9 @@ static void validate_program(webgl_call *call) {
 static void use_program(webgl_call *call) {
     webgl_program *program = arg_object(call, 0);
     note_read(call->context, webgl_id(program), SLOT_BUILD, 0);
+    if (webgl_is_2(call->context)) {
+        note_bound_feedback(call->context);
+    }
     if (has_failed(call) ||
         !require_state(call, !program || program->executable, "the program is not linked") ||
         !require_state(call, !webgl_is_capturing(call->context->feedback), "transform feedback is active")) {
@@ -202,9 +215,7 @@ static void use_program(webgl_call *call) {
     }
     const webgl_program *previous = call->context->program;
     if (previous && previous->object.is_deleted) {
-        note_read(call->context, previous->object.id, SLOT_FATE, 0);
-        note_modify(call->context, previous->object.id, SLOT_FATE, 0);
-        program_note_end(call->context, previous);
+        program_note_release(call->context, previous);
     }
     object_bind(call, BINDING_PROGRAM, program);
 }

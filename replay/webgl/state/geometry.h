@@ -68,6 +68,7 @@ typedef struct webgl_feedback {
     uint32_t range_mask;           /* Those that have a buffer. */
     struct webgl_program *program; /* NULL unless it is active. */
     bool is_paused;
+    bool was_unbound; /* Since it began. */
     uint32_t mode;
     uint32_t vertices; /* Written since it began. */
 } webgl_feedback;

@@ -61,7 +61,7 @@ Test(access, a_clear_replaces_what_the_scissor_leaves_it) {
     RUN(scissor, INT(1), INT(1), INT(2), INT(2));
     RUN(clear, INT(GL_COLOR_BUFFER_BIT));
     cr_assert_eq(mode_of(PLAYER_CONTEXT, SLOT_CONTENT, 0), ACCESS_WRITE_AREA);
-    cr_assert_eq(alone_session->access.area.width, 2);
+    cr_assert_eq(BYTES_ITEMS(&alone_session->access.areas, webgl_rectangle)->width, 2);
 }
 
 Test(access, a_failed_call_reads_what_made_it_fail) {

@@ -105,8 +105,7 @@ static int run(const cli_args *args) {
         return cli_usage_error(args, "%s is the trace to be trimmed; write to another file", output);
     }
     reel_input input;
-    if (!replay_options_read(args, &driver) || !trace_input_open(&input, args->inputs[0], true) ||
-        !trace_input_require_webgl1(&input, "trim")) {
+    if (!replay_options_read(args, &driver) || !trace_input_open(&input, args->inputs[0], true)) {
         return EXIT_BAD_INPUT;
     }
     reel_set frames = {0};

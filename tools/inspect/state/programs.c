@@ -27,8 +27,10 @@ static void write_uniform(const state_writer *out, const webgl_uniform *uniform,
         json_integer(out->json, "offset", uniform->glsl->byte_offset);
     }
     if (block || uniform->values) {
+        uint32_t most = out->options->most_elements;
+        size_t count = most && most < uniform->glsl->size ? most : uniform->glsl->size;
         json_begin_array(out->json, "value");
-        for (size_t i = 0; i < (size_t)uniform->glsl->size * uniform->components; i++) {
+        for (size_t i = 0; i < count * uniform->components; i++) {
             state_write_scalar(out, uniform->base_type,
                                block ? block_value(uniform, block, i) : uniform->values[i]);
         }

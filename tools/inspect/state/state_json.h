@@ -15,6 +15,7 @@ typedef void state_picture_writer(void *user, json_writer *json, const webgl_obj
 typedef struct state_options {
     bool only_bound;      /* Only the objects that a draw would use now, in place of all of the context's. */
     bool without_sources; /* Leave out the text of shaders. */
+    uint32_t most_elements; /* Of each array of uniforms, only so many get their values. 0 for all. */
     state_picture_writer *write_picture; /* Optional. */
     void *user;
 } state_options;

@@ -9,15 +9,10 @@ enum {
     CHUNK_SIZE = 2 << 20
 };
 
-/* An entry is its slots, then a detail if a slot needs one, then a trailer. All sizes are multiples of 8. */
-typedef struct entry_detail {
-    webgl_rectangle area;
-    uint64_t painter;
-} entry_detail;
-
+/* An entry is its areas, its painter if it has one, its slots and a trailer. All sizes are multiples of 8. */
 typedef struct entry_trailer {
     uint32_t slot_count;
-    uint16_t has_detail;
+    uint16_t has_painter;
     uint8_t is_wanted;
     uint8_t is_draw;
 } entry_trailer;
@@ -49,17 +44,19 @@ static reel_status spill(access_log *log, reel_error *error) {
     return REEL_OK;
 }
 
-reel_status access_log_add(access_log *log, const log_entry *entry, reel_error *error) {
-    entry_trailer trailer = {entry->slot_count, false, entry->is_wanted, entry->is_draw};
+static size_t size_of_areas(const log_entry *entry) {
+    size_t count = 0;
     for (uint32_t i = 0; i < entry->slot_count; i++) {
-        trailer.has_detail |=
-            entry->slots[i].mode == ACCESS_WRITE_AREA || entry->slots[i].mode == ACCESS_PAINT;
+        count += entry->slots[i].mode == ACCESS_WRITE_AREA;
     }
+    return count * sizeof *entry->areas;
+}
+
+reel_status access_log_add(access_log *log, const log_entry *entry, reel_error *error) {
+    entry_trailer trailer = {entry->slot_count, entry->painter != 0, entry->is_wanted, entry->is_draw};
+    bytes_append(&log->newest, entry->areas, size_of_areas(entry));
+    bytes_append(&log->newest, &entry->painter, trailer.has_painter * sizeof entry->painter);
     bytes_append(&log->newest, entry->slots, entry->slot_count * sizeof *entry->slots);
-    if (trailer.has_detail) {
-        entry_detail detail = {entry->area, entry->painter};
-        bytes_append(&log->newest, &detail, sizeof detail);
-    }
     if (!bytes_append(&log->newest, &trailer, sizeof trailer)) {
         return error_out_of_memory(error);
     }
@@ -70,20 +67,19 @@ reel_status access_log_add(access_log *log, const log_entry *entry, reel_error *
 static bool rewind_chunk(const char *data, size_t size, uint64_t *index, log_visitor *visit, void *user) {
     while (size > 0) {
         entry_trailer trailer;
-        entry_detail detail = {0};
         size -= sizeof trailer;
         memcpy(&trailer, data + size, sizeof trailer);
-        if (trailer.has_detail) {
-            size -= sizeof detail;
-            memcpy(&detail, data + size, sizeof detail);
-        }
         size -= trailer.slot_count * sizeof(slot_access);
         log_entry entry = {.slots = (const void *)(data + size),
                            .slot_count = trailer.slot_count,
                            .is_wanted = trailer.is_wanted,
-                           .is_draw = trailer.is_draw,
-                           .area = detail.area,
-                           .painter = detail.painter};
+                           .is_draw = trailer.is_draw};
+        if (trailer.has_painter) {
+            size -= sizeof entry.painter;
+            memcpy(&entry.painter, data + size, sizeof entry.painter);
+        }
+        size -= size_of_areas(&entry);
+        entry.areas = (const void *)(data + size);
         if (!visit(user, --*index, &entry)) {
             return false;
         }

@@ -10,8 +10,8 @@ typedef struct log_entry {
     uint32_t slot_count;
     bool is_wanted; /* Whatever it changes. */
     bool is_draw;
-    webgl_rectangle area; /* For ACCESS_WRITE_AREA. */
-    uint64_t painter;     /* For ACCESS_PAINT: equal for draws that are likely to reach the same pixels. */
+    const webgl_rectangle *areas; /* One for each ACCESS_WRITE_AREA. */
+    uint64_t painter; /* For ACCESS_PAINT: equal for draws that are likely to reach the same pixels. */
 } log_entry;
 
 /* A zeroed one is empty. */

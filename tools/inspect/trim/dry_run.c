@@ -119,7 +119,7 @@ static reel_status log_record(void *user, const reel_record *record, const reel_
         .slot_count = (uint32_t)BYTES_COUNT(&access->slots, slot_access),
         .is_wanted = is_wanted_in_itself(self->desc, record),
         .is_draw = record->function->flags & REEL_FLAG_DRAW,
-        .area = access->area,
+        .areas = BYTES_ITEMS(&access->areas, webgl_rectangle),
     };
     if (entry.is_draw) {
         entry.painter = painter_of(self->session->context, &entry);

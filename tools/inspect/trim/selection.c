@@ -149,10 +149,12 @@ static void mark_written(selector *select, slot_access slot) {
 }
 
 static bool is_needed(const selector *select, const log_entry *entry) {
+    const webgl_rectangle *next_area = entry->areas;
     for (uint32_t i = 0; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
+        const webgl_rectangle *written = slot.mode == ACCESS_WRITE_AREA ? next_area++ : NULL;
         if (slot.mode != ACCESS_READ && slot.mode != ACCESS_END && live_since(select, slot) &&
-            (slot.mode != ACCESS_WRITE_AREA || !is_replaced_later(select, slot, area_of(entry->area)))) {
+            (!written || !is_replaced_later(select, slot, area_of(*written)))) {
             return true;
         }
     }
@@ -168,13 +170,14 @@ static bool is_assumed_to_paint(const selector *select, const log_entry *entry) 
 }
 
 static void apply_writes(selector *select, uint64_t index, const log_entry *entry) {
+    const webgl_rectangle *next_area = entry->areas;
     select->time++;
     for (uint32_t i = 0; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
         if (slot.mode == ACCESS_WRITE) {
             mark_written(select, slot);
         } else if (slot.mode == ACCESS_WRITE_AREA) {
-            mark_replaced(select, slot, area_of(entry->area));
+            mark_replaced(select, slot, area_of(*next_area++));
         } else if (slot.mode == ACCESS_PAINT && is_assumed_to_paint(select, entry)) {
             assumption assumed = {index, entry->painter};
             select->failed |= !bytes_append(&select->chosen->assumptions, &assumed, sizeof assumed);
@@ -188,20 +191,22 @@ static void apply_reads(selector *select, const log_entry *entry) {
     select->time++;
     for (uint32_t i = 0; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
-        bool draws_onto =
-            entry->is_draw && (slot.mode == ACCESS_MODIFY ||
-                               (slot.mode == ACCESS_PAINT && !is_assumed_to_paint(select, entry)));
+        bool draws_onto = entry->is_draw && slot.kind == SLOT_CONTENT &&
+                          (slot.mode == ACCESS_MODIFY ||
+                           (slot.mode == ACCESS_PAINT && !is_assumed_to_paint(select, entry)));
         if (slot.mode == ACCESS_READ || (entry->is_wanted && draws_onto)) {
             mark_read(select, slot);
         }
     }
 }
 
-/* Keeps a deletion with the creation that it undoes, and the end of a timer query with its beginning. */
+/* Keeps a deletion with the creation that it undoes, and the end of a query or a capture with its beginning.
+ */
 static void pair_ends(selector *select, uint64_t index, const log_entry *entry, bool is_kept) {
     for (uint32_t i = 0; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
-        bool has_ender = slot.mode == ACCESS_WRITE && (slot.kind == SLOT_LIFE || slot.kind == SLOT_BINDING);
+        bool has_ender = slot.mode == ACCESS_WRITE && (slot.kind == SLOT_LIFE || slot.kind == SLOT_BINDING ||
+                                                       slot.kind == SLOT_FEEDBACK_STATE);
         slot_state *state = has_ender ? map_get(&select->slots, slot_key(slot)) : NULL;
         if (state && state->ender) {
             if (is_kept) {

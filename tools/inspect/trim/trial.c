@@ -1,8 +1,8 @@
 /* A draw paints over all of its target when it leaves the same picture on black as on white. */
 #include "inspect/trim/passes.h"
 #include "play/replayer.h"
+#include "resolve/readback.h"
 
-#include <string.h>
 #include <xxhash.h>
 
 typedef struct trial {
@@ -13,59 +13,53 @@ typedef struct trial {
     bytes pixels;
 } trial;
 
-static reel_status set_clear_color(trial *run, const reel_record *draw, const float color[4],
-                                   reel_error *error) {
-    reel_record record = {.function = reel_function_by_opcode(REEL_OP_clearColor), .context = draw->context};
-    for (size_t i = 0; i < 4; i++) {
-        record.args[i] = value_number(color[i]);
+/* False for a target that cannot be drawn to. */
+static bool fill_target(webgl_context *context, bool is_white) {
+    webgl_framebuffer *framebuffer = context->draw_framebuffer;
+    const webgl_format *format = webgl_color_image(context, 0).format;
+    if (webgl_framebuffer_status(context, framebuffer) != GL_FRAMEBUFFER_COMPLETE || !format ||
+        (framebuffer && framebuffer->is_undrawable)) {
+        return false;
     }
-    return reel_replayer_execute(run->replayer, &record, NULL, error);
+    bool is_integer = webgl_format_is_integer(format);
+    webgl_scalar shade = is_integer ? (webgl_scalar){.integer = is_white} : (webgl_scalar){.real = is_white};
+    webgl_buffer_clear clear = {GL_COLOR, 0, is_integer ? format->component : GL_FLOAT,
+                                .color = {shade, shade, shade, shade}};
+    context->session->backend->clear_buffer(context, &clear);
+    return true;
 }
 
-static reel_status draw_on(trial *run, const reel_record *draw, float shade, uint64_t *hash,
+/* A draw that does not happen gives another hash for each background. */
+static reel_status draw_on(trial *run, const reel_record *draw, bool is_white, uint64_t *hash,
                            reel_error *error) {
-    reel_record clear = {.function = reel_function_by_opcode(REEL_OP_clear),
-                         .context = draw->context,
-                         .args = {value_integer(GL_COLOR_BUFFER_BIT)}};
-    reel_status status = set_clear_color(run, draw, (float[]){shade, shade, shade, shade}, error);
-    status = status == REEL_OK ? reel_replayer_execute(run->replayer, &clear, NULL, error) : status;
-    const reel_effect *effect = NULL;
-    status = status == REEL_OK ? reel_replayer_execute(run->replayer, draw, &effect, error) : status;
-    if (status != REEL_OK) {
+    webgl_context *context = run->replayer->session->context;
+    bool is_filled = fill_target(context, is_white);
+    const reel_effect *effect;
+    reel_status status = reel_replayer_execute(run->replayer, draw, &effect, error);
+    *hash = is_white;
+    if (status != REEL_OK || !is_filled || effect->error || !effect->drew) {
         return status;
     }
-    if (effect->error || !effect->drew) {
-        *hash = shade > 0;
-        return REEL_OK;
+    const webgl_attachment *target =
+        context->draw_framebuffer ? &context->draw_framebuffer->attachments[0] : &(webgl_attachment){0};
+    status =
+        readback_values(context, target->object, readback_slice(target), target->level, &run->pixels, error);
+    if (run->pixels.size) {
+        *hash = XXH3_64bits(run->pixels.data, run->pixels.size);
     }
-    webgl_context *context = run->replayer->session->context;
-    webgl_image target = webgl_color_image(context, 0);
-    size_t size = (size_t)target.width * target.height * webgl_read_pixel_size(target.format);
-    if (!bytes_reserve(&run->pixels, size)) {
-        return error_out_of_memory(error);
-    }
-    webgl_rectangle whole = {0, 0, (int32_t)target.width, (int32_t)target.height};
-    run->replayer->resolver.table.read_pixels(context, whole, webgl_plain_read_layout(target.format),
-                                              run->pixels.data);
-    *hash = XXH3_64bits(run->pixels.data, size);
-    return REEL_OK;
+    return status;
 }
 
 static reel_status try_draw(trial *run, const reel_record *draw, uint64_t painter, reel_error *error) {
-    float clear_color[4];
-    memcpy(clear_color, run->replayer->session->context->settings.clear_color, sizeof clear_color);
     uint64_t on_black = 0;
     uint64_t on_white = 0;
-    reel_status status = draw_on(run, draw, 0, &on_black, error);
-    status = status == REEL_OK ? draw_on(run, draw, 1, &on_white, error) : status;
-    if (status != REEL_OK) {
-        return status;
-    }
+    reel_status status = draw_on(run, draw, false, &on_black, error);
+    status = status == REEL_OK ? draw_on(run, draw, true, &on_white, error) : status;
     /* The map is a set, so any value will do. */
-    if (on_black != on_white && !map_put(run->doubted, painter, run->doubted)) {
+    if (status == REEL_OK && on_black != on_white && !map_put(run->doubted, painter, run->doubted)) {
         return error_out_of_memory(error);
     }
-    return set_clear_color(run, draw, clear_color, error);
+    return status;
 }
 
 static reel_status receive(void *user, uint64_t index, const reel_record *record, reel_error *error) {

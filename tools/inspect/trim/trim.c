@@ -114,20 +114,11 @@ static reel_status copy_unrecorded(const char *path, const reel_sink *sink, reel
     return status;
 }
 
-static reel_status require_webgl1(const char *path, reel_error *error) {
-    reel_reader *reader;
-    reel_status status = reel_reader_open(&(reel_reader_desc){.path = path}, &reader, error);
-    status = status == REEL_OK ? reel_reader_require_webgl1(reader, "trim", error) : status;
-    reel_reader_destroy(reader);
-    return status;
-}
-
 reel_status reel_trim(const reel_trim_desc *desc, const reel_sink *sink, reel_trim_result *result,
                       reel_error *error) {
     reel_trim_result counts = {0};
-    selection chosen = {0};
-    reel_status status = require_webgl1(desc->path, error);
-    status = status == REEL_OK ? trim_select(desc, &chosen, &counts, error) : status;
+    selection chosen;
+    reel_status status = trim_select(desc, &chosen, &counts, error);
     if (status == REEL_OK) {
         status = write_selection(desc, &chosen, sink, &counts, error);
     }
