@@ -1,48 +1,15 @@
-/* Random pages, with mistakes in them, trimmed to random frames. GLREEL_TEST_SEEDS asks for more of them. */
-#include "script.h"
-#include "support/scratch.h"
+/* Random pages, with mistakes in them, trimmed to random frames. GLREEL_TEST_SEEDS=13-500 asks for others. */
+#include "random_page.h"
 #include "trimmed.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
 enum {
-    SEEDS = 12,
+    MOST_SEEDS = 1000000,
     FRAMES = 10,
     STEPS_IN_FRAME = 30,
-    POOL = 3,
 };
-
-typedef struct context_objects {
-    uint32_t id;
-    bool is_preserved;
-    script_program programs[POOL];
-    uint32_t buffers[POOL];
-    uint32_t textures[POOL];
-    uint32_t framebuffers[POOL];
-    uint32_t arrays[POOL];
-    uint32_t indices;
-    uint32_t depth_stencil;
-    uint32_t timer;
-} context_objects;
-
-typedef struct page {
-    script trace;
-    uint64_t seed;
-    context_objects contexts[2];
-    context_objects *own;
-} page;
-
-static uint32_t below(page *random, uint32_t limit) {
-    return test_random(&random->seed) % limit;
-}
-
-#define BELOW(limit) INT(below(random, limit))
-#define FRACTION() NUMBER(below(random, 9) / 8.0)
-#define MOSTLY() BOOL(below(random, 4) != 0)
-#define ONE_OF(...) INT(((uint32_t[]){__VA_ARGS__})[below(random, COUNT_OF(((uint32_t[]){__VA_ARGS__})))])
-#define ANY(pool) (random->own->pool[below(random, POOL)])
-#define DO(...) CALL(&random->trace, __VA_ARGS__)
 
 static void set_up(page *random) {
     script *trace = &random->trace;
@@ -68,6 +35,9 @@ static void set_up(page *random) {
         own->framebuffers[i] = i ? script_make_target(trace, own->textures[i]) : 0;
     }
     DO(bufferData, INT(GL_ELEMENT_ARRAY_BUFFER), SHORTS(0, 1, 2, 3, 4, 5), INT(GL_STATIC_DRAW));
+    if (random->is_webgl2) {
+        random_webgl2_set_up(random);
+    }
     DO(bindFramebuffer, INT(GL_FRAMEBUFFER), OBJECT(0));
 }
 
@@ -283,7 +253,7 @@ static void end_frame(page *random) {
     DO(useContext, OBJECT(random->own->id));
 }
 
-static const char *write_random_page(uint64_t seed) {
+static const char *write_random_page(uint64_t seed, bool is_webgl2) {
     static void (*const steps[])(page *) = {
         change_setting,
         change_setting,
@@ -304,16 +274,18 @@ static const char *write_random_page(uint64_t seed) {
         delete_or_replace,
         change_context,
     };
-    page *random = &(page){.trace = script_open("random.reel", 0), .seed = seed};
+    page *random = &(page){.trace = script_open("random.reel", 0), .seed = seed, .is_webgl2 = is_webgl2};
     for (size_t i = 0; i < COUNT_OF(random->contexts); i++) {
         random->own = &random->contexts[i];
         random->own->is_preserved = i == 0 || seed % 2;
-        random->own->id = script_context(&random->trace, random->own->is_preserved);
+        random->own->id =
+            (is_webgl2 ? script_webgl2_context : script_context)(&random->trace, random->own->is_preserved);
         set_up(random);
     }
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int step = 0; step < STEPS_IN_FRAME; step++) {
-            steps[below(random, COUNT_OF(steps))](random);
+            bool is_new = is_webgl2 && below(random, 2);
+            (is_new ? random_webgl2_step : steps[below(random, COUNT_OF(steps))])(random);
         }
         end_frame(random);
     }
@@ -321,17 +293,28 @@ static const char *write_random_page(uint64_t seed) {
     return random->trace.path;
 }
 
-Test(trim, random_pages_give_the_same_pixels_errors_and_answers, .init = use_quick_renderer) {
+static void trim_random_pages(bool is_webgl2) {
     static const char *const frame_sets[] = {"last", "7", "2,8", "4-5,9", "6", NULL};
     const char *asked = getenv("GLREEL_TEST_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : SEEDS;
+    reel_set chosen = {0};
+    cr_assert_eq(reel_set_parse(&chosen, asked ? asked : "1-12", MOST_SEEDS, "seed", NULL), REEL_OK);
+    reel_range seeds = chosen.ranges[0];
+    reel_set_free(&chosen);
     uint64_t setup_draws = 0;
-    for (uint64_t seed = 1; seed <= seeds; seed++) {
+    for (uint64_t seed = seeds.first; seed <= seeds.last; seed++) {
         char label[32];
         snprintf(label, sizeof label, "seed %zu", (size_t)seed);
         const char *frames = frame_sets[seed % COUNT_OF(frame_sets)];
         trimming options = {frames, .drop_redundant = !frames || seed % 5 == 0, .label = label};
-        setup_draws += assert_trims(write_random_page(seed), options).setup_draws;
+        setup_draws += assert_trims(write_random_page(seed, is_webgl2), options).setup_draws;
     }
-    cr_assert_gt(setup_draws, seeds, "the pages should depend on their earlier frames");
+    cr_assert_gt(setup_draws, seeds.last - seeds.first, "the pages should depend on their earlier frames");
+}
+
+Test(trim, random_pages_give_the_same_pixels_errors_and_answers, .init = use_quick_renderer) {
+    trim_random_pages(false);
+}
+
+Test(trim, random_pages_of_webgl2_do_too, .init = use_quick_renderer) {
+    trim_random_pages(true);
 }

@@ -36,6 +36,9 @@ static uint64_t digest_of(reel_replayer *replayer, const reel_record *record, co
     if (effect->answer == REEL_ANSWER_COMPUTED || effect->answer == REEL_ANSWER_ALLOWED) {
         describe_value(&seen, &record->function->result, &effect->result, DESCRIBE_FULL);
     }
+    if (record->function->opcode == REEL_OP_getBufferSubData) {
+        bytes_append(&seen, effect->result.data, effect->result.size);
+    }
     if (effect->read) {
         bytes_append(&seen, effect->read->actual,
                      effect->read->width * effect->read->height * effect->read->pixel_size);
