@@ -47,6 +47,19 @@ add_custom_command(
   DEPENDS ${scripts} ${companion_scripts} ${generated_scripts}
   VERBATIM)
 
+# The script of a fixed clock is one function, which the proxy puts among the shim's settings.
+set(deterministic ${CMAKE_CURRENT_BINARY_DIR}/glreel-deterministic.js)
+file(GLOB_RECURSE deterministic_scripts CONFIGURE_DEPENDS deterministic/*.js)
+add_custom_command(
+  OUTPUT ${deterministic}
+  COMMAND ${esbuild} ${CMAKE_CURRENT_SOURCE_DIR}/deterministic/main.js --bundle --minify --format=iife
+          --global-name=script --target=esnext --log-level=warning --outfile=${deterministic}
+          "--banner:js=function(GLREEL_HOOKS){'use strict'$<SEMICOLON>" "--footer:js=return script}"
+  DEPENDS ${scripts} ${deterministic_scripts}
+  VERBATIM)
+
+glreel_embed(embedded_deterministic glreel_deterministic_script ${deterministic})
 glreel_embed(embedded glreel_shim_script ${bundle})
 glreel_embed(embedded_companion glreel_companion_script ${companion})
-glreel_module(glreel_shim SOURCES ${embedded} ${embedded_companion} companion/script.c USES glreel_format)
+glreel_module(glreel_shim SOURCES ${embedded} ${embedded_companion} ${embedded_deterministic} companion/script.c
+              USES glreel_format)

@@ -4,3 +4,6 @@ export { later, now as realTime } from '../src/clock.js';
 export { hideSources, intercept, interceptConstructor, replaceMethods } from '../src/page/patch.js';
 
 export const shim = GLREEL_HOOKS;
+
+/** @type {import('./input/log.js').Entry[]} The input to play. The first entry describes the window. */
+export const playedEntries = JSON.parse(shim.settings.input ?? '[]');

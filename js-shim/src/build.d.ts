@@ -38,6 +38,7 @@ declare module 'generated/writers.js' {
   export function errors(errors: Uint32Array): void;
   export function contextLost(): void;
   export function contextRestored(width: number, height: number): void;
+  export function input(entry: object): void;
   export function release(object: number): void;
   /** By the name and overload of their rows. `describe` gives the arguments by their names. */
   export const IMAGE_UPLOADS: Record<string, {

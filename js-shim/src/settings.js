@@ -13,6 +13,9 @@ import { builtin, toJson } from './builtins/methods.js';
  * @property {{ webgl?: number, limits?: Record<string, number>, extensions?: string[] }} [profile]
  * @property {boolean} workerLoader
  * @property {boolean} [answerDialogs]
+ * @property {Function} [deterministic] The script of a fixed clock, for which the next two are.
+ * @property {boolean} [unattended]
+ * @property {string | null} [input]
  * @property {number} memoryLimit
  * @property {string} scriptAddress Where the shim came from.
  * @property {import('./page/workers.js').Guest} [guest] Set in one of the page's workers.
@@ -58,5 +61,7 @@ export const settings = {
  * @param {Partial<Settings>} [extraSettings]
  */
 export function shimSource(extraSettings) {
-  return `(${builtin(GLREEL_SHIM).toString()})(${toJson({ ...settings, ...extraSettings })});`;
+  const values = toJson({ ...settings, input: undefined, ...extraSettings });
+  const deterministic = settings.deterministic && builtin(settings.deterministic).toString();
+  return `(${builtin(GLREEL_SHIM).toString()})({...${values},deterministic:${deterministic}});`;
 }

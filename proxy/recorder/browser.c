@@ -55,6 +55,9 @@ static const char *const native_flags[] = {"--use-angle=gles-egl", "--ignore-gpu
 static const char *const swiftshader_flags[] = {"--use-angle=swiftshader", "--enable-unsafe-swiftshader",
                                                 NULL};
 
+/* With a fixed clock, a frame follows as soon as the one before it is drawn. */
+static const char *const deterministic_flags[] = {"--disable-frame-rate-limit", "--disable-gpu-vsync", NULL};
+
 static bool is_program(const char *path) {
     return access(path, X_OK) == 0 && !path_is_folder(path);
 }
@@ -89,8 +92,11 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
     char profile[PATH_MAX + 32];
     char temporary[PATH_MAX + 32];
     char configuration[PATH_MAX + 32];
-    snprintf(window, sizeof window, "--window-size=%u,%u", desc->width ? desc->width : DEFAULT_WIDTH,
-             desc->height ? desc->height : DEFAULT_HEIGHT);
+    const player_window *player = &browser->window;
+    uint32_t width = player->width ? player->width : desc->width;
+    uint32_t height = player->height ? player->height : desc->height;
+    snprintf(window, sizeof window, "--window-size=%u,%u", width ? width : DEFAULT_WIDTH,
+             height ? height : DEFAULT_HEIGHT);
     snprintf(profile, sizeof profile, "--user-data-dir=%s/profile", folder);
     snprintf(temporary, sizeof temporary, "TMPDIR=%s", folder);
     snprintf(configuration, sizeof configuration, "XDG_CONFIG_HOME=%s", folder);
@@ -102,14 +108,27 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
     if (geteuid() == 0) {
         add_word(&arguments, "--no-sandbox"); /* Chromium will not start as root with it. */
     }
+    add_words(&arguments, browser->is_deterministic ? deterministic_flags : NULL);
+    bytes scale = {0};
+    if (player->pixel_ratio > 0) {
+        bytes_puts(&scale, "--force-device-scale-factor=");
+        json_append_shortest(&scale, player->pixel_ratio, false);
+        add_word(&arguments, bytes_text(&scale));
+        add_word(&arguments, player->has_touch ? "--touch-events=enabled" : "--touch-events=disabled");
+    }
     add_words(&arguments, desc->arguments);
-    add_word(&arguments, address);
+    /* An app's window has no bars, so the page has its whole size, and can change it. */
+    bytes page = {0};
+    bytes_printf(&page, "%s%s", browser->is_deterministic ? "--app=" : "", address);
+    add_word(&arguments, bytes_text(&page));
     add_word(&arguments, NULL);
 
     char *variables[] = {temporary, configuration, "EGL_PLATFORM=surfaceless", NULL};
     kept_program program = {BYTES_ITEMS(&arguments, char *), variables, folder, fileno(browser->log)};
-    reel_status status =
-        arguments.failed ? error_out_of_memory(error) : keeper_start(&browser->process, &program, error);
+    bool failed = arguments.failed || scale.failed || page.failed;
+    reel_status status = failed ? error_out_of_memory(error) : keeper_start(&browser->process, &program, error);
+    bytes_free(&page);
+    bytes_free(&scale);
     bytes_free(&arguments);
     return status;
 }

@@ -3,6 +3,7 @@
 #define RECORDER_BROWSER_H
 
 #include "base/bytes.h"
+#include "recorder/inputs.h"
 #include "recorder/keeper.h"
 
 #include <glreel/recorder.h>
@@ -15,6 +16,8 @@ enum {
 /* A zeroed one is not running. */
 typedef struct headless_browser {
     bytes path;
+    bool is_deterministic;
+    player_window window; /* The one to copy, if input is played. */
     keeper process;
     FILE *log;
     char last_lines[BROWSER_LOG_LINES][BROWSER_LOG_LINE_SIZE];

@@ -5,6 +5,8 @@
 #include "recorder/browser.h"
 #include "recorder/traces.h"
 
+#include <glreel/output.h>
+
 #include <errno.h>
 #include <stdlib.h>
 #include <xxhash.h>
@@ -23,6 +25,7 @@ struct reel_recorder {
     reel_proxy *proxy;
     trace_set traces;
     headless_browser browser;
+    played_input input;
 
     double first_record_at;
     double active_at; /* The first step, the stop, or the last time that a page sent records. */
@@ -66,6 +69,32 @@ static bool is_headless(const reel_recorder *self) {
     return self->desc.browser.mode == REEL_BROWSER_HEADLESS;
 }
 
+static reel_status read_input(reel_recorder *self, reel_error *error) {
+    reel_recorder_desc *desc = &self->desc;
+    if (!desc->proxy.target) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT, "input is played only into a page that glreel serves");
+    }
+    if (reel_is_same_file(desc->inputs, desc->output)) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT,
+                              "%s holds the input to play; give the new trace another name", desc->inputs);
+    }
+    reel_status status = played_input_read(&self->input, desc->inputs, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    if (self->input.lost.status != REEL_OK) {
+        recorder_say(desc, "%s; the input before that is played", self->input.lost.message);
+    }
+    desc->proxy.input = bytes_text(&self->input.entries.text);
+    if (desc->proxy.clock == REEL_CLOCK_REAL) {
+        desc->proxy.clock = REEL_CLOCK_PACED;
+    }
+    if (desc->proxy.frames == 0 && desc->seconds == 0) {
+        desc->proxy.frames = self->input.frames;
+    }
+    return REEL_OK;
+}
+
 static reel_status listen_for_pages(reel_recorder *self, reel_error *error) {
     reel_proxy_desc desc = self->desc.proxy;
     desc.user = self;
@@ -74,6 +103,9 @@ static reel_status listen_for_pages(reel_recorder *self, reel_error *error) {
     /* The headless browser has a new profile, with nothing of another target, and nobody to press OK. */
     desc.keep_host |= is_headless(self);
     desc.answer_dialogs |= is_headless(self);
+    if (is_headless(self) && desc.clock != REEL_CLOCK_REAL) {
+        desc.clock = REEL_CLOCK_UNATTENDED;
+    }
     reel_status status = reel_proxy_create(&desc, &self->proxy, error);
     if (status == REEL_ERROR_IO && errno == EADDRINUSE && self->desc.any_port) {
         recorder_say(&self->desc, "port %u is in use, so a free one is taken", desc.port);
@@ -97,13 +129,18 @@ reel_status reel_recorder_create(const reel_recorder_desc *desc, reel_recorder *
     self->desc = *desc;
     self->traces = (trace_set){&self->desc, &self->recording};
     clock_gettime(CLOCK_REALTIME, &self->traces.started_at);
-    reel_status status = reel_prepare_recording(desc->output, desc->overwrite, error);
+    reel_status status = desc->inputs ? read_input(self, error) : REEL_OK;
+    if (status == REEL_OK) {
+        status = reel_prepare_recording(desc->output, desc->overwrite, error);
+    }
     if (status == REEL_OK) {
         status = listen_for_pages(self, error);
     }
     if (status == REEL_OK && is_headless(self)) {
         status = headless_find(&self->browser, &desc->browser, error);
         self->recording.browser = bytes_text(&self->browser.path);
+        self->browser.is_deterministic = self->desc.proxy.clock != REEL_CLOCK_REAL;
+        self->browser.window = self->input.window;
     }
     if (status != REEL_OK) {
         reel_recorder_destroy(self);
@@ -241,6 +278,7 @@ void reel_recorder_destroy(reel_recorder *recorder) {
         reel_proxy_destroy(recorder->proxy);
         headless_free(&recorder->browser);
         trace_set_free(&recorder->traces);
+        played_input_free(&recorder->input);
         map_free(&recorder->notices_shown);
         free(recorder);
     }

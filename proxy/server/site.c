@@ -2,6 +2,7 @@
 #include "server/site.h"
 
 #include "base/json_writer.h"
+#include "inject/deterministic.h"
 #include "server/worker_pages.h"
 
 #include <stdlib.h>
@@ -10,13 +11,13 @@
 extern const char glreel_shim_script[];
 extern const size_t glreel_shim_script_size;
 
-static void make_script(bytes *out, const site *served, const char *authority) {
+static void make_script(bytes *out, const site *served, const http_head *request) {
     const reel_proxy_desc *options = &served->options;
     bool has_target = served->folder.root || served->target;
     /* Without a target the text may be pasted into a page, as by Playwright, and then has no address. */
     bytes socket = {0};
     if (!has_target) {
-        bytes_printf(&socket, "ws://%s", authority);
+        bytes_printf(&socket, "ws://%s", http_field_value(request, "Host"));
     }
     guard_append_page(&served->rules, &socket, SHIM_SOCKET_PATH);
 
@@ -38,6 +39,8 @@ static void make_script(bytes *out, const site *served, const char *authority) {
     }
     json_bool(&settings, "answerDialogs", options->answer_dialogs);
     json_bool(&settings, "workerLoader", has_target);
+    inject_clock_settings(&settings, (reel_clock)options->clock,
+                          inject_may_have_input(request) ? served->input : NULL);
     json_end_object(&settings);
 
     bytes_puts(out, "(function (GLREEL_SETTINGS) {");
@@ -100,9 +103,14 @@ static void answer_for_target(const site *served, http_exchange *exchange, const
 
 reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *error) {
     served->options = *desc;
-    served->common_fields = desc->isolate ? "Cross-Origin-Opener-Policy: same-origin\r\n"
-                                            "Cross-Origin-Embedder-Policy: require-corp\r\n"
-                                          : "";
+    snprintf(served->common_fields, sizeof served->common_fields, "%s%s",
+             desc->isolate ? "Cross-Origin-Opener-Policy: same-origin\r\n"
+                             "Cross-Origin-Embedder-Policy: require-corp\r\n"
+                           : "",
+             desc->clock != REEL_CLOCK_REAL ? DETERMINISTIC_POLICY_FIELD : "");
+    if (desc->input && !(served->input = strdup(desc->input))) {
+        return error_out_of_memory(error);
+    }
     reel_status status = guard_init(&served->rules, desc, error);
     if (status == REEL_OK) {
         status = guard_make_secret(served->nonce, error);
@@ -127,6 +135,7 @@ void site_free(site *served) {
     upstream_target_destroy(served->target);
     bytes_free(&served->first_page);
     cJSON_Delete(served->profile);
+    free(served->input);
 }
 
 site_outcome site_answer(const site *served, http_exchange *exchange) {
@@ -165,7 +174,7 @@ void site_send_script(const site *served, http_exchange *exchange) {
     /* Pages on other origins load it too, perhaps with COEP, or as a module. */
     bytes fields = {0};
     bytes_puts(&fields, "Cross-Origin-Resource-Policy: cross-origin\r\n");
-    if (*exchange->common_fields == '\0') {
+    if (!served->options.isolate) {
         /* An isolated page starts only workers that have a policy too; this is the mildest. */
         bytes_puts(&fields, "Cross-Origin-Embedder-Policy: credentialless\r\n");
     }
@@ -174,7 +183,7 @@ void site_send_script(const site *served, http_exchange *exchange) {
         bytes_printf(&fields, "Access-Control-Allow-Origin: %s\r\n", origin);
     }
     bytes script = {0};
-    make_script(&script, served, http_field_value(&exchange->request, "Host"));
+    make_script(&script, served, &exchange->request);
     http_respond(exchange, 200, "text/javascript; charset=utf-8", &script, bytes_text(&fields));
     bytes_free(&script);
     bytes_free(&fields);

@@ -16,7 +16,8 @@ typedef struct site {
     bytes first_page;        /* Its path, query and fragment. */
     reel_proxy_desc options; /* Its strings were only borrowed, and are not used. */
     cJSON *profile;          /* Or NULL. */
-    const char *common_fields;
+    char *input;             /* Or NULL. */
+    char common_fields[320];
     char nonce[GUARD_SECRET_SIZE];
 } site;
 

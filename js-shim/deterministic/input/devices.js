@@ -1,5 +1,5 @@
 // Input that a page asks for, and is not only told of: gamepads, the pointer's lock, and the focus.
-import { intercept, shim } from '../shim.js';
+import { intercept, playedEntries, shim } from '../shim.js';
 import { logEntry } from './log.js';
 
 const GAMEPAD_SLOTS = 4;
@@ -9,7 +9,7 @@ const realGamepads = globalThis.document && navigator.getGamepads?.bind(navigato
 /** What the page is told. It changes only with an entry. */
 export const devices = {
   /** Whether the browser's input is the page's. Otherwise it is played, or there is none. */
-  isLive: !shim.settings.unattended && !shim.settings.input?.length,
+  isLive: !shim.settings.unattended && !playedEntries.length,
   hasFocus: true,
   /** @type {Element | null} Of played input. */
   lockedElement: null,
@@ -107,7 +107,7 @@ export function replaceDevices(scope) {
     return Array.from({ length: GAMEPAD_SLOTS }, (_, index) => devices.gamepads[index] ?? null);
   });
   intercept(scope.Navigator.prototype, 'maxTouchPoints', 'get', (_, __, proceed) => {
-    return shim.settings.input?.[0]?.touchPoints ?? proceed();
+    return playedEntries[0]?.touchPoints ?? proceed();
   });
   intercept(scope.PointerEvent.prototype, 'getCoalescedEvents', 'value', (event) => [event]);
   intercept(scope.PointerEvent.prototype, 'getPredictedEvents', 'value', () => []);

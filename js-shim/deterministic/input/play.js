@@ -1,6 +1,6 @@
 // Plays the entries of an earlier trace, each at its place, and writes them into the new one.
 import { nap } from '../loading/queue.js';
-import { realTime, shim } from '../shim.js';
+import { playedEntries as entries, realTime, shim } from '../shim.js';
 import { nameUnrepeatable } from '../unrepeatable.js';
 import { devices, setGamepads, setLockedElement } from './devices.js';
 import { EVENT_CLASSES, dispatchEntry } from './events.js';
@@ -22,8 +22,6 @@ const EDITING_COMMANDS = {
   deleteContentForward: 'forwardDelete',
 };
 
-/** @type {Entry[]} The first describes the window. */
-const entries = shim.settings.input ?? [];
 let nextIndex = 1;
 let canResize = Boolean(shim.settings.unattended);
 

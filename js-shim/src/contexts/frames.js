@@ -38,6 +38,15 @@ export function getStartTime() {
   return startTime;
 }
 
+export function frameCount() {
+  return frame;
+}
+
+/** Whether a frame is open. */
+export function hasDrawn() {
+  return drawn.size > 0;
+}
+
 /** @param {boolean} inside The page's own resize callbacks are running. */
 export function setInsideResizeObserver(inside) {
   insideResizeObserver = inside;

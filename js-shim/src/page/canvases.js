@@ -32,6 +32,7 @@ export function describePage() {
     title: inWorker ? undefined : builtin(document.title).slice(0, MAX_TEXT_LENGTH),
     userAgent: navigator.userAgent,
     checkErrors: settings.checkErrors,
+    deterministic: settings.deterministic && true,
   };
   if (!settings.guest) {
     post({ type: 'page', info });

@@ -4,6 +4,7 @@ import { useIds } from '../calls/ids.js';
 import { later } from '../clock.js';
 import { hasContexts } from '../contexts/private.js';
 import { setStartTime } from '../contexts/frames.js';
+import { deterministic } from '../deterministic.js';
 import { settings } from '../settings.js';
 import { connect } from '../stream/link.js';
 import { intercept } from './patch.js';
@@ -115,6 +116,12 @@ export function joinPage() {
     scope.addEventListener('message', takeHandshake, { once: true });
   }
   showAddress(address ?? location.href.replace(PARAMETER, ''));
+  const startAnswering = isShared ? undefined : deterministic()?.enterWorker();
+  if (startAnswering && isModule && !address) {
+    scope.addEventListener(LOADED, () => later(() => later(startAnswering)));
+  } else if (startAnswering) {
+    later(startAnswering);
+  }
   if (address) {
     return; // The page's script follows the shim in this copy.
   }

@@ -4,6 +4,7 @@ import { builtin } from '../builtins/methods.js';
 import { later } from '../clock.js';
 import { setInsideResizeObserver } from '../contexts/frames.js';
 import { rememberWindow } from '../contexts/rendering.js';
+import { deterministic } from '../deterministic.js';
 import { settings } from '../settings.js';
 import { answerDialogs } from './dialogs.js';
 import { intercept, interceptConstructor } from './patch.js';
@@ -123,8 +124,10 @@ export function adoptWindow(view) {
   if (prototype && !seen.has(prototype)) {
     seen.add(prototype);
     rememberWindow(scope);
+    deterministic()?.beforeShim(scope);
     watchScope(scope);
-    watchResizeObservers(scope);
+    // On a fixed clock, the page's resize callbacks are ordinary tasks.
+    (deterministic()?.enterWindow ?? watchResizeObservers)(scope);
     watchNewWindows(scope);
     if (settings.answerDialogs) {
       answerDialogs(scope);
@@ -133,6 +136,7 @@ export function adoptWindow(view) {
   if (prototype && !seen.has(scope.document)) {
     seen.add(scope.document);
     watchDocument(scope);
+    deterministic()?.enterDocument(scope);
     builtin(scope).addEventListener(ADOPTION, acceptAdoption);
   }
 }

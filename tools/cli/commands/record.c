@@ -24,6 +24,8 @@ static const cli_option options[] = {
     {"--frames", NULL, "N", "Stop when a page has drawn N frames."},
     {"--seconds", NULL, "N", "Stop N seconds after the first WebGL context is made."},
     {"--timeout", NULL, "N", "Stop after N seconds without a WebGL call (--headless: 30; 0: never)."},
+    {"--deterministic", NULL, NULL, "Give the page a fixed clock and seeded chance, and store your input."},
+    {"--inputs", NULL, "TRACE", "Play that trace's input, for as many frames; implies --deterministic."},
     {"--reference-every", NULL, "N", "Store the browser's picture of every Nth frame (0: of none)."},
     {"--digests", NULL, NULL,
      "Store a small digest of every frame, as --headless does. The page waits for each."},
@@ -67,6 +69,7 @@ const cli_command cli_command_record = {
         "incomplete.",
     .examples = "glreel record ./Build -o game.reel\n"
                 "glreel record ./Build -o game.reel --headless --frames 300\n"
+                "glreel record ./Build -o new.reel --headless --inputs game.reel\n"
                 "glreel record http://localhost:5173 -o game.reel --open\n"
                 "glreel record ./Build -o phone.reel --listen 0.0.0.0",
     .options = options,

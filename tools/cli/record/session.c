@@ -46,8 +46,8 @@ static void print_address(const session *self, const reel_recorder *recorder, bo
         cli_message("put <script src=\"%s\"></script> before the page's own scripts; Ctrl-C finishes",
                     reel_proxy_script_address(self->recording->proxy));
     } else if (desc->browser.mode != REEL_BROWSER_HEADLESS) {
-        cli_message("open that address and play; Ctrl-C finishes");
-    } else if (desc->proxy.frames == 0 && desc->seconds == 0) {
+        cli_message("open that address and %s; Ctrl-C finishes", desc->inputs ? "watch" : "play");
+    } else if (desc->proxy.frames == 0 && desc->seconds == 0 && !desc->inputs) {
         cli_message("there is no --frames or --seconds, so Ctrl-C finishes");
     }
 }

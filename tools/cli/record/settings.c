@@ -81,6 +81,12 @@ static const char *find_conflict(const cli_args *args, const reel_recorder_desc 
         (desc->browser.swiftshader || cli_value(args, "--window-size") || cli_value(args, "--browser-arg"))) {
         return "--swiftshader, --window-size and --browser-arg need --headless";
     }
+    if (desc->inputs && cli_value(args, "--window-size")) {
+        return "--inputs gives the window the player's size; leave out --window-size";
+    }
+    if (desc->inputs && !desc->proxy.target) {
+        return "--inputs needs a folder, an HTML file or a URL to play them into";
+    }
     if (desc->browser.program && !is_headless && !opens) {
         return "--browser needs --headless or --open";
     }
@@ -120,6 +126,7 @@ bool record_settings_parse(const cli_args *args, reel_recorder_desc *desc) {
         .output = cli_value(args, "--output"),
         .overwrite = cli_flag(args, "--force"),
         .message = print_message,
+        .inputs = cli_value(args, "--inputs"),
     };
     desc->browser = (reel_browser_desc){
         .mode = cli_flag(args, "--headless") ? REEL_BROWSER_HEADLESS
@@ -138,6 +145,7 @@ bool record_settings_parse(const cli_args *args, reel_recorder_desc *desc) {
         .isolate = cli_flag(args, "--isolate"),
         .insecure = cli_flag(args, "--insecure"),
         .check_errors = cli_flag(args, "--check-errors"),
+        .clock = cli_flag(args, "--deterministic") ? REEL_CLOCK_PACED : REEL_CLOCK_REAL,
         .webgl2 = cli_flag(args, "--webgl2"),
         .no_webgl2 = cli_flag(args, "--no-webgl2"),
         .keep_host = cli_flag(args, "--keep-host"),

@@ -129,6 +129,8 @@ reel_status reel_dump(const reel_dump_desc *desc, FILE *stream, reel_error *erro
         .json = {.stream = stream, .indented_depth = 2},
     };
     reel_status status = choose_functions(desc->functions ? desc->functions : "*", self.functions, error);
+    /* A listing gets pasted into bug reports, so a player's input is in it only when asked for by name. */
+    reel_reader_show_input(desc->reader, desc->functions && strstr(desc->functions, "input"));
     if (status == REEL_OK && desc->json) {
         json_begin_object(&self.json, NULL);
         json_begin_array(&self.json, "records");
@@ -140,6 +142,7 @@ reel_status reel_dump(const reel_dump_desc *desc, FILE *stream, reel_error *erro
         fprintf(stream, "%6s %9s\n", "frame", "call");
         status = list_records(&self, error);
     }
+    reel_reader_show_input(desc->reader, false);
     bytes_free(&self.line);
     map_free(&self.webgl2_contexts);
     free(self.functions);
