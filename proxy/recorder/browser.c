@@ -55,8 +55,12 @@ static const char *const native_flags[] = {"--use-angle=gles-egl", "--ignore-gpu
 static const char *const swiftshader_flags[] = {"--use-angle=swiftshader", "--enable-unsafe-swiftshader",
                                                 NULL};
 
-/* With a fixed clock, a frame follows as soon as the one before it is drawn. */
-static const char *const deterministic_flags[] = {"--disable-frame-rate-limit", "--disable-gpu-vsync", NULL};
+static const char *const deterministic_flags[] = {
+    "--disable-frame-rate-limit",
+    "--disable-gpu-vsync",
+    "--disable-infobars", /* One would take a part of the page's height, at a time of its own. */
+    NULL,
+};
 
 static bool is_program(const char *path) {
     return access(path, X_OK) == 0 && !path_is_folder(path);
