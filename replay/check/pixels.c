@@ -133,6 +133,17 @@ void pixels_describe(bytes *out, const pixel_rows *expected, const pixel_rows *a
     describe_pixel(out, expected, difference->x, difference->y);
 }
 
+void pixels_write_json(json_writer *json, const reel_pixel_difference *difference) {
+    json_begin_object(json, "pixels");
+    json_integer(json, "total", (int64_t)difference->pixels);
+    json_integer(json, "differing", (int64_t)difference->differing);
+    json_number(json, "largest", difference->largest);
+    json_number(json, "psnr", round(difference->psnr * 1000) / 1000);
+    json_integer(json, "x", difference->x);
+    json_integer(json, "y", difference->y);
+    json_end_object(json);
+}
+
 static uint8_t to_byte(double level) {
     return level > 0 ? (uint8_t)(level < FULL_LEVEL ? lrint(level) : FULL_LEVEL) : 0;
 }

@@ -2,6 +2,7 @@
 #ifndef CHECK_PIXELS_H
 #define CHECK_PIXELS_H
 
+#include "base/json_writer.h"
 #include "base/picture.h"
 #include "webgl/images/packing.h"
 
@@ -45,6 +46,9 @@ bool pixels_are_tolerated(const reel_pixel_difference *difference, const reel_to
 /* One line with the counts and the worst pixel. `levels` is what `beyond` counts from, or 0. */
 void pixels_describe(bytes *out, const pixel_rows *expected, const pixel_rows *actual,
                      const reel_pixel_difference *difference, double levels);
+
+/* The member "pixels" of an open object. */
+void pixels_write_json(json_writer *json, const reel_pixel_difference *difference);
 
 /* These leave the picture empty when there are no pixels, or no memory for them. */
 void pixels_to_picture(const pixel_rows *rows, picture *image);

@@ -21,23 +21,32 @@ static int work_and_flush(void *user) {
     return cli_finish_output(work->run(work->user));
 }
 
-int guard_run(const char *trace, reel_time_limit limit, int (*work)(const void *user), const void *user) {
+int guard_try(const char *trace, reel_time_limit limit, int (*work)(const void *user), const void *user,
+              reel_isolated *outcome) {
     reel_isolate_desc desc = {trace, limit, work_and_flush, &(guarded_work){work, user}};
-    reel_isolated outcome;
+    *outcome = (reel_isolated){0};
     reel_error error;
     cli_progress_clear();
-    if (reel_isolate(&desc, &outcome, &error) != REEL_OK) {
+    if (reel_isolate(&desc, outcome, &error) != REEL_OK) {
         return cli_fail(&error);
     }
-    if (outcome.is_finished) {
-        return outcome.exit_status;
+    if (outcome->is_finished) {
+        return outcome->exit_status;
     }
-    if (outcome.signal == SIGPIPE) {
+    if (outcome->signal == SIGPIPE) {
         raise(SIGPIPE); /* The reader of the output has left, which needs no message. */
     }
     fputs(isatty(STDERR_FILENO) ? CLI_ERASE_LINE : "", stderr); /* The child may have shown its progress. */
-    cli_message("%s: %s", trace, outcome.message);
     return EXIT_FAILED;
+}
+
+int guard_run(const char *trace, reel_time_limit limit, int (*work)(const void *user), const void *user) {
+    reel_isolated outcome;
+    int status = guard_try(trace, limit, work, user, &outcome);
+    if (*outcome.message) {
+        cli_message("%s: %s", trace, outcome.message);
+    }
+    return status;
 }
 
 static int run_command(const void *user) {

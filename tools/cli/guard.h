@@ -17,7 +17,11 @@ bool guard_read_limit(const cli_args *args, reel_time_limit *limit);
 /* Gives the exit status that `work` gives, or EXIT_FAILED when it does not get that far. */
 int guard_run(const char *trace, reel_time_limit limit, int (*work)(const void *user), const void *user);
 
-/* The same for a whole command, whose first input is the trace. */
+/* The same, but says nothing when the work does not finish: `outcome` tells how it ended. */
+int guard_try(const char *trace, reel_time_limit limit, int (*work)(const void *user), const void *user,
+              reel_isolated *outcome);
+
+/* guard_run for a whole command, whose first input is the trace. */
 int guard_run_command(const cli_args *args);
 
 #endif

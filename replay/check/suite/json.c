@@ -1,4 +1,5 @@
 /* The results of a suite as JSON. */
+#include "check/pixels.h"
 #include "check/suite/suite.h"
 
 #include <math.h>
@@ -43,14 +44,7 @@ static void write_difference(json_writer *json, const reel_checked_trace *trace,
     json_string(json, "message", difference->message);
     const reel_pixel_difference *pixels = &difference->pixels;
     if (pixels->pixels > 0) {
-        json_begin_object(json, "pixels");
-        write_count(json, "total", pixels->pixels);
-        write_count(json, "differing", pixels->differing);
-        json_number(json, "largest", pixels->largest);
-        write_rounded(json, "psnr", pixels->psnr);
-        write_count(json, "x", pixels->x);
-        write_count(json, "y", pixels->y);
-        json_end_object(json);
+        pixels_write_json(json, pixels);
     }
     bytes path = {0};
     json_begin_object(json, "pictures");

@@ -1,11 +1,13 @@
 /* The first difference between two traces, as text and as JSON. */
+#include "diff/calls/print.h"
+
 #include "api/describe.h"
 #include "base/text.h"
 
-#include <glreel/diff.h>
 #include <glreel/output.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,32 +23,48 @@ static describe_style style_of(const reel_diff_result *result, size_t side) {
     return result->is_webgl2[side] ? DESCRIBE_WEBGL2 : DESCRIBE_BRIEF;
 }
 
-void reel_diff_write_json(const reel_diff_result *result, FILE *stream) {
-    json_writer json = {.stream = stream, .indented_depth = 1};
-    json_begin_object(&json, NULL);
-    json_bool(&json, "same", result->kind == REEL_DIFF_NONE);
-    json_bool(&json, "complete", result->damage.status == REEL_OK);
-    json_integer(&json, "call", (int64_t)result->calls);
-    json_integer(&json, "frame", (int64_t)result->frames);
-    json_string(&json, "difference", kind_names[result->kind]);
+void calls_write_json(json_writer *json, const reel_diff_result *result) {
+    json_bool(json, "same", result->kind == REEL_DIFF_NONE);
+    json_bool(json, "complete", result->damage.status == REEL_OK);
+    json_integer(json, "call", (int64_t)result->calls);
+    json_integer(json, "frame", (int64_t)result->frames);
+    json_string(json, "difference", kind_names[result->kind]);
     if (result->kind == REEL_DIFF_ARGUMENT) {
-        json_string(&json, "argument", result->parameter->name);
+        json_string(json, "argument", result->parameter->name);
     }
     if (result->has_offset) {
-        json_integer(&json, "byte", result->offset);
+        json_integer(json, "byte", result->offset);
     }
     for (size_t side = 0; result->kind != REEL_DIFF_NONE && side < 2; side++) {
         const char *key = side == 0 ? "a" : "b";
         if (result->records[side]) {
-            json_begin_object(&json, key);
-            describe_record_json(&json, result->records[side], style_of(result, side));
-            json_end_object(&json);
+            json_begin_object(json, key);
+            describe_record_json(json, result->records[side], style_of(result, side));
+            json_end_object(json);
         } else {
-            json_null(&json, key);
+            json_null(json, key);
         }
     }
+}
+
+void reel_diff_write_json(const reel_diff_result *result, FILE *stream) {
+    json_writer json = {.stream = stream, .indented_depth = 1};
+    json_begin_object(&json, NULL);
+    calls_write_json(&json, result);
     json_end_object(&json);
     json_finish(&json);
+}
+
+void calls_describe(bytes *out, const reel_diff_result *result) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (stream) {
+        reel_diff_print(result, stream);
+    }
+    out->failed |= !stream || fclose(stream) != 0;
+    bytes_append(out, text, size);
+    free(text);
 }
 
 static void describe_line(bytes *out, const reel_value *string, uint32_t offset) {

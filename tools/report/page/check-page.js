@@ -1,63 +1,13 @@
 // The page of a failed check: each difference, and for pixels the expected, actual and difference pictures.
-import { badge, choice, definitions, fill, h, notice, tile } from './dom.js';
-import { count, detailCommand, percent, rough, words } from './format.js';
-import { loadPicture } from './patches.js';
+import { badge, definitions, fill, h, notice } from './dom.js';
+import { count, detailCommand, words } from './format.js';
 import { startShell } from './shell.js';
 import { callCode } from './widgets/code.js';
+import { comparison, comparisonHelp, pixelTiles } from './widgets/comparison.js';
 import { List } from './widgets/list.js';
-import { colorAt, describeColor, Viewer, viewerControls } from './widgets/viewer.js';
 
 const PICTURES = ['expected', 'actual', 'difference'];
-
-/** @type {[string, string][]} */
-const HELP = [
-  ['↓ ↑ j k', 'The next or previous difference'],
-  ['1 2 3 4', 'Side by side, expected, actual, difference'],
-  ['+ - 0', 'Zoom in on the picked pixel, zoom out, fit'],
-  ['p', 'Move the picked pixel with the arrows'],
-];
-
-/**
- * Three viewers that point, pick, zoom and scroll together.
- * @param {Difference} difference
- * @param {Record<string, number>} numbers
- */
-function comparison({ pixels }, numbers) {
-  const names = PICTURES.filter((name) => numbers[name]);
-  const readouts = names.map(() => h('span.readout'));
-  /** @type {Viewer[]} */
-  const viewers = names.map((name) => new Viewer(`The ${name} picture`, {
-    pointed: (point) => viewers.forEach((viewer, index) => fill(readouts[index], point &&
-      (names[index] === 'difference'
-        ? `at ${point.x}, ${point.y}`
-        : describeColor(colorAt(viewer.pixels, point))))),
-    picked: (point) => viewers.forEach((viewer) => viewer.mark(point)),
-  }));
-  const figures = viewers.map((viewer, index) =>
-    h('figure.pane', h('figcaption.bar', h('b', names[index]), readouts[index]), viewer.element));
-  viewers.forEach(async (viewer, index) => {
-    viewer.element.addEventListener('scroll', () => viewers.forEach(({ element }) =>
-      element.scrollTo(viewer.element.scrollLeft, viewer.element.scrollTop)));
-    viewer.mark(pixels && { x: pixels.x, y: pixels.y });
-    viewer.show(await loadPicture(numbers[names[index]]));
-  });
-  const element = h('div.comparison', figures);
-  const layouts = choice(['side by side', ...names], 0, (chosen) => {
-    element.classList.toggle('stacked', chosen > 0);
-    figures.forEach((figure, index) => figure.classList.toggle('behind', chosen > 0 && index !== chosen - 1));
-  });
-  const controls = viewerControls(...viewers);
-  const keys = Object.fromEntries(layouts.buttons.map((each, index) => [index + 1, () => each.click()]));
-  return { element, controls: [layouts.element, controls.element], keys: { ...keys, ...controls.keys } };
-}
-
-/** @param {NonNullable<Difference['pixels']>} pixels */
-function pixelTiles({ total, differing, largest, psnr, x, y }) {
-  return h('section.tiles',
-    tile('Pixels that differ', count(differing), `${percent(differing, total)} of ${count(total)}`),
-    tile('Largest difference', rough(largest), `levels of 255, at ${x}, ${y}`),
-    psnr !== null && tile('PSNR', `${rough(psnr)} dB`, 'over four channels'));
-}
+const HELP = comparisonHelp('difference', PICTURES);
 
 /** @param {CheckBlock['trace']} trace */
 function totals({ compared, differing, tolerance, renderer, recorded_renderer: recorded }) {
@@ -78,9 +28,8 @@ export function startCheckPage({ trace, pictures }) {
 
   /** @param {number} index */
   function show(index) {
-    const difference = trace.differences[index];
-    const { kind, frame, call, call_text: text, message, pixels } = difference;
-    const compared = hasPictures(pictures[index]) ? comparison(difference, pictures[index]) : undefined;
+    const { kind, frame, call, call_text: text, message, pixels } = trace.differences[index];
+    const compared = hasPictures(pictures[index]) ? comparison(PICTURES, pictures[index], pixels) : undefined;
     const place = `Frame ${frame}, ${kind === 'picture' ? 'after ' : ''}call ${call}`;
     pictureKeys = compared?.keys ?? {};
     fill(shown,
