@@ -148,9 +148,6 @@ export function awaitDocument(scope) {
   });
   // Pages count on hearing of their images first.
   if (scope === globalThis) {
-    listenFirst(scope, ['load'], (event) => {
-      event.stopImmediatePropagation();
-      enqueue(() => scope.dispatchEvent(new Event('load')));
-    });
+    listenFirst(scope, ['load'], (event) => enqueue(withhold(event)));
   }
 }

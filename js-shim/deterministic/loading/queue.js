@@ -126,12 +126,13 @@ export function listenFirst(target, types, listener) {
 /**
  * Keeps an event from the page.
  * @param {Event} event
- * @returns {() => void} Sends it again.
+ * @returns {() => void} Sends a copy of it.
  */
 export function withhold(event) {
   const target = event.currentTarget;
   event.stopImmediatePropagation();
-  return () => dispatchEvent.call(target, event);
+  // Chromium never forgets that an event was stopped, unless its target is a node.
+  return () => dispatchEvent.call(target, Reflect.construct(event.constructor, [event.type, event]));
 }
 
 /**
