@@ -21,10 +21,11 @@ static bool fill_target(webgl_context *context, bool is_white) {
         (framebuffer && framebuffer->is_undrawable)) {
         return false;
     }
-    bool is_integer = webgl_format_is_integer(format);
-    webgl_scalar shade = is_integer ? (webgl_scalar){.integer = is_white} : (webgl_scalar){.real = is_white};
-    webgl_buffer_clear clear = {GL_COLOR, 0, is_integer ? format->component : GL_FLOAT,
-                                .color = {shade, shade, shade, shade}};
+    webgl_scalar shade = {.real = is_white};
+    uint32_t type = webgl_format_is_integer(format) ? format->component : GL_FLOAT;
+    /* Some drivers take the bits of a small integer for a float that is 0. These are not 0 either way. */
+    shade.integer |= is_white && type != GL_FLOAT;
+    webgl_buffer_clear clear = {GL_COLOR, 0, type, .color = {shade, shade, shade, shade}};
     context->session->backend->clear_buffer(context, &clear);
     return true;
 }
