@@ -1,5 +1,6 @@
 /* What a draw needs for its vertices and settings, and the sum of all its parts. */
 #include "needs/use.h"
+#include "webgl/geometry/buffers.h"
 
 #include <math.h>
 
@@ -11,6 +12,11 @@ typedef struct setting_rule {
     bool is_for_others;
     uint32_t extension;
 } setting_rule;
+
+typedef struct program_needs {
+    needs_demand demand;
+    int32_t point_statement;
+} program_needs;
 
 static uint32_t setting_word(const api_settings *settings, api_setting setting, uint32_t word) {
     return ((const uint32_t *)api_setting_words(settings, setting))[word];
@@ -84,6 +90,13 @@ static void demand_rasterizing(needs_demand *demand, const webgl_context *contex
     }
 }
 
+static void add_points(needs_use *use, const webgl_context *context, const program_needs *program) {
+    float size = needs_point_size(context->program->executable, program->point_statement);
+    use->has_unknown_point_size = isnan(size);
+    size = fminf(fminf(isnan(size) ? 1 : size, context->profile.point_size[1]), UINT16_MAX);
+    demand_raise(&use->demand, NEEDS_ALIASED_POINT_SIZE_RANGE, (uint32_t)fmaxf(ceilf(size), 1));
+}
+
 static void demand_vertices(needs_demand *demand, const webgl_context *context, const webgl_draw *draw) {
     const webgl_vertex_array *array = context->vertex_array;
     uint32_t read = context->program->executable->attribute_mask;
@@ -100,6 +113,10 @@ static void demand_vertices(needs_demand *demand, const webgl_context *context, 
     }
     if (draw->index_type == GL_UNSIGNED_INT) {
         demand_extension(demand, API_OES_element_index_uint);
+    }
+    if (draw->index_type && webgl_is_2(context)) {
+        demand_raise(demand, NEEDS_MAX_ELEMENT_INDEX,
+                     buffer_highest_index(array->element_buffer, draw->index_type, draw->first, draw->count));
     }
     if (draw->draw_id > 0) {
         demand_extension(demand, API_WEBGL_multi_draw);
@@ -123,24 +140,26 @@ static void demand_buffers(needs_demand *demand, const webgl_executable *executa
 }
 
 /* NULL when out of memory. */
-static const needs_demand *program_demand(needs_finder *finder, const webgl_context *context) {
+static const program_needs *needs_of_program(needs_finder *finder, const webgl_context *context) {
     const webgl_executable *executable = context->program->executable;
     uint64_t key = needs_program_key(context, executable);
-    needs_demand *demand = map_get(&finder->programs, key);
-    if (demand) {
-        return demand;
+    program_needs *found = map_get(&finder->programs, key);
+    if (found) {
+        return found;
     }
-    demand = arena_alloc(&finder->memory, sizeof *demand);
-    if (!demand) {
+    found = arena_alloc(&finder->memory, sizeof *found);
+    if (!found) {
         return NULL;
     }
-    demand->version = context->profile.version;
-    return demand_program(demand, executable) && map_put(&finder->programs, key, demand) ? demand : NULL;
+    found->demand.version = context->profile.version;
+    found->point_statement = needs_find_point_statement(executable->stages[REEL_VERTEX]->glsl);
+    return demand_program(&found->demand, executable) && map_put(&finder->programs, key, found) ? found
+                                                                                                : NULL;
 }
 
 bool needs_of_draw(needs_finder *finder, const webgl_context *context, const webgl_draw *draw,
                    needs_use *use) {
-    const needs_demand *program = program_demand(finder, context);
+    const program_needs *program = needs_of_program(finder, context);
     bytes *rules = &finder->setting_rules;
     if (!program || (rules->size == 0 && !list_setting_rules(rules))) {
         return false;
@@ -148,10 +167,13 @@ bool needs_of_draw(needs_finder *finder, const webgl_context *context, const web
     needs_demand *demand = &use->demand;
     needs_of_framebuffer(context, context->draw_framebuffer, use);
     needs_add_sampled(context, use);
-    demand_merge(demand, program);
+    demand_merge(demand, &program->demand);
     demand_vertices(demand, context, draw);
     demand_buffers(demand, context->program->executable);
     demand_rasterizing(demand, context, draw);
+    if (draw->mode == GL_POINTS && !context->settings.rasterizer_discard) {
+        add_points(use, context, program);
+    }
     demand_settings(demand, rules, &context->settings);
     demand_blending(demand, rules, context);
     return true;

@@ -111,6 +111,7 @@ void needs_of_framebuffer(const webgl_context *context, const webgl_framebuffer 
                           needs_use *use) {
     needs_demand *demand = &use->demand;
     *demand = (needs_demand){.version = context->profile.version};
+    use->has_unknown_point_size = false;
     use->target_count = 0;
     use->sampled_count = 0;
     if (!framebuffer) {

@@ -1,5 +1,6 @@
 /* The least limits and the extensions with which a program links, counted as the linker counts. */
 #include "needs/use.h"
+#include "needs/walk.h"
 
 enum {
     DEPTH_RANGE_VECTORS = 3
@@ -50,6 +51,53 @@ static void demand_blocks(needs_demand *demand, const glsl_program *program) {
         demand->limits[NEEDS_MAX_VERTEX_UNIFORM_BLOCKS] + demand->limits[NEEDS_MAX_FRAGMENT_UNIFORM_BLOCKS];
 }
 
+/* Call it after the limits of vectors are known. */
+static void demand_components(needs_demand *demand, const glsl_program *program) {
+    uint32_t *limits = demand->limits;
+    uint32_t vertex = 4 * limits[NEEDS_MAX_VERTEX_UNIFORM_VECTORS];
+    uint32_t fragment = 4 * limits[NEEDS_MAX_FRAGMENT_UNIFORM_VECTORS];
+    for (const glsl_block *block = program->blocks; block < program->blocks + program->block_count; block++) {
+        vertex += block->is_used_by[REEL_VERTEX] ? block->size / 4 : 0;
+        fragment += block->is_used_by[REEL_FRAGMENT] ? block->size / 4 : 0;
+    }
+    limits[NEEDS_MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS] = vertex;
+    limits[NEEDS_MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS] = fragment;
+    limits[NEEDS_MAX_FRAGMENT_INPUT_COMPONENTS] = 4 * limits[NEEDS_MAX_VARYING_VECTORS];
+    /* gl_Position is an output too. */
+    limits[NEEDS_MAX_VERTEX_OUTPUT_COMPONENTS] = 4 * (limits[NEEDS_MAX_VARYING_VECTORS] + 1);
+}
+
+/* A GPU keeps offsets in two's complement, so the least that it takes is one below the negative of the most.
+ */
+static void demand_texel_offset(void *user, const glsl_expression *node) {
+    if (node->kind != GLSL_BUILTIN_CALL || !glsl_is_fetch(node->builtin)) {
+        return;
+    }
+    /* After the sampler and the coordinates, no other operand is a vector of integers. */
+    for (uint32_t i = 2; i < node->operand_count; i++) {
+        const glsl_expression *offset = node->operands[i];
+        bool is_offset = offset->type.base == GLSL_INT && offset->type.rows > 1 && offset->value;
+        for (uint32_t axis = 0; is_offset && axis < offset->type.rows; axis++) {
+            int32_t texels = offset->value[axis].i;
+            demand_raise(user, NEEDS_MAX_PROGRAM_TEXEL_OFFSET, (uint32_t)(texels < 0 ? ~texels : texels));
+        }
+    }
+}
+
+static uint32_t distance_count(const glsl_shader *shader, glsl_builtin_variable builtin) {
+    const glsl_variable *distances = glsl_active_builtin(shader, builtin);
+    return distances ? distances->type.array_size : 0;
+}
+
+static void demand_distances(needs_demand *demand, const glsl_shader *shader) {
+    uint32_t clips = distance_count(shader, GLSL_CLIP_DISTANCE);
+    uint32_t culls = distance_count(shader, GLSL_CULL_DISTANCE);
+    demand_raise(demand, NEEDS_MAX_CLIP_DISTANCES_WEBGL, clips);
+    demand_raise(demand, NEEDS_MAX_CULL_DISTANCES_WEBGL, culls);
+    /* The combined limit is 0 where there is no culling. */
+    demand_raise(demand, NEEDS_MAX_COMBINED_CLIP_AND_CULL_DISTANCES_WEBGL, culls ? clips + culls : 0);
+}
+
 /* WebGL 1.0, "Packing Restrictions for Uniforms and Varyings". */
 static bool demand_varyings(needs_demand *demand, const glsl_shader *vertex, const glsl_shader *fragment) {
     const glsl_variable *builtins[] = {
@@ -76,8 +124,14 @@ bool demand_program(needs_demand *demand, const webgl_executable *executable) {
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
         demand_shader_extensions(demand, executable->stages[stage]->glsl);
         demand_uniforms(demand, executable, stage);
+        demand_distances(demand, executable->stages[stage]->glsl);
+        needs_walk_shader(executable->stages[stage]->glsl, demand_texel_offset, demand);
     }
     demand_blocks(demand, executable->glsl);
-    return demand_varyings(demand, executable->stages[REEL_VERTEX]->glsl,
-                           executable->stages[REEL_FRAGMENT]->glsl);
+    bool is_done = demand_varyings(demand, executable->stages[REEL_VERTEX]->glsl,
+                                   executable->stages[REEL_FRAGMENT]->glsl);
+    if (demand->version == 2) {
+        demand_components(demand, executable->glsl);
+    }
+    return is_done;
 }

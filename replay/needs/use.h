@@ -9,7 +9,7 @@
 
 /* Keeps what need not be worked out for each draw. A zeroed one is ready to use. */
 typedef struct needs_finder {
-    map programs; /* Their demands, by needs_program_key. */
+    map programs; /* What each needs, by needs_program_key. */
     arena memory;
     bytes setting_rules;
 } needs_finder;
@@ -29,6 +29,7 @@ typedef struct needs_sampled {
 /* It points into the context, so it is valid until the next call. */
 typedef struct needs_use {
     needs_demand demand;
+    bool has_unknown_point_size; /* It draws points whose size depends on more than uniforms. */
     uint32_t target_count;
     uint32_t sampled_count;
     webgl_image targets[WEBGL_ATTACHMENT_POINTS];
@@ -52,6 +53,17 @@ void needs_add_sampled(const webgl_context *context, needs_use *use);
 
 /* What the two shaders need to compile and link. False when out of memory. */
 bool demand_program(needs_demand *demand, const webgl_executable *executable);
+
+enum {
+    NEEDS_NO_STATEMENT = -1
+};
+
+/* The place in main of the one statement that sets gl_PointSize, if constants and uniforms decide its value.
+ */
+int32_t needs_find_point_statement(const glsl_shader *vertex);
+
+/* What that statement gives now; NaN when it is not known. */
+float needs_point_size(const webgl_executable *executable, int32_t place);
 
 /* One more than the number of the highest bit that is set. */
 static inline uint32_t needs_bit_span(uint32_t mask) {

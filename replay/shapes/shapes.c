@@ -1,5 +1,7 @@
 #include "shapes/shapes.h"
 
+#include <string.h>
+
 uint32_t corners_of(uint32_t mode) {
     if (mode == GL_POINTS) {
         return 1;
@@ -18,6 +20,32 @@ uint64_t count_primitives(uint32_t mode, uint32_t count, uint32_t instances) {
         each -= corners - 1;
     }
     return each * instances;
+}
+
+/* The place of the next restart, or `count`. All its bytes are 0xFF, so memchr finds where one may be. */
+static uint32_t find_restart(const uint8_t *indices, size_t size, uint32_t from, uint32_t count) {
+    static const uint8_t restart[] = {0xFF, 0xFF, 0xFF, 0xFF};
+    while (from < count) {
+        const uint8_t *byte = memchr(indices + from * size, 0xFF, (count - from) * size);
+        from = byte ? (uint32_t)((size_t)(byte - indices) / size) : count;
+        if (from == count || memcmp(indices + from * size, restart, size) == 0) {
+            return from;
+        }
+        from++;
+    }
+    return count;
+}
+
+shape_counts count_with_restarts(uint32_t mode, uint32_t index_type, const void *indices, uint32_t count) {
+    size_t size = index_type == GL_UNSIGNED_INT ? 4 : 1 + (index_type == GL_UNSIGNED_SHORT);
+    shape_counts counts = {0};
+    for (uint32_t start = 0; start < count;) {
+        uint32_t end = find_restart(indices, size, start, count);
+        counts.vertices += end - start;
+        counts.primitives += count_primitives(mode, end - start, 1);
+        start = end + 1;
+    }
+    return counts;
 }
 
 static int64_t lower(int64_t first, int64_t second) {

@@ -9,6 +9,15 @@ uint32_t corners_of(uint32_t mode);
 
 uint64_t count_primitives(uint32_t mode, uint32_t count, uint32_t instances);
 
+typedef struct shape_counts {
+    uint64_t vertices;
+    uint64_t primitives;
+} shape_counts;
+
+/* Of one instance of an indexed draw in WebGL 2, where the type's highest value is no vertex but a restart.
+ */
+shape_counts count_with_restarts(uint32_t mode, uint32_t index_type, const void *indices, uint32_t count);
+
 /* An empty result has no width or no height. */
 reel_gpu_area rectangle_intersection(reel_gpu_area first, reel_gpu_area second);
 reel_gpu_area rectangle_union(reel_gpu_area first, reel_gpu_area second);

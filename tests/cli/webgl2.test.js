@@ -98,8 +98,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
   const out = path.join(folder, 'new/out');
   for (const trace of [mixed, cutShort(mixed, 70), unlisted]) {
     const commands = [
-      ['analyze', 'analyze', trace, '--png', out],
-      ['report', 'report', trace, '-o', out],
       ['export', 'export', trace, '--json', '-o', out],
       ['replay --shaders arb', 'replay', trace, '--shaders', 'arb', '--png', out],
     ];

@@ -1,1 +1,1 @@
-glreel_module(glreel_analysis FOLDERS . USES glreel_inspect glreel_play)
+glreel_module(glreel_analysis FOLDERS . USES glreel_inspect glreel_play m)

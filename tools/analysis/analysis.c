@@ -52,7 +52,7 @@ static void measure_draw(reel_analysis *self, webgl_context *context, const webg
 static void take_draw(webgl_context *context, const webgl_draw *draw) {
     reel_analysis *self = (reel_analysis *)context->session->backend;
     if (self->level != ANALYSIS_SKIP) {
-        counts_add_draw(&self->setup, draw);
+        counts_add_draw(&self->setup, context, draw);
     }
     if (self->level == ANALYSIS_MEASURE) {
         measure_draw(self, context, draw);
@@ -61,12 +61,37 @@ static void take_draw(webgl_context *context, const webgl_draw *draw) {
     }
 }
 
+static void take_buffer_read(webgl_context *context, const webgl_buffer *buffer, uint32_t offset,
+                             uint32_t size, void *data) {
+    reel_analysis *self = (reel_analysis *)context->session->backend;
+    if (self->level != ANALYSIS_SKIP && self->record->function->flags & REEL_FLAG_UPLOAD) {
+        self->setup.copied_bytes += size;
+    }
+    self->replayer->resolver.table.read_buffer(context, buffer, offset, size, data);
+}
+
+/* A GPU runs one occlusion query at a time, and the meter needs it. No answer changes a recorded call. */
+static void withhold_query(webgl_context *context, webgl_query *query) {
+    (void)context;
+    (void)query;
+}
+
+static bool read_withheld_query(webgl_context *context, const webgl_query *query, bool wait,
+                                uint64_t *result) {
+    (void)context;
+    (void)query;
+    (void)wait;
+    *result = 0;
+    return true;
+}
+
 reel_analysis *analysis_create(void) {
     reel_analysis *self = calloc(1, sizeof *self);
-    if (self && !(self->bindings = bindings_create())) {
+    if (!self || !(self->bindings = bindings_create())) {
         free(self);
         return NULL;
     }
+    self->unread.log = &self->log;
     return self;
 }
 
@@ -76,6 +101,9 @@ void analysis_attach(reel_analysis *self, reel_replayer *replayer) {
         replayer->resolver.backend == replayer->resolver.idle ? NULL : reel_replayer_device(replayer);
     self->layer = replayer->resolver.table;
     self->layer.draw = take_draw;
+    self->layer.read_buffer = take_buffer_read;
+    self->layer.begin_query = self->layer.end_query = withhold_query;
+    self->layer.read_query = read_withheld_query;
     replayer->session->backend = &self->layer;
     replayer->resolver.is_timed = true;
 }
@@ -85,6 +113,9 @@ void reel_analysis_destroy(reel_analysis *self) {
         return;
     }
     bindings_destroy(self->bindings);
+    bytes_free(&self->log.entries);
+    unread_free(&self->unread);
+    stalls_free(&self->stalls);
     map_free(&self->programs);
     bytes_free(&self->timeline);
     bytes_free(&self->measurements);
@@ -104,9 +135,18 @@ static void sum_findings(reel_analysis *self) {
         const reel_analysis_finding *finding = &self->frame.findings[i];
         sums[finding->kind] = figure_sum(sums[finding->kind], (int64_t)finding->call_count);
     }
-    for (size_t kind = 0; kind < REEL_FINDING_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < MEASURED_KIND_COUNT; kind++) {
         if (self->measured.findings.lists[kind].is_unavailable) {
             sums[kind] = REEL_ANALYSIS_UNAVAILABLE;
+        }
+    }
+}
+
+static void add_trace_findings(reel_analysis *self) {
+    for (size_t i = 0; i < self->summary.trace_finding_count; i++) {
+        reel_analysis_finding part = finding_in_frame(&self->summary.trace_findings[i], self->frame.frame);
+        if (part.call_count) {
+            self->measured.findings.raised[self->frame.finding_count++] = part;
         }
     }
 }
@@ -132,6 +172,7 @@ static reel_status close_frame(reel_analysis *self, bool counts_as_frame, reel_e
     summary->measured_frames += counts_as_frame;
     figures_add(&summary->figures, &frame->figures);
     sum_findings(self);
+    add_trace_findings(self);
     return REEL_OK;
 }
 
@@ -159,6 +200,20 @@ static void charge_setup(reel_analysis *self, size_t first_part) {
     self->setup = (reel_analysis_counts){0};
 }
 
+static reel_status run(reel_analysis *self, const reel_record *record, reel_error *error) {
+    const webgl_session *session = self->replayer->session;
+    reel_status status = reel_replayer_execute(self->replayer, record, NULL, error);
+    if (status != REEL_OK || self->is_counted || !call_has_run(session, record) ||
+        !webgl_is_2(session->context)) {
+        return status;
+    }
+    bool is_counted = self->level != ANALYSIS_SKIP;
+    self->has_webgl2 = true;
+    bool is_whole = unread_add(&self->unread, session, record, is_counted) &&
+                    stalls_add(&self->stalls, session, record, is_counted ? &self->log : NULL);
+    return is_whole ? REEL_OK : error_out_of_memory(error);
+}
+
 static reel_status run_counted(reel_analysis *self, const reel_record *record, reel_error *error) {
     webgl_session *session = self->replayer->session;
     uint32_t flags = record->function->flags;
@@ -166,15 +221,15 @@ static reel_status run_counted(reel_analysis *self, const reel_record *record, r
     if (self->frame.is_measured) {
         measured_frame_before_record(session->context, record);
     }
-    reel_status status = reel_replayer_execute(self->replayer, record, NULL, error);
+    reel_status status = run(self, record, error);
     if (status != REEL_OK) {
         return status;
     }
     if (self->frame.is_measured) {
-        measured_frame_after_record(&self->measured, session->context, record, &session->effect);
+        measured_frame_after_record(&self->measured, session, record);
     }
     if (!(flags & REEL_FLAG_EVENT)) {
-        counts_add_call(&self->setup, record, &session->effect);
+        counts_add_call(&self->setup, session, record);
     }
     if (flags & REEL_FLAG_DRAW && session->effect.drew) {
         charge_setup(self, earlier_draws);
@@ -195,7 +250,7 @@ reel_status analysis_execute(reel_analysis *self, const reel_record *record, ana
     self->record = record;
     self->level = level;
     if (level == ANALYSIS_SKIP) {
-        return reel_replayer_execute(self->replayer, record, NULL, error);
+        return run(self, record, error);
     }
     if (!self->has_open_frame) {
         open_frame(self, record->frame);
@@ -239,8 +294,12 @@ reel_status analysis_finish(reel_analysis *self, const reel_analysis_frame **une
     bool draws = self->has_open_frame && open_frame_draws(self);
     reel_status status = self->has_open_frame ? close_frame(self, draws, error) : REEL_OK;
     *unended = draws ? &self->frame : NULL;
-    self->is_counted = true;
     reel_analysis_summary *summary = &self->summary;
+    if (!self->is_counted) {
+        unread_finish(&self->unread);
+        status = finding_log_finish(&self->log, &self->memory, summary) ? status : error_out_of_memory(error);
+    }
+    self->is_counted = true;
     const char *renderer = reel_replayer_renderer(self->replayer);
     summary->renderer = arena_string(&self->memory, renderer, strlen(renderer));
     summary->clock = self->measured.device ? arena_string(&self->memory, self->measured.device->clock,

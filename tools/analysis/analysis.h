@@ -8,6 +8,8 @@
 #define ANALYSIS_ANALYSIS_H
 
 #include "analysis/bindings/bindings.h"
+#include "analysis/findings/stalls.h"
+#include "analysis/findings/unread.h"
 #include "analysis/measured_frame.h"
 #include "base/arena.h"
 #include "base/picture.h"
@@ -31,6 +33,12 @@ struct reel_analysis {
     bool is_counted;   /* A run has finished, so that a later one adds only what it measures. */
     bool is_damaged;   /* The trace ended before its end. */
     bool was_to_measure;
+    bool has_webgl2;
+
+    /* These follow the first run, through every frame. */
+    finding_log log;
+    unread_finder unread;
+    stall_finder stalls;
 
     const reel_record *record; /* That is running. */
     analysis_level level;
@@ -81,6 +89,10 @@ extern const analysis_name analysis_finding_names[REEL_FINDING_KIND_COUNT];
 
 /* One object, with the draws, targets and findings of a measured frame. Unavailable figures are null. */
 void analysis_write_frame(json_writer *json, const char *key, const reel_analysis_frame *frame);
+
+/* An array. */
+void analysis_write_findings(json_writer *json, const char *key, const reel_analysis_finding *findings,
+                             size_t count);
 
 /* Members of the object that is open. */
 void analysis_write_summary(json_writer *json, const reel_analysis_summary *summary);

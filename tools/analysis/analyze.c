@@ -135,7 +135,6 @@ reel_status reel_analyze(const reel_analysis_desc *desc, reel_analysis **analysi
                           &desc->driver, desc->progress, &work,      .take_frame = take_frame};
     reel_input_desc source = {.path = desc->path, .progress = desc->progress};
     reel_status status = work.analysis ? reel_input_open(&source, &input, error) : error_out_of_memory(error);
-    status = status == REEL_OK ? reel_reader_require_webgl1(input.reader, "analyze", error) : status;
     if (status == REEL_OK && desc->frames) {
         status = reel_input_frames(&input, desc->frames, &frames, error);
     }

@@ -2,7 +2,8 @@
 #ifndef ANALYSIS_COUNTS_H
 #define ANALYSIS_COUNTS_H
 
-#include "webgl/backend.h"
+#include "shapes/shapes.h"
+#include "webgl/session.h"
 
 #include <glreel/analysis.h>
 
@@ -10,20 +11,32 @@
 // clang-format off
 #define ANALYSIS_COUNTS(X) \
     X(calls) X(draws) X(clears) X(redundant_calls) X(buffer_bytes) X(texture_bytes) X(uniform_bytes) \
-    X(vertices) X(primitives)
+    X(vertices) X(primitives) X(blits) X(captured_bytes) X(copied_bytes) X(read_bytes)
 // clang-format on
 
+/* Whether the last record did its work: it raised no error, in a context that runs and has its function. */
+static inline bool call_has_run(const webgl_session *session, const reel_record *record) {
+    const webgl_context *context = session->context;
+    return context && !context->is_lost && !session->effect.error &&
+           (webgl_is_2(context) || !(record->function->flags & REEL_FLAG_WEBGL2));
+}
+
 /* Adds a call that has just run. */
-void counts_add_call(reel_analysis_counts *counts, const reel_record *record, const reel_effect *effect);
-void counts_add_draw(reel_analysis_counts *counts, const webgl_draw *draw);
+void counts_add_call(reel_analysis_counts *counts, const webgl_session *session, const reel_record *record);
+void counts_add_draw(reel_analysis_counts *counts, const webgl_context *context, const webgl_draw *draw);
 void counts_add(reel_analysis_counts *sum, const reel_analysis_counts *part);
 
 /* With all instances. */
-uint64_t count_vertices(const webgl_draw *draw);
+shape_counts count_shapes(const webgl_context *context, const webgl_draw *draw);
 int64_t count_unique_vertices(const webgl_context *context, const webgl_draw *draw);
 
-/* Whether the current state lets a draw change a colour buffer. */
-bool draw_writes_color(const webgl_context *context);
+/* Of a valid readPixels or getBufferSubData that has just run. */
+uint64_t count_read_bytes(const webgl_session *session, const reel_record *record);
+
+/* A bit for each colour buffer that the current state lets a draw change, and for those of them that blend.
+ */
+uint32_t written_colors(const webgl_context *context);
+uint32_t blended_colors(const webgl_context *context);
 
 /* A sum that stays unavailable once a part is, and stops at INT64_MAX. */
 int64_t figure_sum(int64_t sum, int64_t part);

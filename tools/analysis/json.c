@@ -28,6 +28,10 @@ const analysis_name analysis_finding_names[REEL_FINDING_KIND_COUNT] = {
                                     "pixels out of order"},
     [REEL_FINDING_COPLANAR] = {"coplanar", "Coplanar draws at risk of z-fighting", "pixels at risk"},
     [REEL_FINDING_BATCHABLE] = {"batchable", "Draws that could be batched", "draws to save"},
+    [REEL_FINDING_UNREAD_RESOLVE] = {"unread_resolve", "Resolves that nothing reads", "bytes resolved"},
+    [REEL_FINDING_COULD_INVALIDATE] = {"could_invalidate", "Attachments that could be invalidated",
+                                       "bytes stored"},
+    [REEL_FINDING_STALLING_READ] = {"stalling_read", "Reads that wait for the GPU", "bytes read"},
 };
 
 /* Lighter with each layer, so that the order survives colour blindness and grey print. */
@@ -108,6 +112,12 @@ static void write_target(json_writer *json, const reel_analysis_target *target) 
     json_integer(json, "width", target->width);
     json_integer(json, "height", target->height);
     json_integer(json, "samples", target->samples);
+    json_string(json, "format", target->format);
+    json_integer(json, "image", target->image);
+    json_integer(json, "level", target->level);
+    json_integer(json, "layer", target->layer);
+    json_integer(json, "color_buffers", target->color_buffers);
+    json_integer(json, "bytes", (int64_t)target->bytes);
     json_integer(json, "draws", (int64_t)target->draws);
     if (target->has_layers) {
         json_float(json, "overdraw", (float)target->overdraw);
@@ -130,7 +140,25 @@ static void write_finding(json_writer *json, const reel_analysis_finding *findin
     write_list(json, "earlier_calls", finding->earlier_calls, finding->call_count);
     write_figure(json, "amount", finding->amount);
     json_string(json, "unit", name->unit);
+    if (finding->subjects) {
+        write_list(json, "frames", finding->frames, finding->call_count);
+        write_list(json, "amounts", finding->amounts, finding->call_count);
+        json_begin_array(json, "subjects");
+        for (size_t i = 0; i < finding->call_count; i++) {
+            json_string(json, NULL, finding->subjects[i]);
+        }
+        json_end_array(json);
+    }
     json_end_object(json);
+}
+
+void analysis_write_findings(json_writer *json, const char *key, const reel_analysis_finding *findings,
+                             size_t count) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++) {
+        write_finding(json, &findings[i]);
+    }
+    json_end_array(json);
 }
 
 static void write_measurements(json_writer *json, const reel_analysis_frame *frame) {
@@ -145,11 +173,7 @@ static void write_measurements(json_writer *json, const reel_analysis_frame *fra
         write_target(json, &frame->targets[i]);
     }
     json_end_array(json);
-    json_begin_array(json, "findings");
-    for (size_t i = 0; i < frame->finding_count; i++) {
-        write_finding(json, &frame->findings[i]);
-    }
-    json_end_array(json);
+    analysis_write_findings(json, "findings", frame->findings, frame->finding_count);
 }
 
 void analysis_write_frame(json_writer *json, const char *key, const reel_analysis_frame *frame) {
@@ -172,10 +196,12 @@ void analysis_write_summary(json_writer *json, const reel_analysis_summary *summ
     write_figures(json, &summary->figures, summary->measured_frames > 0);
     json_begin_object(json, "findings");
     for (size_t kind = 0; kind < REEL_FINDING_KIND_COUNT; kind++) {
+        bool is_known = summary->measured_frames || kind >= MEASURED_KIND_COUNT;
         write_figure(json, analysis_finding_names[kind].key,
-                     summary->measured_frames ? summary->findings[kind] : REEL_ANALYSIS_UNAVAILABLE);
+                     is_known ? summary->findings[kind] : REEL_ANALYSIS_UNAVAILABLE);
     }
     json_end_object(json);
+    analysis_write_findings(json, "trace_findings", summary->trace_findings, summary->trace_finding_count);
     json_begin_array(json, "programs");
     for (size_t i = 0; i < summary->program_count; i++) {
         const reel_analysis_program *program = &summary->programs[i];

@@ -4,7 +4,7 @@
 #include "analysis/counts.h"
 #include "analysis/findings/order.h"
 #include "analysis/target.h"
-#include "shapes/shapes.h"
+#include "webgl/images/framebuffers.h"
 
 #include <stdlib.h>
 
@@ -30,9 +30,19 @@ static target_image *image_at(const measured_frame *self, size_t index) {
     return BYTES_ITEMS(&self->images, target_image *)[index];
 }
 
-static bool add_target(measured_frame *self, const webgl_context *context, image_key key) {
-    reel_analysis_target target = {context->id, webgl_id(context->draw_framebuffer), key.width, key.height,
-                                   1};
+static bool add_target(measured_frame *self, const webgl_context *context, const bound_image *bound) {
+    image_key key = bound->key;
+    reel_analysis_target target = {
+        .context = context->id,
+        .framebuffer = webgl_id(context->draw_framebuffer),
+        .width = key.width,
+        .height = key.height,
+        .samples = bound->samples,
+        .format = reel_enum_name(bound->format->format, REEL_GROUP_ENUM),
+        .image = webgl_id(bound->object),
+        .level = key.level,
+        .layer = key.face + key.layer,
+    };
     target_image *image = calloc(1, sizeof *image);
     if (!image || !bytes_append(&self->targets, &target, sizeof target) ||
         !bytes_append(&self->images, (const void *)&image, sizeof(target_image *))) {
@@ -55,13 +65,25 @@ static bool add_target(measured_frame *self, const webgl_context *context, image
 }
 
 static bool find_target(measured_frame *self, const webgl_context *context, uint32_t *index) {
-    image_key key = bound_target(context).key;
+    bound_image bound = bound_target(context);
     for (*index = 0; *index < target_count(self); ++*index) {
-        if (same_image(image_at(self, *index)->key, key)) {
+        if (same_image(image_at(self, *index)->key, bound.key)) {
             return true;
         }
     }
-    return add_target(self, context, key);
+    return add_target(self, context, &bound);
+}
+
+static void count_on_target(reel_analysis_target *target, const webgl_context *context) {
+    uint64_t size = 0;
+    for (uint32_t point = 0; point <= WEBGL_STENCIL_POINT; point++) {
+        bound_image image = attached_image(context, context->draw_framebuffer, point);
+        size += image.format ? image_bytes(&image, (uint64_t)image.key.width * image.key.height) : 0;
+    }
+    uint32_t colors = (uint32_t)__builtin_popcount(drawn_color_mask(context));
+    target->draws++;
+    target->color_buffers = colors > target->color_buffers ? colors : target->color_buffers;
+    target->bytes = size > target->bytes ? size : target->bytes;
 }
 
 static void find_early_depth(measured_frame *self, const api_settings *settings,
@@ -101,8 +123,8 @@ static void take_figures(int64_t *values, const webgl_context *context, const re
     values[REEL_FIGURE_PASSED_DISCARD] = measured->passed_discard;
     values[REEL_FIGURE_PASSED_STENCIL] = measured->passed_stencil;
     values[REEL_FIGURE_PASSED_DEPTH] = measured->passed_depth;
-    values[REEL_FIGURE_WRITTEN] = draw_writes_color(context) ? measured->passed_depth : 0;
-    values[REEL_FIGURE_BLENDED] = context->settings.blend ? values[REEL_FIGURE_WRITTEN] : 0;
+    values[REEL_FIGURE_WRITTEN] = written_colors(context) ? measured->passed_depth : 0;
+    values[REEL_FIGURE_BLENDED] = blended_colors(context) ? measured->passed_depth : 0;
     values[REEL_FIGURE_NANOSECONDS] = measured->nanoseconds;
 }
 
@@ -138,10 +160,11 @@ const reel_analysis_draw *measured_frame_draw(measured_frame *self, webgl_contex
     for (size_t i = 0; i < REEL_FIGURE_COUNT; i++) {
         values[i] = REEL_ANALYSIS_UNAVAILABLE;
     }
-    values[REEL_FIGURE_VERTICES] = (int64_t)count_vertices(draw);
-    values[REEL_FIGURE_UNIQUE_VERTICES] = count_unique_vertices(context, draw);
-    values[REEL_FIGURE_ASSEMBLED] = (int64_t)count_primitives(draw->mode, draw->count, draw->instances);
-    BYTES_ITEMS(&self->targets, reel_analysis_target)[target].draws++;
+    shape_counts shapes = count_shapes(context, draw);
+    values[REEL_FIGURE_VERTICES] = (int64_t)shapes.vertices;
+    values[REEL_FIGURE_UNIQUE_VERTICES] = shapes.vertices ? count_unique_vertices(context, draw) : 0;
+    values[REEL_FIGURE_ASSEMBLED] = (int64_t)shapes.primitives;
+    count_on_target(&BYTES_ITEMS(&self->targets, reel_analysis_target)[target], context);
     if (!image_at(self, target)->is_mapped) {
         order_set_unavailable(&self->findings);
     }
@@ -163,37 +186,49 @@ void measured_frame_before_record(webgl_context *context, const reel_record *rec
     }
 }
 
-static void forget_cleared(measured_frame *self, const webgl_context *context, uint32_t mask) {
-    const api_settings *settings = &context->settings;
-    const int32_t *box = settings->scissor;
-    webgl_rectangle area =
-        settings->scissor_test ? (webgl_rectangle){box[0], box[1], box[2], box[3]} : everywhere;
-    image_key color = bound_target(context).key;
+/* Forgets the surfaces that a clear or a blit has replaced. */
+static void forget_painted(measured_frame *self, const webgl_context *context, const reel_record *record) {
+    webgl_rectangle area = painted_area(context, record);
+    uint32_t points = aimed_points(context, record);
+    bool replaces_depth =
+        points >> WEBGL_DEPTH_POINT & 1 && (context->settings.depth_mask || is_blit(record));
     image_key depth = bound_depth(context);
     for (size_t i = 0; i < target_count(self); i++) {
         target_image *image = image_at(self, i);
-        bool clears_depth =
-            mask & GL_DEPTH_BUFFER_BIT && settings->depth_mask && same_image(image->depth, depth);
-        if (clears_depth || (mask & GL_COLOR_BUFFER_BIT && same_image(image->key, color))) {
-            order_clear(&image->order, area, clears_depth);
+        bool has_depth = replaces_depth && same_image(image->depth, depth);
+        bool has_color = false;
+        for (uint32_t rest = points & COLOR_POINTS; rest; rest &= rest - 1) {
+            uint32_t point = (uint32_t)__builtin_ctz(rest);
+            has_color |=
+                same_image(image->key, attached_image(context, context->draw_framebuffer, point).key);
+        }
+        if (has_depth || has_color) {
+            order_clear(&image->order, area, has_depth);
         }
     }
 }
 
-void measured_frame_after_record(measured_frame *self, webgl_context *context, const reel_record *record,
-                                 const reel_effect *effect) {
-    uint32_t flags = record->function->flags;
-    if (flags & REEL_FLAG_DRAW) {
+static bool may_change_depth(const webgl_context *context, const reel_record *record) {
+    reel_opcode opcode = record->function->opcode;
+    const webgl_texture *texture = written_texture(context, record);
+    return is_painting(record) || is_invalidation(record) || opcode == REEL_OP_renderbufferStorage ||
+           opcode == REEL_OP_renderbufferStorageMultisample || opcode == REEL_OP_drawingBufferStorage ||
+           (texture && texture->object.id == bound_depth(context).owner);
+}
+
+void measured_frame_after_record(measured_frame *self, webgl_session *session, const reel_record *record) {
+    webgl_context *context = session->context;
+    if (record->function->flags & REEL_FLAG_DRAW || !call_has_run(session, record)) {
         return;
     }
-    batches_add_record(&self->batches, record, effect);
-    reel_opcode opcode = record->function->opcode;
-    if (flags & REEL_FLAG_CLEAR || opcode == REEL_OP_renderbufferStorage || opcode == REEL_OP_texImage2D ||
-        opcode == REEL_OP_drawingBufferStorage) {
+    if (!session->effect.redundant) {
+        batches_add_record(&self->batches, context, record);
+    }
+    if (may_change_depth(context, record)) {
         measure_forget_depth(context);
     }
-    if (flags & REEL_FLAG_CLEAR && effect->drew) {
-        forget_cleared(self, context, (uint32_t)record->args[0].integer);
+    if (is_painting(record) && session->effect.drew) {
+        forget_painted(self, context, record);
     }
 }
 

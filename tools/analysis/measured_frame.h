@@ -4,6 +4,7 @@
 
 #include "analysis/findings/batches.h"
 #include "resolve/measure.h"
+#include "webgl/session.h"
 
 /* With only its device set, it is empty. */
 typedef struct measured_frame {
@@ -20,10 +21,9 @@ typedef struct measured_frame {
 const reel_analysis_draw *measured_frame_draw(measured_frame *self, webgl_context *context,
                                               const reel_record *record, const webgl_draw *draw);
 
-/* These take each record, before and after it runs, with the current context or NULL. */
+/* These take each record, before and after it runs. The context is the current one, or NULL. */
 void measured_frame_before_record(webgl_context *context, const reel_record *record);
-void measured_frame_after_record(measured_frame *self, webgl_context *context, const reel_record *record,
-                                 const reel_effect *effect);
+void measured_frame_after_record(measured_frame *self, webgl_session *session, const reel_record *record);
 
 /* Fills in the measured part of `frame`, which lasts until `self` is freed. False when out of memory. */
 bool measured_frame_finish(measured_frame *self, webgl_context *context, reel_analysis_frame *frame);

@@ -16,18 +16,29 @@ static reel_status run_record(analysis_pass *pass, const reel_record *record, an
     return ended && ended->is_measured ? pass->take_frame(pass->user, ended, error) : REEL_OK;
 }
 
+/* What a chosen frame leaves in an image may be read in a later one, so counting goes on until that is known.
+ */
+static bool is_done_after(analysis_pass *pass, const reel_record *record) {
+    uint64_t next;
+    if (record->function->opcode == REEL_OP_endFrame && pass->frames && pass->frames->count &&
+        !reel_set_next(pass->frames, record->frame + 1, &next)) {
+        pass->frames_past++;
+    }
+    return pass->frames_past > (pass->analysis->unread.open_count ? LEFTOVER_FRAMES + 1 : 0);
+}
+
 static reel_status count_record(void *user, const reel_record *record, reel_error *error) {
     analysis_pass *pass = user;
     webgl_session *session = pass->analysis->replayer->session;
     bool is_chosen = reel_set_chooses(pass->frames, record->frame);
     reel_status status = run_record(pass, record, is_chosen ? ANALYSIS_COUNT : ANALYSIS_SKIP, error);
-    if (status != REEL_OK) {
-        return status;
+    if (status == REEL_OK && pass->frames_past == 0) {
+        if (pass->observe) {
+            pass->observe(pass->user, session, record);
+        }
+        status = bindings_add(pass->analysis->bindings, session, record, is_chosen, error);
     }
-    if (pass->observe) {
-        pass->observe(pass->user, session, record);
-    }
-    return bindings_add(pass->analysis->bindings, session, record, is_chosen, error);
+    return status == REEL_OK && is_done_after(pass, record) ? REEL_END : status;
 }
 
 reel_status analysis_count(analysis_pass *pass, reel_error *error) {
@@ -39,13 +50,14 @@ reel_status analysis_count(analysis_pass *pass, reel_error *error) {
     }
     analysis_attach(self, replayer);
     reel_play_desc play = {.reader = pass->input->reader,
-                           .frames = pass->frames,
                            .user = pass,
                            .before = count_record,
                            .progress = pass->progress,
                            .activity = "counting"};
     reel_error ending;
     status = reel_play(&play, &ending);
+    /* A fault after the chosen frames is not theirs. */
+    status = pass->frames_past && status != REEL_ERROR_MEMORY ? REEL_OK : status;
     self->is_damaged = status == REEL_ERROR_INCOMPLETE;
     status = reel_input_judge(pass->input, status, &ending);
     if (status == REEL_ERROR_INCOMPLETE) {

@@ -20,6 +20,8 @@ typedef struct analysis_pass {
     void (*observe)(void *user, const webgl_session *session, const reel_record *record);
     /* Takes each measured frame, which is valid only during the call. */
     reel_status (*take_frame)(void *user, const reel_analysis_frame *frame, reel_error *error);
+
+    uint64_t frames_past; /* The counting pass's own: the frames that have begun after the last chosen one. */
 } analysis_pass;
 
 /* Reads the input without GL, for counts and bindings. A damaged trace is used as far as it is good. */

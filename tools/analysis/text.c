@@ -1,6 +1,6 @@
 /* The analysis as tables for a terminal. */
 #include "base/text.h"
-#include "analysis/analysis.h"
+#include "analysis/findings/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,8 +8,6 @@
 enum {
     SLOWEST_DRAWS = 10,
     SLOWEST_PROGRAMS = 10,
-    CALLS_IN_FINDING = 6,
-    TEXT_WIDTH = 100,
     SHARE_END = 15, /* Columns after the start of the unit. */
 };
 
@@ -86,40 +84,28 @@ static void add_target(bytes *out, const reel_analysis_frame *frame, size_t inde
     bytes_printf(out, "  %-18s %11s  ", name, size);
     if (target->has_layers) {
         double empty = (double)target->histogram[0] / ((double)target->width * target->height);
-        bytes_printf(out, "%.2f layers on %.0f%% of it, at most %u\n", target->overdraw, 100 * (1 - empty),
+        bytes_printf(out, "%.2f layers on %.0f%% of it, at most %u", target->overdraw, 100 * (1 - empty),
                      target->max_layers);
     } else {
-        bytes_puts(out, "unavailable\n");
+        bytes_puts(out, "unavailable");
     }
-}
-
-static void add_paragraph(bytes *out, const char *text) {
-    while (*text) {
-        size_t length = strlen(text);
-        if (length > TEXT_WIDTH) {
-            length = (size_t)((const char *)memrchr(text, ' ', TEXT_WIDTH) - text);
-        }
-        bytes_printf(out, "    %.*s\n", (int)length, text);
-        text += length + (text[length] == ' ');
-    }
-}
-
-static void describe_draws(bytes *out, uint64_t frame, const reel_analysis_finding *finding) {
-    bytes_printf(out, "Frame %" PRIu64, frame);
-    if (finding->amount != REEL_ANALYSIS_UNAVAILABLE) {
-        bytes_printf(out, ", %s: %" PRId64, analysis_finding_names[finding->kind].unit, finding->amount);
-    }
-    bytes_printf(out, ". Call%s", text_plural(finding->call_count));
-    for (size_t i = 0; i < finding->call_count && i < CALLS_IN_FINDING; i++) {
-        bytes_printf(out, "%s %" PRIu64, i ? "," : "", finding->calls[i]);
-        if (finding->earlier_calls) {
-            bytes_printf(out, " (after %" PRIu64 ")", finding->earlier_calls[i]);
+    bytes_printf(out, "; %s", target->format);
+    const struct {
+        const char *name;
+        uint32_t value;
+        uint32_t usual;
+    } traits[] = {
+        {"level", target->level, 0},
+        {"layer", target->layer, 0},
+        {"samples", target->samples, 1},
+        {"colour buffers", target->color_buffers, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(traits); i++) {
+        if (traits[i].value > traits[i].usual) {
+            bytes_printf(out, ", %s %u", traits[i].name, traits[i].value);
         }
     }
-    if (finding->call_count > CALLS_IN_FINDING) {
-        bytes_printf(out, " and %zu more", finding->call_count - CALLS_IN_FINDING);
-    }
-    bytes_puts(out, ".");
+    bytes_printf(out, ", %s\n", reel_format_size(target->bytes).text);
 }
 
 static void add_count(bytes *out, const char *label, uint64_t count, uint64_t frames) {
@@ -131,7 +117,7 @@ static void add_size(bytes *out, const char *label, uint64_t size, uint64_t fram
                  reel_format_size(size / frames).text);
 }
 
-static void add_counts(bytes *out, const reel_analysis_summary *summary) {
+static void add_counts(bytes *out, const reel_analysis_summary *summary, bool has_webgl2) {
     const reel_analysis_counts *counts = &summary->counts;
     uint64_t frames = summary->frames ? summary->frames : 1;
     char title[48];
@@ -141,11 +127,19 @@ static void add_counts(bytes *out, const reel_analysis_summary *summary) {
     add_count(out, "redundant calls", counts->redundant_calls, frames);
     add_count(out, "draws", counts->draws, frames);
     add_count(out, "clears", counts->clears, frames);
+    if (has_webgl2) {
+        add_count(out, "blits", counts->blits, frames);
+    }
     add_count(out, "vertices", counts->vertices, frames);
     add_count(out, "primitives", counts->primitives, frames);
     add_size(out, "buffer uploads", counts->buffer_bytes, frames);
     add_size(out, "texture uploads", counts->texture_bytes, frames);
     add_size(out, "uniform uploads", counts->uniform_bytes, frames);
+    if (has_webgl2) {
+        add_size(out, "transform feedback", counts->captured_bytes, frames);
+        add_size(out, "buffer copies", counts->copied_bytes, frames);
+    }
+    add_size(out, "read back", counts->read_bytes, frames);
 }
 
 static void add_pipeline(bytes *out, const reel_analysis_summary *summary) {
@@ -204,42 +198,6 @@ static void add_slowest_draws(bytes *out, const reel_analysis_frame *frame) {
     bytes_free(&sorted);
 }
 
-/* Shows the kind by the frame in which it has the most at stake, if any has it. */
-static void add_example(bytes *out, const reel_analysis_summary *summary, reel_analysis_finding_kind kind) {
-    const reel_analysis_finding *worst = NULL;
-    uint64_t worst_frame = 0;
-    for (size_t i = 0; i < summary->measured_frames; i++) {
-        const reel_analysis_frame *frame = &summary->measurements[i];
-        for (size_t j = 0; j < frame->finding_count; j++) {
-            if (frame->findings[j].kind == kind && (!worst || frame->findings[j].amount > worst->amount)) {
-                worst = &frame->findings[j];
-                worst_frame = frame->frame;
-            }
-        }
-    }
-    if (worst) {
-        bytes draws = {0};
-        describe_draws(&draws, worst_frame, worst);
-        add_paragraph(out, worst->message);
-        add_paragraph(out, bytes_text(&draws));
-        bytes_free(&draws);
-    }
-}
-
-static void add_findings(bytes *out, const reel_analysis_summary *summary) {
-    bytes_puts(out, "\nFindings in the measured frames\n");
-    for (reel_analysis_finding_kind kind = 0; kind < REEL_FINDING_KIND_COUNT; kind++) {
-        int64_t draws = summary->findings[kind];
-        bytes_printf(out, "  %s: ", analysis_finding_names[kind].title);
-        if (draws > 0) {
-            bytes_printf(out, "%" PRId64 " draw%s\n", draws, text_plural((uint64_t)draws));
-        } else {
-            bytes_puts(out, draws ? "unavailable\n" : "none\n");
-        }
-        add_example(out, summary, kind);
-    }
-}
-
 static void add_measurements(bytes *out, const reel_analysis_summary *summary, bool every_draw) {
     const reel_analysis_frame *first = summary->measurements;
     const reel_analysis_frame *last = first + summary->measured_frames - 1;
@@ -267,18 +225,21 @@ static void add_measurements(bytes *out, const reel_analysis_summary *summary, b
             add_target(out, frame, i);
         }
     }
-    add_findings(out, summary);
+    findings_write_measured(out, summary);
 }
 
 reel_status reel_analysis_write_text(const reel_analysis *analysis, bool every_draw, FILE *stream,
                                      reel_error *error) {
     bytes out = {0};
-    add_counts(&out, &analysis->summary);
+    add_counts(&out, &analysis->summary, analysis->has_webgl2);
     if (analysis->summary.measured_frames) {
         add_measurements(&out, &analysis->summary, every_draw);
     } else if (analysis->was_to_measure) {
         bytes_puts(&out,
                    "\nNothing was measured: these frames have no draw that is valid and has its data.\n");
+    }
+    if (analysis->has_webgl2) {
+        findings_write_counted(&out, &analysis->summary);
     }
     bytes_puts(&out, "\nBindings\n");
     bindings_write_text(&out, &analysis->summary.bindings);

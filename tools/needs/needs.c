@@ -75,7 +75,7 @@ static reel_status conclude(owned_needs *self, survey *counts, reel_error *error
     for (size_t i = 0; i < results->title_count; i++) {
         demand_merge(&all, &self->demands[i]);
     }
-    needs_offer least = plan_least_offer(&all, counts->draws_points);
+    needs_offer least = plan_least_offer(&all, counts->has_unknown_point_size);
     reel_status status = offer_to_profile(&least, &self->least, error);
     results->least = self->least;
     return status;

@@ -26,11 +26,12 @@ static bool has_limit(const needs_offer *offer, uint32_t name) {
            (offer->version == 2 && api_extension_offers[extension] == API_OFFER_PROMOTED);
 }
 
-needs_offer plan_least_offer(const needs_demand *all, bool draws_points) {
+needs_offer plan_least_offer(const needs_demand *all, bool has_unknown_point_size) {
     needs_offer offer = {all->version ? all->version : 1, all->extensions};
     for (needs_limit limit = 0; limit < NEEDS_LIMIT_COUNT; limit++) {
         uint32_t name = needs_limit_names[limit];
-        if (has_limit(&offer, name)) {
+        bool is_open = limit == NEEDS_ALIASED_POINT_SIZE_RANGE && has_unknown_point_size;
+        if (has_limit(&offer, name) && !is_open) {
             offer_set_cap(
                 &offer, name,
                 fmax(offered_value(limit, all->limits[limit]), offer_least_value(name, offer.version)));
@@ -38,10 +39,6 @@ needs_offer plan_least_offer(const needs_demand *all, bool draws_points) {
         if (offer.version == 2 && needs_limit_in_components(limit)) {
             offer_set_cap(&offer, needs_limit_in_components(limit), 4 * offer_cap(&offer, name));
         }
-    }
-    /* A shader computes the size of a point, so only drawing would tell it. */
-    if (!draws_points) {
-        offer_set_cap(&offer, GL_ALIASED_POINT_SIZE_RANGE, 1);
     }
     offer_set_cap(&offer, GL_SAMPLES, 0);
     return offer;

@@ -8,7 +8,7 @@
 #include <glreel/needs.h>
 
 /* `all` is the demand of all titles together. */
-needs_offer plan_least_offer(const needs_demand *all, bool draws_points);
+needs_offer plan_least_offer(const needs_demand *all, bool has_unknown_point_size);
 
 /* Fills in the steps, from `memory`. `demands` are beside the titles. False when out of memory. */
 bool plan_steps(reel_needs *needs, const needs_demand *demands, needs_demand allowed, arena *memory);

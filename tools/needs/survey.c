@@ -9,6 +9,7 @@
 typedef struct survey_layer {
     webgl_backend table;
     const webgl_backend *below;
+    const webgl_session *session;
     survey *whole;
     reel_needs_title *title;
     needs_demand *demand;
@@ -34,13 +35,14 @@ static survey_layer *layer_of(const webgl_context *context) {
     return (survey_layer *)context->session->backend;
 }
 
-static void count_use(survey_layer *layer, const needs_use *use, bool is_canvas, bool is_draw) {
+static void count_use(survey_layer *layer, const needs_use *use, const webgl_framebuffer *framebuffer,
+                      bool is_draw) {
     survey *whole = layer->whole;
     whole->place.serial++;
     whole->place.is_draw = is_draw;
     demand_merge(layer->demand, &use->demand);
     rows_of_demand(&whole->used, &use->demand);
-    rows_of_targets(&whole->used, use, is_canvas);
+    rows_of_targets(&whole->used, use, framebuffer);
     needs_demand excess;
     if (demand_exceeds(&use->demand, &whole->allowed, &excess)) {
         rows_of_demand(&whole->exceeded, &excess);
@@ -61,8 +63,11 @@ static void draw(webgl_context *context, const webgl_draw *request) {
         demand_extension(&use.demand, api_extension_by_name(extension, strlen(extension)));
     }
     layer->title->draws++;
-    whole->draws_points |= request->mode == GL_POINTS;
-    count_use(layer, &use, !context->draw_framebuffer, true);
+    whole->has_unknown_point_size |= use.has_unknown_point_size;
+    count_use(layer, &use, context->draw_framebuffer, true);
+    if (use.has_unknown_point_size) {
+        tally_phrase(&whole->used, REEL_NEED_RASTER_MODE, "points of a size that is not measured");
+    }
     rows_of_textures(&whole->used, &use);
     rows_of_vertices(&whole->used, context, request);
     rows_of_settings(&whole->used, context, request);
@@ -72,7 +77,7 @@ static void draw(webgl_context *context, const webgl_draw *request) {
 static void count_framebuffer(webgl_context *context, const webgl_framebuffer *framebuffer) {
     needs_use use;
     needs_of_framebuffer(context, framebuffer, &use);
-    count_use(layer_of(context), &use, !framebuffer, false);
+    count_use(layer_of(context), &use, framebuffer, false);
 }
 
 static void clear(webgl_context *context, uint32_t mask) {
@@ -86,9 +91,9 @@ static void clear_buffer(webgl_context *context, const webgl_buffer_clear *reque
 }
 
 static void blit(webgl_context *context, const webgl_blit *request) {
-    (void)request;
     count_framebuffer(context, context->read_framebuffer);
     count_framebuffer(context, context->draw_framebuffer);
+    rows_of_blit(&layer_of(context)->whole->used, context, request);
 }
 
 static void copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
@@ -110,6 +115,19 @@ static reel_status note_place(void *user, const reel_record *record, reel_error 
     return whole->used.out_of_memory ? error_out_of_memory(error) : REEL_OK;
 }
 
+static reel_status count_transfer(void *user, const reel_record *record, const reel_effect *effect,
+                                  reel_error *error) {
+    (void)error;
+    survey_layer *layer = user;
+    const webgl_context *context = layer->session->context;
+    if (!effect->error && context && !context->is_lost && webgl_is_2(context)) {
+        layer->whole->place.serial++;
+        layer->whole->place.is_draw = false;
+        rows_of_transfer(&layer->whole->used, context, record);
+    }
+    return REEL_OK;
+}
+
 static reel_status play(survey_layer *layer, const reel_input *input, reel_progress progress,
                         reel_error *error) {
     reel_replayer *replayer;
@@ -117,6 +135,7 @@ static reel_status play(survey_layer *layer, const reel_input *input, reel_progr
     if (status != REEL_OK) {
         return status;
     }
+    layer->session = replayer->session;
     layer->below = replayer->session->backend;
     layer->table = *layer->below;
     layer->table.draw = draw;
@@ -132,6 +151,7 @@ static reel_status play(survey_layer *layer, const reel_input *input, reel_progr
         .replayer = replayer,
         .user = layer,
         .before = note_place,
+        .after = count_transfer,
         .progress = progress,
         .activity = "counting",
     };

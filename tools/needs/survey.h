@@ -8,7 +8,7 @@ typedef struct survey {
     needs_demand allowed;
     tally used;
     tally exceeded;
-    bool draws_points;
+    bool has_unknown_point_size;
     tally_place place;
     program_rows programs;
 } survey;

@@ -1,8 +1,9 @@
 /* Lists a frame's calls, and decides which steps get a picture within the budgets. */
 #include "report/detail.h"
 
+#include "analysis/target.h"
 #include "api/describe.h"
-#include "inspect/state/state_json.h"
+#include "report/step_state.h"
 
 /* What one frame may take. docs/report.md lists these. */
 enum {
@@ -20,21 +21,32 @@ typedef enum importance {
     END_OF_FRAME = 3,
 } importance;
 
+/* One target of a step. A picture is 0 where there is none. */
+typedef struct shot {
+    int target;
+    uint32_t base; /* From before the step. */
+    uint32_t picture;
+} shot;
+
 typedef struct step {
     uint64_t call;
-    int target;
-    uint32_t base;
-    uint32_t picture;
+    size_t first_shot;
+    size_t shot_count;
+    int source; /* Of a blit. */
     uint32_t program_id;
     const reel_shader_program *program;
 } step;
 
-static bool is_step(const reel_record *record) {
-    return record->function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR);
-}
-
 static size_t step_count(const frame_detail *self) {
     return BYTES_COUNT(&self->steps, step);
+}
+
+static shot *shots_of(const frame_detail *self, const step *each) {
+    return each->shot_count ? BYTES_ITEMS(&self->shots, shot) + each->first_shot : NULL;
+}
+
+static step *last_step(const frame_detail *self) {
+    return &BYTES_ITEMS(&self->steps, step)[step_count(self) - 1];
 }
 
 static uint64_t divide_up(uint64_t amount, uint64_t divisor) {
@@ -68,6 +80,13 @@ static bool may_leave_target(reel_opcode opcode) {
     case REEL_OP_bindFramebuffer:
     case REEL_OP_framebufferTexture2D:
     case REEL_OP_framebufferRenderbuffer:
+    case REEL_OP_framebufferTextureLayer:
+    case REEL_OP_framebufferTextureMultiviewOVR:
+    case REEL_OP_drawBuffers:
+    case REEL_OP_drawBuffersWEBGL:
+    case REEL_OP_invalidateFramebuffer:
+    case REEL_OP_invalidateSubFramebuffer:
+    case REEL_OP_blitFramebuffer:
     case REEL_OP_deleteFramebuffer:
     case REEL_OP_createContext:
     case REEL_OP_useContext:
@@ -82,9 +101,9 @@ static bool may_leave_target(reel_opcode opcode) {
 }
 
 static void shoot_last_step(frame_detail *self) {
-    step *last = &BYTES_ITEMS(&self->steps, step)[step_count(self) - 1];
-    if (last->target == camera_target(&self->camera)) {
-        last->picture = camera_shoot(&self->camera, last->target);
+    shot *shots = shots_of(self, last_step(self));
+    for (size_t i = 0; i < last_step(self)->shot_count; i++) {
+        shots[i].picture = camera_shoot(&self->camera, shots[i].target);
     }
     self->is_step_open = false;
 }
@@ -101,30 +120,53 @@ static bool is_picture_due(const frame_detail *self, reel_opcode next) {
     return !follows_step && step_count(self) % self->stride == 0 && can_afford(self, ANY_STEP);
 }
 
+/* A plain clear needs no picture from before it, since it mostly replaces all of its targets. */
+static void begin_step(frame_detail *self, const reel_record *record) {
+    int targets[CAMERA_MAX_TARGETS];
+    step added = {record->call, BYTES_COUNT(&self->shots, shot),
+                  camera_targets(&self->camera, record, targets), CAMERA_NO_TARGET};
+    bool wants_base = !(record->function->flags & REEL_FLAG_CLEAR) && can_afford(self, ANY_STEP);
+    for (size_t i = 0; i < added.shot_count; i++) {
+        bool takes_base = wants_base && !camera_has_seen(&self->camera, targets[i]);
+        shot taken = {targets[i], takes_base ? camera_shoot(&self->camera, targets[i]) : 0};
+        bytes_append(&self->shots, &taken, sizeof taken);
+    }
+    if (is_blit(record) && added.shot_count) {
+        added.source = camera_source(&self->camera, targets[0]);
+    }
+    const webgl_context *context = self->camera.replayer->session->context;
+    if (context && record->function->flags & REEL_FLAG_DRAW) {
+        added.program_id = webgl_id(context->program);
+        added.program = shader_part_find(self->shaders, context->program);
+    }
+    self->is_step_open = false;
+    self->steps.failed |= self->shots.failed;
+    bytes_append(&self->steps, &added, sizeof added);
+}
+
 void detail_before(frame_detail *self, const reel_record *record) {
     if (self->is_step_open && is_picture_due(self, record->function->opcode)) {
         shoot_last_step(self);
     }
-    self->base = 0;
-    if (record->function->flags & REEL_FLAG_DRAW && self->call_count < MAX_CALLS &&
-        can_afford(self, ANY_STEP)) {
-        int target = camera_target(&self->camera);
-        if (target != CAMERA_NO_TARGET && !camera_has_seen(&self->camera, target)) {
-            self->base = camera_shoot(&self->camera, target);
-        }
+    if (is_painting(record) && self->call_count < MAX_CALLS) {
+        begin_step(self, record);
     }
 }
 
-static const char *kind_of(const reel_function *function) {
+static const char *kind_of(const reel_record *record) {
     static const struct {
-        reel_flag flag;
+        uint32_t flags;
         const char *name;
     } kinds[] = {
-        {REEL_FLAG_DRAW, "draw"},       {REEL_FLAG_CLEAR, "clear"}, {REEL_FLAG_UPLOAD, "upload"},
-        {REEL_FLAG_UNIFORM, "uniform"}, {REEL_FLAG_STATE, "state"}, {REEL_FLAG_QUERY, "query"},
+        {REEL_FLAG_DRAW, "draw"},     {REEL_FLAG_CLEAR | REEL_FLAG_PAINTS, "clear"},
+        {REEL_FLAG_UPLOAD, "upload"}, {REEL_FLAG_UNIFORM, "uniform"},
+        {REEL_FLAG_STATE, "state"},   {REEL_FLAG_QUERY, "query"},
     };
+    if (is_blit(record)) {
+        return "blit";
+    }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (function->flags & kinds[i].flag) {
+        if (record->function->flags & kinds[i].flags) {
             return kinds[i].name;
         }
     }
@@ -139,7 +181,7 @@ static void add_call(frame_detail *self, const reel_record *record) {
     describe_record(&self->call_text, record, DESCRIBE_BRIEF);
     json_begin_object(json, NULL);
     json_string(json, "text", bytes_text(&self->call_text));
-    json_string(json, "kind", kind_of(record->function));
+    json_string(json, "kind", kind_of(record));
     if (record->function->flags & REEL_FLAG_UNIFORM) {
         const webgl_location *location =
             webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_LOCATION);
@@ -158,53 +200,6 @@ static void add_call(frame_detail *self, const reel_record *record) {
     json_end_object(json);
 }
 
-static bool is_attached(const webgl_framebuffer *framebuffer, const webgl_object *object) {
-    for (size_t point = 0; framebuffer && point < WEBGL_ATTACHMENT_POINTS; point++) {
-        if (framebuffer->attachments[point].object == object) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void write_preview(void *user, json_writer *json, const webgl_object *object, uint32_t face,
-                          uint32_t level) {
-    frame_detail *self = user;
-    const webgl_framebuffer *framebuffer = self->camera.replayer->session->context->draw_framebuffer;
-    if (object && object->kind == REEL_KIND_TEXTURE && level == 0 && !is_attached(framebuffer, object)) {
-        self->camera.may_preview = can_afford(self, PREVIEW);
-        json_integer(json, "picture", camera_preview(&self->camera, object, face));
-    }
-}
-
-static void add_state(frame_detail *self) {
-    state_options options = {
-        .only_bound = true, .without_sources = true, .write_picture = write_preview, .user = self};
-    json_writer json = {.text = self->states};
-    json_begin_object(&json, NULL);
-    state_write_json(&json, self->camera.replayer->session, &options);
-    json_end_object(&json);
-    json_finish(&json);
-    self->states = json.text;
-}
-
-static void add_step(frame_detail *self, const reel_record *record) {
-    const webgl_context *context = self->camera.replayer->session->context;
-    const webgl_program *program =
-        context && record->function->flags & REEL_FLAG_DRAW ? context->program : NULL;
-    step added = {
-        .call = record->call,
-        .target = camera_target(&self->camera),
-        .base = self->base,
-        .program_id = webgl_id(program),
-        .program = shader_part_find(self->shaders, program),
-    };
-    self->is_step_open = bytes_append(&self->steps, &added, sizeof added) && added.target != CAMERA_NO_TARGET;
-    if (self->states.size < MAX_STATE_BYTES) {
-        add_state(self);
-    }
-}
-
 void detail_after(frame_detail *self, const reel_record *record) {
     if (record->function->flags & REEL_FLAG_EVENT) {
         return;
@@ -215,9 +210,25 @@ void detail_after(frame_detail *self, const reel_record *record) {
     }
     add_call(self, record);
     camera_notice(&self->camera, record);
-    if (is_step(record)) {
-        add_step(self, record);
+    if (is_painting(record) && !self->steps.failed) {
+        self->is_step_open = last_step(self)->shot_count > 0;
+        if (self->states.size < MAX_STATE_BYTES) {
+            self->camera.may_preview = can_afford(self, PREVIEW);
+            step_state_add(&self->states, &self->camera, last_step(self)->program_id != 0);
+        }
     }
+}
+
+static void write_shots(json_writer *json, const shot *shots, size_t count) {
+    json_begin_array(json, "shots");
+    for (size_t i = 0; i < count; i++) {
+        json_begin_object(json, NULL);
+        json_integer(json, "target", shots[i].target);
+        json_integer(json, "base", shots[i].base);
+        json_integer(json, "picture", shots[i].picture);
+        json_end_object(json);
+    }
+    json_end_array(json);
 }
 
 static void write_steps(const frame_detail *self, json_writer *json) {
@@ -226,9 +237,8 @@ static void write_steps(const frame_detail *self, json_writer *json) {
         const step *each = &BYTES_ITEMS(&self->steps, step)[i];
         json_begin_object(json, NULL);
         json_integer(json, "call", (int64_t)each->call);
-        json_integer(json, "target", each->target);
-        json_integer(json, "base", each->base);
-        json_integer(json, "picture", each->picture);
+        write_shots(json, shots_of(self, each), each->shot_count);
+        json_integer(json, "source", each->source);
         json_integer(json, "program_id", each->program_id);
         json_integer(json, "program", each->program ? (int64_t)each->program->index : -1);
         json_end_object(json);
@@ -260,6 +270,7 @@ void detail_free(frame_detail *self) {
     bytes_free(&self->calls.text);
     bytes_free(&self->call_text);
     bytes_free(&self->steps);
+    bytes_free(&self->shots);
     bytes_free(&self->states);
     *self = (frame_detail){0};
 }

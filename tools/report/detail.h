@@ -1,5 +1,5 @@
 /*
- * One frame in detail: its calls, and for each draw and clear (a step) a picture and the state.
+ * One frame in detail: its calls, and for each draw, clear and blit (a step) its pictures and the state.
  *
  *     detail_begin;  for each record: detail_before, run it, detail_after;  detail_end;  detail_free
  */
@@ -21,9 +21,9 @@ typedef struct frame_detail {
     uint64_t call_count;
     bytes call_text;
     bytes steps;
+    bytes shots;       /* The steps' targets, each with its pictures. */
     bytes states;      /* A line of JSON for each step. */
     bool is_step_open; /* The last step has no picture yet, and its target is still bound. */
-    uint32_t base;     /* The target's picture before the step that is about to run, or 0. */
 } frame_detail;
 
 void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline,

@@ -48,10 +48,11 @@ static void add_record(void *user, const webgl_session *session, const reel_reco
         self->frame.metrics[METRIC_ERRORS]++;
         add_error(&self->overview->errors, record, &session->effect);
     }
-    if (record->function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR)) {
+    if (is_painting(record)) {
         self->frame.steps++;
-        image_key target = bound_target(session->context).key;
-        self->frame.step_pixels += (uint64_t)target.width * target.height;
+        bound_image target = bound_target(session->context);
+        uint64_t images = (uint64_t)__builtin_popcount(target_points(session->context)) * target.views;
+        self->frame.step_pixels += images * target.key.width * target.key.height;
     }
     if (record->function->opcode == REEL_OP_linkProgram) {
         shader_part_add_link(self->shaders,

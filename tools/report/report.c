@@ -58,6 +58,23 @@ static void write_legends(json_writer *json) {
     json_end_array(json);
 }
 
+/* Each kind with its first call. The detailed frames have their own calls. */
+static void write_trace_findings(json_writer *json, const reel_analysis_summary *summary) {
+    json_begin_array(json, "trace_findings");
+    for (size_t i = 0; i < summary->trace_finding_count; i++) {
+        const reel_analysis_finding *finding = &summary->trace_findings[i];
+        json_begin_object(json, NULL);
+        json_string(json, "title", analysis_finding_names[finding->kind].title);
+        json_integer(json, "count", (int64_t)finding->call_count);
+        json_integer(json, "bytes", finding->amount);
+        json_integer(json, "frame", (int64_t)finding->frames[0]);
+        json_integer(json, "call", (int64_t)finding->calls[0]);
+        json_string(json, "subject", finding->subjects[0]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static reel_status add_index(report_job *self, reel_error *error) {
     const reel_analysis *analysis = self->pass.analysis;
     reel_reader *reader = self->pass.input->reader;
@@ -77,6 +94,7 @@ static reel_status add_index(report_job *self, reel_error *error) {
     json_integer(&json, "shader_count", (int64_t)self->shaders.inventory->shader_count);
     overview_write_json(&self->overview, &json);
     bindings_write_json(&json, "bindings", &analysis->summary.bindings, false);
+    write_trace_findings(&json, &analysis->summary);
     filmstrip_write_json(&self->strip, &self->overview, &json);
     write_legends(&json);
     /* It comes from the file, so it is parsed and written anew. */
@@ -95,7 +113,6 @@ static reel_status prepare(const reel_report_desc *desc, reel_input *input, reel
     }
     reel_input_desc source = {.path = desc->path, .progress = desc->progress};
     reel_status status = reel_input_open(&source, input, error);
-    status = status == REEL_OK ? reel_reader_require_webgl1(input->reader, "report", error) : status;
     if (status == REEL_OK && desc->frames) {
         status = reel_input_frames(input, desc->frames, detailed, error);
     }

@@ -4,11 +4,6 @@
 
 #include "play/replayer.h"
 
-#define EXPECT_EQUAL(actual, expected)                                                                       \
-    cr_expect_eq((int64_t)(actual), (int64_t)(expected), "%s is %lld", #actual, (long long)(actual))
-#define EXPECT_FIGURE(draw, figure, expected)                                                                \
-    EXPECT_EQUAL(scene.frame->draws[draw].figures.values[REEL_FIGURE_##figure], expected)
-
 TestSuite(figures, .fini = scene_close);
 
 Test(figures, counts_calls_bytes_and_index_reuse) {

@@ -10,16 +10,6 @@ static void set_up(void) {
 
 TestSuite(findings, .init = set_up, .fini = scene_close);
 
-static const reel_analysis_finding *end_frame_and_find(reel_analysis_finding_kind kind) {
-    const reel_analysis_frame *frame = scene_end_frame();
-    for (size_t i = 0; i < frame->finding_count; i++) {
-        if (frame->findings[i].kind == kind) {
-            return &frame->findings[i];
-        }
-    }
-    return NULL;
-}
-
 static bool raises(reel_analysis_finding_kind kind, uint64_t call, uint64_t earlier_call, int64_t amount) {
     const reel_analysis_finding *finding = end_frame_and_find(kind);
     return finding && finding->call_count == 1 && finding->calls[0] == call && finding->amount == amount &&

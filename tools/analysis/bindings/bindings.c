@@ -17,7 +17,8 @@ struct bindings_analysis {
     repeat_finder whole_calls;
     table_set tables;
     map pipelines;
-    uint64_t pipeline; /* That the last draw used. */
+    uint64_t pipeline;                           /* That the last draw used. */
+    uint64_t ranges[WEBGL_MAX_UNIFORM_BINDINGS]; /* The buffer and offset that a draw last read at each. */
     bool is_capped;
     reel_bindings_function functions[]; /* By row of api_functions, until the end. */
 };
@@ -67,6 +68,7 @@ static reel_bindings_counts *counts_of(bindings_analysis *analysis, uint64_t fra
     }
     analysis->has_previous_frame = last && last->frame + 1 == frame;
     analysis->pipeline = 0;
+    memset(analysis->ranges, 0, sizeof analysis->ranges);
     repeats_end_frame(&analysis->commands);
     repeats_end_frame(&analysis->whole_calls);
     tables_end_frame(&analysis->tables);
@@ -107,8 +109,24 @@ static void count_state_call(bindings_analysis *analysis, const reel_record *rec
     }
 }
 
+static void count_blocks(bindings_analysis *analysis, const webgl_context *context,
+                         reel_bindings_counts *counts) {
+    const webgl_executable *executable = context->program->executable;
+    for (size_t i = 0; i < executable->glsl->block_count; i++) {
+        const webgl_block *block = &executable->blocks[i];
+        const webgl_buffer_range *range = &context->uniform_ranges[block->binding];
+        uint64_t place = (uint64_t)webgl_id(range->buffer) << 32 | range->offset;
+        if (block->glsl->is_used_by[REEL_VERTEX] || block->glsl->is_used_by[REEL_FRAGMENT]) {
+            counts->block_uses++;
+            counts->block_switches += place != analysis->ranges[block->binding];
+            analysis->ranges[block->binding] = place;
+        }
+    }
+}
+
 static bool count_draw(bindings_analysis *analysis, const webgl_context *context, uint32_t mode,
                        reel_bindings_counts *counts) {
+    count_blocks(analysis, context, counts);
     uint64_t pipeline = pipeline_key(context, context->program->executable->source_hash, mode);
     counts->pipeline_switches += pipeline != analysis->pipeline;
     analysis->pipeline = pipeline;

@@ -11,7 +11,8 @@
 // clang-format off
 #define BINDINGS_COUNTS(X) \
     X(calls) X(draws) X(state_calls) X(redundant_calls) X(unused_calls) X(compared_calls) X(repeated_calls) \
-    X(identical_calls) X(pipeline_switches) X(new_pipelines) X(copies_uncached) X(copies_cached)
+    X(identical_calls) X(pipeline_switches) X(new_pipelines) X(copies_uncached) X(copies_cached) \
+    X(block_uses) X(block_switches)
 // clang-format on
 
 typedef struct bindings_analysis bindings_analysis;

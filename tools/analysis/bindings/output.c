@@ -131,6 +131,11 @@ void bindings_write_text(bytes *out, const reel_bindings_result *result) {
     bytes_printf(out, "  %-20s%" PRIu64 " distinct, %.1f switches a frame\n", "pipeline states",
                  result->pipeline_states, ratio(total->pipeline_switches, result->frame_count));
     bytes_printf(out, "  %-20s%" PRIu64 " distinct\n", "sampler states", result->sampler_states);
+    if (total->block_uses) {
+        bytes_printf(out, "  %-20s%.1f read and %.1f switched a frame\n", "uniform blocks",
+                     ratio(total->block_uses, result->frame_count),
+                     ratio(total->block_switches, result->frame_count));
+    }
     for (reel_stage i = REEL_VERTEX; i <= REEL_FRAGMENT; i++) {
         const reel_bindings_stage *stage = &result->stages[i];
         char label[32];

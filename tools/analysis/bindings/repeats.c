@@ -18,8 +18,10 @@ static uint64_t hash_value(const reel_value *value, uint64_t seed) {
 /* What an engine would write into a buffer, with its commands unchanged. */
 static bool is_data(const reel_function *function, size_t index) {
     reel_kind kind = function->parameters[index].kind;
-    bool sets_value = (function->flags & REEL_FLAG_UNIFORM) || (function->opcode >= REEL_OP_vertexAttrib1f &&
-                                                                function->opcode <= REEL_OP_vertexAttrib4fv);
+    reel_opcode opcode = function->opcode;
+    bool sets_value = (function->flags & REEL_FLAG_UNIFORM) ||
+                      (opcode >= REEL_OP_vertexAttrib1f && opcode <= REEL_OP_vertexAttrib4fv) ||
+                      (opcode >= REEL_OP_vertexAttribI4i && opcode <= REEL_OP_vertexAttribI4uiv);
     return (sets_value && index > 0) || kind == REEL_KIND_VIEW || kind == REEL_KIND_DATA ||
            kind == REEL_KIND_IMAGE;
 }

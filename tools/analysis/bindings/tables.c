@@ -27,13 +27,16 @@ typedef struct table {
 typedef const table *table_pointer;
 
 /* A texture that is given another size or format is another resource. One that samples as black is none. */
-static descriptor descriptor_of(const webgl_context *context, const webgl_texture *texture) {
-    if (!webgl_texture_is_sampled(context, texture, NULL)) {
+static descriptor descriptor_of(const webgl_context *context, const webgl_texture *texture,
+                                const webgl_sampler *sampler) {
+    if (!webgl_texture_is_sampled(context, texture, sampler)) {
         return 0;
     }
-    const webgl_image *base = &texture->images[0][0];
-    uint32_t words[] = {webgl_id(texture), base->width, base->height, base->format->format,
-                        base->format->type};
+    const webgl_image *base = &texture->images[0][texture->first_level];
+    /* A view names its levels, and whether it is of depth or of stencil. */
+    uint32_t words[] = {webgl_id(texture),    base->width,          base->height,
+                        base->depth,          base->format->format, base->format->type,
+                        texture->first_level, texture->last_level,  texture->depth_stencil_mode};
     return XXH3_64bits(words, sizeof words);
 }
 
@@ -43,11 +46,9 @@ static bool add_key(map *keys, uint64_t key, bool *is_new) {
     return !*is_new || map_put(keys, key, keys);
 }
 
-static bool add_sampler_state(table_set *set, const webgl_texture *texture) {
-    uint32_t words[] = {texture->sampling.min_filter, texture->sampling.mag_filter, texture->sampling.wrap_s,
-                        texture->sampling.wrap_t, (uint32_t)texture->sampling.max_anisotropy};
+static bool add_sampler_state(table_set *set, const webgl_sampling *sampling) {
     bool is_new;
-    return add_key(&set->samplers, XXH3_64bits(words, sizeof words), &is_new);
+    return add_key(&set->samplers, XXH3_64bits(sampling, sizeof *sampling), &is_new);
 }
 
 static bool gather_descriptors(table_set *set, const webgl_context *context, reel_stage stage) {
@@ -59,9 +60,10 @@ static bool gather_descriptors(table_set *set, const webgl_context *context, ree
         for (uint32_t element = 0; variable && variable->is_active && element < sampler->glsl->size;
              element++) {
             const webgl_texture *texture = webgl_sampler_texture(context, sampler, element);
-            descriptor view = descriptor_of(context, texture);
+            const webgl_sampler *object = context->units[sampler->values[element].integer].sampler;
+            descriptor view = descriptor_of(context, texture, object);
             bytes_append(&set->descriptors, &view, sizeof view);
-            if (view && !add_sampler_state(set, texture)) {
+            if (view && !add_sampler_state(set, webgl_sampling_of(texture, object))) {
                 return false;
             }
         }

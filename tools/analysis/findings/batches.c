@@ -1,6 +1,7 @@
 /* Compares each draw with the one before, by hashes of its material, uniforms and vertices. */
 #include "analysis/findings/batches.h"
 
+#include "analysis/target.h"
 #include "shapes/shapes.h"
 
 #include <xxhash.h>
@@ -13,18 +14,41 @@ static uint64_t mix_word(uint64_t hash, uint32_t word) {
     return mix(hash, &word, sizeof word);
 }
 
-void batches_add_record(batch_finder *finder, const reel_record *record, const reel_effect *effect) {
-    reel_opcode opcode = record->function->opcode;
-    bool changes_texture = opcode == REEL_OP_texParameteri || opcode == REEL_OP_texParameterf ||
-                           opcode == REEL_OP_generateMipmap;
-    if (effect->error || effect->redundant) {
-        return;
+static bool holds_uniforms(const webgl_context *context, const webgl_buffer *buffer) {
+    for (size_t i = 0; i < WEBGL_MAX_UNIFORM_BINDINGS; i++) {
+        if (context->uniform_ranges[i].buffer == buffer) {
+            return true;
+        }
     }
-    if (opcode == REEL_OP_bufferData || opcode == REEL_OP_bufferSubData) {
-        finder->vertices = 0;
-    } else if (changes_texture || opcode == REEL_OP_linkProgram || opcode == REEL_OP_discard ||
-               record->function->flags & (REEL_FLAG_UPLOAD | REEL_FLAG_CLEAR | REEL_FLAG_READS)) {
+    return false;
+}
+
+/* Whether the draws on its two sides must stay apart, though their hashes may be equal. */
+static bool parts_draws(const webgl_context *context, const reel_record *record) {
+    switch (record->function->opcode) {
+    case REEL_OP_texParameteri:
+    case REEL_OP_texParameterf:
+    case REEL_OP_samplerParameteri:
+    case REEL_OP_samplerParameterf:
+    case REEL_OP_linkProgram:
+    case REEL_OP_discard:
+    case REEL_OP_beginQuery:
+    case REEL_OP_endQuery:
+        return true;
+    default:
+        return written_texture(context, record) || is_painting(record) || is_invalidation(record) ||
+               record->function->flags & REEL_FLAG_READS;
+    }
+}
+
+void batches_add_record(batch_finder *finder, const webgl_context *context, const reel_record *record) {
+    const webgl_buffer *buffer = written_buffer(context, record);
+    if (parts_draws(context, record)) {
         finder->material = 0;
+    } else if (buffer && (buffer == context->uniform_buffer || holds_uniforms(context, buffer))) {
+        finder->uniforms = 0;
+    } else if (buffer) {
+        finder->vertices = 0;
     }
 }
 
@@ -38,10 +62,19 @@ static uint64_t material_hash(const webgl_context *context, const webgl_draw *dr
             hash = mix(hash, api_setting_words(&context->settings, setting), api_setting_size(setting));
         }
     }
+    if (context->has_buffer_settings) {
+        hash = mix(hash, context->buffer_settings, sizeof context->buffer_settings);
+    }
+    const webgl_framebuffer *framebuffer = context->draw_framebuffer;
+    if (framebuffer) {
+        hash = mix(mix_word(hash, framebuffer->drawn_mask), framebuffer->attachments,
+                   sizeof framebuffer->attachments);
+    }
     for (size_t i = 0; i < executable->sampler_count; i++) {
         const webgl_uniform *sampler = executable->samplers[i];
         for (uint32_t element = 0; element < sampler->glsl->size; element++) {
             hash = mix_word(hash, webgl_id(webgl_sampler_texture(context, sampler, element)));
+            hash = mix_word(hash, webgl_id(context->units[sampler->values[element].integer].sampler));
         }
     }
     return hash;
@@ -50,10 +83,14 @@ static uint64_t material_hash(const webgl_context *context, const webgl_draw *dr
 /* Attributes that have no array are as good as uniforms. */
 static uint64_t uniform_hash(const webgl_context *context) {
     const webgl_executable *executable = context->program->executable;
-    uint64_t hash = 0;
+    uint64_t hash = 1; /* 0 stands for uniforms that have changed since. */
+    for (size_t i = 0; i < executable->glsl->block_count; i++) {
+        const webgl_buffer_range *range = &context->uniform_ranges[executable->blocks[i].binding];
+        hash = mix_word(mix_word(hash, webgl_id(range->buffer)), range->offset);
+    }
     for (size_t i = 0; i < executable->glsl->uniform_count; i++) {
         const webgl_uniform *uniform = &executable->uniforms[i];
-        if (uniform->glsl->is_active && !webgl_uniform_is_sampler(uniform)) {
+        if (webgl_uniform_is_set(uniform->glsl) && !webgl_uniform_is_sampler(uniform)) {
             hash = mix(hash, uniform->values,
                        (size_t)uniform->glsl->size * uniform->components * sizeof *uniform->values);
         }
@@ -81,8 +118,9 @@ static uint64_t vertex_hash(const webgl_context *context, const webgl_draw *draw
 
 void batches_add_draw(batch_finder *finder, const webgl_context *context, const webgl_draw *draw,
                       const reel_analysis_draw *entry, finding_set *findings) {
-    /* Instanced draws, and the later parts of a multi-draw call, are batches already. */
-    if (draw->instances > 1 || draw->draw_id > 0) {
+    /* Instanced draws, and the later parts of a multi-draw call, are batches already. One that
+     * captures its vertices may feed the next. */
+    if (draw->instances > 1 || draw->draw_id > 0 || draw->capture_count > 0) {
         finder->material = 0;
         return;
     }

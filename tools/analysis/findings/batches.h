@@ -13,8 +13,8 @@ typedef struct batch_finder {
     uint64_t vertices;
 } batch_finder;
 
-/* Takes each record that is not a draw. */
-void batches_add_record(batch_finder *finder, const reel_record *record, const reel_effect *effect);
+/* Takes each record that did something, and is not a draw. */
+void batches_add_record(batch_finder *finder, const webgl_context *context, const reel_record *record);
 
 void batches_add_draw(batch_finder *finder, const webgl_context *context, const webgl_draw *draw,
                       const reel_analysis_draw *entry, finding_set *findings);

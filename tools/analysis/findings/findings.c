@@ -8,7 +8,7 @@ enum {
     NOTABLE_SHARE = 100
 };
 
-static const char *const messages[REEL_FINDING_KIND_COUNT] = {
+const char *const finding_messages[REEL_FINDING_KIND_COUNT] = {
     [REEL_FINDING_EARLY_DEPTH] =
         "The fragment shader writes depth, or can discard while depth writes are on, so the GPU may shade "
         "fragments before it tests their depth. Draw these after the other opaque geometry, and use a shader "
@@ -26,6 +26,15 @@ static const char *const messages[REEL_FINDING_KIND_COUNT] = {
     [REEL_FINDING_BATCHABLE] =
         "Draws have the program, textures and settings of the draw before, and either its uniforms or its "
         "vertices. Merge the first kind into one draw, and instance the second.",
+    [REEL_FINDING_UNREAD_RESOLVE] =
+        "Blits resolve samples into an image that is replaced before anything reads it. Leave that buffer "
+        "out of the blit's mask, or resolve once, after the last draw.",
+    [REEL_FINDING_COULD_INVALIDATE] =
+        "Passes leave contents in an attachment that are replaced before anything reads them, and a tiled "
+        "GPU writes those to memory for nothing. Call invalidateFramebuffer for it right after these calls.",
+    [REEL_FINDING_STALLING_READ] =
+        "Reads make the page wait until the GPU has finished earlier work. Read pixels into a "
+        "PIXEL_PACK_BUFFER, make a fence, and call getBufferSubData only once that fence is signaled.",
 };
 
 void finding_set_add(finding_set *set, reel_analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,
@@ -42,7 +51,7 @@ void finding_set_add(finding_set *set, reel_analysis_finding_kind kind, uint64_t
 
 bool finding_set_raise(finding_set *set, reel_analysis_frame *frame) {
     frame->findings = set->raised;
-    for (size_t kind = 0; kind < REEL_FINDING_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < MEASURED_KIND_COUNT; kind++) {
         const finding_list *list = &set->lists[kind];
         if (list->calls.failed || list->earlier_calls.failed) {
             return false;
@@ -52,7 +61,7 @@ bool finding_set_raise(finding_set *set, reel_analysis_frame *frame) {
         if (list->calls.size && !is_slight) {
             set->raised[frame->finding_count++] = (reel_analysis_finding){
                 .kind = (reel_analysis_finding_kind)kind,
-                .message = messages[kind],
+                .message = finding_messages[kind],
                 .calls = BYTES_ITEMS(&list->calls, uint64_t),
                 .earlier_calls =
                     kind == REEL_FINDING_EARLY_DEPTH ? NULL : BYTES_ITEMS(&list->earlier_calls, uint64_t),
@@ -65,7 +74,7 @@ bool finding_set_raise(finding_set *set, reel_analysis_frame *frame) {
 }
 
 void finding_set_free(finding_set *set) {
-    for (size_t kind = 0; kind < REEL_FINDING_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < MEASURED_KIND_COUNT; kind++) {
         bytes_free(&set->lists[kind].calls);
         bytes_free(&set->lists[kind].earlier_calls);
     }

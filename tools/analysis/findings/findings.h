@@ -6,6 +6,13 @@
 
 #include <glreel/analysis.h>
 
+enum {
+    MEASURED_KIND_COUNT = REEL_FINDING_UNREAD_RESOLVE /* The kinds before it come from measuring draws. */
+};
+
+/* What happens and what to do, by kind. */
+extern const char *const finding_messages[REEL_FINDING_KIND_COUNT];
+
 typedef struct finding_list {
     bytes calls;
     bytes earlier_calls;
@@ -15,8 +22,8 @@ typedef struct finding_list {
 
 /* A zeroed one is empty. */
 typedef struct finding_set {
-    finding_list lists[REEL_FINDING_KIND_COUNT];
-    reel_analysis_finding raised[REEL_FINDING_KIND_COUNT];
+    finding_list lists[MEASURED_KIND_COUNT];
+    reel_analysis_finding raised[REEL_FINDING_KIND_COUNT]; /* With room for the frame's other findings. */
 } finding_set;
 
 void finding_set_add(finding_set *set, reel_analysis_finding_kind kind, uint64_t call, uint64_t earlier_call,

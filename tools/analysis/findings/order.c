@@ -76,9 +76,15 @@ static bool blending_depends_on_order(const api_settings *settings) {
 static order_draw describe(const webgl_context *context, const reel_measurement *measured, uint64_t call) {
     const api_settings *settings = &context->settings;
     uint32_t function = settings->depth_func;
-    bool writes_color = draw_writes_color(context);
-    bool replaces = settings->blend_func[0] == GL_ONE && settings->blend_func[1] == GL_ZERO;
-    bool blends = settings->blend && !replaces;
+    bool writes_color = written_colors(context);
+    bool blends = false;
+    bool needs_order = false;
+    for (uint32_t rest = blended_colors(context); rest; rest &= rest - 1) {
+        const api_settings *blending = webgl_buffer_settings(context, (uint32_t)__builtin_ctz(rest));
+        bool replaces = blending->blend_func[0] == GL_ONE && blending->blend_func[1] == GL_ZERO;
+        blends |= !replaces;
+        needs_order |= !replaces && blending_depends_on_order(blending);
+    }
     order_draw draw = {.call = call, .positions = measured->positions};
     if (settings->polygon_offset_fill) {
         memcpy(draw.depth_offset, settings->polygon_offset, sizeof draw.depth_offset);
@@ -87,7 +93,7 @@ static order_draw describe(const webgl_context *context, const reel_measurement 
                                                     function == GL_GREATER || function == GL_GEQUAL);
     draw.is_solid = draw.compares_depth && settings->depth_mask;
     draw.is_opaque = draw.is_solid && writes_color && !blends;
-    draw.is_sorted = writes_color && blends && blending_depends_on_order(settings);
+    draw.is_sorted = needs_order;
     return draw;
 }
 

@@ -10,20 +10,23 @@
 /* What the calls alone tell. */
 typedef struct reel_analysis_counts {
     uint64_t calls;
-    uint64_t draws; /* Draw calls, valid or not. */
-    uint64_t clears;
+    uint64_t draws;  /* Draw calls, valid or not. */
+    uint64_t clears; /* With clearBuffer. */
     uint64_t redundant_calls;
     uint64_t buffer_bytes; /* Uploaded, like the next two. */
     uint64_t texture_bytes;
     uint64_t uniform_bytes;
     uint64_t vertices;
     uint64_t primitives;
-    uint64_t reserved[4];
+    uint64_t blits;
+    uint64_t captured_bytes; /* Written by transform feedback. */
+    uint64_t copied_bytes;   /* Between buffers, or between a pixel buffer and an image. */
+    uint64_t read_bytes;     /* Given to the page. */
 } reel_analysis_counts;
 
 /* In the order of the pipeline. With multisampling, fragments are samples divided by samples per pixel. */
 typedef enum reel_analysis_figure {
-    REEL_FIGURE_VERTICES,        /* Vertices or indices, times instances. */
+    REEL_FIGURE_VERTICES,        /* Vertices or indices, without restarts, times instances. */
     REEL_FIGURE_UNIQUE_VERTICES, /* Distinct indices, times instances. */
     REEL_FIGURE_SHADED_VERTICES, /* Runs of the vertex shader. */
     REEL_FIGURE_ASSEMBLED,       /* Primitives. */
@@ -81,7 +84,13 @@ typedef struct reel_analysis_target {
     uint64_t histogram[REEL_ANALYSIS_HEAT_LEVELS]; /* Pixels by layers. */
     uint32_t max_layers;
     double overdraw; /* The mean layers of the pixels that have any. */
-    uint64_t reserved[4];
+
+    const char *format; /* Like "RGBA16F". Static. */
+    uint32_t image;     /* The id of its texture or renderbuffer; 0 for the canvas. */
+    uint32_t level;
+    uint32_t layer;         /* Of a 3D or array texture, or the face of a cube map. */
+    uint32_t color_buffers; /* The most that one of its draws goes to. */
+    uint64_t bytes;         /* The most that one of its draws has attached, with every sample. */
 } reel_analysis_target;
 
 typedef enum reel_analysis_finding_kind {
@@ -90,6 +99,10 @@ typedef enum reel_analysis_finding_kind {
     REEL_FINDING_BLENDED_ORDER,
     REEL_FINDING_COPLANAR,
     REEL_FINDING_BATCHABLE,
+    /* These are WebGL 2's. They come from the calls alone, so they cover every counted frame. */
+    REEL_FINDING_UNREAD_RESOLVE,
+    REEL_FINDING_COULD_INVALIDATE,
+    REEL_FINDING_STALLING_READ,
     REEL_FINDING_KIND_COUNT,
 } reel_analysis_finding_kind;
 
@@ -97,10 +110,15 @@ typedef struct reel_analysis_finding {
     reel_analysis_finding_kind kind;
     const char *message; /* What happens and what to do. Static, and with no text from the trace. */
     const uint64_t *calls;
-    const uint64_t *earlier_calls; /* Beside `calls`: the draw that each one conflicts with. Or NULL. */
+    const uint64_t *earlier_calls; /* Beside `calls`: the call that each one conflicts with. Or NULL. */
     size_t call_count;
     int64_t amount; /* What is at stake, in the kind's unit; or REEL_ANALYSIS_UNAVAILABLE. */
-    uint64_t reserved[4];
+
+    /* Beside `calls`, for WebGL 2's kinds. Otherwise NULL. */
+    const uint64_t *frames;
+    const char *const *subjects; /* Like "depth of renderbuffer#12". */
+    const uint64_t *amounts;
+    uint64_t reserved[1];
 } reel_analysis_finding;
 
 typedef struct reel_analysis_frame {
@@ -141,13 +159,16 @@ typedef struct reel_analysis_summary {
     reel_analysis_figures figures;
     const reel_analysis_program *programs; /* The slowest first. */
     size_t program_count;
-    /* Draws named in measured frames; or REEL_ANALYSIS_UNAVAILABLE. */
+    /* Calls named in the frames that the kind covers; or REEL_ANALYSIS_UNAVAILABLE. */
     int64_t findings[REEL_FINDING_KIND_COUNT];
     const reel_counted_frame *timeline;      /* One for each of `frames`. */
     const reel_analysis_frame *measurements; /* One for each of `measured_frames`. */
     reel_bindings_result bindings;
     uint64_t heat_maps; /* That were written. */
-    uint64_t reserved[4];
+    /* One for each of WebGL 2's kinds that was found, with its calls in all counted frames. */
+    const reel_analysis_finding *trace_findings;
+    size_t trace_finding_count;
+    uint64_t reserved[2];
 } reel_analysis_summary;
 
 typedef struct reel_analysis_desc {

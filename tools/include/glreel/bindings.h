@@ -25,7 +25,9 @@ typedef struct reel_bindings_counts {
     uint64_t new_pipelines;
     uint64_t copies_uncached; /* Descriptors copied when each change of bindings writes a new table. */
     uint64_t copies_cached;   /* Descriptors copied when each distinct table is written once. */
-    uint64_t reserved[4];
+    uint64_t block_uses;      /* Uniform blocks, summed over the draws. */
+    uint64_t block_switches;  /* Those with another range than the last draw had at that binding point. */
+    uint64_t reserved[2];
 } reel_bindings_counts;
 
 typedef struct reel_bindings_frame {

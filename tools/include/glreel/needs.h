@@ -35,6 +35,7 @@ typedef enum reel_need_kind {
     REEL_NEED_ARB_OBSTACLE,
     REEL_NEED_ARB_SIZE,
     REEL_NEED_ARB_OPCODE,
+    REEL_NEED_TRANSFER,
     REEL_NEED_KIND_COUNT
 } reel_need_kind;
 

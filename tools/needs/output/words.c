@@ -30,6 +30,7 @@ static const struct {
     [REEL_NEED_ARB_OBSTACLE] = {"arb_obstacles", "What ARB assembly lacks"},
     [REEL_NEED_ARB_SIZE] = {"arb_sizes", "ARB sizes"},
     [REEL_NEED_ARB_OPCODE] = {"arb_opcodes", "ARB opcodes"},
+    [REEL_NEED_TRANSFER] = {"transfers", "Transfers"},
 };
 
 const char *reel_need_kind_name(reel_need_kind kind) {

@@ -45,11 +45,22 @@ static uint32_t format_index(const webgl_format *format) {
     return (uint32_t)(format - webgl_formats);
 }
 
-void rows_of_targets(tally *counts, const needs_use *use, bool is_canvas) {
+static void add_attachment(tally *counts, const webgl_attachment *attachment) {
+    const needs_phrase phrases[] = {
+        {attachment->texture_target == GL_TEXTURE_3D, "a layer of a 3D texture"},
+        {attachment->texture_target == GL_TEXTURE_2D_ARRAY, "a layer of an array texture"},
+    };
+    tally_phrases(counts, REEL_NEED_TARGET_SIZE, phrases, COUNT_OF(phrases));
+}
+
+void rows_of_targets(tally *counts, const needs_use *use, const webgl_framebuffer *framebuffer) {
+    for (size_t point = 0; framebuffer && point < WEBGL_ATTACHMENT_POINTS; point++) {
+        add_attachment(counts, &framebuffer->attachments[point]);
+    }
     for (uint32_t i = 0; i < use->target_count; i++) {
         const webgl_image *image = &use->targets[i];
         tally_add(counts, name_format,
-                  (tally_key){REEL_NEED_TARGET_FORMAT, {format_index(image->format), is_canvas}});
+                  (tally_key){REEL_NEED_TARGET_FORMAT, {format_index(image->format), !framebuffer}});
         add_size(counts, REEL_NEED_TARGET_SIZE, WEBGL_TEXTURE_KINDS, image);
     }
 }
@@ -76,9 +87,15 @@ static void add_sampling(tally *counts, const webgl_texture *texture, const webg
         tally_add(counts, name_filter,
                   (tally_key){REEL_NEED_FILTER, {GL_TEXTURE_COMPARE_FUNC, sampling->compare_func}});
     }
-    if (sampling->max_anisotropy > 1) {
-        tally_phrase(counts, REEL_NEED_FILTER, "anisotropic");
-    }
+    float last_lod = (float)(texture->last_level - texture->first_level);
+    bool has_mipmaps = webgl_sampling_uses_mipmaps(sampling);
+    const needs_phrase phrases[] = {
+        {sampling->max_anisotropy > 1, "anisotropic"},
+        {sampling != &texture->sampling, "a sampler object"},
+        {texture->first_level > 0, "a base level"},
+        {sampling->min_lod > 0 || (has_mipmaps && sampling->max_lod < last_lod), "a clamped level of detail"},
+    };
+    tally_phrases(counts, REEL_NEED_FILTER, phrases, COUNT_OF(phrases));
     tally_add(counts, name_wrap, (tally_key){REEL_NEED_WRAP, {sampling->wrap_s}});
     tally_add(counts, name_wrap, (tally_key){REEL_NEED_WRAP, {sampling->wrap_t}});
     if (texture->kind == WEBGL_TEXTURE_3D) {

@@ -19,6 +19,14 @@ void tally_phrase(tally *counts, reel_need_kind kind, const char *phrase) {
     tally_count(counts, tally_row_named(counts, kind, phrase, 0), 0);
 }
 
+void tally_phrases(tally *counts, reel_need_kind kind, const needs_phrase *phrases, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (phrases[i].is_used) {
+            tally_phrase(counts, kind, phrases[i].text);
+        }
+    }
+}
+
 const char *needs_limit_name(needs_limit limit) {
     return offer_limit_name(needs_limit_names[limit], 2);
 }

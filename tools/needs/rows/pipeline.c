@@ -1,5 +1,6 @@
 /* The formats of vertices and indices, the primitives, and the modes of the fixed stages. */
 #include "needs/rows/rows.h"
+#include "shapes/shapes.h"
 
 static uint32_t name_vertex_format(bytes *name, const uint32_t *words) {
     name_constant(name, words[0], REEL_GROUP_ENUM);
@@ -32,6 +33,12 @@ void rows_of_vertices(tally *counts, const webgl_context *context, const webgl_d
         tally_phrase(counts, REEL_NEED_INDEX_FORMAT, "no indices");
     }
     tally_add(counts, name_word, (tally_key){REEL_NEED_PRIMITIVE, {draw->mode, REEL_GROUP_PRIMITIVE}});
+    if (draw->index_type && webgl_is_2(context)) {
+        const uint8_t *indices = array->element_buffer->indices + draw->first;
+        if (count_with_restarts(draw->mode, draw->index_type, indices, draw->count).vertices < draw->count) {
+            tally_phrase(counts, REEL_NEED_PRIMITIVE, "primitive restart");
+        }
+    }
 }
 
 /* The words are the source factor, the destination factor and the equation. */
@@ -117,10 +124,7 @@ static void add_rasterizing(tally *counts, const webgl_context *context, bool ha
     const api_settings *settings = &context->settings;
     const webgl_framebuffer *framebuffer = context->draw_framebuffer;
     bool has_samples = framebuffer ? framebuffer->samples : context->drawing_buffer.samples;
-    const struct {
-        bool is_used;
-        const char *phrase;
-    } modes[] = {
+    const needs_phrase modes[] = {
         {has_faces && settings->cull_face, "culling"},
         {settings->scissor_test, "scissor"},
         {has_samples, framebuffer ? "a multisampled target" : "antialiasing, which is only a request"},
@@ -130,11 +134,7 @@ static void add_rasterizing(tally *counts, const webgl_context *context, bool ha
         {webgl_is_capturing(context->feedback), "transform feedback"},
         {context->occlusion_query != NULL, "an occlusion query"},
     };
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        if (modes[i].is_used) {
-            tally_phrase(counts, REEL_NEED_RASTER_MODE, modes[i].phrase);
-        }
-    }
+    tally_phrases(counts, REEL_NEED_RASTER_MODE, modes, COUNT_OF(modes));
 }
 
 void rows_of_settings(tally *counts, const webgl_context *context, const webgl_draw *draw) {

@@ -41,34 +41,6 @@ static void gather_features(gatherer *self, const glsl_shader *shader) {
     arena_free(&memory);
 }
 
-/* The classification knows GLSL ES 1.00 alone, so these come from the program's interface. */
-static void gather_features_300(gatherer *self, const webgl_executable *executable) {
-    const glsl_program *program = executable->glsl;
-    const glsl_shader *fragment = executable->stages[REEL_FRAGMENT]->glsl;
-    const struct {
-        bool is_used;
-        const char *name;
-    } features[] = {
-        {true, "glsl_es_300"},
-        {program->block_count > 0, "uniform_blocks"},
-        {program->uses_vertex_id, "vertex_id"},
-        {program->uses_instance_id, "instance_id"},
-        {program->int_output_mask | program->uint_output_mask, "integer_outputs"},
-        {glsl_active_builtin(fragment, GLSL_FRAG_DEPTH),
-         reel_shader_feature_name(REEL_SHADER_FRAGMENT_DEPTH)},
-        {glsl_active_builtin(fragment, GLSL_FRONT_FACING),
-         reel_shader_feature_name(REEL_SHADER_FRONT_FACING)},
-        {glsl_active_builtin(fragment, GLSL_POINT_COORD), reel_shader_feature_name(REEL_SHADER_POINT_COORD)},
-        {glsl_active_builtin(fragment, GLSL_FRAG_COORD), reel_unity_value_name(REEL_UNITY_FRAGCOORD)},
-    };
-    for (size_t i = 0; i < COUNT_OF(features); i++) {
-        if (features[i].is_used) {
-            gather(self, REEL_NEED_SHADER_FEATURE, features[i].name, 0, 0);
-        }
-    }
-    gather(self, REEL_NEED_ARB_OBSTACLE, "glsl_es_300", 0, 0);
-}
-
 static void gather_assembly(gatherer *self, const reel_arb_shader *shader) {
     const char *stage = reel_stage_name(shader->stage);
     char name[64];
@@ -111,11 +83,12 @@ static row_list *list_rows(tally *counts, const webgl_executable *executable) {
     const glsl_shader *vertex = executable->stages[REEL_VERTEX]->glsl;
     const glsl_shader *fragment = executable->stages[REEL_FRAGMENT]->glsl;
     gatherer self = {counts};
+    gather_features(&self, vertex);
+    gather_features(&self, fragment);
     if (executable->glsl->version == 300) {
-        gather_features_300(&self, executable);
+        gather(&self, REEL_NEED_SHADER_FEATURE, "glsl_es_300", 0, 0);
+        gather(&self, REEL_NEED_ARB_OBSTACLE, "glsl_es_300", 0, 0);
     } else {
-        gather_features(&self, vertex);
-        gather_features(&self, fragment);
         gather_arb(&self, vertex, fragment);
     }
     row_list *list = self.rows.failed ? NULL : arena_alloc(&counts->memory, sizeof *list + self.rows.size);

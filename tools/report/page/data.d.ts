@@ -44,7 +44,7 @@ interface WastefulFunction {
 
 type BindingCount = 'calls' | 'state_calls' | 'redundant_calls' | 'unused_calls' | 'compared_calls' |
   'repeated_calls' | 'identical_calls' | 'pipeline_states' | 'pipeline_switches' | 'sampler_states' |
-  'copies_cached' | 'copies_uncached';
+  'copies_cached' | 'copies_uncached' | 'block_uses' | 'block_switches';
 
 interface Bindings extends Record<BindingCount, number> {
   capped: boolean;
@@ -65,6 +65,7 @@ interface TraceReport {
   opening_frame: number;
   filmstrip: StripFrame[];
   errors: ErrorKind[];
+  trace_findings: { title: string; count: number; bytes: number; frame: number; call: number; subject: string }[];
   bindings: Bindings;
   figure_names: Names;
   finding_names: Names;
@@ -81,22 +82,36 @@ interface Call {
   missing?: boolean;
 }
 
-/** A draw or a clear. Pictures are 0, and indices -1, where there is none. */
-interface Step {
-  call: number;
+/** One target of a step, before and after it. Pictures are 0 where there is none. */
+interface Shot {
   target: number;
   base: number;
   picture: number;
+}
+
+/** A draw, a clear or a blit. Indices are -1 where there is none. */
+interface Step {
+  call: number;
+  shots: Shot[];
+  source: number;
   program: number;
   program_id: number;
 }
 
+/** Which image of a texture, renderbuffer or canvas. */
 interface Target {
   kind: string;
   id: number;
   width: number;
   height: number;
   depth: boolean;
+  format: string;
+  samples: number;
+  level: number;
+  face?: number;
+  layer?: number;
+  /** Its pictures have a pixel for each channel of the integer target that it follows in a step. */
+  values?: { channels: number; signed: boolean };
 }
 
 interface MeasuredDraw {
@@ -110,6 +125,12 @@ interface MeasuredTarget {
   framebuffer: number;
   width: number;
   height: number;
+  samples: number;
+  format: string;
+  level: number;
+  layer: number;
+  color_buffers: number;
+  bytes: number;
   draws: number;
   overdraw: number | null;
   max_layers: number | null;
@@ -123,6 +144,8 @@ interface Finding {
   calls: number[];
   earlier_calls: number[] | null;
   amount: number | null;
+  subjects?: string[];
+  amounts?: number[];
 }
 
 /** "frame-N" */
@@ -138,23 +161,79 @@ interface MeasuresBlock {
   analysis: { figures: Figures; measured_draws: MeasuredDraw[]; targets: MeasuredTarget[]; findings: Finding[] };
 }
 
-interface TextureState {
+interface SamplingState {
   id: number;
   min_filter: string;
   mag_filter: string;
   wrap_s: string;
   wrap_t: string;
-  complete: boolean;
-  missing: boolean;
-  images: { level: number; width: number; height: number; format: string; type: string; picture?: number }[];
+  wrap_r?: string;
+  compare_mode?: string;
+  compare_func?: string;
 }
 
+/** Only those of the base level have pictures. */
+interface ImageState {
+  level: number;
+  width: number;
+  height: number;
+  depth?: number;
+  format: string;
+  type: string;
+  picture?: number;
+  layers?: { layer: number; picture?: number }[];
+}
+
+interface TextureState extends SamplingState {
+  target: string;
+  missing: boolean;
+  images: ImageState[];
+}
+
+/** A long array's value may have only its first elements. It is null where it is not known. */
 interface UniformState {
   name: string;
   type: string;
   size: number;
-  value: (number | boolean | string)[];
+  value: (number | boolean | string)[] | null;
 }
+
+interface BlockState {
+  name: string;
+  bytes: number;
+  binding: number;
+  buffer: number | null;
+  offset: number;
+  unknown: string | null;
+  members: UniformState[];
+}
+
+interface ProgramState {
+  id: number;
+  attributes: { name: string; location: number }[];
+  uniforms: UniformState[];
+  uniform_blocks?: BlockState[];
+  captured?: { name: string }[];
+  capture_mode?: string;
+}
+
+interface FeedbackState {
+  paused: boolean;
+  vertices: number;
+  buffers: { index: number; buffer: number; offset: number }[];
+}
+
+interface AttachmentState {
+  point: string;
+  texture?: number;
+  renderbuffer?: number;
+  level?: number;
+  layer?: number;
+  views?: number;
+  drawn?: boolean;
+}
+
+type UnitBinding = 'texture_2d' | 'texture_cube' | 'texture_3d' | 'texture_2d_array' | 'sampler';
 
 interface AttributeState {
   index: number;
@@ -163,23 +242,29 @@ interface AttributeState {
   size: number;
   type: string;
   normalized: boolean;
+  integer?: boolean;
   stride: number;
   offset: number;
   divisor: number;
 }
 
-/** A line of "states-N": what `glreel state --bound` prints. */
+/** A line of "states-N": what `glreel state --bound` prints, and the units whose textures are complete. */
 interface State {
   lost?: boolean;
   framebuffer_status: string;
   parameters: Record<string, unknown>;
-  texture_units: { unit: number; texture_2d: number | null; texture_cube: number | null }[];
+  draw_buffer_parameters?: Record<string, unknown>[];
+  texture_units: ({ unit: number } & Partial<Record<UnitBinding, number | null>>)[];
+  sampled_units: number[];
   attribute_values: number[][];
-  programs: { id: number; attributes: { name: string; location: number }[]; uniforms: UniformState[] }[];
+  programs: ProgramState[];
   vertex_arrays: { element_buffer: number | null; attributes: AttributeState[] }[];
-  buffers: { id: number; bytes: number }[];
+  buffers: { id: number; bytes: number; drawn?: boolean }[];
   textures: TextureState[];
-  framebuffers: { attachments: { point: string; texture?: number; renderbuffer?: number }[] }[];
+  samplers?: SamplingState[];
+  renderbuffers: { id: number; samples?: number }[];
+  framebuffers: { id: number; attachments: AttachmentState[] }[];
+  transform_feedbacks?: FeedbackState[];
 }
 
 interface Needs {

@@ -2,6 +2,10 @@
 import { readJson, readText } from './blocks.js';
 import { applyPatch, colorIn, loadPatch } from './patches.js';
 
+const CHANNELS = 4;
+/** The targets whose pixels are kept between steps: a picture, and its values. */
+const PAINTED_TARGETS = 2;
+
 /**
  * @template T
  * @param {Map<number, T[]>} groups
@@ -21,8 +25,8 @@ export class Frame {
   #findings = new Map();
   /** @type {Map<number, { step: number, picture: number }[]>} By target. A base is half a step early. */
   #patches = new Map();
-  /** @type {{ target: number, applied: number, pixels?: Pixels }} */
-  #painted = { target: -1, applied: 0 };
+  /** @type {{ target: number, applied: number, pixels?: Pixels }[]} The latest first. */
+  #painted = [];
   /** @type {Promise<unknown>} */
   #painting = Promise.resolve();
   /** @type {Promise<string[]> | undefined} */
@@ -47,14 +51,14 @@ export class Frame {
     for (const finding of measures.analysis.findings) {
       new Set(finding.calls).forEach((call) => addTo(this.#findings, call, finding));
     }
-    block.steps.forEach(({ target, base, picture }, step) => {
+    block.steps.forEach(({ shots }, step) => shots.forEach(({ target, base, picture }) => {
       if (base) {
         addTo(this.#patches, target, { step: step - 0.5, picture: base });
       }
       if (picture) {
         addTo(this.#patches, target, { step, picture });
       }
-    });
+    }));
   }
 
   /** @param {number} number @returns {Call | undefined} */
@@ -77,6 +81,25 @@ export class Frame {
    */
   stepOf(call) {
     return this.steps.find((step) => step.call === call);
+  }
+
+  /**
+   * The indices of a step's targets, the one to show first.
+   * @param {number} step
+   */
+  targetsOf(step) {
+    return (this.steps[step]?.shots ?? []).map(({ target }) => target).filter((each) => !this.targets[each].values);
+  }
+
+  /**
+   * The index of the target that has the values of one of a step's integer targets.
+   * @param {number} step
+   * @param {number} target
+   */
+  valuesOf(step, target) {
+    const { shots } = this.steps[step];
+    const next = shots[shots.findIndex((shot) => shot.target === target) + 1]?.target;
+    return this.targets[next]?.values ? next : undefined;
   }
 
   /** @param {number} call */
@@ -104,24 +127,24 @@ export class Frame {
   }
 
   /**
-   * A step's target as it was at the last picture up to that step, which is `step` in the result. The next
-   * call reuses the pixels.
+   * A target as it was at the last picture up to a step, which is `step` in the result. The next call for
+   * that target reuses the pixels.
    * @param {number} step
+   * @param {number} target
    */
-  pictureOf(step) {
-    const picture = this.#painting.then(() => this.#paint(step));
+  pictureOf(step, target) {
+    const picture = this.#painting.then(() => this.#paint(step, target));
     this.#painting = picture.catch(() => {});
     return picture;
   }
 
-  /** @param {number} step */
-  async #paint(step) {
-    const { target } = this.steps[step];
+  /** @param {number} step @param {number} target */
+  async #paint(step, target) {
     const patches = (this.#patches.get(target) ?? []).filter((each) => each.step <= step);
-    if (this.#painted.target !== target || this.#painted.applied > patches.length) {
-      this.#painted = { target, applied: 0 };
-    }
-    const painted = this.#painted;
+    const painted = this.#painted.find((each) => each.target === target && each.applied <= patches.length) ??
+      { target, applied: 0 };
+    const others = this.#painted.filter((each) => each.target !== target);
+    this.#painted = [painted, ...others].slice(0, PAINTED_TARGETS);
     for (const { picture } of patches.slice(painted.applied)) {
       painted.pixels = applyPatch(await loadPatch(picture), painted.pixels);
       painted.applied++;
@@ -131,22 +154,27 @@ export class Frame {
       return undefined;
     }
     const since = Math.floor(patches.at(-2)?.step ?? -1) + 1;
-    const covers = this.steps.slice(since, last.step + 1).filter((each) => each.target === target).length;
+    const covers = this.steps.slice(since, last.step + 1)
+      .filter(({ shots }) => shots.some((shot) => shot.target === target)).length;
     const changes = await loadPatch(last.picture);
     return { pixels: painted.pixels, step: last.step, changes, covers, isFirst: patches.length === 1 };
   }
 
   /**
-   * The steps after which a pixel of a target has a new colour.
+   * The steps after which a pixel of a target has new bytes: 4 of a colour, or 16 of values.
    * @param {number} target
    * @param {number} pixel
    */
   async historyOf(target, pixel) {
+    const span = this.targets[target].values ? CHANNELS : 1;
+    const bytes = new Uint8Array(4 * span);
     const history = [];
     for (const { step, picture } of this.#patches.get(target) ?? []) {
-      const color = colorIn(await loadPatch(picture), pixel);
-      if (color && Number.isInteger(step)) {
-        history.push({ step, color });
+      const patch = await loadPatch(picture);
+      const parts = Array.from({ length: span }, (_, part) => colorIn(patch, span * pixel + part));
+      parts.forEach((part, index) => part && bytes.set(part, 4 * index));
+      if (parts.some(Boolean) && Number.isInteger(step)) {
+        history.push({ step, bytes: bytes.slice() });
       }
     }
     return history;

@@ -1,6 +1,7 @@
 // What the views call programs, targets and steps.
 
 const MATERIAL = /^#define SHADER_TYPE (\w+)/m;
+const FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
 
 /**
  * The name that an engine gave its shaders, if any, and the object's name in the calls.
@@ -18,7 +19,7 @@ export function programName(block, index, id = block.ids[index]) {
 }
 
 /**
- * Empty for a clear.
+ * Empty for a clear or a blit.
  * @param {ShaderBlock} block
  * @param {Step | undefined} step
  */
@@ -26,11 +27,20 @@ export function stepProgramName(block, step) {
   return step?.program_id ? programName(block, step.program, step.program_id) : '';
 }
 
+/** @param {Target} target */
+export function imageName({ kind, id, depth, level, face, layer }) {
+  const name = kind === 'canvas' ? 'Canvas' : `${kind}#${id}`;
+  const part = [depth && 'depth', face !== undefined && `face ${FACES[face]}`, level > 0 && `level ${level}`,
+    layer !== undefined && `layer ${layer}`].filter(Boolean).join(', ');
+  return part ? `${name} (${part})` : name;
+}
+
 /** @param {Target | undefined} target */
 export function targetName(target) {
-  if (!target) {
-    return 'No target';
-  }
-  const name = target.kind === 'canvas' ? 'Canvas' : `${target.kind}#${target.id}`;
-  return `${name}${target.depth ? ' (depth)' : ''} · ${target.width} × ${target.height}`;
+  return target ? `${imageName(target)} · ${target.width} × ${target.height}` : 'No target';
+}
+
+/** @param {{ format: string, samples: number }} target */
+export function formatName({ format, samples }) {
+  return samples > 1 ? `${format}, ${samples} samples` : format;
 }

@@ -41,6 +41,7 @@ const HELP = [
   ['Enter', 'From a draw to its call, and from a call to its draw'],
   ['s', 'From a draw to its shaders'],
   ['c a', 'Show what the draw changed; show alpha'],
+  ['o', 'The next of the targets that a step has'],
   ['+ - 0', 'Zoom in, zoom out, fit'],
   ['p', 'Pick a pixel. The arrows move it, and Escape drops it'],
   ['/', 'Filter the calls'],

@@ -168,6 +168,12 @@ gles_meter *meter_prepare(reel_gpu *gpu, const reel_gpu_draw *draw, reel_measure
         result->discards ||
         (result->samples > 1 && (settings->sample_coverage || settings->sample_alpha_to_coverage));
     gles_bind_draw_framebuffer(native, gles_name(&draw->target->object));
+    if (result->samples > 1) {
+        /* The driver may have rounded them up. */
+        GLint samples = 0;
+        native->gl.GetIntegerv(GL_SAMPLES, &samples);
+        result->samples = samples > 1 ? (uint32_t)samples : 1;
+    }
     gles_use_state(gpu, draw->state, draw->target);
     gles_bind_inputs(gpu, draw);
     gles_use_program(native, probe->name);

@@ -55,9 +55,16 @@ static void narrow_area(const gles_meter *meter, reel_gpu_area drawn) {
     }
 }
 
-static void measure_primitives(const gles_meter *meter) {
+static uint64_t primitives_of(const reel_gpu *gpu, const reel_gpu_draw *draw) {
+    if (gpu->webgl == 1 || !draw->index_type) {
+        return count_primitives(draw->mode, draw->count, draw->instances);
+    }
+    return count_with_restarts(draw->mode, draw->index_type, draw->indices, draw->count).primitives *
+           draw->instances;
+}
+
+static void measure_primitives(const gles_meter *meter, uint64_t primitives) {
     const gl_functions *gl = gl_of(meter->gpu);
-    uint64_t primitives = count_primitives(meter->draw->mode, meter->draw->count, meter->draw->instances);
     uint32_t corners = corners_of(meter->draw->mode);
     size_t size = primitives * corners * POSITION_SIZE;
     if (primitives > MOST_CAPTURED_PRIMITIVES || !meter->has_query[QUERY_CAPTURED] ||
@@ -112,10 +119,12 @@ void meter_begin(reel_gpu *gpu, const reel_gpu_draw *draw, reel_measurement *res
     if (!meter) {
         return;
     }
-    if (count_primitives(draw->mode, draw->count, draw->instances) == 0) {
+    uint64_t primitives = draw->state->settings.rasterizer_discard ? 0 : primitives_of(gpu, draw);
+    if (primitives == 0) {
         result->outside = result->culled = result->clipped = 0;
+        result->area = (reel_gpu_area){0};
     } else {
-        measure_primitives(meter);
+        measure_primitives(meter, primitives);
     }
     if (meter->has_query[QUERY_SAMPLES]) {
         measure_fragments(meter);

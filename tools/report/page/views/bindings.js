@@ -52,7 +52,9 @@ export function bindingsView(reader) {
         `${percent(bindings.identical_calls, compared)} with the same values`),
       tile('Pipeline states', count(bindings.pipeline_states),
         `${rough(share(bindings.pipeline_switches, timeline.frames))} switches a frame`),
-      tile('Sampler states', count(bindings.sampler_states), 'distinct')),
+      tile('Sampler states', count(bindings.sampler_states), 'distinct'),
+      bindings.block_uses > 0 && tile('Uniform blocks', rough(share(bindings.block_uses, timeline.frames)),
+        `read, and ${rough(share(bindings.block_switches, timeline.frames))} switched a frame`)),
     h('div.side-by-side', wasteCard(reader), tablesCard(bindings, timeline.frames)));
   return { element };
 }

@@ -2,12 +2,13 @@
 import { badge, button, callout, choice, fill, gauge, h, section, set } from '../dom.js';
 import { count, share, shellWord } from '../format.js';
 import { callCode } from '../widgets/code.js';
+import { findingCallouts } from '../widgets/finding.js';
 import { List } from '../widgets/list.js';
 
 /** @type {Record<string, (call: Call) => boolean | undefined>} */
 const KINDS = {
   All: () => true,
-  Draws: (call) => call.kind === 'draw' || call.kind === 'clear',
+  Draws: (call) => ['draw', 'clear', 'blit'].includes(call.kind),
   State: (call) => call.kind === 'state',
   Uniforms: (call) => call.kind === 'uniform',
   Uploads: (call) => call.kind === 'upload',
@@ -63,7 +64,8 @@ export function callsView(reader, frame) {
         h('p.whole-call', callCode(call)),
         call.error && callout('bad', call.error, call.reason),
         call.redundant && h('p.hint', 'It sets what is already set.'),
-        frame.steps.length > 0 && h('p', 'Its draw or clear: ',
+        findingCallouts(frame, number),
+        frame.steps.length > 0 && h('p', 'Its step: ',
           reader.callLink(frame.steps[frame.stepAt(number)].call, 'draws'))));
     },
     opened: () => reader.go({ view: 'draws' }),

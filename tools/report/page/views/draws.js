@@ -1,15 +1,16 @@
-// Stepping through a frame's draws and clears, with the picture and the state at each.
-import { badge, button, callout, definitions, fill, h, meter, notice, section, set, toggle } from '../dom.js';
+// Stepping through a frame's draws, clears and blits, with the picture and the state at each.
+import { button, callout, choice, definitions, fill, h, meter, notice, section, set, toggle } from '../dom.js';
 import { compact, count, duration, plural, share, shellWord } from '../format.js';
-import { stepProgramName, targetName } from '../names.js';
+import { formatName, imageName, stepProgramName, targetName } from '../names.js';
 import { forEachRun } from '../patches.js';
 import { callCode } from '../widgets/code.js';
+import { findingCallouts } from '../widgets/finding.js';
+import { describePixel, historySection } from '../widgets/history.js';
 import { List } from '../widgets/list.js';
 import { pipeline } from '../widgets/pipeline.js';
 import { stateSections } from '../widgets/state.js';
 import { colorAt, describeColor, Viewer, viewerControls } from '../widgets/viewer.js';
 
-const MAX_HISTORY = 50;
 /** @type {Record<string, string | undefined>} */
 const PRIMITIVES = { POINT: 'point', LINE: 'line', TRIANGLE: 'triangle' };
 
@@ -35,7 +36,12 @@ function spotlight(pixels, changes) {
 
 class DrawsView {
   #step = 0;
+  /** The index of the target that is shown, or -1. */
+  #target = -1;
+  /** @type {{ pixels: Pixels, target: Target } | undefined} Of an integer target. */
+  #values;
   #isStale = false;
+  #chooser = h('div.bar.targets');
   #title = h('div.title');
   #caption = h('span.caption');
   #readout = h('span.readout');
@@ -61,11 +67,11 @@ class DrawsView {
     const times = frame.steps.map(({ call }) => frame.figuresOf(call)?.nanoseconds ?? 0);
     this.slowest = times.reduce((most, time) => Math.max(most, time));
     /** @type {Row[]} */
-    this.rows = frame.steps.flatMap(({ target }, step) =>
-      (target === frame.steps[step - 1]?.target ? [{ step }] : [{ step, isHeading: true }, { step }]));
+    this.rows = frame.steps.flatMap((_, step) =>
+      (step > 0 && this.#passOf(step) === this.#passOf(step - 1) ? [{ step }] : [{ step, isHeading: true }, { step }]));
     /** @type {List<Row>} */
     this.list = new List({
-      label: 'Draws and clears',
+      label: 'Draws, clears and blits',
       rowHeight: 40,
       render: (row) => this.#renderRow(row),
       isHeading: (row) => row.isHeading === true,
@@ -81,6 +87,7 @@ class DrawsView {
       h('aside.pane', this.list.element),
       h('div.pane',
         h('header.bar', this.#title, changes, alpha, controls.element),
+        this.#chooser,
         this.#viewer.element,
         h('footer.bar', this.#scrubber, this.#caption, this.#readout),
         this.#pipeline),
@@ -90,10 +97,39 @@ class DrawsView {
       ...controls.keys,
       c: () => changes.click(),
       a: () => alpha.click(),
+      o: () => this.#showNextTarget(),
       s: () => this.#openShaders(),
       n: () => this.#selectNextMarked(),
     };
     this.list.setItems(this.rows, this.#rowOf(frame.stepAt(reader.place.call ?? Infinity)));
+  }
+
+  /**
+   * A step's targets, in an order that all steps of a pass share.
+   * @param {number} step
+   */
+  #targetsOf(step) {
+    return this.frame.targetsOf(step).sort((a, b) => a - b);
+  }
+
+  /** @param {number} step */
+  #passOf(step) {
+    return this.#targetsOf(step).join();
+  }
+
+  /** @param {number} step */
+  #nameOf(step) {
+    const { steps, targets } = this.frame;
+    const source = targets[steps[step].source];
+    if (source) {
+      return `${source.samples > 1 ? 'resolves' : 'from'} ${imageName(source)}`;
+    }
+    return stepProgramName(this.shaders, steps[step]);
+  }
+
+  #showNextTarget() {
+    const targets = this.#targetsOf(this.#step);
+    this.#showTarget(targets[(targets.indexOf(this.#target) + 1) % targets.length] ?? -1);
   }
 
   /** @param {number} step */
@@ -129,17 +165,17 @@ class DrawsView {
   /** @param {Row} row */
   #renderRow({ step, isHeading }) {
     const { frame } = this;
-    const { call, target } = frame.steps[step];
+    const { call } = frame.steps[step];
     if (isHeading) {
-      return h('div.heading', targetName(frame.targets[target]));
+      const [first, ...others] = this.#targetsOf(step);
+      return h('div.heading', targetName(frame.targets[first]), others.length > 0 && ` + ${others.length}`);
     }
     const { text = '', error } = frame.call(call) ?? {};
     const { assembled, nanoseconds } = frame.figuresOf(call) ?? {};
     const [name, args] = text.split(/[()]/);
     const primitive = PRIMITIVES[/^[A-Z]+?(?=S?[_,])/.exec(args)?.[0] ?? ''] ?? 'primitive';
     const amount = assembled != null && `${compact(assembled)} ${primitive}${assembled === 1 ? '' : 's'}`;
-    const program = stepProgramName(this.shaders, frame.steps[step]);
-    const note = error ?? [amount, program].filter(Boolean).join(' · ');
+    const note = error ?? [amount, this.#nameOf(step)].filter(Boolean).join(' · ');
     const dot = error ? h('i.dot.bad') : frame.findingsOf(call).length > 0 && h('i.dot');
     return h('div.step',
       h('span.number', String(call)),
@@ -149,29 +185,53 @@ class DrawsView {
         h('div.cost', h('small', duration(nanoseconds)), meter(share(nanoseconds, this.slowest))));
   }
 
-  /** @param {number} step */
+  /**
+   * Keeps to the chosen target while the steps paint it.
+   * @param {number} step
+   */
   #show(step) {
     const { frame, reader } = this;
-    const { call: number, program, target } = frame.steps[step];
+    const { call: number, program } = frame.steps[step];
     const call = /** @type {Call} */ (frame.call(number));
-    const figures = frame.figuresOf(number);
-    const programName = stepProgramName(this.shaders, frame.steps[step]);
-    const facts = {
-      Target: targetName(frame.targets[target]),
-      Program: programName && button('button.link', () => this.#openShaders(), programName),
-      Time: figures?.nanoseconds != null && `${duration(figures.nanoseconds)} (${reader.report.clock} clock)`,
-    };
+    const targets = frame.targetsOf(step);
     this.#step = step;
     this.#scrubber.value = String(step);
     reader.note({ call: number, program: program < 0 ? undefined : program });
     fill(this.#title, callCode(call)).title = call.text;
-    fill(this.#pipeline, pipeline(figures ?? this.#nothing(), reader.report.figure_names));
-    fill(this.#summary, section(`Call ${number}`,
+    fill(this.#pipeline, pipeline(frame.figuresOf(number) ?? this.#nothing(), reader.report.figure_names));
+    this.#showTarget(call.kind === 'draw' && targets.includes(this.#target) ? this.#target : targets[0] ?? -1);
+  }
+
+  /** @param {number} index */
+  #showTarget(index) {
+    const targets = this.#targetsOf(this.#step);
+    const names = targets.map((each) => imageName(this.frame.targets[each]));
+    this.#target = index;
+    this.#chooser.hidden = targets.length < 2;
+    fill(this.#chooser, choice(names, targets.indexOf(index), (at) => this.#showTarget(targets[at])).element);
+    this.#showSummary();
+    this.#update();
+  }
+
+  #showSummary() {
+    const { frame, reader } = this;
+    const step = frame.steps[this.#step];
+    const call = /** @type {Call} */ (frame.call(step.call));
+    const nanoseconds = frame.figuresOf(step.call)?.nanoseconds;
+    const programName = stepProgramName(this.shaders, step);
+    const [target, source] = [frame.targets[this.#target], frame.targets[step.source]];
+    const facts = {
+      Target: targetName(target),
+      Format: target && formatName(target),
+      Source: source && `${targetName(source)} · ${formatName(source)}`,
+      Program: programName && button('button.link', () => this.#openShaders(), programName),
+      Time: nanoseconds != null && `${duration(nanoseconds)} (${reader.report.clock} clock)`,
+    };
+    fill(this.#summary, section(`Call ${step.call}`,
       definitions(Object.entries(facts)),
       call.error && callout('bad', call.error, call.reason),
       call.missing && callout('warn', 'Missing data', 'The trace lacks some of what this call needs.'),
-      frame.findingsOf(number).map(({ title, message }) => callout('warn', title, message))));
-    this.#update();
+      findingCallouts(frame, step.call)));
   }
 
   /** The figures of a step that draws nothing. */
@@ -189,18 +249,21 @@ class DrawsView {
     while (this.#isStale) {
       this.#isStale = false;
       const step = this.#step;
-      await this.#showPicture(step);
+      await this.#showPicture(step, this.#target);
       await this.#showState(step);
       await this.#showHistory();
     }
     this.element.ariaBusy = 'false';
   }
 
-  /** @param {number} step */
-  async #showPicture(step) {
+  /** @param {number} step @param {number} index */
+  async #showPicture(step, index) {
     const { frame } = this;
-    const picture = await frame.pictureOf(step);
-    const target = frame.targets[frame.steps[step].target];
+    const picture = await frame.pictureOf(step, index);
+    const target = frame.targets[index];
+    const valuesIndex = frame.valuesOf(step, index) ?? -1;
+    const values = await frame.pictureOf(step, valuesIndex);
+    this.#values = values && { pixels: values.pixels, target: frame.targets[valuesIndex] };
     const isOwn = picture?.step === step;
     const showsChanges = isOwn && settings.showsChanges;
     const shown = showsChanges ? spotlight(picture.pixels, picture.changes) : picture?.pixels;
@@ -215,6 +278,9 @@ class DrawsView {
       const changed = `${plural(picture.changes.colors.length / 4, 'pixel')} changed`;
       parts.push(picture.covers > 1 ? `${changed} in ${count(picture.covers)} steps` : changed);
     }
+    if (values) {
+      parts.push('a colour for each value');
+    }
     if (picture && picture.pixels.width !== target.width) {
       parts.push(`scaled to ${picture.pixels.width} × ${picture.pixels.height}`);
     }
@@ -228,7 +294,7 @@ class DrawsView {
     const state = await frame.stateOf(step);
     const wasOpen = this.#state.querySelector('details')?.open ?? false;
     fill(this.#state, state
-      ? stateSections(state, await frame.stateOf(step - 1), frame.call(call)?.kind === 'draw')
+      ? stateSections(state, await frame.stateOf(step - 1), /** @type {Call} */ (frame.call(call)))
       : section('State', h('p.hint', 'The frame has more state than a report holds. For this step, run:'),
         h('code.command', `glreel state ${shellWord(this.reader.report.name)} --call ${call} --bound`)));
     this.#state.querySelector('details')?.toggleAttribute('open', wasOpen);
@@ -240,29 +306,28 @@ class DrawsView {
       fill(this.#history);
       return;
     }
-    const { steps } = this.frame;
-    const { target } = steps[this.#step];
-    const history = await this.frame.historyOf(target, picked.y * pixels.width + picked.x);
+    const place = { step: this.#step, target: this.#target, point: picked, width: pixels.width };
+    const history = this.#target >= 0 && await historySection(this.frame, place, {
+      nameOf: (step) => this.#nameOf(step) || 'clear',
+      select: (step) => this.#select(step),
+    });
     if (picked === this.#viewer.picked) {
-      fill(this.#history, section(`History of pixel ${picked.x}, ${picked.y}`,
-        steps.some((each) => each.target === target && !each.picture) &&
-          h('p.hint', 'Not every step has a picture, so a change may come from shortly before its call.'),
-        history.length === 0 && h('p.hint', 'Nothing in this frame changes it.'),
-        history.length > MAX_HISTORY &&
-          h('p.hint', `The last ${MAX_HISTORY} of ${count(history.length)} changes.`),
-        h('ol.history', history.slice(-MAX_HISTORY).map(({ step, color }) => h('li',
-          button('button.link', () => this.#select(step), String(steps[step].call)),
-          step === this.#step
-            ? badge('this step', 'accent')
-            : h('small', stepProgramName(this.shaders, steps[step]) || 'clear'),
-          describeColor(color))))));
+      fill(this.#history, history);
     }
+  }
+
+  /** @param {import('../widgets/viewer.js').Point} point */
+  #contentsAt(point) {
+    if (!this.#values) {
+      return describeColor(colorAt(this.#viewer.pixels, point));
+    }
+    const { pixels, target } = this.#values;
+    return describePixel(pixels.data.subarray(16 * (point.y * target.width + point.x)), target);
   }
 
   /** @param {import('../widgets/viewer.js').Point | undefined} point */
   #describePixel(point) {
-    fill(this.#readout, point ? [`${point.x}, ${point.y}`, describeColor(colorAt(this.#viewer.pixels, point))]
-      : 'Click a pixel for its history');
+    fill(this.#readout, point ? [`${point.x}, ${point.y}`, this.#contentsAt(point)] : 'Click a pixel for its history');
   }
 }
 

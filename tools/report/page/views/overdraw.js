@@ -1,7 +1,7 @@
 // How often each pixel of each target is drawn.
-import { fill, h, meter, notice, section, set, swatch, table, tile } from '../dom.js';
-import { count, percent, plural, rough, share, UNAVAILABLE } from '../format.js';
-import { stepProgramName } from '../names.js';
+import { definitions, fill, h, meter, notice, section, set, swatch, table, tile } from '../dom.js';
+import { count, percent, plural, rough, share, size, UNAVAILABLE } from '../format.js';
+import { formatName, stepProgramName } from '../names.js';
 import { loadPicture, thumbnail } from '../patches.js';
 import { List } from '../widgets/list.js';
 import { colorAt, Viewer, viewerControls } from '../widgets/viewer.js';
@@ -9,7 +9,11 @@ import { colorAt, Viewer, viewerControls } from '../widgets/viewer.js';
 const HEAVIEST_DRAWS = 12;
 
 /** @param {MeasuredTarget} target */
-const nameOf = (target) => (target.framebuffer ? `framebuffer#${target.framebuffer}` : 'Canvas');
+function nameOf({ framebuffer, level, layer }) {
+  const parts = [framebuffer ? `framebuffer#${framebuffer}` : 'Canvas', level && `level ${level}`,
+    layer && `layer ${layer}`];
+  return parts.filter(Boolean).join(', ');
+}
 
 /** @param {MeasuredTarget} target */
 const overdrawOf = (target) => (target.overdraw === null ? UNAVAILABLE : `${rough(target.overdraw)}×`);
@@ -73,6 +77,11 @@ export async function overdrawView(reader, frame) {
     fill(inspector,
       h('section.tiles', tile('Overdraw', overdrawOf(target), 'over the pixels drawn'),
         tile('Deepest', count(target.max_layers), 'layers')),
+      section('Target', definitions([
+        ['Format', formatName(target)],
+        ['Colour buffers', count(target.color_buffers)],
+        ['Memory attached', size(target.bytes)],
+      ])),
       section('Pixels by layers', legend(target, colors) ?? h('p.hint', 'The driver cannot count them.')),
       heaviestDraws(index));
     const pixels = frame.heatMaps[index] ? await loadPicture(frame.heatMaps[index]) : undefined;

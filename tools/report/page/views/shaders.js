@@ -40,7 +40,7 @@ function entriesOf(block) {
 /** @param {ShaderBlock} block @param {Entry} entry */
 function statusBadge(block, { shaders, arb }) {
   if (shaders.some((index) => block.shaders[index].valid === null)) {
-    return badge('not GLSL ES 1.00');
+    return badge('not checked');
   }
   return badge(...ARB_STATUSES[arb?.status ?? 'invalid']);
 }

@@ -9,12 +9,15 @@ const CALL_TOKENS = new RegExp([
   /(?<number>-?\b\d[\w.+-]*|\b(?:true|false|null)\b)/,
 ].map((pattern) => pattern.source).join('|'), 'g');
 
+const KEYWORDS = ['attribute', 'uniform', 'varying', 'const', 'in', 'out', 'inout', 'invariant', 'precision',
+  'lowp', 'mediump', 'highp', 'layout', 'flat', 'smooth', 'centroid'];
+
 const SOURCE_TOKENS = new RegExp([
   /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$(?![^])))/,
   /(?<directive>^[ \t]*#[ \t]*\w*)/,
-  /(?<keyword>\b(?:attribute|uniform|varying|const|in|out|inout|invariant|precision|lowp|mediump|highp)\b)/,
-  /(?<control>\b(?:if|else|for|while|do|break|continue|return|discard|struct)\b)/,
-  /(?<constant>\b(?:void|bool|int|float|[bi]?vec[234]|mat[234]|sampler2D|samplerCube)\b)/,
+  new RegExp(`(?<keyword>\\b(?:${KEYWORDS.join('|')})\\b)`),
+  /(?<control>\b(?:if|else|switch|case|default|for|while|do|break|continue|return|discard|struct)\b)/,
+  /(?<constant>\b(?:void|bool|u?int|float|[biu]?vec[234]|mat[234](?:x[234])?|[iu]?sampler[23C]\w+)\b)/,
   /(?<object>\bgl_\w+)/,
   /(?<name>\b[A-Za-z_]\w*(?=\())/,
   /(?<number>(?:\b\d+\.?|\B\.\d)\w*|\b(?:true|false)\b)/,

@@ -9,12 +9,15 @@ const MAX_LINES = 10_000;
 /** @type {Record<string, string>} */
 export const BRANCH_TONES = { static: 'good', uniform: 'info', divergent: 'warn' };
 
+/** @type {Record<string, string | undefined>} */
+const CONSTRUCTS = { if: 'if', switch: 'switch', for: 'loop', while: 'loop', do: 'loop' };
+
 /** @typedef {{ line: number, text: string, tone: string, isLong?: boolean }} Mark A long one goes below. */
 
 /** @param {Branch} branch */
 function describeBranch({ kind, construct, fetches, iterations, only_discards: onlyDiscards }) {
   return [
-    `${kind} ${construct === 'for' ? 'loop' : construct === 'if' ? 'if' : '?:'}`,
+    `${kind} ${CONSTRUCTS[construct] ?? '?:'}`,
     typeof iterations === 'number' && plural(iterations, 'iteration'),
     onlyDiscards && 'only discards',
     fetches > 0 && `guards ${plural(fetches, 'fetch', 'fetches')}`,

@@ -1,33 +1,63 @@
 // The state of a step, with what differs from the step before it marked.
-import { badge, h, section } from '../dom.js';
-import { plural, size } from '../format.js';
-import { thumbnail } from '../patches.js';
+import { h, section } from '../dom.js';
+import { count, size } from '../format.js';
+import { rowList, text } from './rows.js';
+import { textureCards } from './textures.js';
+import { blockSections, plainUniformRows } from './uniforms.js';
 
-const MAX_UNIFORM_ELEMENTS = 16;
-const MAX_SAMPLERS = 32;
+/** @typedef {import('./rows.js').Row} Row */
 
-/** @typedef {{ label: string, value: string, columns?: number }} Row With columns, spaces part its cells. */
+/** @param {Record<string, unknown>} parameters @param {string[]} names */
+const valuesOf = (parameters, names) => names.map((name) => text(parameters[name])).join(', ');
 
-/** @param {unknown} value @returns {string} */
-function text(value) {
-  if (Array.isArray(value)) {
-    return value.map(text).join(' ');
-  }
-  const isFraction = typeof value === 'number' && !Number.isInteger(value);
-  return String(isFraction ? Number(value.toPrecision(5)) : value);
+/** @param {Record<string, unknown>} parameters */
+function blending(parameters) {
+  const color = valuesOf(parameters, ['BLEND_SRC_RGB', 'BLEND_DST_RGB', 'BLEND_EQUATION']);
+  const alpha = valuesOf(parameters, ['BLEND_SRC_ALPHA', 'BLEND_DST_ALPHA', 'BLEND_EQUATION_ALPHA']);
+  const mask = /** @type {boolean[]} */ (parameters.COLOR_WRITEMASK);
+  const factors = color === alpha ? color : `${color}; alpha ${alpha}`;
+  return {
+    Blend: parameters.BLEND ? factors : 'off',
+    Writes: [...'RGBA'].filter((_, index) => mask[index]).join('') || 'no colour',
+  };
 }
 
-/** @param {Record<string, unknown>} parameters @returns {Row[]} */
-function fixedFunctionRows(parameters) {
+/** @param {State} state @param {string} binding */
+function framebufferAt({ framebuffers, parameters }, binding) {
+  return framebuffers.find(({ id }) => id === parameters[binding]);
+}
+
+/** @param {State} state */
+function drawFramebuffer(state) {
+  return framebufferAt(state, 'DRAW_FRAMEBUFFER_BINDING') ?? framebufferAt(state, 'FRAMEBUFFER_BINDING');
+}
+
+/**
+ * With OES_draw_buffers_indexed, each buffer that is drawn to has its own.
+ * @param {State} state
+ * @returns {[string, string][]}
+ */
+function blendEntries(state) {
+  const own = state.draw_buffer_parameters;
+  const points = drawFramebuffer(state)?.attachments.filter(({ drawn }) => drawn).map(({ point }) => point);
+  if (!own || !points) {
+    return Object.entries(blending(own?.[0] ?? state.parameters));
+  }
+  return points.map((point) => Number(/\d+/.exec(point))).flatMap((index) =>
+    Object.entries(blending(own[index])).map(([label, value]) =>
+      /** @type {[string, string]} */ ([`${label} ${index}`, value])));
+}
+
+/** @param {State} state @returns {Row[]} */
+function fixedFunctionRows(state) {
+  const { parameters } = state;
   /** @param {...string} names */
-  const values = (...names) => names.map((name) => text(parameters[name])).join(', ');
+  const values = (...names) => valuesOf(parameters, names);
   /** @param {string} capability @param {string} description */
   const when = (capability, description) => (parameters[capability] ? description : 'off');
-  const colorBlend = values('BLEND_SRC_RGB', 'BLEND_DST_RGB', 'BLEND_EQUATION');
-  const alphaBlend = values('BLEND_SRC_ALPHA', 'BLEND_DST_ALPHA', 'BLEND_EQUATION_ALPHA');
   const depthUse = parameters.DEPTH_WRITEMASK ? 'writes' : 'read only';
-  const mask = /** @type {boolean[]} */ (parameters.COLOR_WRITEMASK);
-  return Object.entries({
+  const entries = Object.entries({
+    ...(parameters.RASTERIZER_DISCARD === true && { Rasteriser: 'discards everything' }),
     Viewport: values('VIEWPORT'),
     Scissor: when('SCISSOR_TEST', values('SCISSOR_BOX')),
     Cull: when('CULL_FACE', `${values('CULL_FACE_MODE')}, front is ${values('FRONT_FACE')}`),
@@ -35,9 +65,8 @@ function fixedFunctionRows(parameters) {
     Offset: when('POLYGON_OFFSET_FILL', values('POLYGON_OFFSET_FACTOR', 'POLYGON_OFFSET_UNITS')),
     Stencil: when('STENCIL_TEST', values('STENCIL_FUNC', 'STENCIL_REF', 'STENCIL_FAIL',
       'STENCIL_PASS_DEPTH_FAIL', 'STENCIL_PASS_DEPTH_PASS')),
-    Blend: when('BLEND', colorBlend === alphaBlend ? colorBlend : `${colorBlend}; alpha ${alphaBlend}`),
-    Writes: [...'RGBA'].filter((_, index) => mask[index]).join('') || 'no colour',
-  }).map(([label, value]) => ({ label, value }));
+  });
+  return [...entries, ...blendEntries(state)].map(([label, value]) => ({ label, value }));
 }
 
 /** @param {State} state @returns {Row[]} */
@@ -46,13 +75,38 @@ function clearRows({ parameters }) {
     .map(([label, name]) => ({ label, value: text(parameters[name]) }));
 }
 
+/** @param {State} state @param {AttachmentState} attachment @returns {Row} */
+function attachmentRow({ renderbuffers }, { point, texture, renderbuffer, level, layer, views, drawn }) {
+  const samples = renderbuffers.find(({ id }) => id === renderbuffer)?.samples;
+  const parts = [texture ? `texture#${texture}` : `renderbuffer#${renderbuffer}`, level && `level ${level}`,
+    layer !== undefined && `layer ${layer}`, views && `${views} views`, samples && `${samples} samples`,
+    drawn === false && 'not drawn to'];
+  return { label: point.replace(/_ATTACHMENT|_WEBGL/g, ''), value: parts.filter(Boolean).join(', ') };
+}
+
 /** @param {State} state @returns {Row[]} */
-function attachmentRows({ framebuffers, framebuffer_status: status }) {
-  const rows = (framebuffers[0]?.attachments ?? []).map(({ point, texture, renderbuffer }) => ({
-    label: point.replace(/_ATTACHMENT|_WEBGL/g, ''),
-    value: texture ? `texture#${texture}` : `renderbuffer#${renderbuffer}`,
-  }));
+function attachmentRows(state) {
+  const status = state.framebuffer_status;
+  const rows = (drawFramebuffer(state)?.attachments ?? []).map((each) => attachmentRow(state, each));
   return status === 'FRAMEBUFFER_COMPLETE' ? rows : [{ label: 'Status', value: status }, ...rows];
+}
+
+/** @param {State} state @returns {Row[]} */
+function sourceRows(state) {
+  const attachments = framebufferAt(state, 'READ_FRAMEBUFFER_BINDING')?.attachments ?? [];
+  return attachments.map((each) => attachmentRow(state, { ...each, drawn: undefined }));
+}
+
+/** @param {State} state @returns {Row[]} */
+function feedbackRows({ transform_feedbacks: [feedback] = [], programs: [program] }) {
+  if (!feedback || feedback.paused) {
+    return [];
+  }
+  const names = (program?.captured ?? []).map(({ name }) => name);
+  const outputs = program?.capture_mode === 'SEPARATE_ATTRIBS' ? names : [names.join(', ')];
+  const rows = feedback.buffers.filter(({ index }) => index < outputs.length)
+    .map(({ index, buffer, offset }) => ({ label: outputs[index], value: `buffer#${buffer}, offset ${offset}` }));
+  return [...rows, { label: '(vertices)', value: `${count(feedback.vertices)} so far` }];
 }
 
 /** @param {State} state @returns {Row[]} */
@@ -60,44 +114,18 @@ function vertexRows({ programs, vertex_arrays: [array], buffers, attribute_value
   /** @param {number | null} id */
   function buffer(id) {
     const found = buffers.find((each) => each.id === id);
-    return found ? `buffer#${id} (${size(found.bytes)})` : 'no buffer';
+    return found ? `buffer#${id} (${size(found.bytes)}${found.drawn ? ', written by the GPU' : ''})` : 'no buffer';
   }
   const rows = (programs[0]?.attributes ?? []).map(({ name, location }) => {
     const source = array.attributes.find((each) => each.index === location && each.enabled);
     const parts = source
-      ? [`${source.size} × ${source.type}`, source.normalized && 'normalized', buffer(source.buffer),
-        `stride ${source.stride}`, `offset ${source.offset}`, source.divisor && `divisor ${source.divisor}`]
+      ? [`${source.size} × ${source.type}`, source.normalized && 'normalized',
+        source.integer && 'as integers', buffer(source.buffer), `stride ${source.stride}`,
+        `offset ${source.offset}`, source.divisor && `divisor ${source.divisor}`]
       : [`constant ${text(constants[location])}`];
     return { label: name, value: parts.filter(Boolean).join(', ') };
   });
   return array.element_buffer ? [...rows, { label: '(indices)', value: buffer(array.element_buffer) }] : rows;
-}
-
-/** @param {UniformState} uniform */
-const isSampler = (uniform) => uniform.type.startsWith('SAMPLER');
-
-/**
- * Matrices are shown as they are written in mathematics.
- * @param {UniformState} uniform
- * @returns {Row[]}
- */
-function uniformRows({ name, type, size: length, value }) {
-  const components = value.length / length;
-  const columns = type.includes('MAT') ? Math.sqrt(components) : undefined;
-  const rows = Array.from({ length: Math.min(length, MAX_UNIFORM_ELEMENTS) }, (_, element) => {
-    const own = value.slice(element * components, (element + 1) * components);
-    const ordered = columns
-      ? own.map((_, at) => own[(at % columns) * columns + Math.floor(at / columns)])
-      : own;
-    return { label: length > 1 ? `${name}[${element}]` : name, value: text(ordered), columns };
-  });
-  const rest = length - rows.length;
-  return rest > 0 ? [...rows, { label: `${name}[…]`, value: `and ${plural(rest, 'more element')}` }] : rows;
-}
-
-/** @param {State} state */
-function allUniformRows({ programs }) {
-  return (programs[0]?.uniforms ?? []).filter((uniform) => !isSampler(uniform)).flatMap(uniformRows);
 }
 
 /** @param {State} state @returns {Row[]} */
@@ -105,48 +133,8 @@ function parameterRows({ parameters }) {
   return Object.entries(parameters).map(([label, value]) => ({ label, value: text(value) }));
 }
 
-/** @param {Row[]} rows @param {Row[]} earlier */
-function rowList(rows, earlier) {
-  const before = new Map(earlier.map(({ label, value }) => [label, value]));
-  return h('dl.rows-of-state', rows.map(({ label, value, columns }) => {
-    const was = before.get(label) ?? value;
-    const cell = columns
-      ? h(`dd.matrix.of-${columns}`, value.split(' ').map((each) => h('span', each)))
-      : h('dd', value);
-    const row = h(was === value ? 'div' : 'div.changed', h('dt', label), cell);
-    row.classList.toggle('off', value === 'off');
-    row.title = was === value ? '' : `Was ${was}`;
-    return row;
-  }));
-}
-
-/** @param {string} name @param {number} unit @param {TextureState | undefined} texture */
-function textureCard(name, unit, texture) {
-  const faces = texture?.images.filter((image) => image.level === 0) ?? [];
-  const [image] = faces;
-  const sampling = texture && [texture.min_filter, texture.mag_filter, texture.wrap_s, texture.wrap_t];
-  return h('div.texture',
-    h('div.faces', faces.map((face) => thumbnail(face.picture ?? 0, 'both'))),
-    h('div', h('b', name), h('small', `unit ${unit}, ${texture ? `texture#${texture.id}` : 'no texture'}`),
-      image && h('small', `${image.width} × ${image.height} ${image.format} ${image.type}`),
-      sampling && h('small', [...new Set(sampling)].join(', ')),
-      !texture?.complete && badge('incomplete: samples black', 'bad'),
-      texture?.missing && badge('not in the trace', 'warn')));
-}
-
-/** @param {State} state */
-function textureCards({ programs, texture_units: units, textures }) {
-  const samplers = (programs[0]?.uniforms ?? []).filter(isSampler);
-  return samplers.flatMap(({ name, type, value }) => value.slice(0, MAX_SAMPLERS).map((unit, element) => {
-    const bound = units.find((each) => each.unit === unit);
-    const id = type === 'SAMPLER_2D' ? bound?.texture_2d : bound?.texture_cube;
-    const label = value.length > 1 ? `${name}[${element}]` : name;
-    return textureCard(label, Number(unit), textures.find((each) => each.id === id));
-  }));
-}
-
-/** @param {State} state @param {State | undefined} previous @param {boolean} isDraw */
-export function stateSections(state, previous, isDraw) {
+/** @param {State} state @param {State | undefined} previous @param {Call} call */
+export function stateSections(state, previous, call) {
   if (!state.parameters) {
     return [section('State', h('p.hint', 'The context is lost.'))];
   }
@@ -157,13 +145,16 @@ export function stateSections(state, previous, isDraw) {
     const rows = rowsOf(state);
     return rows.length > 0 && section(title, rowList(rows, rowsOf(comparedWith)));
   }
+  const isDraw = call.kind === 'draw';
   const cards = isDraw ? textureCards(state) : [];
   return [
-    !isDraw && part('Clears to', clearRows),
+    call.text.startsWith('clear(') && part('Clears to', clearRows),
     cards.length > 0 && section('Textures', cards),
-    part('Fixed function', ({ parameters }) => fixedFunctionRows(parameters)),
-    isDraw && part('Uniforms', allUniformRows, ofSameProgram),
+    call.kind === 'blit' ? part('Reads from', sourceRows) : part('Fixed function', fixedFunctionRows),
+    isDraw && part('Uniforms', plainUniformRows, ofSameProgram),
+    ...(isDraw ? blockSections(state, earlier) : []),
     isDraw && part('Vertex input', vertexRows, ofSameProgram),
+    isDraw && part('Transform feedback', feedbackRows),
     part('Attachments', attachmentRows),
     h('details', h('summary', 'All parameters'), rowList(parameterRows(state), parameterRows(earlier))),
   ];

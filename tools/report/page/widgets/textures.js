@@ -1,0 +1,56 @@
+// The textures that a draw samples.
+import { badge, h } from '../dom.js';
+import { thumbnail } from '../patches.js';
+import { isSampler } from './uniforms.js';
+
+/** @type {[RegExp, UnitBinding][]} By the type of sampler. */
+const BINDINGS = [[/CUBE/, 'texture_cube'], [/3D/, 'texture_3d'], [/ARRAY/, 'texture_2d_array']];
+
+/** @param {SamplingState} sampling @param {boolean} isVolume */
+function describeSampling(sampling, isVolume) {
+  const comparison = sampling.compare_mode === 'COMPARE_REF_TO_TEXTURE' && `compares ${sampling.compare_func}`;
+  const parts = [sampling.min_filter, sampling.mag_filter, sampling.wrap_s, sampling.wrap_t,
+    isVolume && sampling.wrap_r, comparison];
+  return [...new Set(parts)].filter(Boolean).join(', ');
+}
+
+/** @param {ImageState} image */
+function describeImage({ width, height, depth, format, type, level }) {
+  const sides = [width, height, depth].filter((side) => side !== undefined).join(' × ');
+  const isSized = /\d/.test(format);
+  return [sides, format, !isSized && type, level > 0 && `from level ${level}`].filter(Boolean).join(' ');
+}
+
+/** @param {ImageState} image */
+function previewsOf({ picture, layers }) {
+  if (!layers) {
+    return picture === undefined ? [] : [thumbnail(picture, 'both')];
+  }
+  return layers.filter((each) => each.picture !== undefined)
+    .map((each) => Object.assign(thumbnail(each.picture ?? 0, 'both'), { title: `Layer ${each.layer}` }));
+}
+
+/** @param {State} state @param {string} name @param {string} type @param {number} unit */
+function textureCard(state, name, type, unit) {
+  const bound = state.texture_units.find((each) => each.unit === unit);
+  const id = bound?.[BINDINGS.find(([pattern]) => pattern.test(type))?.[1] ?? 'texture_2d'];
+  const texture = state.textures.find((each) => each.id === id);
+  const sampler = state.samplers?.find((each) => each.id === bound?.sampler);
+  const images = texture?.images ?? [];
+  const base = images.find((image) => (image.layers?.[0] ?? image).picture !== undefined) ?? images[0];
+  const objects = [texture ? `texture#${texture.id}` : 'no texture', sampler && `sampler#${sampler.id}`];
+  return h('div.texture',
+    h('div.faces', images.flatMap(previewsOf)),
+    h('div', h('b', name), h('small', [`unit ${unit}`, ...objects].filter(Boolean).join(', ')),
+      base && h('small', describeImage(base)),
+      texture && h('small', describeSampling(sampler ?? texture, texture.target === 'TEXTURE_3D')),
+      !state.sampled_units.includes(unit) && badge('incomplete: samples black', 'bad'),
+      texture?.missing && badge('not in the trace', 'warn')));
+}
+
+/** @param {State} state */
+export function textureCards(state) {
+  const samplers = (state.programs[0]?.uniforms ?? []).filter(isSampler);
+  return samplers.flatMap(({ name, type, size, value }) => (value ?? []).map((unit, element) =>
+    textureCard(state, size > 1 ? `${name.replace(/\[0\]$/, '')}[${element}]` : name, type, Number(unit))));
+}

@@ -1,0 +1,53 @@
+// The values of a program's uniforms, and of the members of its uniform blocks.
+import { h, section } from '../dom.js';
+import { plural, size } from '../format.js';
+import { rowList, text } from './rows.js';
+
+/** @param {UniformState} uniform */
+export const isSampler = (uniform) => uniform.type.includes('SAMPLER');
+
+/**
+ * Matrices are shown as they are written in mathematics.
+ * @param {UniformState} uniform
+ * @returns {import('./rows.js').Row[]}
+ */
+function uniformRows({ name, type, size: length, value }) {
+  if (!value) {
+    return [{ label: name, value: 'unknown' }];
+  }
+  const [, shape, first = '1', second = first] = /(VEC|MAT)(\d)(?:x(\d))?$/.exec(type) ?? [];
+  const height = Number(second);
+  const columns = shape === 'MAT' ? Number(first) : undefined;
+  const components = height * (columns ?? 1);
+  const stem = name.replace(/\[0\]$/, '');
+  const rows = Array.from({ length: value.length / components }, (_, element) => {
+    const own = value.slice(element * components, (element + 1) * components);
+    const ordered = columns ? own.map((_, at) => own[(at % columns) * height + Math.floor(at / columns)]) : own;
+    return { label: length > 1 ? `${stem}[${element}]` : name, value: text(ordered), columns };
+  });
+  const rest = length - rows.length;
+  return rest > 0 ? [...rows, { label: `${stem}[…]`, value: `and ${plural(rest, 'more element')}` }] : rows;
+}
+
+/** @param {State} state */
+export function plainUniformRows({ programs }) {
+  return (programs[0]?.uniforms ?? []).filter((uniform) => !isSampler(uniform)).flatMap(uniformRows);
+}
+
+/**
+ * Programs share blocks, so each is compared with the earlier step's block of its name.
+ * @param {State} state
+ * @param {State} earlier
+ */
+export function blockSections(state, earlier) {
+  return (state.programs[0]?.uniform_blocks ?? []).map(({ name, bytes, binding, buffer, offset, unknown, members }) => {
+    const before = earlier.programs[0]?.uniform_blocks?.find((each) => each.name === name)?.members ?? [];
+    const source = buffer ? `buffer#${buffer}, ${size(bytes)} from offset ${offset}` : 'no buffer';
+    const element = section('Uniform block',
+      h('p', h('b', name), h('small', `binding ${binding}, ${source}`)),
+      unknown && h('p.hint', `Its values are unknown: ${unknown}.`),
+      rowList(members.flatMap(uniformRows), before.flatMap(uniformRows)));
+    element.classList.add('block');
+    return element;
+  });
+}

@@ -1,0 +1,74 @@
+/* What `glreel state --bound` prints, with small pictures of the textures that a draw samples. */
+#include "report/step_state.h"
+
+#include "inspect/state/state_json.h"
+
+enum {
+    MAX_PREVIEWED_LAYERS = 9,
+    MAX_ELEMENTS = 16, /* Of an array of uniforms. */
+};
+
+static bool is_sampled(const webgl_context *context, const webgl_object *object) {
+    const webgl_executable *executable = context->program ? context->program->executable : NULL;
+    for (uint32_t i = 0; executable && i < executable->sampler_count; i++) {
+        for (uint32_t element = 0; element < executable->samplers[i]->glsl->size; element++) {
+            if (webgl_id(webgl_sampler_texture(context, executable->samplers[i], element)) == object->id) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Of many layers, some evenly spread from the first to the last. */
+static bool is_previewed(const webgl_texture *texture, uint32_t slice) {
+    uint32_t last = texture->images[0][texture->first_level].depth - 1;
+    bool is_chosen = last < MAX_PREVIEWED_LAYERS;
+    for (uint32_t i = 0; i < MAX_PREVIEWED_LAYERS; i++) {
+        is_chosen |= slice == i * last / (MAX_PREVIEWED_LAYERS - 1);
+    }
+    return is_chosen;
+}
+
+static void write_preview(void *user, json_writer *json, const webgl_object *object, uint32_t slice,
+                          uint32_t level) {
+    const webgl_texture *texture = (const webgl_texture *)object;
+    if (object && object->kind == REEL_KIND_TEXTURE && level == texture->first_level &&
+        is_previewed(texture, slice) && is_sampled(object->context, object)) {
+        json_integer(json, "picture", camera_preview(user, texture, slice));
+    }
+}
+
+/* A texture's own `complete` does not say this, since a unit's sampler object takes the place of its filters.
+ */
+static void write_sampled_units(json_writer *json, const webgl_context *context) {
+    const webgl_executable *executable = context && context->program ? context->program->executable : NULL;
+    json_begin_array(json, "sampled_units");
+    for (uint32_t i = 0; executable && i < executable->sampler_count; i++) {
+        const webgl_uniform *sampler = executable->samplers[i];
+        for (uint32_t element = 0; element < sampler->glsl->size; element++) {
+            int32_t unit = sampler->values[element].integer;
+            if (webgl_texture_is_sampled(context, webgl_sampler_texture(context, sampler, element),
+                                         context->units[unit].sampler)) {
+                json_integer(json, NULL, unit);
+            }
+        }
+    }
+    json_end_array(json);
+}
+
+void step_state_add(bytes *lines, camera *previews, bool is_draw) {
+    webgl_session *session = previews->replayer->session;
+    state_options options = {.only_bound = true,
+                             .without_sources = true,
+                             .most_elements = MAX_ELEMENTS,
+                             .write_picture = is_draw ? write_preview : NULL,
+                             .user = previews};
+    json_writer json = {.text = *lines};
+    json_begin_object(&json, NULL);
+    state_write_json(&json, session, &options);
+    write_sampled_units(&json, session->context);
+    json_end_object(&json);
+    json_finish(&json);
+    *lines = json.text;
+}
