@@ -4,10 +4,11 @@ import { before, test } from 'node:test';
 import { glreel, glreelJson } from '../browser/support/program.js';
 import { frameEnd } from '../report/scenes.js';
 import { byteArray, call, json } from '../support/records.js';
-import { cutShort, traceOf } from '../support/traces.js';
+import { traceOf } from '../support/traces.js';
 import { GL, attach, blit, buffer, cover, framebuffer, multisampled, program, texture, webgl2Page } from '../support/webgl2.js';
 
 const SIDE = 4;
+const opening = [webgl2Page(SIDE), framebuffer(20), texture(21, GL.RGBA8, SIDE), attach(21), multisampled(30, SIDE)];
 const resolve = blit(30, 20, [0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE]);
 const show = [call('bindFramebuffer', GL.FRAMEBUFFER, 0), cover];
 const SAMPLING = 'uniform sampler2D image; out vec4 color; void main() { color = texture(image, vec2(0)); }';
@@ -16,7 +17,7 @@ const SAMPLING = 'uniform sampler2D image; out vec4 color; void main() { color =
 let trace;
 before(async () => {
   trace = await traceOf([
-    webgl2Page(SIDE), framebuffer(20), texture(21, GL.RGBA8, SIDE), attach(21), multisampled(30, SIDE),
+    opening,
     program(10, SAMPLING),
     [0, 1, 2, 3, 4].map((frame) => [frame === 3 ? show : [], resolve, frameEnd()]),
   ]);
@@ -38,10 +39,11 @@ test('a frame has the same findings whichever frames are chosen, with or without
   assert.match(stdout, new RegExp(`nothing reads: 1 call\n[^]*call ${calls[0]}: colour of texture#21, 64 B`));
 });
 
-test('damage after the chosen frames is not theirs', async () => {
-  const cut = cutShort(trace, 10);
-  assert.equal((await glreel('analyze', cut, '--measure', 0)).status, 3);
-  assert.equal((await glreel('analyze', cut, '--measure', 0, '--frames', 3)).status, 0);
+test('a fault after the chosen frames is not theirs', async () => {
+  const huge = call('renderbufferStorageMultisample', GL.RENDERBUFFER, 4, GL.RGBA8, 16384, 16384);
+  const faulty = await traceOf([opening, resolve, frameEnd(), huge, frameEnd()]);
+  assert.equal((await glreel('analyze', faulty, '--measure', 0)).status, 2);
+  assert.equal((await glreel('analyze', faulty, '--measure', 0, '--frames', 0)).status, 0);
 });
 
 test('WebGL 1 has no other way to read, so its reads are only counted', async () => {
@@ -56,7 +58,7 @@ test('WebGL 1 has no other way to read, so its reads are only counted', async ()
 test('bindings know blocks, samplers, base levels and the samples of a target', async () => {
   const range = (offset) => call('bindBufferRange', GL.UNIFORM_BUFFER, 0, 40, offset, 0, 16, 0);
   const { bindings } = await glreelJson('analyze', await traceOf([
-    webgl2Page(SIDE), framebuffer(20), texture(21, GL.RGBA8, SIDE), attach(21), multisampled(30, SIDE),
+    opening,
     call('createTexture', 22), call('bindTexture', GL.TEXTURE_2D, 22),
     call('texImage2D', GL.TEXTURE_2D, 1, GL.RGBA8, 1, 1, 0, GL.RGBA, GL.UNSIGNED_BYTE, byteArray([1, 2, 3, 4])),
     call('texParameteri', GL.TEXTURE_2D, GL.TEXTURE_BASE_LEVEL, 1),

@@ -56,7 +56,7 @@ reel_status analysis_count(analysis_pass *pass, reel_error *error) {
                            .activity = "counting"};
     reel_error ending;
     status = reel_play(&play, &ending);
-    /* A fault after the chosen frames is not theirs. */
+    /* A call that fails after the chosen frames is not theirs. Damage there is still judged. */
     status = pass->frames_past && status != REEL_ERROR_MEMORY ? REEL_OK : status;
     self->is_damaged = status == REEL_ERROR_INCOMPLETE;
     status = reel_input_judge(pass->input, status, &ending);
