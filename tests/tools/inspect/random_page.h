@@ -55,6 +55,9 @@ static inline uint32_t below(page *random, uint32_t limit) {
 #define ANY(pool) (random->own->pool[below(random, POOL)])
 #define DO(...) CALL(&random->trace, __VA_ARGS__)
 
+/* Writes a scratch trace of ten frames, and gives its path. */
+const char *write_random_page(uint64_t seed, bool is_webgl2);
+
 void random_webgl2_set_up(page *random);
 void random_webgl2_step(page *random);
 
