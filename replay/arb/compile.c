@@ -94,12 +94,14 @@ static reel_arb_shader *compile(const glsl_shader *shader, const arb_options *op
 
 reel_arb_shader *arb_compile_shader(const glsl_shader *shader, const arb_options *options) {
     bytes varyings = {0};
-    bool is_listed = arb_list_varyings(shader, &varyings);
+    arena names = {0};
+    bool is_listed = arb_list_varyings(shader, &names, &varyings);
     size_t declared =
         BYTES_COUNT(&varyings, arb_varying) - (varyings.size && shader->builtins[GLSL_POINT_COORD]);
     is_listed = is_listed && (declared <= COMMON_COORDINATE_SETS || arb_pack_varyings(&varyings));
     reel_arb_shader *result = is_listed ? compile(shader, options, &varyings) : NULL;
     bytes_free(&varyings);
+    arena_free(&names);
     return result;
 }
 
@@ -121,9 +123,6 @@ static bool keep_live_components(const ir_graph *graph, bytes *varyings) {
 
 /* Lowers the fragment shader once, only to see what it reads. One that is cut short keeps everything. */
 static bool pack_for(const glsl_shader *fragment, const arb_options *options, bytes *varyings) {
-    if (!arb_list_varyings(fragment, varyings)) {
-        return false;
-    }
     lowered unit;
     bool done = lower(&unit, fragment, options, varyings);
     size_t finding_count = BYTES_COUNT(&unit.findings, arb_finding);
@@ -141,7 +140,8 @@ static bool pack_for(const glsl_shader *fragment, const arb_options *options, by
 bool arb_compile_program(const glsl_shader *vertex, const glsl_shader *fragment, const arb_options *options,
                          reel_arb_shader *results[2]) {
     bytes varyings = {0};
-    bool is_packed = pack_for(fragment, options, &varyings);
+    arena names = {0};
+    bool is_packed = arb_list_varyings(fragment, &names, &varyings) && pack_for(fragment, options, &varyings);
     results[REEL_FRAGMENT] = is_packed ? compile(fragment, options, &varyings) : NULL;
     results[REEL_VERTEX] = NULL;
     if (results[REEL_FRAGMENT]) {
@@ -150,6 +150,7 @@ bool arb_compile_program(const glsl_shader *vertex, const glsl_shader *fragment,
         results[REEL_VERTEX] = compile(vertex, &after, &varyings);
     }
     bytes_free(&varyings);
+    arena_free(&names);
     if (!results[REEL_VERTEX]) {
         arb_shader_free(results[REEL_FRAGMENT]);
         results[REEL_FRAGMENT] = NULL;

@@ -1,4 +1,4 @@
-/* Compiles GLSL ES 1.00 to ARB_vertex_program and ARB_fragment_program assembly. */
+/* Compiles GLSL ES to ARB_vertex_program and ARB_fragment_program assembly. */
 #ifndef ARB_COMPILE_H
 #define ARB_COMPILE_H
 
@@ -29,6 +29,8 @@ typedef struct arb_options {
     const arb_placement *placements;
     size_t placement_count;
     uint32_t first_unit; /* For samplers that are not placed. */
+    const char
+        *captured; /* A varying that transform feedback captures, which blocks the vertex shader; or NULL. */
 } arb_options;
 
 static inline uint32_t arb_max_unroll(const arb_options *options) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool add_variable(arb_layout *layout, bytes *name, glsl_type type);
+
 /* Adds the uniforms of basic types in a value of this type. `name` is restored afterwards. */
 static bool add_uniforms(arb_layout *layout, bytes *name, glsl_type type) {
     if (!type.structure) {
@@ -21,7 +23,7 @@ static bool add_uniforms(arb_layout *layout, bytes *name, glsl_type type) {
             bytes_printf(name, ".%s", type.structure->fields[i].name);
         }
         glsl_type part = type.array_size ? glsl_type_element(type) : type.structure->fields[i].type;
-        if (!add_uniforms(layout, name, part)) {
+        if (!(type.structure->is_block ? add_variable : add_uniforms)(layout, name, part)) {
             return false;
         }
         name->size = length;
@@ -29,14 +31,12 @@ static bool add_uniforms(arb_layout *layout, bytes *name, glsl_type type) {
     return true;
 }
 
-static bool add_uniform_variable(arb_layout *layout, const glsl_variable *variable) {
+/* The same for what the address register may index. In a block, that is each member. */
+static bool add_variable(arb_layout *layout, bytes *name, glsl_type type) {
     size_t first = BYTES_COUNT(&layout->uniforms, arb_uniform);
     uint32_t slot = layout->slot_count;
-    layout->locations[variable->index] = slot;
-    bytes name = {0};
-    bool added = bytes_puts(&name, variable->name) && add_uniforms(layout, &name, variable->type);
-    bytes_free(&name);
-    for (size_t i = first; i < BYTES_COUNT(&layout->uniforms, arb_uniform); i++) {
+    bool added = add_uniforms(layout, name, type);
+    for (size_t i = first; !glsl_is_block(type) && i < BYTES_COUNT(&layout->uniforms, arb_uniform); i++) {
         arb_uniform *uniform = &BYTES_ITEMS(&layout->uniforms, arb_uniform)[i];
         uniform->variable_slot = slot;
         uniform->variable_slots = layout->slot_count - slot;
@@ -44,11 +44,21 @@ static bool add_uniform_variable(arb_layout *layout, const glsl_variable *variab
     return added;
 }
 
+static bool add_uniform_variable(arb_layout *layout, const glsl_variable *variable) {
+    glsl_type type = variable->type;
+    layout->locations[variable->index] = layout->slot_count;
+    bytes name = {0};
+    bool added = bytes_puts(&name, glsl_is_block(type) ? type.structure->name : variable->name) &&
+                 add_variable(layout, &name, type);
+    bytes_free(&name);
+    return added;
+}
+
 static bool is_interface_too_large(const glsl_shader *shader) {
     uint64_t scalars = 0;
     for (size_t i = 0; i < shader->variables.count; i++) {
         const glsl_variable *variable = shader->variables.items[i];
-        if (variable->storage == GLSL_VARYING || (variable->storage == GLSL_UNIFORM && variable->is_active)) {
+        if (variable->storage == GLSL_VARYING || (glsl_is_any_uniform(variable) && variable->is_active)) {
             scalars += glsl_type_scalars(variable->type);
         }
     }
@@ -72,7 +82,7 @@ bool arb_layout_init(arb_layout *layout, const glsl_shader *shader, const arb_op
             layout->locations[variable->index] = arb_placed_index(options, variable->name, 0, next_location);
             next_location += variable->type.columns;
         }
-        if (glsl_is_uniform(variable) && !add_uniform_variable(layout, variable)) {
+        if (glsl_is_any_uniform(variable) && !add_uniform_variable(layout, variable)) {
             return false;
         }
     }
@@ -106,25 +116,47 @@ uint32_t arb_placed_index(const arb_options *options, const char *name, uint32_t
     return otherwise;
 }
 
-static void list_vectors(const glsl_variable *variable, bytes *varyings) {
-    for (uint32_t vector = 0; vector < arb_type_vectors(variable->type); vector++) {
-        arb_varying varying = {variable->name, variable->type, vector, BYTES_COUNT(varyings, arb_varying)};
+/* `first` describes a variable or a field. */
+static void list_vectors(arb_varying first, bytes *varyings) {
+    for (uint32_t vector = 0; vector < arb_type_vectors(first.type); vector++) {
+        arb_varying varying = first;
+        varying.offset += vector * first.type.rows;
+        varying.vector = vector;
+        varying.index = BYTES_COUNT(varyings, arb_varying);
         for (int component = 0; component < 4; component++) {
-            varying.lanes[component] = component < variable->type.rows ? component : REEL_ARB_NO_LANE;
+            varying.lanes[component] = component < first.type.rows ? component : REEL_ARB_NO_LANE;
         }
         bytes_append(varyings, &varying, sizeof varying);
     }
 }
 
-bool arb_list_varyings(const glsl_shader *shader, bytes *varyings) {
+/* A struct that is a varying is in no array, and has neither arrays nor structs in it. */
+static void list_variable(const glsl_variable *variable, arena *names, bytes *varyings) {
+    const glsl_struct *structure = variable->type.structure;
+    if (!structure) {
+        list_vectors((arb_varying){variable, 0, variable->name, variable->type}, varyings);
+    }
+    for (uint32_t i = 0; structure && i < structure->field_count; i++) {
+        const glsl_field *field = &structure->fields[i];
+        bytes name = {0};
+        const char *kept = bytes_printf(&name, "%s.%s", variable->name, field->name)
+                               ? arena_string(names, name.data, name.size)
+                               : NULL;
+        bytes_free(&name);
+        varyings->failed |= !kept;
+        list_vectors((arb_varying){variable, field->offset, kept, field->type}, varyings);
+    }
+}
+
+bool arb_list_varyings(const glsl_shader *shader, arena *names, bytes *varyings) {
     if (is_interface_too_large(shader)) {
         return true;
     }
     for (size_t i = 0; i < shader->varyings.count; i++) {
-        list_vectors(shader->varyings.items[i], varyings);
+        list_variable(shader->varyings.items[i], names, varyings);
     }
     if (shader->builtins[GLSL_POINT_COORD]) {
-        list_vectors(shader->builtins[GLSL_POINT_COORD], varyings);
+        list_variable(shader->builtins[GLSL_POINT_COORD], names, varyings);
     }
     return !varyings->failed;
 }

@@ -9,15 +9,19 @@ typedef struct arb_uniform {
     const char *name;
     glsl_type type;
     uint32_t slot;
-    uint32_t variable_slot; /* The slots of the whole variable, which is more than this for a struct. */
+    uint32_t variable_slot; /* The slots of the whole variable, or block member, which is more than this for a
+                               struct. */
     uint32_t variable_slots;
     bool by_rows;
 } arb_uniform;
 
-/* One vector of a varying: an array has one for each element, and a matrix for each column. */
+/* One vector of a varying, or of its field: an array has one for each element, and a matrix for each column.
+ */
 typedef struct arb_varying {
+    const glsl_variable *variable; /* As the shader that was listed declares it. */
+    uint32_t offset;               /* Scalars before the vector in the variable. */
     const char *name;
-    glsl_type type;
+    glsl_type type; /* Never a struct. */
     uint32_t vector;
     uint32_t index;   /* Of its texture coordinate set. */
     uint8_t lanes[4]; /* For each component, or REEL_ARB_NO_LANE. */
@@ -48,7 +52,7 @@ static inline uint32_t arb_type_vectors(glsl_type type) {
 uint32_t arb_placed_index(const arb_options *options, const char *name, uint32_t element, uint32_t otherwise);
 
 /* Lists the declared varyings, and gl_PointCoord last, giving each vector a set of its own. */
-bool arb_list_varyings(const glsl_shader *shader, bytes *varyings);
+bool arb_list_varyings(const glsl_shader *shader, arena *names, bytes *varyings);
 
 /* Packs the components that have a lane into as few sets as it can. */
 bool arb_pack_varyings(bytes *varyings);

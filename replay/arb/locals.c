@@ -4,11 +4,26 @@
 
 #include <string.h>
 
+/* For a name like "Block[1].member". */
+static const glsl_block *find_block_element(const glsl_program *program, const char *name) {
+    for (size_t i = 0; i < program->block_count; i++) {
+        const glsl_block *block = &program->blocks[i];
+        if (strchr(block->name, '[') && strncmp(name, block->name, strlen(block->name)) == 0) {
+            return block;
+        }
+    }
+    return NULL;
+}
+
 const glsl_uniform *arb_find_uniform(const glsl_program *program, const reel_arb_binding *binding) {
-    size_t length = strlen(binding->name);
-    for (size_t i = 0; i < program->uniform_count; i++) {
-        const char *name = program->uniforms[i].name;
-        if (strncmp(name, binding->name, length) == 0 &&
+    /* The program lists the members of an array of blocks once, without the index. */
+    const glsl_block *element = find_block_element(program, binding->name);
+    const char *wanted = binding->name + (element ? strlen(element->name) : 0);
+    size_t length = strlen(wanted);
+    size_t end = element ? element->first_uniform + element->uniform_count : program->uniform_count;
+    for (size_t i = element ? element->first_uniform : 0; i < end; i++) {
+        const char *name = program->uniforms[i].name + (element ? strcspn(element->name, "[") : 0);
+        if (strncmp(name, wanted, length) == 0 &&
             strcmp(name + length, binding->type.array_size ? "[0]" : "") == 0) {
             return &program->uniforms[i];
         }
@@ -16,10 +31,19 @@ const glsl_uniform *arb_find_uniform(const glsl_program *program, const reel_arb
     return NULL;
 }
 
+const glsl_block *arb_find_block(const glsl_program *program, const reel_arb_binding *binding) {
+    const glsl_block *element = find_block_element(program, binding->name);
+    const glsl_uniform *uniform = element ? NULL : arb_find_uniform(program, binding);
+    return uniform && uniform->block >= 0 ? &program->blocks[uniform->block] : element;
+}
+
 static float as_float(const void *values, size_t index, uint32_t type) {
     glsl_scalar scalar;
     memcpy(&scalar, (const char *)values + index * sizeof scalar, sizeof scalar);
-    return type == GL_FLOAT ? scalar.f : type == GL_INT ? (float)scalar.i : (float)(scalar.i != 0);
+    if (type == GL_BOOL) {
+        return (float)(scalar.i != 0);
+    }
+    return type == GL_FLOAT ? scalar.f : type == GL_INT ? (float)scalar.i : (float)scalar.u;
 }
 
 uint32_t arb_local_count(const reel_arb_shader *shader) {

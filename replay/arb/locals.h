@@ -9,6 +9,9 @@
 /* The program's uniform that a binding is for; NULL for a built-in one. */
 const glsl_uniform *arb_find_uniform(const glsl_program *program, const reel_arb_binding *binding);
 
+/* The block that holds that uniform; NULL outside blocks. */
+const glsl_block *arb_find_block(const glsl_program *program, const reel_arb_binding *binding);
+
 /* How many local parameters the shader's bindings reach. */
 uint32_t arb_local_count(const reel_arb_shader *shader);
 

@@ -18,6 +18,20 @@ static const struct {
     [REEL_ARB_DUAL_SOURCE] = {"dual_source", "ARB has no second colour for blending"},
     [REEL_ARB_UNBOUNDED_LOOP] = {"unbounded_loop"},
     [REEL_ARB_TOO_LARGE] = {"too_large"},
+    [REEL_ARB_INTEGERS] = {"integers", "ARB has only floats, and this needs an integer of 32 bits"},
+    [REEL_ARB_TEXEL_ACCESS] = {"texel_access",
+                               "ARB does not know a texture's size, and cannot count its texels",
+                               "the offset is left out"},
+    [REEL_ARB_SAMPLER_TYPE] = {"sampler_type", "ARB has no array, shadow or integer textures"},
+    [REEL_ARB_VERTEX_ID] = {"vertex_id",
+                            "ARB vertex programs are not told the number of a vertex or an instance"},
+    [REEL_ARB_INTERPOLATION] = {"interpolation",
+                                "ARB shades a pixel once, with each varying smooth and read at the centre",
+                                "smooth, and read at the pixel's centre"},
+    [REEL_ARB_NAN_TEST] = {"nan_test", "ARB promises neither a NaN nor an infinity", "taken as false"},
+    [REEL_ARB_TRANSFORM_FEEDBACK] = {"transform_feedback", "ARB has no transform feedback to capture this"},
+    [REEL_ARB_CLIP_DISTANCE] = {"clip_distance", "ARB has no clip or cull distances"},
+    [REEL_ARB_MULTIVIEW] = {"multiview", "ARB draws one view at a time"},
 };
 
 const char *reel_arb_feature_name(reel_arb_feature feature) {

@@ -127,7 +127,8 @@ static bool find_matrices(const arb_layout *layout, const ir_graph *graph, arb_u
     }
     for (size_t i = 0; done && i < BYTES_COUNT(&layout->uniforms, arb_uniform) && *count < MAX_MATRIX_TRIALS;
          i++) {
-        if (roles[i] == IS_READ && uniforms[i].type.columns > 1 && uniforms[i].type.array_size == 0) {
+        glsl_type type = uniforms[i].type;
+        if (roles[i] == IS_READ && type.columns > 1 && type.columns == type.rows && type.array_size == 0) {
             matrices[(*count)++] = &uniforms[i];
         }
     }

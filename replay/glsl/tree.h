@@ -124,6 +124,11 @@ typedef struct glsl_sampler_shape {
 
 glsl_sampler_shape glsl_sampler_shape_of(glsl_type sampler);
 
+/* A block's instance, or an array of them. */
+static inline bool glsl_is_block(glsl_type type) {
+    return type.structure && type.structure->is_block;
+}
+
 static inline bool glsl_has_array(glsl_type type) {
     return type.array_size || (type.structure && type.structure->has_array);
 }

@@ -1,9 +1,11 @@
 /* Compiles a program to ARB assembly, gives each draw its local parameters, and keeps account. */
 #include "arb/compile.h"
 #include "arb/locals.h"
+#include "resolve/block_values.h"
 #include "resolve/program.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 /* NULL for the resolver's own programs. */
 static reel_arb_program_use *use_of(const resolved_context *self, const resolved_program *program) {
@@ -38,7 +40,9 @@ static bool compile(const resolved_context *self, const webgl_executable *execut
     }
     arb_options options = {self->owner->approximates, .features = self->owner->device.arb_features,
                            .placements = BYTES_ITEMS(&placements, arb_placement),
-                           .placement_count = BYTES_COUNT(&placements, arb_placement)};
+                           .placement_count = BYTES_COUNT(&placements, arb_placement),
+                           .captured =
+                               executable->glsl->captured_count ? executable->glsl->captured[0].name : NULL};
     bool done =
         !placements.failed && arb_compile_program(executable->stages[REEL_VERTEX]->glsl,
                                                   executable->stages[REEL_FRAGMENT]->glsl, &options, shaders);
@@ -65,9 +69,19 @@ static void explain(const reel_device *device, const reel_arb_shader *shader, by
     }
 }
 
+/* A depth pass on ARB would fight with a colour pass that stays on GLSL, and may be linked before that is. */
+static void explain_invariance(const webgl_executable *executable, bytes *reason) {
+    const glsl_variable *position = executable->stages[REEL_VERTEX]->glsl->builtins[GLSL_POSITION];
+    if (position && position->is_invariant) {
+        bytes_printf(reason, "vertex shader, line %u: gl_Position is invariant, and ARB does not round it as GLSL does",
+                     position->position.line);
+    }
+}
+
 static bool route_bindings(resolved_program *program, const webgl_executable *executable) {
     size_t most = program->arb[REEL_VERTEX]->binding_count + program->arb[REEL_FRAGMENT]->binding_count;
     program->routes = arena_alloc(&program->memory, (most + 1) * sizeof *program->routes);
+    size_t largest_member = 0;
     for (reel_stage stage = REEL_VERTEX; program->routes && stage <= REEL_FRAGMENT; stage++) {
         const reel_arb_shader *shader = program->arb[stage];
         program->local_counts[stage] = arb_local_count(shader);
@@ -77,13 +91,17 @@ static bool route_bindings(resolved_program *program, const webgl_executable *ex
              binding < shader->bindings + shader->binding_count; binding++) {
             if (binding->kind == REEL_ARB_UNIFORM || binding->kind == REEL_ARB_SAMPLER) {
                 const glsl_uniform *uniform = arb_find_uniform(executable->glsl, binding);
-                program->routes[program->route_count++] =
-                    (arb_route){stage, binding,
-                                uniform ? &executable->uniforms[uniform - executable->glsl->uniforms] : NULL};
+                const glsl_block *block = arb_find_block(executable->glsl, binding);
+                program->routes[program->route_count++] = (arb_route){
+                    stage, binding,
+                    uniform ? &executable->uniforms[uniform - executable->glsl->uniforms] : NULL, block};
+                largest_member = MAX(largest_member, block && uniform ? glsl_type_scalars(uniform->type) : 0);
             }
         }
     }
-    return program->locals[REEL_VERTEX] && program->locals[REEL_FRAGMENT];
+    program->member_values =
+        arena_array(&program->memory, largest_member + 1, sizeof *program->member_values);
+    return program->locals[REEL_VERTEX] && program->locals[REEL_FRAGMENT] && program->member_values;
 }
 
 void resolve_drop_arb(resolved_context *self, resolved_program *program, const char *reason) {
@@ -118,6 +136,9 @@ bool resolve_arb(resolved_context *self, const webgl_executable *executable, res
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT && reason.size == 0; stage++) {
         explain(&self->owner->device, program->arb[stage], &reason);
     }
+    if (reason.size == 0 && program->program.glsl[REEL_VERTEX] && !self->owner->approximates) {
+        explain_invariance(executable, &reason);
+    }
     if (reason.size) {
         resolve_drop_arb(self, program, bytes_text(&reason));
     } else if (require_memory(self->context, !reason.failed && route_bindings(program, executable))) {
@@ -143,7 +164,27 @@ static webgl_scalar built_in_uniform(const char *name, const reel_settings *sett
     return (webgl_scalar){.real = range[strcmp(name, "gl_DepthRange.far") == 0]};
 }
 
-void resolve_arb_draw(resolved_context *self, resolved_program *program, uint32_t draw_id) {
+/* ARB has no buffers, so the members are copied. A block that cannot be read counts as zeros. */
+static void fill_from_block(resolved_context *self, resolved_program *program, const webgl_block *block) {
+    bool is_read = false;
+    for (const arb_route *route = program->routes; route < program->routes + program->route_count; route++) {
+        if (route->block != block->glsl || !route->uniform) {
+            continue;
+        }
+        if (!is_read) {
+            block_read(self->context, block, &program->block_data);
+            is_read = true;
+        }
+        size_t first = (size_t)route->binding->element * route->uniform->components;
+        for (size_t i = first; i < first + (size_t)route->binding->count * route->uniform->components; i++) {
+            program->member_values[i] = block_value(route->uniform, &program->block_data, i);
+        }
+        arb_fill_locals(route->binding, program->member_values, program->locals[route->stage]);
+    }
+}
+
+void resolve_arb_draw(resolved_context *self, const webgl_executable *executable, resolved_program *program,
+                      uint32_t draw_id) {
     bool is_on_arb = program->program.arb[REEL_VERTEX] != NULL;
     reel_arb_program_use *use = use_of(self, program);
     if (use) {
@@ -154,13 +195,16 @@ void resolve_arb_draw(resolved_context *self, resolved_program *program, uint32_
     }
     for (size_t i = 0; is_on_arb && i < program->route_count; i++) {
         const arb_route *route = &program->routes[i];
-        if (route->binding->kind == REEL_ARB_UNIFORM) {
+        if (route->binding->kind == REEL_ARB_UNIFORM && !route->block) {
             webgl_scalar built_in =
                 route->uniform ? (webgl_scalar){0}
                                : built_in_uniform(route->binding->name, &self->draw.state->settings, draw_id);
             arb_fill_locals(route->binding, route->uniform ? route->uniform->values : &built_in,
                             program->locals[route->stage]);
         }
+    }
+    for (size_t i = 0; is_on_arb && i < executable->glsl->block_count; i++) {
+        fill_from_block(self, program, &executable->blocks[i]);
     }
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
         self->draw.locals[stage] = (const float(*)[4])program->locals[stage];

@@ -123,10 +123,7 @@ static void create_context(void *user, webgl_context *context) {
     for (uint32_t i = 0; i < REEL_GPU_MAX_ATTRIBUTES; i++) {
         follow_constant(self, i);
     }
-    if (is_offered && owner->uses_arb && webgl_is_2(context)) {
-        webgl_fail(context, REEL_ERROR_UNSUPPORTED,
-                   "ARB programs cannot draw for a WebGL 2 context; record with --no-webgl2");
-    } else if (self->backend->create_context) {
+    if (self->backend->create_context) {
         self->backend->create_context(&self->gpu);
     }
     if (has_stopped(context)) {

@@ -9,6 +9,7 @@ typedef struct arb_route {
     reel_stage stage;
     const reel_arb_binding *binding;
     const webgl_uniform *uniform; /* NULL for a built-in one. */
+    const glsl_block *block;      /* NULL unless the uniform is in one. */
 } arb_route;
 
 /* The uniforms that the GLSL translation adds. They follow the executable's own in `places`. */
@@ -43,6 +44,8 @@ typedef struct resolved_program {
     size_t route_count;
     float (*locals[2])[4];
     uint32_t local_counts[2];
+    bytes block_data; /* These two are room for one block, and for one of its members. */
+    webgl_scalar *member_values;
 } resolved_program;
 
 /* glsl.c. These are false after stopping the replay. */
@@ -55,6 +58,7 @@ bool resolve_arb(resolved_context *self, const webgl_executable *executable, res
 void resolve_drop_arb(resolved_context *self, resolved_program *program, const char *reason);
 
 /* Counts the draw, and puts the locals into it if the program is on ARB. */
-void resolve_arb_draw(resolved_context *self, resolved_program *program, uint32_t draw_id);
+void resolve_arb_draw(resolved_context *self, const webgl_executable *executable, resolved_program *program,
+                      uint32_t draw_id);
 
 #endif

@@ -65,6 +65,7 @@ static void unlink_program(webgl_context *context, webgl_executable *executable)
         resolve_forget(resolved(context), &program->program.object);
         arb_shader_free(program->arb[REEL_VERTEX]);
         arb_shader_free(program->arb[REEL_FRAGMENT]);
+        bytes_free(&program->block_data);
         arena_free(&program->memory);
         free(program);
         executable->native = NULL;
@@ -155,7 +156,7 @@ bool resolve_program(resolved_context *self, const webgl_executable *executable,
     set_added(program, executable->glsl->uniform_count, ADDED_DRAWS_POINTS, draw->mode == GL_POINTS);
     resolve_blocks(self->context, executable, program);
     if (self->owner->uses_arb) {
-        resolve_arb_draw(self, program, draw_id);
+        resolve_arb_draw(self, executable, program, draw_id);
     }
     draw->program = &program->program;
     draw->blocks = program->blocks;

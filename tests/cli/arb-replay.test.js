@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
-import path from 'node:path';
 import { test } from 'node:test';
+import { lowestPsnr, replayOnArb } from '../browser/support/arb.js';
 import { sharedChromium } from '../browser/support/chromium.js';
-import { assertSamePicture, countColours, readPng, replayPictures } from '../browser/support/pictures.js';
+import { assertSamePicture, countColours, replayPictures } from '../browser/support/pictures.js';
 import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { SCENES, sceneSite } from '../browser/support/site.js';
@@ -19,18 +18,6 @@ const EXPECTED = {
   regl: [2, 3, '80.0'],
 };
 
-// Over three channels, so that a constant alpha does not flatter the figure.
-function psnr(a, b) {
-  const squares = a.data.reduce((sum, byte, index) => sum + (byte - b.data[index]) ** 2, 0);
-  return 10 * Math.log10((255 ** 2 * a.width * a.height * 3) / squares);
-}
-
-async function replayOnArb(trace, ...options) {
-  const folder = scratchFolder();
-  const { arb } = await glreelJson('replay', trace, '--shaders', 'arb', '--png', folder, ...options);
-  return { ...arb, pictures: readdirSync(folder).sort().map((name) => readPng(path.join(folder, name))) };
-}
-
 for (const scene of SCENES) {
   test(`the ${scene} scene replays on ARB within 40 dB of GLSL`, async (t) => {
     const { trace } = await recordPage(openPage, site, `/?scene=${scene}&frames=2`);
@@ -39,7 +26,7 @@ for (const scene of SCENES) {
     const { programs, draws, arb_draws: arbDraws, pictures } = onArb;
     const onGlsl = programs.filter(({ shaders }) => shaders === 'glsl');
     const share = ((100 * arbDraws) / draws).toFixed(1);
-    const lowest = Math.min(...expected.map((picture, frame) => psnr(picture, pictures[frame])));
+    const lowest = lowestPsnr(expected, pictures);
     t.diagnostic(`${scene}: ${share}% of draws on ARB, ${lowest.toFixed(1)} dB`);
     assert.ok(countColours(expected.at(-1)) > 100);
     assert.ok(lowest >= 40, `${lowest} dB`);
@@ -133,4 +120,99 @@ test('samplers, attributes and built-in uniforms reach the programs, and the res
   assert.equal((await glreel('arb', trace, '--limits', 'minimum')).status, 1);
   assert.equal((await glreel('replay', trace, '--shaders', 'hlsl')).status, 2);
   assert.equal((await glreel('replay', trace, '--approximate')).status, 2);
+});
+
+// Runs in the page, like drawPixels.
+function drawWebgl2Pixels() {
+  const canvas = document.body.appendChild(document.createElement('canvas'));
+  Object.assign(canvas, { width: 7, height: 1 });
+  const gl = canvas.getContext('webgl2', { antialias: false });
+  const use = (declarations, vertexCode, color, { captured = [], isInvariant = false } = {}) => {
+    const program = gl.createProgram();
+    const head = `#version 300 es\nprecision highp float; precision highp int; ${declarations}\n`;
+    const sources = [
+      [gl.VERTEX_SHADER, `${head}layout(location = 0) in vec4 corner; out vec3 v;
+        ${isInvariant ? 'invariant gl_Position;' : ''} void main() { gl_Position = corner; ${vertexCode} }`],
+      [gl.FRAGMENT_SHADER, `${head}in vec3 v; out vec4 color; void main() { color = vec4(${color}, 1.0); }`],
+    ];
+    for (const [type, source] of sources) {
+      const shader = gl.createShader(type);
+      gl.shaderSource(shader, source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    }
+    gl.transformFeedbackVaryings(program, captured, gl.SEPARATE_ATTRIBS);
+    gl.linkProgram(program);
+    gl.useProgram(program);
+    return program;
+  };
+  let pixel = 0;
+  const draw = () => {
+    gl.viewport(pixel++, 0, 1, 1);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  };
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ARRAY_BUFFER, new Float32Array([-1, -1, 3, -1, -1, 3]), gl.STATIC_DRAW);
+  gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+  gl.enableVertexAttribArray(0);
+
+  // No two floats of the buffer are equal, and each block has a part of its own.
+  const values = Float32Array.from({ length: 256 }, (_, index) => index / 255);
+  const buffer = gl.createBuffer();
+  gl.bindBuffer(gl.UNIFORM_BUFFER, buffer);
+  gl.bufferData(gl.UNIFORM_BUFFER, values, gl.DYNAMIC_DRAW);
+  const blocks = `uniform Loose { uint pick; layout(row_major) mat2x3 turn; };
+    uniform Named { float first; vec3 tints[3]; } named[2];`;
+  const program = use(blocks, 'v = named[1].tints[pick];', 'v.z, turn[1].z, named[0].first');
+  ['Named[1]', 'Loose', 'Named[0]'].forEach((name, index) => {
+    gl.uniformBlockBinding(program, gl.getUniformBlockIndex(program, name), index + 1);
+    gl.bindBufferRange(gl.UNIFORM_BUFFER, index + 1, buffer, 256 * index, 256);
+  });
+  for (const pick of [0, 2]) {
+    gl.bufferSubData(gl.UNIFORM_BUFFER, 256, new Uint32Array([pick]));
+    draw();
+  }
+
+  gl.bindTexture(gl.TEXTURE_3D, gl.createTexture());
+  gl.texStorage3D(gl.TEXTURE_3D, 1, gl.RGBA8, 1, 1, 2);
+  const texels = new Uint8Array([10, 20, 30, 0, 200, 100, 50, 0]);
+  gl.texSubImage3D(gl.TEXTURE_3D, 0, 0, 0, 0, 1, 1, 2, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+  use('uniform lowp sampler3D volume;', 'v = vec3(0.75);', 'texture(volume, v).rgb');
+  draw();
+
+  use('', 'v = vec3(float(gl_InstanceID), 1, 0);', 'v');
+  draw();
+  use('', 'v = vec3(1, 0, 1);', 'v', { isInvariant: true });
+  draw();
+  use('', 'v = vec3(0, 1, 1);', 'v', { captured: ['v'] });
+  draw();
+  use('uniform int n;', 'v = vec3(1, 1, 0);', 'v + float(n >> 1)');
+  draw();
+  return new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+}
+
+test('in WebGL 2, blocks and volumes reach the programs, and the rest say why they stay on GLSL', async () => {
+  const page = `<body><script>window.result = (${drawWebgl2Pixels})();</script>`;
+  const { trace } = await recordPage(openPage, scratchFolder({ 'index.html': page }), '/');
+  const [expected] = await replayPictures(trace);
+  assert.equal(countColours(expected), 7);
+  const { pictures, programs, arb_draws: arbDraws } = await replayOnArb(trace);
+  assertSamePicture(pictures[0], expected, 'ARB');
+  assert.equal(arbDraws, 3);
+  assert.deepEqual(
+    programs.map(({ reason }) => reason?.replace(/: ARB.*|, and ARB.*/, '')),
+    [
+      undefined,
+      undefined,
+      'vertex shader, line 4: gl_InstanceID',
+      'vertex shader, line 4: gl_Position is invariant',
+      'vertex shader, line 3: v',
+      'fragment shader, line 3: >>',
+    ],
+  );
+  assert.equal((await replayOnArb(trace, '--approximate')).arb_draws, 4);
+
+  const { summary } = await glreelJson('arb', trace);
+  assert.deepEqual(Object.keys(summary.by_feature), ['integers', 'vertex_id', 'transform_feedback']);
+  assert.deepEqual([summary.draws, summary.by_status.blocked.draws], [7, 3]);
 });

@@ -11,9 +11,10 @@ static void check(reel_arb_shader *result) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const arb_options options = {.approximate = true, .max_unroll = 16};
+    bool is_300 = size >= strlen("#version 3") && memcmp(data, "#version 3", strlen("#version 3")) == 0;
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
-        glsl_shader *shader =
-            glsl_compile((const char *)data, size, &(glsl_options){stage, GLSL_ALL_EXTENSIONS});
+        glsl_shader *shader = glsl_compile((const char *)data, size,
+                                           &(glsl_options){stage, GLSL_ALL_EXTENSIONS, .webgl2 = is_300});
         if (shader && shader->valid) {
             check(arb_compile_shader(shader, &options));
         }

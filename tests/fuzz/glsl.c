@@ -36,7 +36,7 @@ static void check_statements(const glsl_statement *statement, int depth) {
             check_expression(statement->expression, 1);
         }
         const glsl_loop *loop = statement->loop;
-        if (loop && glsl_loop_is_counted(loop)) {
+        if (loop && loop->is_counted) {
             glsl_loop_iterations(loop, 16);
         } else if (loop) {
             check_statements(loop->init, depth);

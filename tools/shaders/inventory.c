@@ -1,6 +1,8 @@
 /* Keeps each distinct shader and program once. Nothing is compiled here. */
 #include "shaders/inventory.h"
 
+#include "glsl/title.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,15 +73,9 @@ static bool is_same(const stored_shader *stored, const shader_desc *desc) {
 }
 
 static const char *find_title(arena *memory, const reel_shader *shader) {
-    static const char marker[] = "#define SHADER_NAME ";
-    const char *found = memmem(shader->source, shader->source_length, marker, strlen(marker));
-    if (!found) {
-        return NULL;
-    }
-    const char *title = found + strlen(marker);
-    title += strspn(title, " \t");
-    size_t length = strcspn(title, "\r\n");
-    return length ? arena_string(memory, title, length < MAX_TITLE_LENGTH ? length : MAX_TITLE_LENGTH) : NULL;
+    size_t length;
+    const char *title = glsl_source_title(shader->source, shader->source_length, &length);
+    return title ? arena_string(memory, title, length < MAX_TITLE_LENGTH ? length : MAX_TITLE_LENGTH) : NULL;
 }
 
 static bool set_origin(arena *memory, reel_shader_origin *origin, const shader_desc *desc) {

@@ -90,9 +90,11 @@ static reel_arb_instruction list_instruction(const assembly *program, const asm_
         fill_swizzle(&listed.sources[i], &instruction->sources[i], instruction->opcode);
     }
     if (asm_is_fetch(instruction->opcode)) {
-        bool is_cube = arb_uniform_at(program->layout, instruction->sampler)->type.base == GLSL_SAMPLER_CUBE;
+        glsl_base sampler = arb_uniform_at(program->layout, instruction->sampler)->type.base;
         listed.texture_unit = program->registers[instruction->sampler];
-        listed.texture_target = is_cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+        listed.texture_target = sampler == GLSL_SAMPLER_CUBE ? GL_TEXTURE_CUBE_MAP
+                                : sampler == GLSL_SAMPLER_3D ? GL_TEXTURE_3D
+                                                             : GL_TEXTURE_2D;
     }
     return listed;
 }

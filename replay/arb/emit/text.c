@@ -25,11 +25,12 @@ arb_lane_names arb_binding_lanes(const reel_arb_binding *binding) {
 }
 
 static void print_cg_type(bytes *out, reel_arb_type type) {
-    bytes_puts(out, type.scalar == GL_FLOAT        ? "float"
-                    : type.scalar == GL_INT        ? "int"
-                    : type.scalar == GL_BOOL       ? "bool"
-                    : type.scalar == GL_SAMPLER_2D ? "sampler2D"
-                                                   : "samplerCUBE");
+    bytes_puts(out, type.scalar == GL_FLOAT          ? "float"
+                    : type.scalar == GL_INT          ? "int"
+                    : type.scalar == GL_UNSIGNED_INT ? "uint"
+                    : type.scalar == GL_BOOL         ? "bool"
+                    : type.scalar == GL_SAMPLER_CUBE ? "samplerCUBE"
+                                                     : type.name);
     if (type.columns > 1) {
         bytes_printf(out, "%dx%d", type.columns, type.rows);
     } else if (type.rows > 1) {
@@ -221,7 +222,9 @@ static void print_instruction(bytes *out, const assembly *program, const reel_ar
     }
     if (instruction->texture_target) {
         bytes_printf(out, ", texture[%u], %s", instruction->texture_unit,
-                     instruction->texture_target == GL_TEXTURE_CUBE_MAP ? "CUBE" : "2D");
+                     instruction->texture_target == GL_TEXTURE_CUBE_MAP ? "CUBE"
+                     : instruction->texture_target == GL_TEXTURE_3D     ? "3D"
+                                                                        : "2D");
     }
     bytes_puts(out, ";\n");
 }

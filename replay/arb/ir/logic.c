@@ -1,6 +1,14 @@
 /* The part of fold.h that deals with booleans. Like GLSL, it takes no care of how a NaN compares. */
 #include "arb/ir/fold.h"
 
+/* Whether `x` is like min(y, 8), and `bound` a constant of 8 or more. This ends a loop that runs up to `x`.
+ */
+static bool is_capped_by(const ir_graph *graph, ir_ref x, ir_ref bound) {
+    ir_ref cap = ir_at(graph, x)->operands[1];
+    return ir_is(graph, x, IR_MIN) && ir_is_constant(graph, cap) && ir_is_constant(graph, bound) &&
+           ir_value(graph, cap) <= ir_value(graph, bound);
+}
+
 /* Whether a < b is the same for all that is known about the two. */
 static bool is_decided(const ir_graph *graph, ir_ref a, ir_ref b, bool *less) {
     if (ir_is_constant(graph, a) && ir_is_constant(graph, b)) {
@@ -8,7 +16,8 @@ static bool is_decided(const ir_graph *graph, ir_ref a, ir_ref b, bool *less) {
         return true;
     }
     *less = false;
-    return a == b || (ir_has(graph, a, IR_NOT_NEGATIVE) && ir_has(graph, ir_neg(b), IR_NOT_NEGATIVE));
+    return a == b || is_capped_by(graph, b, a) ||
+           (ir_has(graph, a, IR_NOT_NEGATIVE) && ir_has(graph, ir_neg(b), IR_NOT_NEGATIVE));
 }
 
 /* A comparison of a constant with a boolean or its negative is that boolean, its opposite or a constant. */

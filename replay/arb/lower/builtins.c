@@ -1,4 +1,4 @@
-/* The built-in functions, apart from fetches. */
+/* The built-in functions that both versions of the language have, apart from fetches. */
 #include "arb/lower/state.h"
 #include "arb/lower/trigonometry.h"
 
@@ -125,7 +125,9 @@ static void each_component(lowering *state, const glsl_expression *call, const i
         if (i % call->type.rows == 0) {
             lower_next_vector(state);
         }
-        if (!glsl_is_derivative(call->builtin)) {
+        if (call->builtin == GLSL_FN_MIX && call->operands[2]->type.base == GLSL_BOOL) {
+            result[i] = ir_select(state->graph, in[2], in[1], in[0]);
+        } else if (!glsl_is_derivative(call->builtin)) {
             result[i] = component(state->graph, call->builtin, in);
         } else if (!ir_is_constant(state->graph, in[0])) {
             result[i] = derivative(state, call, in[0]);

@@ -7,21 +7,21 @@ static const ir_ref *lower_read(lowering *state, const glsl_expression *expressi
 }
 
 static const ir_ref *lower_step(lowering *state, const glsl_expression *expression) {
-    static const glsl_type SCALAR = {.base = GLSL_FLOAT, .rows = 1, .columns = 1};
+    static const ir_ref ONE = IR_ONE;
     glsl_operator op = expression->op;
-    ir_ref step = op == GLSL_PRE_INCREMENT || op == GLSL_POST_INCREMENT ? IR_ONE : ir_neg(IR_ONE);
+    bool adds = op == GLSL_PRE_INCREMENT || op == GLSL_POST_INCREMENT;
     place target;
-    if (!lower_place(state, expression->operands[0], &target)) {
+    if (!lower_target(state, expression->operands[0], &target)) {
         return NULL;
     }
     const ir_ref *before = lower_load(state, &target);
-    const ir_ref *after = lower_binary(state, GLSL_ADD, target.type, before, SCALAR, &step);
+    const ir_ref *after = lower_binary(state, expression, adds ? GLSL_ADD : GLSL_SUBTRACT, before, &ONE);
     lower_store(state, &target, after);
     return op == GLSL_PRE_INCREMENT || op == GLSL_PRE_DECREMENT ? after : before;
 }
 
 static const ir_ref *lower_unary(lowering *state, const glsl_expression *expression) {
-    if (expression->op != GLSL_NEGATE && expression->op != GLSL_NOT) {
+    if (expression->op >= GLSL_PRE_INCREMENT) {
         return lower_step(state, expression);
     }
     uint32_t count = glsl_type_scalars(expression->type);
@@ -29,7 +29,12 @@ static const ir_ref *lower_unary(lowering *state, const glsl_expression *express
     ir_ref *result = lower_new_value(state, count);
     lower_next_vector(state);
     for (uint32_t i = 0; result && i < count; i++) {
-        result[i] = expression->op == GLSL_NOT ? ir_not(state->graph, operand[i]) : ir_neg(operand[i]);
+        if (glsl_type_is_integer(expression->type)) {
+            result[i] = lower_integer_operation(state, expression->position, expression->op,
+                                                expression->type.base, IR_ZERO, operand[i]);
+        } else {
+            result[i] = expression->op == GLSL_NOT ? ir_not(state->graph, operand[i]) : ir_neg(operand[i]);
+        }
     }
     return result;
 }
@@ -82,19 +87,17 @@ static const ir_ref *lower_operation(lowering *state, const glsl_expression *exp
     }
     const ir_ref *a = lower_expression(state, left);
     const ir_ref *b = lower_expression(state, right);
-    return lower_binary(state, expression->op, left->type, a, right->type, b);
+    return lower_binary(state, expression, expression->op, a, b);
 }
 
 static const ir_ref *lower_assignment(lowering *state, const glsl_expression *expression) {
     place target;
-    if (!lower_place(state, expression->operands[0], &target)) {
+    if (!lower_target(state, expression->operands[0], &target)) {
         return NULL;
     }
-    const glsl_expression *right = expression->operands[1];
-    const ir_ref *value = lower_expression(state, right);
+    const ir_ref *value = lower_expression(state, expression->operands[1]);
     if (expression->op != GLSL_NO_OPERATOR) {
-        value =
-            lower_binary(state, expression->op, target.type, lower_load(state, &target), right->type, value);
+        value = lower_binary(state, expression, expression->op, lower_load(state, &target), value);
     }
     lower_store(state, &target, value);
     return value;
@@ -116,8 +119,28 @@ static const ir_ref *lower_builtin_or_constructor(lowering *state, const glsl_ex
     if (call->kind == GLSL_CONSTRUCT) {
         return lower_construct(state, call, arguments);
     }
-    return glsl_is_fetch(call->builtin) ? lower_fetch(state, call, arguments)
-                                        : lower_builtin(state, call, arguments);
+    if (glsl_is_fetch(call->builtin)) {
+        return lower_fetch(state, call, arguments);
+    }
+    return (call->builtin >= GLSL_FN_SINH ? lower_builtin_300 : lower_builtin)(state, call, arguments);
+}
+
+/* modf. */
+static const ir_ref *lower_split(lowering *state, const glsl_expression *call) {
+    const ir_ref *value = lower_expression(state, call->operands[0]);
+    ir_ref *fraction = lower_new_value(state, call->type.rows);
+    place target;
+    if (!value || !fraction || !lower_target(state, call->operands[1], &target)) {
+        return NULL;
+    }
+    ir_ref whole[4];
+    lower_next_vector(state);
+    for (int i = 0; i < call->type.rows; i++) {
+        whole[i] = lower_truncate(state->graph, value[i]);
+        fraction[i] = ir_sub(state->graph, value[i], whole[i]);
+    }
+    lower_store(state, &target, whole);
+    return fraction;
 }
 
 typedef struct argument {
@@ -133,7 +156,7 @@ static const ir_ref *lower_call(lowering *state, const glsl_expression *call) {
         glsl_storage storage = function->parameters[i]->storage;
         if (storage == GLSL_PARAMETER_IN) {
             arguments[i].value = lower_expression(state, call->operands[i]);
-        } else if (lower_place(state, call->operands[i], &arguments[i].target) &&
+        } else if (lower_target(state, call->operands[i], &arguments[i].target) &&
                    storage == GLSL_PARAMETER_INOUT) {
             arguments[i].value = lower_load(state, &arguments[i].target);
         }
@@ -160,7 +183,7 @@ static const ir_ref *lower_call(lowering *state, const glsl_expression *call) {
 
 static const ir_ref *lower_by_kind(lowering *state, const glsl_expression *expression) {
     if (expression->value) {
-        return lower_constant(state, expression->type, expression->value);
+        return lower_constant(state, expression, expression->value);
     }
     switch (expression->kind) {
     case GLSL_UNARY:
@@ -175,8 +198,10 @@ static const ir_ref *lower_by_kind(lowering *state, const glsl_expression *expre
         lower_expression(state, expression->operands[0]);
         return lower_expression(state, expression->operands[1]);
     case GLSL_CONSTRUCT:
-    case GLSL_BUILTIN_CALL:
         return lower_builtin_or_constructor(state, expression);
+    case GLSL_BUILTIN_CALL:
+        return (expression->builtin == GLSL_FN_MODF ? lower_split : lower_builtin_or_constructor)(state,
+                                                                                                  expression);
     case GLSL_CALL:
         return lower_call(state, expression);
     default:

@@ -1,15 +1,17 @@
 /* Lowers texture fetches, and notes those that ARB lacks. */
 #include "arb/lower/state.h"
 
-/* A fetch as ARB has it: any level of detail or gradients are left out. */
+/* A fetch as ARB has it: any level of detail, gradients or offset are left out. */
 static ir_node plain_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
     ir_graph *graph = state->graph;
     const ir_ref *coordinate = arguments[1];
     int given = call->operands[1]->type.rows;
-    int size = call->operands[0]->type.base == GLSL_SAMPLER_CUBE ? 3 : 2;
+    int size = glsl_sampler_shape_of(call->operands[0]->type).dimensions;
     bool is_projective = given > size;
-    bool has_bias =
-        call->operand_count == 3 && !glsl_is_explicit_lod_fetch(call->builtin) && arguments[2][0] != IR_ZERO;
+    uint32_t last = call->operand_count - 1;
+    bool takes_bias = last > 1 && call->operands[last]->type.base == GLSL_FLOAT &&
+                      !glsl_is_explicit_lod_fetch(call->builtin);
+    bool has_bias = takes_bias && arguments[last][0] != IR_ZERO;
     ir_ref divisor = is_projective ? coordinate[given - 1] : IR_ONE;
 
     ir_node node = {.op = IR_TEX, .count = size, .slot = ir_at(graph, arguments[0][0])->slot};
@@ -18,7 +20,7 @@ static ir_node plain_fetch(lowering *state, const glsl_expression *call, const i
     }
     if (has_bias || divisor != IR_ONE) {
         node.op = has_bias ? IR_TXB : IR_TXP;
-        node.operands[node.count++] = has_bias ? arguments[2][0] : divisor;
+        node.operands[node.count++] = has_bias ? arguments[last][0] : divisor;
     }
     return node;
 }
@@ -33,7 +35,8 @@ static ir_node vertex_fetch(lowering *state, const glsl_expression *call, const 
         }
     }
     node.op = IR_TXL;
-    node.operands[node.count++] = call->operand_count == 3 ? arguments[2][0] : IR_ZERO;
+    node.operands[node.count++] =
+        glsl_fetch_habits(call->builtin) & GLSL_FETCH_HAS_LEVEL ? arguments[2][0] : IR_ZERO;
     return node;
 }
 
@@ -43,9 +46,14 @@ const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir
     if (!result) {
         return NULL;
     }
+    glsl_sampler_shape shape = glsl_sampler_shape_of(call->operands[0]->type);
+    unsigned habits = glsl_fetch_habits(call->builtin);
     bool in_vertex = graph->stage == REEL_VERTEX;
     bool has_one_sampler = ir_is(graph, arguments[0][0], IR_UNIFORM);
-    if (in_vertex && !(lower_may_use(state, REEL_ARB_VERTEX_FETCH) && has_one_sampler)) {
+    bool lacks_fetches = in_vertex && !(lower_may_use(state, REEL_ARB_VERTEX_FETCH) && has_one_sampler);
+    bool lacks_type = shape.is_array || shape.is_shadow || shape.texel_base != GLSL_FLOAT;
+    bool needs_size = call->builtin == GLSL_FN_TEXTURE_SIZE || (habits & GLSL_FETCH_TAKES_TEXEL);
+    if (lacks_fetches || lacks_type || needs_size) {
         result[3] = IR_ONE;
     } else {
         ir_node node = (in_vertex ? vertex_fetch : plain_fetch)(state, call, arguments);
@@ -53,23 +61,24 @@ const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir
         for (node.component = 0; node.component < 4; node.component++) {
             result[node.component] = ir_intern(graph, &node);
         }
-        if (in_vertex || !glsl_is_explicit_lod_fetch(call->builtin)) {
-            return result;
-        }
     }
 
-    const char *name = glsl_builtin_function_name(call->builtin, graph->stage);
-    arb_finding finding = {in_vertex ? REEL_ARB_VERTEX_FETCH : REEL_ARB_EXPLICIT_LOD, call->position, name,
-                           true};
-    ir_ref inputs[12];
-    size_t input_count = 0;
-    for (uint32_t i = 1; i < call->operand_count; i++) {
-        for (int j = 0; j < call->operands[i]->type.rows; j++) {
-            inputs[input_count++] = arguments[i][j];
+    unsigned lacking_levels = GLSL_FETCH_HAS_GRADIENTS | (in_vertex ? 0 : GLSL_FETCH_HAS_LEVEL);
+    const struct {
+        bool applies;
+        arb_finding finding;
+    } lacks[] = {
+        {lacks_fetches, {REEL_ARB_VERTEX_FETCH, .has_substitute = true}},
+        {lacks_type, {REEL_ARB_SAMPLER_TYPE}},
+        {needs_size || (habits & GLSL_FETCH_HAS_OFFSET),
+         {REEL_ARB_TEXEL_ACCESS, .has_substitute = !needs_size}},
+        {!lacks_fetches && !needs_size && (habits & lacking_levels),
+         {REEL_ARB_EXPLICIT_LOD, .has_substitute = true}},
+    };
+    for (size_t i = 0; i < COUNT_OF(lacks); i++) {
+        if (lacks[i].applies) {
+            lower_block_call(state, call, arguments, lacks[i].finding, result);
         }
-    }
-    for (int i = 0; i < 4; i++) {
-        result[i] = lower_obstacle(state, &finding, result[i], inputs, input_count);
     }
     return result;
 }

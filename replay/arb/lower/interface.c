@@ -3,20 +3,20 @@
 
 #include <string.h>
 
-const ir_ref *lower_constant(lowering *state, glsl_type type, const glsl_scalar *scalars) {
-    uint32_t count = glsl_type_scalars(type);
+const ir_ref *lower_constant(lowering *state, const glsl_expression *node, const glsl_scalar *scalars) {
+    uint32_t count = glsl_type_scalars(node->type);
     ir_ref *value = lower_new_value(state, count);
     for (uint32_t i = 0; value && i < count && lower_spend(state, 0); i++) {
-        bool is_float = glsl_type_scalar_base(type, i) == GLSL_FLOAT;
-        value[i] = ir_constant(state->graph, is_float ? scalars[i].f : (float)scalars[i].i);
+        value[i] = lower_number(state, node->position, scalars[i], glsl_type_scalar_base(node->type, i));
     }
     return value;
 }
 
 static ir_ref leaf(lowering *state, ir_op op, uint32_t slot, uint32_t component, glsl_base base) {
-    uint32_t facts = base == GLSL_BOOL ? IR_BOOLEAN : base == GLSL_INT ? IR_WHOLE : 0;
+    static const uint32_t FACTS[GLSL_STRUCT] = {
+        [GLSL_BOOL] = IR_BOOLEAN, [GLSL_INT] = IR_WHOLE, [GLSL_UINT] = IR_WHOLE | IR_NOT_NEGATIVE};
     return ir_intern(state->graph,
-                     &(ir_node){.op = op, .slot = slot, .component = component, .facts = facts});
+                     &(ir_node){.op = op, .slot = slot, .component = component, .facts = FACTS[base]});
 }
 
 static void read_uniform(lowering *state, const glsl_variable *variable, ir_ref *value) {
@@ -31,39 +31,68 @@ static void read_uniform(lowering *state, const glsl_variable *variable, ir_ref 
     }
 }
 
-/* The first vector of the varying in the layout, or NULL when the other stage has no use for it. */
-static const arb_varying *find_varying(lowering *state, const glsl_variable *variable) {
+/* The vectors of the varying in the layout, and their count: 0 when the other stage has no use for it. */
+static size_t find_varying(lowering *state, const glsl_variable *variable, const arb_varying **vectors) {
     const arb_varying *varyings = BYTES_ITEMS(state->layout->varyings, arb_varying);
     size_t count = BYTES_COUNT(state->layout->varyings, arb_varying);
-    for (size_t i = 0; i < count && lower_spend(state, 1); i += arb_type_vectors(varyings[i].type)) {
-        if (strcmp(varyings[i].name, variable->name) == 0) {
-            return glsl_type_equal(varyings[i].type, variable->type) ? &varyings[i] : NULL;
+    for (size_t first = 0; first < count && lower_spend(state, 1);
+         first += arb_type_vectors(varyings[first].type)) {
+        const glsl_variable *listed = varyings[first].variable;
+        if (strcmp(listed->name, variable->name) == 0 &&
+            glsl_type_scalars(listed->type) == glsl_type_scalars(variable->type)) {
+            size_t end = first;
+            while (end < count && varyings[end].variable == listed) {
+                end++;
+            }
+            *vectors = &varyings[first];
+            return end - first;
         }
     }
-    return NULL;
+    return 0;
 }
 
 static void read_varying(lowering *state, const glsl_variable *variable, ir_ref *value) {
-    const arb_varying *vectors = find_varying(state, variable);
-    for (uint32_t i = 0; vectors && i < glsl_type_scalars(variable->type); i++) {
-        const arb_varying *vector = &vectors[i / variable->type.rows];
-        uint8_t lane = vector->lanes[i % variable->type.rows];
-        if (lane != REEL_ARB_NO_LANE) {
-            value[i] = leaf(state, IR_INPUT, vector->index, lane, GLSL_FLOAT);
+    const arb_varying *vector;
+    for (size_t left = find_varying(state, variable, &vector); left > 0; left--, vector++) {
+        for (int i = 0; i < vector->type.rows; i++) {
+            if (vector->lanes[i] != REEL_ARB_NO_LANE) {
+                value[vector->offset + i] =
+                    leaf(state, IR_INPUT, vector->index, vector->lanes[i], GLSL_FLOAT);
+            }
         }
     }
 }
 
-static const ir_ref *read_input(lowering *state, const glsl_variable *variable) {
+/* Makes each scalar of a variable an obstacle, for which it is itself the substitute. */
+static void block_scalars(lowering *state, const arb_finding *finding, ir_ref *value, uint32_t count) {
+    for (uint32_t i = 0; i < count && lower_spend(state, 1); i++) {
+        value[i] = lower_obstacle(state, finding, value[i], NULL, 0);
+    }
+}
+
+/* An input's declaration may ask for what ARB lacks. */
+static void check_declaration(lowering *state, const glsl_variable *variable, ir_ref *value) {
+    arb_finding finding = {REEL_ARB_INTEGERS, variable->position, variable->name};
+    if (variable->interpolation != GLSL_SMOOTH || variable->sampling != GLSL_AT_CENTER) {
+        finding.feature = REEL_ARB_INTERPOLATION;
+        finding.has_substitute = variable->type.base == GLSL_FLOAT;
+    } else if (variable->storage != GLSL_ATTRIBUTE || !glsl_type_is_integer(variable->type)) {
+        return;
+    }
+    block_scalars(state, &finding, value, glsl_type_scalars(variable->type));
+}
+
+static const ir_ref *read_input(lowering *state, const glsl_expression *use) {
+    const glsl_variable *variable = use->variable;
     if (variable->storage == GLSL_CONST) {
-        return lower_constant(state, variable->type, variable->value);
+        return lower_constant(state, use, variable->value);
     }
     uint32_t count = glsl_type_scalars(variable->type);
     ir_ref *value = lower_new_value(state, count);
     if (!value) {
         return NULL;
     }
-    if (glsl_is_uniform(variable)) {
+    if (glsl_is_any_uniform(variable)) {
         read_uniform(state, variable, value);
     } else if (variable->storage == GLSL_VARYING || variable->builtin == GLSL_POINT_COORD) {
         read_varying(state, variable, value);
@@ -75,29 +104,54 @@ static const ir_ref *read_input(lowering *state, const glsl_variable *variable) 
                 leaf(state, IR_INPUT, slot + i / variable->type.rows, i % variable->type.rows, GLSL_FLOAT);
         }
     }
+    check_declaration(state, variable, value);
     return value;
 }
 
-static ir_ref front_facing(lowering *state, const glsl_expression *use) {
-    if (lower_may_use(state, REEL_ARB_FRONT_FACING)) {
-        return ir_less(state->graph, IR_ZERO, leaf(state, IR_INPUT, IR_FACING, 0, GLSL_FLOAT));
+/* What ARB lacks for a built-in variable; REEL_ARB_FEATURE_COUNT if nothing. */
+static reel_arb_feature lack_of(glsl_builtin_variable builtin) {
+    switch (builtin) {
+    case GLSL_FRONT_FACING:
+        return REEL_ARB_FRONT_FACING;
+    case GLSL_SECONDARY_FRAG_COLOR:
+    case GLSL_SECONDARY_FRAG_DATA:
+        return REEL_ARB_DUAL_SOURCE;
+    case GLSL_VERTEX_ID:
+    case GLSL_INSTANCE_ID:
+        return REEL_ARB_VERTEX_ID;
+    case GLSL_CLIP_DISTANCE:
+    case GLSL_CULL_DISTANCE:
+        return REEL_ARB_CLIP_DISTANCE;
+    case GLSL_VIEW_ID:
+        return REEL_ARB_MULTIVIEW;
+    default:
+        return builtin >= GLSL_SAMPLE_ID ? REEL_ARB_INTERPOLATION : REEL_ARB_FEATURE_COUNT;
     }
-    arb_finding finding = {REEL_ARB_FRONT_FACING, use->position, use->variable->name, true};
-    return lower_obstacle(state, &finding, IR_ONE, NULL, 0);
+}
+
+/* Each use is an obstacle of its own, so that every line is named. */
+static const ir_ref *read_lacking(lowering *state, const glsl_expression *use, reel_arb_feature lack) {
+    uint32_t count = glsl_type_scalars(use->type);
+    ir_ref *value = lower_new_value(state, count);
+    bool is_facing = lack == REEL_ARB_FRONT_FACING;
+    if (value && is_facing && lower_may_use(state, lack)) {
+        *value = ir_less(state->graph, IR_ZERO, leaf(state, IR_INPUT, IR_FACING, 0, GLSL_FLOAT));
+    } else if (value) {
+        *value = is_facing ? IR_ONE : IR_ZERO;
+        block_scalars(state, &(arb_finding){lack, use->position, use->variable->name, is_facing}, value,
+                      count);
+    }
+    return value;
 }
 
 const ir_ref *lower_input(lowering *state, const glsl_expression *use) {
-    const glsl_variable *variable = use->variable;
-    if (variable->builtin == GLSL_FRONT_FACING) {
-        ir_ref *value = lower_new_value(state, 1);
-        if (value) {
-            *value = front_facing(state, use);
-        }
-        return value;
+    reel_arb_feature lack = lack_of(use->variable->builtin);
+    if (lack != REEL_ARB_FEATURE_COUNT) {
+        return read_lacking(state, use, lack);
     }
-    variable_home *home = &state->homes[variable->index];
+    variable_home *home = &state->homes[use->variable->index];
     if (!home->fixed) {
-        home->fixed = read_input(state, variable);
+        home->fixed = read_input(state, use);
     }
     return home->fixed;
 }
@@ -118,13 +172,31 @@ static void write_vector(lowering *state, uint32_t slot, const ir_ref *value) {
 }
 
 static void write_varying(lowering *state, const glsl_variable *variable, const ir_ref *value) {
-    const arb_varying *vectors = find_varying(state, variable);
-    for (uint32_t i = 0; vectors && i < glsl_type_scalars(variable->type); i++) {
-        const arb_varying *vector = &vectors[i / variable->type.rows];
-        uint8_t lane = vector->lanes[i % variable->type.rows];
-        if (lane != REEL_ARB_NO_LANE) {
-            ir_add_output(state->graph, IR_TEXCOORD + vector->index, lane, value[i]);
+    const arb_varying *vector;
+    for (size_t left = find_varying(state, variable, &vector); left > 0; left--, vector++) {
+        for (int i = 0; i < vector->type.rows; i++) {
+            if (vector->lanes[i] != REEL_ARB_NO_LANE) {
+                ir_add_output(state->graph, IR_TEXCOORD + vector->index, vector->lanes[i],
+                              value[vector->offset + i]);
+            }
         }
+    }
+}
+
+static void refuse(lowering *state, reel_arb_feature feature, const glsl_variable *variable) {
+    lower_note(state, &(arb_finding){feature, variable->position, variable->name, .is_certain = true});
+}
+
+/* A declared output of GLSL ES 3.00. It is widened with zeros, as in the translation. */
+static void write_colors(lowering *state, const glsl_variable *variable, const ir_ref *value) {
+    if (variable->blend_index > 0 || variable->type.base != GLSL_FLOAT) {
+        refuse(state, variable->blend_index > 0 ? REEL_ARB_DUAL_SOURCE : REEL_ARB_INTEGERS, variable);
+        return;
+    }
+    for (uint32_t element = 0; element < glsl_type_elements(variable->type); element++) {
+        ir_ref color[4] = {IR_ZERO};
+        memcpy(color, value + element * variable->type.rows, variable->type.rows * sizeof *color);
+        write_vector(state, IR_COLOR + (uint32_t)variable->location + element, color);
     }
 }
 
@@ -143,7 +215,11 @@ static void write_frag_data(lowering *state, const glsl_variable *variable, cons
 static void write_output(lowering *state, const glsl_variable *variable, const ir_ref *value) {
     switch (variable->builtin) {
     case GLSL_USER_VARIABLE:
-        write_varying(state, variable, value);
+        if (variable->storage == GLSL_VARYING) {
+            write_varying(state, variable, value);
+        } else if (variable->is_active) {
+            write_colors(state, variable, value);
+        }
         break;
     case GLSL_POSITION:
         write_vector(state, IR_POSITION, value);
@@ -161,9 +237,15 @@ static void write_output(lowering *state, const glsl_variable *variable, const i
         ir_add_output(state->graph, IR_DEPTH, 2, value[0]);
         break;
     default:
-        lower_note(state,
-                   &(arb_finding){REEL_ARB_DUAL_SOURCE, variable->position, variable->name, false, true});
+        refuse(state, lack_of(variable->builtin), variable);
     }
+}
+
+/* The name may be that of a field. */
+static bool is_captured(const lowering *state, const glsl_variable *variable) {
+    const char *name = state->shader->stage == REEL_VERTEX ? state->layout->options->captured : NULL;
+    size_t length = strlen(variable->name);
+    return name && strcspn(name, ".") == length && memcmp(name, variable->name, length) == 0;
 }
 
 void lower_write_outputs(lowering *state) {
@@ -176,6 +258,13 @@ void lower_write_outputs(lowering *state) {
         const glsl_variable *variable = shader->variables.items[i];
         if (glsl_is_output(variable, state->shader->stage)) {
             write_output(state, variable, flow_cells(state) + state->homes[variable->index].cell);
+            if (is_captured(state, variable)) {
+                refuse(state, REEL_ARB_TRANSFORM_FEEDBACK, variable);
+            }
         }
+    }
+    if (shader->view_count > 0) {
+        lower_note(state, &(arb_finding){REEL_ARB_MULTIVIEW, shader->main->position, "num_views",
+                                         .is_certain = true});
     }
 }

@@ -1,6 +1,10 @@
 /* Lowers a whole shader within its budgets, and keeps what was found in the way. */
 #include "arb/lower/state.h"
 
+enum {
+    MOST_CALL_SCALARS = 14 /* textureProjGradOffset has 13 in a volume. */
+};
+
 static void stop_too_large(lowering *state) {
     arb_finding finding = {REEL_ARB_TOO_LARGE, state->position, .is_certain = true};
     state->stopped = true;
@@ -52,9 +56,18 @@ ir_ref *lower_new_value(lowering *state, size_t scalars) {
     return value;
 }
 
+static uint64_t key_of(reel_arb_feature feature, reel_position position) {
+    _Static_assert(REEL_ARB_FEATURE_COUNT <= 16, "a feature has four bits");
+    return (uint64_t)position.line << 36 | (uint64_t)position.column << 4 | feature;
+}
+
+arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, reel_position position) {
+    const uint32_t *number = map_get(&state->finding_numbers, key_of(feature, position));
+    return number && !state->failed ? &BYTES_ITEMS(state->findings, arb_finding)[*number] : NULL;
+}
+
 uint32_t lower_note(lowering *state, const arb_finding *finding) {
-    uint64_t key = (uint64_t)finding->position.line << 36 | (uint64_t)finding->position.column << 4;
-    key |= finding->feature;
+    uint64_t key = key_of(finding->feature, finding->position);
     uint32_t *number = map_get(&state->finding_numbers, key);
     if (number) {
         return *number;
@@ -71,9 +84,12 @@ uint32_t lower_note(lowering *state, const arb_finding *finding) {
 
 ir_ref lower_obstacle(lowering *state, const arb_finding *finding, ir_ref substitute, const ir_ref *inputs,
                       size_t input_count) {
+    /* Each has a number of its own. Two that were one node could cancel, as in `texel.r - texel.g`. */
+    ir_ref serial = ir_constant(state->graph, (float)state->obstacle_count++);
     ir_node node = {
-        .op = IR_OBSTACLE, .count = 1, .slot = lower_note(state, finding), .operands = {substitute}};
-    node.facts = finding->feature == REEL_ARB_FRONT_FACING ? IR_BOOLEAN : 0;
+        .op = IR_OBSTACLE, .count = 2, .slot = lower_note(state, finding), .operands = {substitute, serial}};
+    bool is_boolean = finding->feature == REEL_ARB_FRONT_FACING || finding->feature == REEL_ARB_NAN_TEST;
+    node.facts = is_boolean ? IR_BOOLEAN : 0;
     for (size_t i = 0; i < input_count; i++) {
         if (node.count == IR_MAX_OPERANDS) {
             node.operands[0] = ir_intern(state->graph, &node);
@@ -82,6 +98,22 @@ ir_ref lower_obstacle(lowering *state, const arb_finding *finding, ir_ref substi
         node.operands[node.count++] = inputs[i];
     }
     return ir_intern(state->graph, &node);
+}
+
+void lower_block_call(lowering *state, const glsl_expression *call, const ir_ref *const *arguments,
+                      arb_finding finding, ir_ref *result) {
+    finding.position = call->position;
+    finding.subject = glsl_builtin_function_name(call->builtin, state->shader->stage);
+    ir_ref inputs[MOST_CALL_SCALARS];
+    size_t input_count = 0;
+    for (uint32_t i = glsl_is_fetch(call->builtin); i < call->operand_count; i++) {
+        for (int j = 0; j < call->operands[i]->type.rows; j++) {
+            inputs[input_count++] = arguments[i][j];
+        }
+    }
+    for (int i = 0; i < call->type.rows; i++) {
+        result[i] = lower_obstacle(state, &finding, result[i], inputs, input_count);
+    }
 }
 
 bool arb_lower(const arb_layout *layout, ir_graph *graph, bytes *findings) {

@@ -1,27 +1,6 @@
 /* Binary operators and constructors. */
 #include "arb/lower/state.h"
 
-#include <math.h>
-
-static ir_ref with_sign_of(ir_graph *graph, ir_ref magnitude, ir_ref x) {
-    return ir_select(graph, ir_less(graph, x, IR_ZERO), ir_neg(magnitude), magnitude);
-}
-
-static ir_ref truncated(ir_graph *graph, ir_ref x) {
-    return ir_has(graph, x, IR_WHOLE) ? x : with_sign_of(graph, ir_floor(graph, ir_abs(graph, x)), x);
-}
-
-/* The added half keeps an exact quotient from falling just short through the rounded reciprocal. */
-static ir_ref divide_integers(ir_graph *graph, ir_ref a, ir_ref b) {
-    if (ir_is_constant(graph, a) && ir_is_constant(graph, b) && b != IR_ZERO) {
-        return ir_constant(graph, (float)trunc((double)ir_value(graph, a) / ir_value(graph, b)));
-    }
-    ir_ref dividend = ir_add(graph, ir_abs(graph, a), ir_constant(graph, 0.5f));
-    ir_ref quotient = ir_floor(graph, ir_div(graph, dividend, ir_abs(graph, b)));
-    ir_ref sign = ir_is_constant(graph, b) ? ir_neg_if(a, ir_is_negated(b)) : ir_mul(graph, a, b);
-    return with_sign_of(graph, quotient, sign);
-}
-
 ir_ref lower_compare(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b) {
     switch (op) {
     case GLSL_LESS:
@@ -39,7 +18,7 @@ ir_ref lower_compare(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b) {
     }
 }
 
-static ir_ref scalar_operation(ir_graph *graph, glsl_operator op, glsl_base base, ir_ref a, ir_ref b) {
+static ir_ref scalar_operation(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b) {
     switch (op) {
     case GLSL_ADD:
         return ir_add(graph, a, b);
@@ -48,7 +27,7 @@ static ir_ref scalar_operation(ir_graph *graph, glsl_operator op, glsl_base base
     case GLSL_MULTIPLY:
         return ir_mul(graph, a, b);
     case GLSL_DIVIDE:
-        return base == GLSL_INT ? divide_integers(graph, a, b) : ir_div(graph, a, b);
+        return ir_div(graph, a, b);
     default:
         return lower_compare(graph, op, a, b);
     }
@@ -84,8 +63,8 @@ static const ir_ref *compare_values(lowering *state, glsl_operator op, uint32_t 
 /* Each scalar is a row times a column. A vector on the left is one row, and on the right one column. */
 static const ir_ref *multiply_matrices(lowering *state, glsl_type left_type, const ir_ref *left,
                                        glsl_type right_type, const ir_ref *right) {
-    int size = left_type.rows;
-    int rows = left_type.columns > 1 ? size : 1;
+    int size = right_type.rows;
+    int rows = left_type.columns > 1 ? left_type.rows : 1;
     ir_ref *result = lower_new_value(state, (size_t)rows * right_type.columns);
     for (int column = 0; result && column < right_type.columns; column++) {
         if (column == 0 || rows > 1) {
@@ -102,11 +81,14 @@ static const ir_ref *multiply_matrices(lowering *state, glsl_type left_type, con
     return result;
 }
 
-const ir_ref *lower_binary(lowering *state, glsl_operator op, glsl_type left_type, const ir_ref *left,
-                           glsl_type right_type, const ir_ref *right) {
+const ir_ref *lower_binary(lowering *state, const glsl_expression *node, glsl_operator op, const ir_ref *left,
+                           const ir_ref *right) {
+    static const glsl_type SCALAR = {.base = GLSL_FLOAT, .rows = 1, .columns = 1};
     if (!left || !right) {
         return NULL;
     }
+    glsl_type left_type = node->operands[0]->type;
+    glsl_type right_type = node->operand_count > 1 ? node->operands[1]->type : SCALAR;
     uint32_t left_count = glsl_type_scalars(left_type);
     uint32_t right_count = glsl_type_scalars(right_type);
     if ((op == GLSL_EQUAL || op == GLSL_NOT_EQUAL) && left_count > 1) {
@@ -121,17 +103,23 @@ const ir_ref *lower_binary(lowering *state, glsl_operator op, glsl_type left_typ
         if (i % type.rows == 0) {
             lower_next_vector(state);
         }
-        result[i] =
-            scalar_operation(state->graph, op, type.base, left[i % left_count], right[i % right_count]);
+        ir_ref a = left[i % left_count];
+        ir_ref b = right[i % right_count];
+        result[i] = glsl_type_is_integer(node->type)
+                        ? lower_integer_operation(state, node->position, op, node->type.base, a, b)
+                        : scalar_operation(state->graph, op, a, b);
     }
     return result;
 }
 
-static ir_ref convert(ir_graph *graph, ir_ref x, glsl_base to) {
-    if (to == GLSL_BOOL) {
-        return ir_not_equal(graph, x, IR_ZERO);
+static ir_ref convert(lowering *state, const glsl_source *at, ir_ref x) {
+    if (at->to == GLSL_BOOL) {
+        return ir_not_equal(state->graph, x, IR_ZERO);
     }
-    return to == GLSL_INT ? truncated(graph, x) : x;
+    if (at->to == GLSL_UINT) {
+        return lower_to_unsigned(state, at->node->position, x, at->from);
+    }
+    return at->to == GLSL_INT ? lower_truncate(state->graph, x) : x;
 }
 
 const ir_ref *lower_construct(lowering *state, const glsl_expression *call, const ir_ref *const *arguments) {
@@ -139,7 +127,7 @@ const ir_ref *lower_construct(lowering *state, const glsl_expression *call, cons
     for (glsl_source at = {call}; result && glsl_next_source(&at);) {
         ir_ref value =
             at.is_identity ? ir_constant(state->graph, at.identity) : arguments[at.operand][at.offset];
-        result[at.index] = at.from == at.to ? value : convert(state->graph, value, at.to);
+        result[at.index] = at.from == at.to ? value : convert(state, &at, value);
     }
     return result;
 }

@@ -14,11 +14,23 @@ static ir_ref scalar_at(const lowering *state, const place *at, uint32_t i) {
     return (at->fixed ? at->fixed : flow_cells(state))[scalar_offset(at, i)];
 }
 
+/* The cell of one scalar, as one of the ways has it. */
+static ir_ref *cell_by_way(const lowering *state, const place *at, size_t way, uint32_t i) {
+    return &flow_cells(state)[scalar_offset(at, i) + at->ways[way].shift];
+}
+
 const ir_ref *lower_load(lowering *state, const place *from) {
     uint32_t count = glsl_type_scalars(from->type);
     ir_ref *value = lower_new_value(state, count);
     for (uint32_t i = 0; value && i < count; i++) {
-        value[i] = scalar_at(state, from, i);
+        value[i] = from->ways ? *cell_by_way(state, from, 0, i) : scalar_at(state, from, i);
+    }
+    for (size_t way = 1; value && way < from->way_count; way++) {
+        lower_next_vector(state);
+        for (uint32_t i = 0; i < count && lower_spend(state, 1); i++) {
+            value[i] = ir_select(state->graph, from->ways[way].condition, *cell_by_way(state, from, way, i),
+                                 value[i]);
+        }
     }
     return value;
 }
@@ -28,8 +40,15 @@ void lower_store(lowering *state, const place *to, const ir_ref *value) {
     if (!value || to->fixed || !lower_spend(state, count)) {
         return;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; !to->ways && i < count; i++) {
         flow_cells(state)[scalar_offset(to, i)] = value[i];
+    }
+    for (size_t way = 0; to->ways && way < to->way_count; way++) {
+        lower_next_vector(state);
+        for (uint32_t i = 0; i < count && lower_spend(state, 1); i++) {
+            ir_ref *cell = cell_by_way(state, to, way, i);
+            *cell = ir_select(state->graph, to->ways[way].condition, value[i], *cell);
+        }
     }
 }
 
@@ -62,12 +81,18 @@ static void select_element(lowering *state, const place *whole, ir_ref index, ir
     }
 }
 
-/* Once loops are unrolled, WebGL leaves an index open only on a vertex shader's uniform variable. */
+/* A uniform variable, or a member of a block. */
+static bool is_whole_uniform(const glsl_expression *node) {
+    if (node->kind == GLSL_FIELD) {
+        return glsl_is_block(node->operands[0]->type);
+    }
+    return node->kind == GLSL_VARIABLE && glsl_is_any_uniform(node->variable);
+}
+
 static const ir_ref *pick_element(lowering *state, const glsl_expression *indexed, const place *whole,
                                   ir_ref index) {
     ir_ref *result = lower_new_value(state, glsl_type_scalars(glsl_type_element(whole->type)));
-    bool is_addressable = state->graph->stage == REEL_VERTEX && indexed->kind == GLSL_VARIABLE &&
-                          indexed->variable->storage == GLSL_UNIFORM &&
+    bool is_addressable = state->graph->stage == REEL_VERTEX && is_whole_uniform(indexed) &&
                           (whole->type.array_size || whole->type.columns > 1);
     /* An array that is addressed becomes local parameters, and a sampler in it would get no texture unit. */
     is_addressable &= !(glsl_type_samplers(whole->type) && lower_may_use(state, REEL_ARB_VERTEX_FETCH));
@@ -77,7 +102,26 @@ static const ir_ref *pick_element(lowering *state, const glsl_expression *indexe
     return result;
 }
 
-static bool apply_index(lowering *state, const glsl_expression *expression, place *at) {
+/* Gives a target a way for each element, under each way that it has. */
+static bool split_ways(lowering *state, place *at, ir_ref index) {
+    static const place_way ONLY_WAY = {IR_ONE, 0};
+    ir_graph *graph = state->graph;
+    uint32_t length = glsl_type_length(at->type);
+    uint32_t scalars = glsl_type_scalars(glsl_type_element(at->type));
+    size_t count = (at->ways ? at->way_count : 1) * length;
+    place_way *ways = (place_way *)lower_new_value(state, count * sizeof *ways / sizeof(ir_ref));
+    for (size_t i = 0; ways && i < count && lower_spend(state, 1); i++) {
+        place_way outer = at->ways ? at->ways[i / length] : ONLY_WAY;
+        uint32_t element = i % length;
+        ir_ref is_picked = lower_compare(graph, GLSL_EQUAL, index, ir_constant(graph, (float)element));
+        ways[i].condition = ir_and(graph, outer.condition, is_picked);
+        ways[i].shift = outer.shift + (uint32_t)(scalar_offset(at, element * scalars) - at->offset);
+    }
+    *at = (place){.offset = at->offset, .ways = ways, .way_count = count};
+    return ways != NULL;
+}
+
+static bool apply_index(lowering *state, const glsl_expression *expression, bool is_target, place *at) {
     ir_graph *graph = state->graph;
     const ir_ref *given = lower_expression(state, expression->operands[1]);
     if (!given) {
@@ -86,6 +130,9 @@ static bool apply_index(lowering *state, const glsl_expression *expression, plac
     lower_next_vector(state);
     ir_ref last = ir_constant(graph, (float)(glsl_type_length(at->type) - 1));
     ir_ref index = last == IR_ZERO ? IR_ZERO : ir_min(graph, ir_max(graph, *given, IR_ZERO), last);
+    if (!ir_is_constant(graph, index) && is_target) {
+        return split_ways(state, at, index);
+    }
     if (!ir_is_constant(graph, index)) {
         *at = (place){.fixed = pick_element(state, expression->operands[0], at, index)};
         return at->fixed != NULL;
@@ -105,11 +152,13 @@ static void apply_swizzle(const glsl_expression *expression, place *at) {
 }
 
 static bool is_writable(const lowering *state, const glsl_variable *variable) {
-    return variable->storage != GLSL_CONST && !glsl_is_uniform(variable) &&
+    return variable->storage != GLSL_CONST && !glsl_is_any_uniform(variable) &&
            !glsl_is_input(variable, state->shader->stage);
 }
 
-static bool find_place(lowering *state, const glsl_expression *expression, place *found) {
+static bool enter_place(lowering *state, const glsl_expression *expression, bool is_target, place *found);
+
+static bool find_place(lowering *state, const glsl_expression *expression, bool is_target, place *found) {
     glsl_expression_kind kind = expression->value ? GLSL_LITERAL : expression->kind;
     if (kind == GLSL_VARIABLE && is_writable(state, expression->variable)) {
         *found = (place){.offset = state->homes[expression->variable->index].cell};
@@ -121,11 +170,11 @@ static bool find_place(lowering *state, const glsl_expression *expression, place
             (place){.fixed = is_input ? lower_input(state, expression) : lower_expression(state, expression)};
         return found->fixed != NULL;
     }
-    if (!lower_place(state, expression->operands[0], found)) {
+    if (!enter_place(state, expression->operands[0], is_target, found)) {
         return false;
     }
     if (kind == GLSL_INDEX) {
-        return apply_index(state, expression, found);
+        return apply_index(state, expression, is_target, found);
     }
     if (kind == GLSL_FIELD) {
         found->offset += found->type.structure->fields[expression->field].offset;
@@ -135,12 +184,20 @@ static bool find_place(lowering *state, const glsl_expression *expression, place
     return true;
 }
 
-bool lower_place(lowering *state, const glsl_expression *expression, place *found) {
+static bool enter_place(lowering *state, const glsl_expression *expression, bool is_target, place *found) {
     if (!lower_enter(state)) {
         return false;
     }
-    bool is_found = find_place(state, expression, found);
+    bool is_found = find_place(state, expression, is_target, found);
     found->type = expression->type;
     lower_leave(state);
     return is_found && !state->stopped;
+}
+
+bool lower_place(lowering *state, const glsl_expression *expression, place *found) {
+    return enter_place(state, expression, false, found);
+}
+
+bool lower_target(lowering *state, const glsl_expression *expression, place *found) {
+    return enter_place(state, expression, true, found);
 }

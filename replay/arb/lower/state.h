@@ -9,7 +9,7 @@
 typedef enum frame_kind {
     FRAME_BRANCH,
     FRAME_FUNCTION, /* This and the rest are what `return`, `break` and `continue` leave. */
-    FRAME_LOOP,
+    FRAME_BREAKABLE,
     FRAME_ITERATION
 } frame_kind;
 
@@ -36,6 +36,7 @@ typedef struct lowering {
     ir_graph *graph;
     bytes *findings;
     map finding_numbers; /* By position, for those in `findings`. */
+    uint32_t obstacle_count;
     arena memory;
     variable_home *homes; /* By variable index. */
 
@@ -79,6 +80,9 @@ static inline void lower_next_vector(lowering *state) {
 /* The number of the finding at this position, which is added if it is new. */
 uint32_t lower_note(lowering *state, const arb_finding *finding);
 
+/* The finding of this feature at this position, or NULL. Valid until the next is added. */
+arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, reel_position position);
+
 /* Stands for something that ARB lacks, and that would read `inputs`. */
 ir_ref lower_obstacle(lowering *state, const arb_finding *finding, ir_ref substitute, const ir_ref *inputs,
                       size_t input_count);
@@ -111,16 +115,26 @@ void flow_discard(lowering *state);
 
 /* statement.c */
 
-void lower_statements(lowering *state, const glsl_statement *first);
-
 /* Runs a body whose parameters have their cells, and gives its result. */
 const ir_ref *lower_function(lowering *state, const glsl_function *function);
+
+void lower_statements(lowering *state, const glsl_statement *first);
+
+/* loops.c */
+
+void lower_loop(lowering *state, const glsl_statement *statement);
 
 /* expression.c */
 
 const ir_ref *lower_expression(lowering *state, const glsl_expression *expression);
 
 /* place.c */
+
+/* One of the parts that indices which are not constant may pick. */
+typedef struct place_way {
+    ir_ref condition;
+    uint32_t shift; /* Scalars past the place's offset. */
+} place_way;
 
 /* A part of a variable or of a computed value. */
 typedef struct place {
@@ -129,31 +143,51 @@ typedef struct place {
     size_t offset;
     uint8_t swizzle[4];
     bool is_swizzled;
+    const place_way *ways; /* For a target with such indices. */
+    size_t way_count;
 } place;
 
+/* The first is for a place that is only read. */
 bool lower_place(lowering *state, const glsl_expression *expression, place *found);
+bool lower_target(lowering *state, const glsl_expression *expression, place *found);
 const ir_ref *lower_load(lowering *state, const place *from);
 void lower_store(lowering *state, const place *to, const ir_ref *value);
 
 /* operators.c */
 
-const ir_ref *lower_binary(lowering *state, glsl_operator op, glsl_type left_type, const ir_ref *left,
-                           glsl_type right_type, const ir_ref *right);
+/* `node` gives the position and the types: of its operands, of which an increment has only one. */
+const ir_ref *lower_binary(lowering *state, const glsl_expression *node, glsl_operator op, const ir_ref *left,
+                           const ir_ref *right);
 const ir_ref *lower_construct(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
 
 /* A comparison of two scalars, from GLSL_LESS to GLSL_NOT_EQUAL. */
 ir_ref lower_compare(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b);
 
-/* builtins.c and fetches.c */
+/* integers.c. Each gives an obstacle for what a float cannot stand in for. */
+
+ir_ref lower_truncate(ir_graph *graph, ir_ref x);
+ir_ref lower_number(lowering *state, reel_position position, glsl_scalar scalar, glsl_base base);
+ir_ref lower_to_unsigned(lowering *state, reel_position position, ir_ref x, glsl_base from);
+
+/* Arithmetic or an operator on bits. For - and ~ with one operand, that is `b`. */
+ir_ref lower_integer_operation(lowering *state, reel_position position, glsl_operator op, glsl_base base,
+                               ir_ref a, ir_ref b);
+
+/* builtins.c, builtins_300.c and fetches.c */
+
+/* Replaces each scalar of a call's result with an obstacle that reads all its arguments. */
+void lower_block_call(lowering *state, const glsl_expression *call, const ir_ref *const *arguments,
+                      arb_finding finding, ir_ref *result);
 
 const ir_ref *lower_builtin(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
+const ir_ref *lower_builtin_300(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
 const ir_ref *lower_fetch(lowering *state, const glsl_expression *call, const ir_ref *const *arguments);
 
 /* interface.c */
 
 /* The value of an attribute, a uniform, a constant or another input. */
 const ir_ref *lower_input(lowering *state, const glsl_expression *use);
-const ir_ref *lower_constant(lowering *state, glsl_type type, const glsl_scalar *scalars);
+const ir_ref *lower_constant(lowering *state, const glsl_expression *node, const glsl_scalar *scalars);
 void lower_declare_outputs(lowering *state);
 void lower_write_outputs(lowering *state);
 

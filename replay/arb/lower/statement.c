@@ -1,12 +1,7 @@
-/* Lowers statements: both sides of an `if` are run, and loops are unrolled. */
+/* Lowers statements: both sides of an `if` are run, and every case of a `switch`. */
 #include "arb/lower/state.h"
 
-#include "glsl/counter.h"
-
-/* A loop that cannot be unrolled in full gets this share of the budgets, to leave some for finding others. */
-enum {
-    RUNAWAY_SHARE = 4
-};
+static void lower_statement(lowering *state, const glsl_statement *statement);
 
 static void lower_scoped(lowering *state, const glsl_statement *first) {
     size_t cell_count = flow_cell_count(state);
@@ -40,43 +35,75 @@ static void lower_if(lowering *state, const glsl_statement *statement) {
     flow_end_branch(state, &frame);
 }
 
-static void lower_iteration(lowering *state, const glsl_statement *statement, const glsl_counter *counter) {
-    const glsl_variable *variable = counter->index;
-    glsl_scalar index = counter->value;
-    flow_frame frame;
-    flow_begin_scope(state, &frame, FRAME_ITERATION);
-    ir_ref value = ir_constant(state->graph, variable->type.base == GLSL_INT ? (float)index.i : index.f);
-    state->homes[variable->index].cell = flow_push(state, variable->type, &value);
-    lower_statements(state, statement->body);
-    flow_end_scope(state, &frame);
+static ir_ref equals_label(lowering *state, ir_ref value, const glsl_statement *label) {
+    const ir_ref *constant = lower_expression(state, label->expression);
+    return constant ? lower_compare(state->graph, GLSL_EQUAL, value, *constant) : IR_ZERO;
 }
 
-static void lower_for(lowering *state, const glsl_statement *statement) {
-    const glsl_loop *loop = statement->loop;
-    uint32_t limit = arb_max_unroll(state->layout->options);
-    uint32_t iterations = glsl_loop_iterations(loop, limit + 1);
-    size_t step_budget = state->steps + ARB_MAX_STEPS / RUNAWAY_SHARE;
-    size_t node_budget = ir_count(state->graph) + ARB_MAX_OPERATIONS / RUNAWAY_SHARE;
-    lower_spend(state, iterations / 8);
-
-    flow_frame frame;
-    flow_begin_scope(state, &frame, FRAME_LOOP);
-    state->loop_depth++;
-    glsl_counter counter = glsl_loop_counter(loop);
-    for (uint32_t done = 0; done < iterations && !state->ended && lower_spend(state, 1); done++) {
-        bool over_budget = state->steps > step_budget || ir_count(state->graph) > node_budget;
-        if (done == limit || (iterations > limit && over_budget)) {
-            arb_finding finding = {REEL_ARB_UNBOUNDED_LOOP, statement->position, NULL, done == limit, true};
-            uint32_t number = lower_note(state, &finding);
-            if (!state->stopped) {
-                BYTES_ITEMS(state->findings, arb_finding)[number].has_substitute &= finding.has_substitute;
-            }
-            break;
-        }
-        lower_iteration(state, statement, &counter);
-        glsl_counter_advance(&counter);
+/* Whether the switch jumps to this label. */
+static ir_ref jumps_to(lowering *state, const glsl_statement *statement, ir_ref value,
+                       const glsl_statement *label) {
+    if (label->expression) {
+        return equals_label(state, value, label);
     }
-    state->loop_depth--;
+    ir_ref has_match = IR_ZERO;
+    for (const glsl_statement *at = statement->body; at; at = at->next) {
+        if (at->kind == GLSL_CASE && at->expression) {
+            has_match = ir_or(state->graph, has_match, equals_label(state, value, at));
+        }
+    }
+    return ir_not(state->graph, has_match);
+}
+
+/* Runs the statements up to the next label. The switch has declared their variables. */
+static void lower_case(lowering *state, const glsl_statement *at) {
+    for (; at && at->kind != GLSL_CASE && !state->ended && lower_enter(state); at = at->next) {
+        if (at->kind != GLSL_DECLARATION) {
+            lower_statement(state, at);
+        } else if (at->expression && at->variable->storage != GLSL_CONST) {
+            place variable = {.type = at->variable->type, .offset = state->homes[at->variable->index].cell};
+            lower_store(state, &variable, lower_expression(state, at->expression));
+        }
+        lower_leave(state);
+    }
+}
+
+/* Each case is an `if`, entered by those who jump to it or fall through to it. */
+static void lower_cases(lowering *state, const glsl_statement *statement, ir_ref value) {
+    ir_ref enters = IR_ZERO;
+    for (const glsl_statement *at = statement->body; at && !state->ended && lower_spend(state, 1);
+         at = at->next) {
+        if (at->kind != GLSL_CASE) {
+            continue;
+        }
+        lower_next_vector(state);
+        enters = ir_or(state->graph, enters, jumps_to(state, statement, value, at));
+        if (enters == IR_ONE) {
+            lower_case(state, at->next);
+        } else if (enters != IR_ZERO && at->next->kind != GLSL_CASE) {
+            flow_frame frame;
+            flow_begin_branch(state, &frame, enters);
+            lower_case(state, at->next);
+            enters = state->ended ? IR_ZERO : enters;
+            flow_switch_sides(state, &frame);
+            flow_end_branch(state, &frame);
+        }
+    }
+}
+
+static void lower_switch(lowering *state, const glsl_statement *statement) {
+    const ir_ref *value = lower_expression(state, statement->expression);
+    if (!value) {
+        return;
+    }
+    flow_frame frame;
+    flow_begin_scope(state, &frame, FRAME_BREAKABLE);
+    for (const glsl_statement *at = statement->body; at; at = at->next) {
+        if (at->kind == GLSL_DECLARATION && at->variable->storage != GLSL_CONST) {
+            state->homes[at->variable->index].cell = flow_push(state, at->variable->type, NULL);
+        }
+    }
+    lower_cases(state, statement, *value);
     flow_end_scope(state, &frame);
 }
 
@@ -106,13 +133,13 @@ static void lower_statement(lowering *state, const glsl_statement *statement) {
         lower_if(state, statement);
         break;
     case GLSL_LOOP:
-        lower_for(state, statement);
+        lower_loop(state, statement);
         break;
     case GLSL_RETURN:
         lower_return(state, statement);
         break;
     case GLSL_BREAK:
-        flow_jump(state, FRAME_LOOP);
+        flow_jump(state, FRAME_BREAKABLE);
         break;
     case GLSL_CONTINUE:
         flow_jump(state, FRAME_ITERATION);
@@ -120,7 +147,9 @@ static void lower_statement(lowering *state, const glsl_statement *statement) {
     case GLSL_DISCARD:
         flow_discard(state);
         break;
-    case GLSL_SWITCH: /* Not in GLSL ES 1.00. */
+    case GLSL_SWITCH:
+        lower_switch(state, statement);
+        break;
     case GLSL_CASE:
         break;
     }

@@ -113,11 +113,6 @@ static inline bool glsl_is_scalar_integer(glsl_type type) {
     return glsl_is_integer(type) && type.rows == 1;
 }
 
-/* A block's instance, or an array of them. */
-static inline bool glsl_is_block(glsl_type type) {
-    return type.structure && type.structure->is_block;
-}
-
 static inline bool glsl_has_sampler(glsl_type type) {
     return glsl_type_samplers(type) > 0;
 }

@@ -47,6 +47,16 @@ typedef enum reel_arb_feature {
     REEL_ARB_DUAL_SOURCE,
     REEL_ARB_UNBOUNDED_LOOP,
     REEL_ARB_TOO_LARGE,
+    /* Only GLSL ES 3.00 needs the rest. */
+    REEL_ARB_INTEGERS,
+    REEL_ARB_TEXEL_ACCESS,
+    REEL_ARB_SAMPLER_TYPE,
+    REEL_ARB_VERTEX_ID,
+    REEL_ARB_INTERPOLATION,
+    REEL_ARB_NAN_TEST,
+    REEL_ARB_TRANSFORM_FEEDBACK,
+    REEL_ARB_CLIP_DISTANCE,
+    REEL_ARB_MULTIVIEW,
     REEL_ARB_FEATURE_COUNT
 } reel_arb_feature;
 
@@ -81,7 +91,7 @@ enum {
 /* Never a struct. */
 typedef struct reel_arb_type {
     const char *name; /* Like "vec3". */
-    uint32_t scalar;  /* The GL enum FLOAT, INT, BOOL, SAMPLER_2D or SAMPLER_CUBE. */
+    uint32_t scalar; /* The GL enum FLOAT, INT, UNSIGNED_INT, BOOL, SAMPLER_2D, SAMPLER_CUBE or SAMPLER_3D. */
     uint8_t rows;
     uint8_t columns;
     uint32_t array_size; /* 0 when it is not an array. */
@@ -90,7 +100,8 @@ typedef struct reel_arb_type {
 /*
  * Where the application's data goes. An attribute or a uniform takes one register for each vector or matrix
  * column, from its x component on, and booleans and integers are passed as floats. A varying has a binding
- * for each of its vectors. What the program does not read has no binding.
+ * for each of its vectors. What the program does not read has no binding. A member of a uniform block is a
+ * uniform, named like "Block[1].member" if the block has an instance name.
  */
 typedef struct reel_arb_binding {
     reel_arb_binding_kind kind;
@@ -202,7 +213,7 @@ typedef struct reel_arb_instruction {
     reel_arb_source sources[3];
     uint32_t source_count;
     uint32_t texture_unit;
-    uint32_t texture_target; /* In a fetch, the GL enum TEXTURE_2D or TEXTURE_CUBE_MAP. Otherwise 0. */
+    uint32_t texture_target; /* In a fetch, TEXTURE_2D, TEXTURE_CUBE_MAP or TEXTURE_3D. Otherwise 0. */
 } reel_arb_instruction;
 
 typedef struct reel_arb_shader {

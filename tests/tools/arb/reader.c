@@ -166,6 +166,7 @@ static reel_arb_instruction read_instruction(reader *text) {
             found.texture_unit = subscript(text);
             found.texture_target = take(text, ", 2D") ? GL_TEXTURE_2D : 0;
             found.texture_target |= take(text, ", CUBE") ? GL_TEXTURE_CUBE_MAP : 0;
+            found.texture_target |= take(text, ", 3D") ? GL_TEXTURE_3D : 0;
         } else {
             found.sources[found.source_count++] = read_source(text, found.opcode == REEL_ARB_SWZ);
         }

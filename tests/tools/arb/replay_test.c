@@ -18,16 +18,6 @@ Test(arb_replay, accounts_for_each_program_and_draw) {
     reel_replayer_destroy(desc.replayer);
 }
 
-Test(arb_replay, refuses_webgl2) {
-    reel_play_desc desc = {.path = TESTS_DIR "/traces/version-2.reel"};
-    reel_error error;
-    cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){.prefers_arb = true}, &desc.replayer, NULL),
-                 REEL_OK);
-    cr_expect_eq(reel_play(&desc, &error), REEL_ERROR_UNSUPPORTED);
-    cr_expect(strstr(error.message, "ARB programs cannot draw for a WebGL 2 context"), "%s", error.message);
-    reel_replayer_destroy(desc.replayer);
-}
-
 Test(arb_replay, is_accounted_for_only_when_it_is_asked_for) {
     reel_replayer *replayer;
     cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){0}, &replayer, NULL), REEL_OK);

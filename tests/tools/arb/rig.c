@@ -1,6 +1,7 @@
 #include "rig.h"
 #include "reader.h"
 
+#include "gles/context.h"
 #include "glsl/translate.h"
 
 #include <criterion/criterion.h>
@@ -60,7 +61,7 @@ void rig_open(const char *gallium_driver) {
     cr_assert(context && arb_loader_init(&loader, &driver, &error) == REEL_OK, "%s", error.message);
     cr_assert(strstr(bytes_text(&driver.renderer), gallium_driver));
 
-    GLuint names[TEXTURE_UNITS * 2];
+    GLuint names[TEXTURE_UNITS * 3];
     gl->GenFramebuffers(1, names);
     gl->BindFramebuffer(GL_FRAMEBUFFER, names[0]);
     attach(GL_COLOR_ATTACHMENT0, GL_RGBA32F, GL_RGBA);
@@ -71,11 +72,12 @@ void rig_open(const char *gallium_driver) {
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_ALWAYS);
 
-    gl->GenTextures(TEXTURE_UNITS * 2, names);
+    gl->GenTextures(TEXTURE_UNITS * 3, names);
     for (int unit = 0; unit < TEXTURE_UNITS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        gl->BindTexture(GL_TEXTURE_2D, names[unit * 2]);
-        gl->BindTexture(GL_TEXTURE_CUBE_MAP, names[unit * 2 + 1]);
+        gl->BindTexture(GL_TEXTURE_2D, names[unit * 3]);
+        gl->BindTexture(GL_TEXTURE_CUBE_MAP, names[unit * 3 + 1]);
+        gl->BindTexture(GL_TEXTURE_3D, names[unit * 3 + 2]);
     }
     gl->GenBuffers(1, names);
     gl->BindBuffer(GL_ARRAY_BUFFER, names[0]);
@@ -89,11 +91,16 @@ void rig_close(void) {
 static void fill_texture(GLenum target, uint64_t *seed, const rig_case *test) {
     bool whole = test->whole_numbers;
     GLint filter = whole ? GL_NEAREST : GL_LINEAR;
-    int faces = target == GL_TEXTURE_2D ? 1 : 6;
+    int faces = target == GL_TEXTURE_CUBE_MAP ? 6 : 1;
     for (int face = 0; face < faces; face++) {
         float texels[TEXTURE_SIZE * TEXTURE_SIZE * 4];
         for (size_t i = 0; i < COUNT_OF(texels); i++) {
             texels[i] = whole ? random_value(seed, true) : random_value(seed, false) / 4 + 0.5f;
+        }
+        if (target == GL_TEXTURE_3D) {
+            gl->TexImage3D(target, 0, GL_RGBA32F, TEXTURE_SIZE / 2, TEXTURE_SIZE / 2, 4, 0, GL_RGBA, GL_FLOAT,
+                           texels);
+            continue;
         }
         gl->TexImage2D(faces == 1 ? target : (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face), 0, GL_RGBA32F,
                        TEXTURE_SIZE, TEXTURE_SIZE, 0, GL_RGBA, GL_FLOAT, texels);
@@ -176,8 +183,10 @@ static void choose_uniform(scene *at, size_t index, int *unit) {
             values[i].i = --*unit;
             cr_assert_geq(*unit, 0);
             gl->ActiveTexture(GL_TEXTURE0 + *unit);
-            fill_texture(uniform->type.base == GLSL_SAMPLER_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP, &seed,
-                         at->test);
+            fill_texture(uniform->type.base == GLSL_SAMPLER_2D   ? GL_TEXTURE_2D
+                         : uniform->type.base == GLSL_SAMPLER_3D ? GL_TEXTURE_3D
+                                                                 : GL_TEXTURE_CUBE_MAP,
+                         &seed, at->test);
             size_t length = strlen(uniform->name) - (uniform->type.array_size ? strlen("[0]") : 0);
             arb_placement placement = {arena_string(&at->memory, uniform->name, length), i, *unit};
             bytes_append(&at->placements, &placement, sizeof placement);
@@ -196,8 +205,8 @@ static void open_scene(scene *at, const rig_case *test) {
     *at = (scene){test};
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
         const char *source = stage == REEL_VERTEX ? test->vertex : test->fragment;
-        glsl_shader *shader =
-            glsl_compile(source, strlen(source), &(glsl_options){stage, GLSL_ALL_EXTENSIONS});
+        glsl_shader *shader = glsl_compile(
+            source, strlen(source), &(glsl_options){stage, GLSL_ALL_EXTENSIONS, .webgl2 = test->is_300});
         cr_assert(shader->valid, "line %u: %s\n%s", shader->error->position.line, shader->error->message,
                   source);
         at->shaders[stage] = shader;
@@ -224,30 +233,25 @@ static void close_scene(scene *at) {
 }
 
 static void set_glsl_uniform(GLuint program, const glsl_uniform *uniform, const glsl_scalar *values) {
-    GLint location = gl->GetUniformLocation(program, uniform->native_name);
-    int rows = uniform->type.rows;
-    if (uniform->type.columns > 1) {
-        (rows == 2   ? gl->UniformMatrix2fv
-         : rows == 3 ? gl->UniformMatrix3fv
-                     : gl->UniformMatrix4fv)(location, uniform->size, false, &values->f);
-    } else if (uniform->type.base == GLSL_FLOAT) {
-        PFNGLUNIFORM1FVPROC setters[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv, gl->Uniform4fv};
-        setters[rows - 1](location, uniform->size, &values->f);
-    } else {
-        PFNGLUNIFORM1IVPROC setters[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv, gl->Uniform4iv};
-        setters[rows - 1](location, uniform->size, &values->i);
-    }
+    glsl_type type = uniform->type;
+    uint32_t base = type.base == GLSL_FLOAT ? GL_FLOAT : type.base == GLSL_UINT ? GL_UNSIGNED_INT : GL_INT;
+    reel_gpu_variable variable = {.base_type = base,
+                                  .rows = type.rows,
+                                  .columns = type.columns,
+                                  .values = (const reel_gpu_scalar *)values};
+    gles_send_uniform(gl, &variable, gl->GetUniformLocation(program, uniform->native_name), uniform->size);
 }
 
 static bool has_two_colors(const scene *at) {
-    return at->shaders[REEL_FRAGMENT]->frag_data_mask > 1;
+    const glsl_shader *fragment = at->shaders[REEL_FRAGMENT];
+    return (at->test->is_300 ? fragment->color_output_mask : fragment->frag_data_mask) > 1;
 }
 
 static void draw_glsl(const scene *at, picture *out) {
     /* Mesa's desktop contexts lack this extension. */
     bool needs_lod =
         glsl_native_extensions(at->shaders[REEL_FRAGMENT], GLSL_TARGET_100) & GLSL_EXT_SHADER_TEXTURE_LOD;
-    glsl_translate_options options = {needs_lod ? GLSL_TARGET_300_ES : GLSL_TARGET_100,
+    glsl_translate_options options = {needs_lod || at->test->is_300 ? GLSL_TARGET_300_ES : GLSL_TARGET_100,
                                       .promote_to_highp = true};
     GLuint program = gl->CreateProgram();
     for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
@@ -416,26 +420,30 @@ void rig_expect_match(const rig_case *test) {
 }
 
 rig_result rig_compare_in(reel_stage stage, const char *body, rig_case test) {
-    bytes source = {0};
+    static const char vertex_300[] = "#version 300 es\n#define attribute in\n#define varying out\n";
+    static const char fragment_300[] = "#version 300 es\n#define varying in\nout highp vec4 result;\n";
+    const char *output = test.is_300 ? "result" : "gl_FragColor";
+    bytes vertex = {0};
+    bytes fragment = {0};
+    bytes_printf(&vertex, "%sattribute vec4 position, a, b, c; ", test.is_300 ? vertex_300 : "");
+    bytes_printf(&fragment, "%sprecision highp float; ", test.is_300 ? fragment_300 : "");
     if (stage == REEL_VERTEX) {
-        bytes_printf(&source,
-                     "attribute vec4 position, a, b, c; varying vec4 color;\n%s\n"
-                     "void main() { gl_Position = position; color = run(); }",
-                     body);
-        test.vertex = bytes_text(&source);
-        test.fragment = "precision highp float; varying vec4 color; void main() { gl_FragColor = color; }";
+        bytes_printf(&vertex,
+                     "varying vec4 color;\n%s\nvoid main() { gl_Position = position; color = run(); }", body);
+        bytes_printf(&fragment, "varying vec4 color; void main() { %s = color; }", output);
     } else {
-        bytes_printf(
-            &source,
-            "precision highp float; precision highp int; varying vec4 va, vb, vc; vec4 a, b, c;\n%s\n"
-            "void main() { a = va; b = vb; c = vc; gl_FragColor = run(); }",
-            body);
-        test.fragment = bytes_text(&source);
-        test.vertex = "attribute vec4 position, a, b, c; varying vec4 va, vb, vc;\n"
-                      "void main() { gl_Position = position; va = a; vb = b; vc = c; }";
+        bytes_puts(&vertex, "varying vec4 va, vb, vc;\n"
+                            "void main() { gl_Position = position; va = a; vb = b; vc = c; }");
+        bytes_printf(&fragment,
+                     "precision highp int; varying vec4 va, vb, vc; vec4 a, b, c;\n%s\n"
+                     "void main() { a = va; b = vb; c = vc; %s = run(); }",
+                     body, output);
     }
+    test.vertex = bytes_text(&vertex);
+    test.fragment = bytes_text(&fragment);
     rig_result result = rig_compare(&test);
-    bytes_free(&source);
+    bytes_free(&vertex);
+    bytes_free(&fragment);
     return result;
 }
 

@@ -22,6 +22,7 @@ typedef void rig_uniform_source(const void *user, const glsl_uniform *uniform, g
 typedef struct rig_case {
     const char *vertex;
     const char *fragment;
+    bool is_300;        /* The shaders are in GLSL ES 3.00. */
     bool as_quad;       /* Otherwise each pixel is a point with attributes of its own. */
     bool as_big_point;  /* One point, of the size that the shader gives it. */
     bool whole_numbers; /* Textures are then not filtered either. */

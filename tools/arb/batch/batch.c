@@ -125,7 +125,6 @@ static bool add_stage(reel_arb_batch *batch, reel_arb_entry *entry, const reel_s
     glsl_shader **tree = &storage_of(batch)->trees[shader->index];
     if (!*tree) {
         glsl_options options = inventory_shader_options(shader);
-        options.webgl2 = false;
         options.defines = desc->defines;
         options.define_count = shader->from_file ? desc->define_count : 0;
         *tree = glsl_compile(shader->source, shader->source_length, &options);
@@ -210,6 +209,7 @@ static bool compile_entries(batch_storage *store, const reel_arb_desc *desc) {
     for (size_t i = 0; done && i < batch->entry_count; i++) {
         reel_arb_entry *entry = &batch->entries[i];
         progress_report(desc->progress, "compiling", i, batch->entry_count);
+        options.captured = entry->program ? inventory_program_captured(entry->program) : NULL;
         done =
             entry->program ? compile_program(batch, entry, &options) : compile_alone(batch, entry, &options);
         conclude(batch, entry);

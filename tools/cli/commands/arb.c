@@ -219,7 +219,7 @@ const cli_command cli_command_arb = {
             {"--max-unroll", NULL, "N", "Unroll a loop up to N iterations (default 1024)."},
             {"--profile", "-profile", "NAME", "arbvp1 or arbfp1: compile that stage only."},
             SHADER_FILE_OPTIONS,
-            {"-ogles", "-oglsl", NULL, "Accepted as in cgc; the language is always GLSL ES 1.00."},
+            {"-ogles", "-oglsl", NULL, "Accepted as in cgc; the language is always GLSL ES."},
             {"-entry", NULL, "main", "Accepted as in cgc."},
             {"-quiet", "-q", NULL, "Print no notes for a single shader."},
             {"--device", NULL, "DEVICE", "The EGL device for --limits driver."},

@@ -154,8 +154,7 @@ static int run(const cli_args *args) {
         return EXIT_BAD_INPUT;
     }
     reel_input input;
-    if (!trace_input_open(&input, args->inputs[0], false) ||
-        (driver.prefers_arb && !trace_input_require_webgl1(&input, "replay --shaders arb"))) {
+    if (!trace_input_open(&input, args->inputs[0], false)) {
         return EXIT_BAD_INPUT;
     }
     replay_tune_allocator();
