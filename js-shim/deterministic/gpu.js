@@ -1,17 +1,25 @@
 // WebGL's own timing. A fence or a query is finished by the page's next task, and a compile at once.
-import { holdWhile } from './loading/queue.js';
+import { holdWhile, listenFirst } from './loading/queue.js';
 import { intercept } from './shim.js';
+import { nameUnrepeatable } from './unrepeatable.js';
 
 const COMPLETION_STATUS_KHR = 0x91b1;
 /** What these measure differs in every run. */
 const TIMER_EXTENSIONS = /^EXT_disjoint_timer_query/i;
+
+function nameRestoring() {
+  nameUnrepeatable('the time that a lost context takes to come back');
+}
 
 /** @param {any} prototype */
 function hideTiming(prototype) {
   intercept(prototype, 'getSupportedExtensions', 'value', (_, __, proceed) => {
     return proceed()?.filter((/** @type {string} */ name) => !TIMER_EXTENSIONS.test(name)) ?? null;
   });
-  intercept(prototype, 'getExtension', 'value', (_, [name], proceed) => {
+  intercept(prototype, 'getExtension', 'value', (gl, [name], proceed) => {
+    if (/lose_context/i.test(name)) {
+      listenFirst(gl.canvas, ['webglcontextrestored'], nameRestoring);
+    }
     return TIMER_EXTENSIONS.test(name) ? null : proceed();
   });
   // Whatever the page then asks of the shader or the program waits for it.

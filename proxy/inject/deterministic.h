@@ -7,10 +7,11 @@
 
 #include <glreel/proxy.h>
 
-/* It forbids nothing. Its reports tell js-shim/deterministic/loading/modules.js of each `import()`. */
-#define DETERMINISTIC_POLICY_FIELD                                                                           \
-    "Content-Security-Policy-Report-Only: script-src 'unsafe-inline' 'unsafe-eval' blob: data: "             \
-    "glreel.invalid; worker-src * blob: data:\r\n"
+/* A policy that forbids nothing. Its reports tell js-shim/deterministic/loading/modules.js of each `import()`. */
+#define DETERMINISTIC_POLICY_MARK "glreel.invalid"
+#define DETERMINISTIC_POLICY_FIELD \
+    "Content-Security-Policy-Report-Only: script-src " DETERMINISTIC_POLICY_MARK \
+    " 'unsafe-inline' 'unsafe-eval' blob: data:; worker-src * blob: data:\r\n"
 
 /* Whether a request for the shim comes from a page that glreel serves. */
 bool inject_may_have_input(const http_head *request);

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "inject/deterministic.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -90,6 +91,16 @@ static void add_words(bytes *list, const char *const *words) {
     }
 }
 
+/* The window is the player's, where input is played. `scale` keeps the text of a flag. */
+static void add_player_flags(bytes *arguments, const player_window *player, bytes *scale) {
+    if (player->width > 0) {
+        bytes_puts(scale, "--force-device-scale-factor=");
+        json_append_shortest(scale, player->pixel_ratio, false);
+        add_word(arguments, bytes_text(scale));
+        add_word(arguments, player->has_touch ? "--touch-events=enabled" : "--touch-events=disabled");
+    }
+}
+
 static reel_status start_in(headless_browser *browser, const reel_browser_desc *desc, const char *address,
                             const char *folder, reel_error *error) {
     char window[48];
@@ -114,12 +125,7 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
     }
     add_words(&arguments, browser->is_deterministic ? deterministic_flags : NULL);
     bytes scale = {0};
-    if (player->pixel_ratio > 0) {
-        bytes_puts(&scale, "--force-device-scale-factor=");
-        json_append_shortest(&scale, player->pixel_ratio, false);
-        add_word(&arguments, bytes_text(&scale));
-        add_word(&arguments, player->has_touch ? "--touch-events=enabled" : "--touch-events=disabled");
-    }
+    add_player_flags(&arguments, player, &scale);
     add_words(&arguments, desc->arguments);
     /* An app's window has no bars, so the page has its whole size, and can change it. */
     bytes page = {0};
@@ -188,7 +194,8 @@ void headless_stop(headless_browser *browser, bool console_only, const char *lin
     while (fgets(line, sizeof line, browser->log)) {
         line[strcspn(line, "\n")] = '\0';
         const char *after_prefix = line[0] == '[' ? strstr(line, "] ") : NULL;
-        if (line[0] != '\0' && (!console_only || strstr(line, ":CONSOLE"))) {
+        bool is_wanted = line[0] != '\0' && !strstr(line, DETERMINISTIC_POLICY_MARK);
+        if (is_wanted && (!console_only || strstr(line, ":CONSOLE"))) {
             COPY_TEXT(browser->last_lines[count % BROWSER_LOG_LINES], after_prefix ? after_prefix + 2 : line);
             count++;
         }

@@ -53,3 +53,8 @@ export async function recordHeadless(target, ...options) {
   assert.equal(status, 0, stderr);
   return { trace, stderr };
 }
+
+export async function assertSameCalls(expected, actual) {
+  const { status, stdout, stderr } = await glreel('diff', expected, actual, '--no-gl');
+  assert.equal(status, 0, stdout + stderr);
+}

@@ -1,8 +1,8 @@
 // Builds the folder of the games, with their engines and assets. Each game is NAME.html in it.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
-import { buildSite } from '../browser/support/site.js';
+import { buildSite, serveFolder } from '../browser/support/site.js';
 
 export const GAMES = ['pixi', 'three', 'phaser'];
 
@@ -49,4 +49,18 @@ export function gameSite(folder) {
     writeFileSync(path.join(site, 'assets', name), contents);
   }
   return site;
+}
+
+const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm', '.png': 'image/png' };
+
+/** Serves a site as a bad network would: each asset is later than the next. Resolves to its address. */
+export async function serveSlowly(t, site) {
+  const names = readdirSync(path.join(site, 'assets')).sort().reverse();
+  const routes = names.map((name, index) => [`/assets/${name}`, (_, response) => setTimeout(() => {
+    response.writeHead(200, { 'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream' });
+    response.end(readFileSync(path.join(site, 'assets', name)));
+  }, 20 * (index + 1))]);
+  const server = await serveFolder(site, Object.fromEntries(routes));
+  t.after(() => server.close());
+  return `http://127.0.0.1:${server.address().port}`;
 }

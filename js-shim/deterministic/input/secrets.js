@@ -53,12 +53,11 @@ function isPasswordField(element) {
  * @param {any} element
  */
 function mayHideField(element) {
-  const { ownerDocument: owner } = element;
-  if (!owner || isTextField(element) || element.localName === 'canvas') {
+  if (!element.matches?.(':focus') || isTextField(element) || element.localName === 'canvas') {
     return false;
   }
-  const takesFocus = element.tabIndex >= 0 || element.hasAttribute('tabindex') || !element.matches(':focus');
-  return !takesFocus || owner.queryCommandEnabled('insertText');
+  const takesFocus = element.tabIndex >= 0 || element.hasAttribute('tabindex');
+  return !takesFocus || element.ownerDocument.queryCommandEnabled('insertText');
 }
 
 /** @param {any} element It has the focus. */

@@ -9,8 +9,6 @@ const RUNNABLE_SCRIPT = /^(module|(text|application)\/(x-)?(java|ecma)script)?$/
 
 /** @type {WeakMap<Element, { ticket: Ticket, events: (() => void)[] }>} Images and sounds under way. */
 const loads = new WeakMap();
-/** @type {WeakSet<Element>} */
-const listenedTo = new WeakSet();
 
 /** @param {Event} event */
 function keepEvent(event) {
@@ -36,10 +34,7 @@ function beginLoad(element) {
   if (element.localName !== 'img' && element.localName !== 'audio') {
     return;
   }
-  if (!listenedTo.has(element)) {
-    listenedTo.add(element);
-    listenFirst(element, LOAD_EVENTS, keepEvent);
-  }
+  listenFirst(element, LOAD_EVENTS, keepEvent);
   loads.get(element)?.ticket.cancel();
   const isMoot = () => !loadsAtOnce(element) && loads.delete(element);
   loads.set(element, { ticket: new Ticket(describeRequest(element.src), isMoot), events: [] });

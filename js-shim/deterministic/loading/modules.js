@@ -1,10 +1,13 @@
 // `import()` cannot be wrapped. So the proxy sends a policy that only reports, and that every script from a
 // server breaks. The browser's report tells of each module as its loading begins.
+import { nameUnrepeatable } from '../unrepeatable.js';
 import { holdWhile, listenFirst } from './queue.js';
 import { describeRequest } from './requests.js';
 
 /** What tells the proxy's policy from one of the page's own. */
 const POLICY_MARK = 'glreel.invalid';
+
+let hasProbed = false;
 
 /**
  * Resolves when a module and all that it imports have arrived. It runs none of them, since the name that it
@@ -18,22 +21,29 @@ async function arrivalOf(address) {
   URL.revokeObjectURL(probe);
 }
 
+/** @param {string} address */
+function awaitModule(address) {
+  let isLoading = true;
+  arrivalOf(address).then(() => (isLoading = false));
+  holdWhile(describeRequest(address), () => isLoading);
+  hasProbed = true;
+}
+
 /** @param {SecurityPolicyViolationEvent} report */
-function awaitModule(report) {
-  if (!report.originalPolicy.includes(POLICY_MARK)) {
-    return;
-  }
-  report.stopImmediatePropagation();
-  const address = report.blockedURI;
-  const isOfElement = [...document.scripts].some((script) => script.src === address);
-  if (/^https?:/.test(address) && !isOfElement) {
-    let isLoading = true;
-    arrivalOf(address).then(() => (isLoading = false));
-    holdWhile(describeRequest(address), () => isLoading);
+function takeReport(report) {
+  const { originalPolicy, blockedURI: address, effectiveDirective } = report;
+  if (originalPolicy.includes(POLICY_MARK)) {
+    report.stopImmediatePropagation();
+    const isOfElement = [...document.scripts].some((script) => script.src === address);
+    if (/^https?:/.test(address) && !isOfElement) {
+      awaitModule(address);
+    }
+  } else if (hasProbed && address === 'blob' && effectiveDirective.startsWith('script-src')) {
+    nameUnrepeatable("the time that import() takes, since the page's policy forbids blob: scripts");
   }
 }
 
 /** @param {any} scope */
 export function awaitImports(scope) {
-  listenFirst(scope, ['securitypolicyviolation'], awaitModule);
+  listenFirst(scope, ['securitypolicyviolation'], takeReport);
 }

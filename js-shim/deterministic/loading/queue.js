@@ -111,16 +111,19 @@ export function inTurn(ticket, promise) {
   });
 }
 
+/** @type {WeakMap<Function, EventListener>} By listener. */
+const filters = new WeakMap();
+
 /**
- * Listens for the browser's own events, ahead of the page's listeners.
+ * Listens for the browser's own events, ahead of the page's listeners. Doing so twice adds nothing.
  * @param {EventTarget} target
  * @param {string[]} types
  * @param {(event: any) => void} listener
  */
 export function listenFirst(target, types, listener) {
-  for (const type of types) {
-    addEventListener.call(target, type, (event) => event.isTrusted && listener(event), true);
-  }
+  const filter = filters.get(listener) ?? ((/** @type {Event} */ event) => event.isTrusted && listener(event));
+  filters.set(listener, filter);
+  types.forEach((type) => addEventListener.call(target, type, filter, true));
 }
 
 /**

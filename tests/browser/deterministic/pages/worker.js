@@ -1,0 +1,1 @@
+onmessage = async ({ data: address }) => postMessage((await (await fetch(address)).json()).clouds.length);
