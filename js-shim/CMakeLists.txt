@@ -25,15 +25,31 @@ add_custom_command(
   DEPENDS generate.py ${api}/description.py ${api}/functions.api ${api}/constants.api
   VERBATIM)
 
-# The bundle is one named function, so that it can give its own text to the workers that it starts.
 add_custom_command(
-  OUTPUT ${bundle}
-  COMMAND ${esbuild} ${sources}/main.js --bundle --minify --format=iife --target=esnext --log-level=warning
-          --inject:${sources}/builtins/globals.js --outfile=${bundle}
-          "--banner:js=(function GLREEL_SHIM(GLREEL_SETTINGS){'use strict'$<SEMICOLON>"
-          "--footer:js=})(typeof GLREEL_SETTINGS=='object'?GLREEL_SETTINGS:null)$<SEMICOLON>"
-  DEPENDS ${scripts} ${generated_scripts}
+  OUTPUT ${generated}/live_methods.js
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${api}
+          ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/generate_live.py ${generated}
+  DEPENDS generate_live.py generate.py ${api}/description.py ${api}/functions.api ${api}/constants.api
   VERBATIM)
+
+# A shim is one named function, so that it can give its own text to the workers that it starts.
+function(bundle_shim output entry)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${esbuild} ${entry} --bundle --minify --format=iife --target=esnext --log-level=warning
+            --inject:${sources}/builtins/globals.js --outfile=${output}
+            "--banner:js=(function GLREEL_SHIM(GLREEL_SETTINGS){'use strict'$<SEMICOLON>"
+            "--footer:js=})(typeof GLREEL_SETTINGS=='object'?GLREEL_SETTINGS:null)$<SEMICOLON>"
+    DEPENDS ${scripts} ${generated_scripts} ${ARGN}
+    VERBATIM)
+endfunction()
+bundle_shim(${bundle} ${sources}/main.js)
+
+set(live ${CMAKE_CURRENT_BINARY_DIR}/glreel-live.js)
+file(GLOB_RECURSE live_scripts CONFIGURE_DEPENDS live/*.js)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/live ${packages}/live SYMBOLIC)
+bundle_shim(${live} ${CMAKE_CURRENT_SOURCE_DIR}/live/main.js ${live_scripts} ${generated}/live_methods.js)
+glreel_embed(embedded_live glreel_live_script ${live})
 
 # The companion to Spector.js shares the shim's modules, but has no settings.
 set(companion ${CMAKE_CURRENT_BINARY_DIR}/glreel-companion.js)
@@ -61,5 +77,5 @@ add_custom_command(
 glreel_embed(embedded_deterministic glreel_deterministic_script ${deterministic})
 glreel_embed(embedded glreel_shim_script ${bundle})
 glreel_embed(embedded_companion glreel_companion_script ${companion})
-glreel_module(glreel_shim SOURCES ${embedded} ${embedded_companion} ${embedded_deterministic} companion/script.c
+glreel_module(glreel_shim SOURCES ${embedded} ${embedded_live} ${embedded_companion} ${embedded_deterministic} companion/script.c
               USES glreel_format)

@@ -75,7 +75,7 @@ def used_part(function, array):
     if "type" in names(function):
         size = ", ".join(name for name in names(function) if name in ("width", "height", "depth"))
         cut = "packed" if "reads" in function.flags else "unpacked"
-        return f"ranges.{cut}({given}, format, type, {size})"
+        return f"ranges.{cut}(current.current().gl, {given}, format, type, {size})"
     return f"{'tagged.range' if array.nullable else 'ranges.compressed'}({given})"
 
 
@@ -194,21 +194,29 @@ def native_call(function):
     return ranged
 
 
+def method_head(function):
+    method = function.name if function.extension else function.identifier
+    return f"{method}({', '.join(names(function) + [f'{name} = 0' for name in range_names(function)])}) {{"
+
+
+def coercions(function):
+    for parameter in function.parameters:
+        if parameter.kind in COERCIONS:
+            yield f"{parameter.name} = {COERCIONS[parameter.kind].format(parameter.name)};"
+    for name, conversion in (RANGE_PARAMETERS[word] for word in function.range):
+        yield f"{name} = {conversion.format(name)};"
+
+
 def wrapper(function):
     arguments = names(function)
     native = f"native_{function.identifier}"
-    method = function.name if function.extension else function.identifier
-    lines = [f"{method}({', '.join(arguments + [f'{name} = 0' for name in range_names(function)])}) {{"]
+    lines = [method_head(function)]
     if arguments:
         # Browsers differ on which arguments of extensions are optional.
         required = f"native.{function.name}.length" if function.extension else len(arguments)
         lines.append(f"if (arguments.length < {required}) return {native}(this, ...arguments);")
-    for parameter in function.parameters:
-        if parameter.kind in COERCIONS:
-            lines.append(f"{parameter.name} = {COERCIONS[parameter.kind].format(parameter.name)};")
-    for name, conversion in (RANGE_PARAMETERS[word] for word in function.range):
-        lines.append(f"{name} = {conversion.format(name)};")
     lines += [
+        *coercions(function),
         f"const recorded = {entry(function, 'current.ownerOf(this)' if function.extension else 'this')};",
         # Reading a property shows V8 the receiver's class, without which its call to the browser is slow.
         "this.NONE;",
@@ -238,17 +246,25 @@ def wrapper_factory(functions):
     return "\n".join(["(native) => {", *local_copies(code), *natives, "return {", code, "};", "}"])
 
 
-def wrappers(api):
-    def rows(extension):
-        return [each for each in api.functions if each.extension == extension and is_wrapped(each)]
+def wrapped_rows(api, extension):
+    return [each for each in api.functions if each.extension == extension and is_wrapped(each)]
 
+
+def core_rows(api):
+    """Those of WebGL 1, and those that WebGL 2 adds or gives a range."""
+    rows = wrapped_rows(api, "")
+    return ([dataclasses.replace(each, range=[]) for each in rows if each.version == 1],
+            [each for each in rows if each.version == 2 or each.range])
+
+
+def wrappers(api):
     def extension_entry(name):
         versions = {"both": [1, 2], "webgl2": [2]}.get(api.offered_in[name], [1])
-        wrap = f", wrap: {wrapper_factory(rows(name))}" if rows(name) else ""
+        rows = wrapped_rows(api, name)
+        wrap = f", wrap: {wrapper_factory(rows)}" if rows else ""
         return f"{json.dumps(name.lower())}: {{ versions: {versions}{wrap} }},"
 
-    first = [dataclasses.replace(each, range=[]) for each in rows("") if each.version == 1]
-    second = [each for each in rows("") if each.version == 2 or each.range]
+    first, second = core_rows(api)
     return [
         "import * as append from 'shim/stream/append.js';",
         "import * as builtins from 'shim/builtins/methods.js';",
@@ -267,11 +283,13 @@ def wrappers(api):
     ]
 
 
-def main(folder):
+def write_modules(*generators):
     api = description.load()
+    folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
-    for generate in (stamps, writers, wrappers):
+    for generate in generators:
         (folder / f"{generate.__name__}.js").write_text("\n".join([BANNER, *generate(api)]) + "\n")
 
 
-main(Path(sys.argv[1]))
+if __name__ == "__main__":
+    write_modules(stamps, writers, wrappers)

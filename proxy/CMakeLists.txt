@@ -11,6 +11,6 @@ glreel_embed(clear glreel_clear_script ${scripts}/page/clear.js)
 glreel_embed(follow glreel_follow_script ${scripts}/service-worker/follow.js)
 glreel_embed(retire glreel_retire_script ${scripts}/service-worker/retire.js)
 
-glreel_module(glreel_proxy FOLDERS http inject folder forward server recorder SOURCES ${clear} ${follow} ${retire}
+glreel_module(glreel_proxy FOLDERS http inject folder forward server answering recorder SOURCES ${clear} ${follow} ${retire}
               USES glreel_format glreel_shim PkgConfig::WEBSOCKETS PkgConfig::OPENSSL PkgConfig::ZLIB
                    PkgConfig::BROTLI Threads::Threads)

@@ -21,3 +21,5 @@ glreel_module(glreel_play FOLDERS play USES glreel_recorded glreel_resolve glree
               glreel_spector)
 
 add_subdirectory(check)
+
+glreel_module(glreel_live FOLDERS live USES glreel_check)

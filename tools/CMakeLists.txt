@@ -8,6 +8,7 @@ add_subdirectory(analysis)
 add_subdirectory(report)
 add_subdirectory(diff)
 add_subdirectory(needs)
+add_subdirectory(conformance)
 add_subdirectory(cli)
 
 # The example GPU sees what an installed glreel would give it: the public headers, some of them generated.

@@ -40,13 +40,17 @@ static reel_status deliver(record_stream *stream, const reel_sink *sink, size_t 
             reel_error_prefix(error, "byte %" PRIu64 " of the page's stream", stream->offset + *used * 4);
             return status;
         }
+        stream->record_start = stream->offset + *used * 4;
         *used = body + header.body_words;
+        stream->record_end = stream->offset + *used * 4;
         if (record.function) {
             record_cursor_place(&stream->cursor, &record);
             status = sink->record(sink->user, &record, error);
-            if (status != REEL_OK) {
-                return status;
-            }
+        } else if (stream->unknown) {
+            status = stream->unknown(sink->user, &header, words + body, error);
+        }
+        if (status != REEL_OK) {
+            return status;
         }
     }
     return REEL_OK;

@@ -10,6 +10,13 @@ typedef struct record_stream {
     bytes pending;
     uint64_t offset;      /* Of the first pending byte, for messages. */
     record_cursor cursor; /* Counts the calls and frames that were delivered. */
+
+    /* Where the record that is being delivered lies in the stream. */
+    uint64_t record_start;
+    uint64_t record_end;
+
+    /* Optional. Gets the optional records that the codec does not know, with the sink's `user`. */
+    reel_status (*unknown)(void *user, const record_header *header, const uint32_t *body, reel_error *error);
 } record_stream;
 
 /*

@@ -31,6 +31,9 @@ declare module 'generated/writers.js' {
   export const OPCODE_unrecorded: number;
   export const OPCODE_useContext: number;
   export function createContext(context: number, width: number, height: number, info: object): void;
+  export function page(info: object): void;
+  export function present(reference: null): void;
+  export function endFrame(microseconds: number): void;
   export function useContext(context: number): void;
   export function resize(width: number, height: number): void;
   export function pageFailed(): void;

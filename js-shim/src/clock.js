@@ -33,3 +33,14 @@ export function takeRecorderTime() {
   recorderMilliseconds = 0;
   return microseconds;
 }
+
+let startTime = now();
+
+/** @param {number} time When the recording began, by `now`. */
+export function setStartTime(time) {
+  startTime = time;
+}
+
+export function getStartTime() {
+  return startTime;
+}

@@ -17,6 +17,7 @@ import { builtin, toJson } from './builtins/methods.js';
  * @property {boolean} [unattended]
  * @property {string | null} [input]
  * @property {number} memoryLimit
+ * @property {{ webgl: number, largestSide: number }} [backEnd] Under `glreel run`.
  * @property {string} scriptAddress Where the shim came from.
  * @property {import('./page/workers.js').Guest} [guest] Set in one of the page's workers.
  */
@@ -55,6 +56,25 @@ export const settings = {
   ...fromAttributes(),
   ...GLREEL_SETTINGS,
 };
+
+/** What the proxy's paths are relative to. */
+export const proxyAddress = /^https?:/.test(settings.scriptAddress) ? settings.scriptAddress : undefined;
+
+export function socketAddress() {
+  const address = new URL(settings.socket, proxyAddress);
+  // A sandboxed page has no origin to be let in by, so it shows the secret that was put into its HTML.
+  if (globalThis.origin === 'null' && script?.nonce) {
+    address.searchParams.set('glreel-nonce', script.nonce);
+  }
+  return address.href.replace(/^http/, 'ws');
+}
+
+/** Where the proxy added the tag, the page does not expect it in its document. */
+export function hideScriptTag() {
+  if (settings.workerLoader && script?.nonce) {
+    script.remove();
+  }
+}
 
 /**
  * The whole shim as a statement, for a worker to run.

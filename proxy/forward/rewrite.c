@@ -83,6 +83,8 @@ static bool is_dropped(const http_field *field, const rewrite *route, bool new_b
            (new_body &&
             is_named(field, "Content-Length,Content-Encoding,Transfer-Encoding,Trailer,Cache-Control,"
                             "ETag,Last-Modified,Accept-Ranges,Content-Digest,Repr-Digest")) ||
+           (strstr(route->exchange->common_fields, "Document-Isolation-Policy") &&
+            is_named(field, "Document-Isolation-Policy")) ||
            (strstr(route->exchange->common_fields, "Cross-Origin-Opener-Policy") &&
             is_named(field, "Cross-Origin-Opener-Policy,Cross-Origin-Embedder-Policy"));
 }

@@ -7,6 +7,7 @@
 #define SHIM_SCRIPT_PATH "/glreel.js"
 #define SHIM_WORKER_PATH "/glreel-worker.js"
 #define SHIM_WORKER_PARAMETER "glreel-worker"
+#define SHIM_AWAIT_PARAMETER "glreel-await"
 #define SHIM_SOCKET_PATH "/glreel-socket"
 #define SHIM_PAGE_PATH "/glreel-page"
 
@@ -22,6 +23,7 @@ typedef struct injection {
     const url *fronted;     /* The origin that policies were written for. NULL for a folder. */
     bool is_service_worker; /* The response is the script of one. */
     bool is_xhtml;          /* The page must stay well-formed XML. */
+    bool is_answered;       /* The shim also sends requests to the socket's address. */
 } injection;
 
 /* Appends the start of an HTML document, with the script tag added and the policies in meta tags widened. */

@@ -119,6 +119,9 @@ static void append_widened(bytes *out, const widened_directive *wanted, const ch
     } else {
         /* The shim reads the page's blob: workers, to put itself in front of them. */
         bytes_printf(out, " blob: ws://%s" SHIM_SOCKET_PATH, shim->authority);
+        if (shim->is_answered) {
+            bytes_printf(out, " http://%s" SHIM_SOCKET_PATH, shim->authority);
+        }
     }
     if (wanted->need == NEED_SOCKET && shim->is_service_worker) {
         bytes_printf(out, " http://%s/", shim->authority); /* It fetches the shim, and has pages rewritten. */

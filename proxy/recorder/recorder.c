@@ -60,6 +60,9 @@ static void on_notice(void *user, reel_notice kind, const char *text) {
         self->recording.page_connected = true;
     } else if (kind == REEL_NOTICE_WEBGL2) {
         self->recording.asked_for_webgl2 = true;
+    } else if (kind == REEL_NOTICE_LOST) {
+        self->recording.lost_back_ends++;
+        show_once(self, "the page has lost its contexts: ", text);
     } else {
         show_once(self, kind == REEL_NOTICE_WARNING ? "the page warns: " : "", text);
     }
@@ -72,7 +75,8 @@ static bool is_headless(const reel_recorder *self) {
 static reel_status read_input(reel_recorder *self, reel_error *error) {
     reel_recorder_desc *desc = &self->desc;
     if (!desc->proxy.target) {
-        return reel_error_set(error, REEL_ERROR_ARGUMENT, "input is played only into a page that glreel serves");
+        return reel_error_set(error, REEL_ERROR_ARGUMENT,
+                              "input is played only into a page that glreel serves");
     }
     if (reel_is_same_file(desc->inputs, desc->output)) {
         return reel_error_set(error, REEL_ERROR_ARGUMENT,
@@ -119,7 +123,7 @@ static reel_status listen_for_pages(reel_recorder *self, reel_error *error) {
 reel_status reel_recorder_create(const reel_recorder_desc *desc, reel_recorder **recorder,
                                  reel_error *error) {
     *recorder = NULL;
-    if (!desc->output) {
+    if (!desc->output && !desc->proxy.answerer) {
         return reel_error_set(error, REEL_ERROR_ARGUMENT, "a recorder needs an output");
     }
     reel_recorder *self = calloc(1, sizeof *self);
@@ -130,7 +134,7 @@ reel_status reel_recorder_create(const reel_recorder_desc *desc, reel_recorder *
     self->traces = (trace_set){&self->desc, &self->recording};
     clock_gettime(CLOCK_REALTIME, &self->traces.started_at);
     reel_status status = desc->inputs ? read_input(self, error) : REEL_OK;
-    if (status == REEL_OK) {
+    if (status == REEL_OK && desc->output) {
         status = reel_prepare_recording(desc->output, desc->overwrite, error);
     }
     if (status == REEL_OK) {

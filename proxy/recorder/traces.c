@@ -182,12 +182,29 @@ static reel_status open_writer(trace_set *set, recorded_trace *trace, reel_error
     }
 }
 
+static reel_status count_record(void *user, const reel_record *record, reel_error *error) {
+    (void)error;
+    reel_summary *counts = &((recorded_trace *)user)->shown.counts;
+    counts->calls += !(record->function->flags & REEL_FLAG_EVENT);
+    counts->frames += record->function->opcode == REEL_OP_endFrame;
+    return REEL_OK;
+}
+
+static reel_status finish_counting(void *user, const char *lost, reel_error *error) {
+    (void)error;
+    recorded_trace *trace = user;
+    trace->shown.counts.lost = lost && bytes_puts(&trace->lost, lost) ? bytes_text(&trace->lost) : NULL;
+    trace->shown.is_open = false;
+    trace->set->open_count--;
+    return REEL_OK;
+}
+
 reel_status trace_set_open(trace_set *set, reel_sink *sink, reel_error *error) {
     recorded_trace *trace = calloc(1, sizeof *trace);
     if (!trace) {
         return note_failure(set, error_out_of_memory(error), error);
     }
-    reel_status status = open_writer(set, trace, error);
+    reel_status status = set->desc->output ? open_writer(set, trace, error) : REEL_OK;
     if (status != REEL_OK) {
         bytes_free(&trace->path);
         free(trace);
@@ -198,12 +215,17 @@ reel_status trace_set_open(trace_set *set, reel_sink *sink, reel_error *error) {
         link = &((recorded_trace *)*link)->shown.next;
     }
     *link = &trace->shown;
-    const char *path = bytes_text(&trace->path);
-    trace->shown = (reel_recorded_trace){.path = path, .is_open = true};
-    struct stat info;
-    trace->file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    trace->shown.is_open = true;
     trace->set = set;
     set->open_count++;
+    if (!trace->writer) {
+        *sink = (reel_sink){.user = trace, .record = count_record, .close = finish_counting};
+        return REEL_OK;
+    }
+    const char *path = bytes_text(&trace->path);
+    trace->shown.path = path;
+    struct stat info;
+    trace->file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     *sink = (reel_sink){.user = trace, .record = add_record, .tick = tick, .close = finish};
     recorder_say(set->desc, "recording to %s", path);
     return REEL_OK;

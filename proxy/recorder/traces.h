@@ -17,7 +17,7 @@ typedef struct trace_set {
     size_t open_count;
 } trace_set;
 
-/* Makes the next file, and a sink that writes to it. */
+/* Makes the next file, and a sink that writes to it. With no `output`, the sink only counts. */
 reel_status trace_set_open(trace_set *set, reel_sink *sink, reel_error *error);
 
 /* Updates the counts of the open traces. */

@@ -30,13 +30,16 @@ static reel_status deliver_opening(void *user, const reel_record *record, reel_e
     return page->sink.record(page->sink.user, record, error);
 }
 
-static void receive_records(page_load *page, const message_piece *piece) {
+void page_load_add_records(page_load *page, const void *data, size_t size) {
+    if (page->ended) {
+        return;
+    }
     const reel_sink opening = {.user = page, .record = deliver_opening};
     const reel_sink *sink = page->sink.record ? &page->sink : &opening;
     reel_error error;
     error.message[0] = '\0';
-    page->received += piece->size;
-    if (record_stream_feed(&page->stream, piece->data, piece->size, sink, &error) != REEL_OK) {
+    page->received += size;
+    if (record_stream_feed(&page->stream, data, size, sink, &error) != REEL_OK) {
         if (!page->asked_for_sink) {
             proxy_notify(page->desc, REEL_NOTICE_REQUEST, error.message);
         }
@@ -53,9 +56,8 @@ static void receive_blank(page_load *page, double word) {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         words[i] = (uint32_t)word;
     }
-    const message_piece piece = {.data = words, .size = sizeof words};
-    for (size_t done = 0; done < BLANK_SIZE && !page->ended; done += piece.size) {
-        receive_records(page, &piece);
+    for (size_t done = 0; done < BLANK_SIZE; done += sizeof words) {
+        page_load_add_records(page, words, sizeof words);
     }
 }
 
@@ -102,7 +104,7 @@ void page_load_receive(page_load *page, const message_piece *piece) {
         return;
     }
     if (piece->size > 0 && piece->binary) {
-        receive_records(page, piece);
+        page_load_add_records(page, piece->data, piece->size);
     } else if (piece->size > 0) {
         memcpy(page->text + page->message_size, piece->data, piece->size);
     }

@@ -31,8 +31,9 @@ typedef struct message_piece {
     bool last;
 } message_piece;
 
-/* These three may end the page load, and do nothing once it has ended. */
+/* These may end the page load, and do nothing once it has ended. */
 void page_load_receive(page_load *page, const message_piece *piece);
+void page_load_add_records(page_load *page, const void *data, size_t size);
 void page_load_tick(page_load *page);
 
 /* Closes the sink and frees everything. `lost` is NULL after a whole stream. */

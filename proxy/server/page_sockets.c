@@ -26,6 +26,10 @@ int page_sockets_admit(page_sockets *all, struct lws *connection, page_socket *s
 
 void page_sockets_remove(page_sockets *all, page_socket *socket) {
     page_load_end(&socket->page, "the page's connection closed before it had sent everything");
+    if (socket->own) {
+        line_hang_up(socket->own);
+    }
+    bytes_free(&socket->message);
     socket->connection = NULL;
     page_socket **link = &all->first;
     while (*link && *link != socket) {
@@ -40,6 +44,20 @@ static bool has_much_to_acknowledge(const page_socket *socket) {
     return socket->page.received - socket->acknowledged >= ACKNOWLEDGE_BYTES;
 }
 
+static void receive_request(switchboard *lines, page_socket *socket, const message_piece *piece) {
+    bytes *message = &socket->message;
+    bool is_good = !socket->page.ended && piece->size <= REQUEST_MAX_SIZE - message->size &&
+                   bytes_append(message, piece->data, piece->size);
+    if (is_good && piece->last) {
+        is_good = switchboard_receive(lines, socket->connection, &socket->own, message);
+        message->size = 0;
+    }
+    if (!is_good) {
+        page_load_end(&socket->page, NULL);
+        lws_callback_on_writable(socket->connection);
+    }
+}
+
 void page_sockets_receive(page_sockets *all, page_socket *socket, const void *data, size_t size) {
     struct lws *connection = socket->connection;
     message_piece piece = {
@@ -49,6 +67,10 @@ void page_sockets_receive(page_sockets *all, page_socket *socket, const void *da
         .binary = lws_frame_is_binary(connection),
     };
     piece.last = piece.announced == 0 && lws_is_final_fragment(connection);
+    if (all->lines && piece.binary) {
+        receive_request(all->lines, socket, &piece);
+        return;
+    }
     uint64_t before = socket->page.received;
     page_load_receive(&socket->page, &piece);
     all->received += socket->page.received - before;
@@ -75,6 +97,9 @@ int page_socket_send_next(page_socket *socket) {
     unsigned char buffer[LWS_PRE + 64];
     char *text = (char *)buffer + LWS_PRE;
     int length = 0;
+    if (socket->own && !socket->page.ended) {
+        return line_send_next(socket->own);
+    }
     if (must_read_first(socket)) {
         lws_callback_on_writable(socket->connection);
         return 0;
@@ -107,6 +132,10 @@ void page_sockets_tick(page_sockets *all) {
 }
 
 void page_sockets_stop(page_sockets *all) {
+    if (all->lines) {
+        switchboard_stop(all->lines);
+        return;
+    }
     for (page_socket *socket = all->first; socket && !all->stopping; socket = socket->next) {
         socket->needs_stop = true;
         lws_callback_on_writable(socket->connection);

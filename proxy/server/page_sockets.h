@@ -2,7 +2,7 @@
 #ifndef SERVER_PAGE_SOCKETS_H
 #define SERVER_PAGE_SOCKETS_H
 
-#include "server/page_load.h"
+#include "answering/switchboard.h"
 
 #include <libwebsockets.h>
 
@@ -19,11 +19,16 @@ typedef struct page_socket {
     uint64_t acknowledged;
     bool needs_stop;
     page_load page;
+
+    /* With an answerer, `page` takes only the text messages. */
+    line *own;
+    bytes message;
 } page_socket;
 
-/* Set `desc`, and leave the rest zero. */
+/* Set `desc` and `lines`, and leave the rest zero. */
 typedef struct page_sockets {
     const reel_proxy_desc *desc;
+    switchboard *lines; /* NULL without an answerer. */
     page_socket *first;
     uint64_t received; /* Bytes of records, from all pages so far. */
     bool stopping;

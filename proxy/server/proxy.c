@@ -6,6 +6,8 @@
  * Its HTTP server is not used, because it cannot pass a request on as it came: it decodes and rewrites the
  * path, turning "+" into a space, knows a fixed set of methods, and takes no chunked request body.
  */
+#include "server/proxy.h"
+
 #include "server/clients.h"
 #include "server/listener.h"
 #include "server/page_sockets.h"
@@ -35,6 +37,7 @@ struct reel_proxy {
     struct lws_context *context;
     struct lws_vhost *host;
     page_sockets pages;
+    switchboard lines;
     bytes address;
     bytes script_address;
 };
@@ -113,19 +116,21 @@ static const struct lws_protocols protocols[] = {
      .per_session_data_size = sizeof(page_socket),
      .rx_buffer_size = RECEIVE_BUFFER_SIZE},
     {.name = "listener", .callback = on_listener_event},
+    {.name = SWITCHBOARD_PROTOCOL, .callback = switchboard_on_process_event},
     {0},
 };
 
 static void on_timer(lws_sorted_usec_list_t *timer) {
     reel_proxy *proxy = (reel_proxy *)timer;
     page_sockets_tick(&proxy->pages);
+    switchboard_tick(&proxy->lines);
     clients_collect(&proxy->http);
     lws_sul_schedule(proxy->context, 0, timer, on_timer, TICK_MICROSECONDS);
     /* Timers run before lws_service waits, and it would otherwise wait a whole tick more. */
     lws_cancel_service(proxy->context);
 }
 
-static void wake(void *proxy) {
+void proxy_wake(void *proxy) {
     lws_cancel_service(((reel_proxy *)proxy)->context);
 }
 
@@ -177,7 +182,7 @@ static reel_status start_loop(reel_proxy *proxy, reel_error *error) {
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
         .pt_serv_buf_size = RECEIVE_BUFFER_SIZE,
-        .fd_limit_per_thread = 2 * PAGE_SOCKETS_MAX + CLIENTS_MAX_HANDOVERS,
+        .fd_limit_per_thread = 2 * PAGE_SOCKETS_MAX + SWITCHBOARD_MAX_LINES + CLIENTS_MAX_HANDOVERS,
         .retry_and_idle_policy = &never_hang_up,
         .gid = -1,
         .uid = -1,
@@ -191,6 +196,7 @@ static reel_status start_loop(reel_proxy *proxy, reel_error *error) {
         return reel_error_set(error, REEL_ERROR_IO, "libwebsockets could not start");
     }
     proxy->listener = -1;
+    proxy->lines.host = proxy->host;
     lws_sul_schedule(proxy->context, 0, &proxy->timer, on_timer, TICK_MICROSECONDS);
     return REEL_OK;
 }
@@ -232,8 +238,12 @@ reel_status reel_proxy_create(const reel_proxy_desc *desc, reel_proxy **proxy, r
     made->arriving = -1;
     refusals_init(&made->refused);
     made->pages.desc = &made->served.options;
+    made->pages.lines = desc->answerer ? &made->lines : NULL;
+    made->lines.desc = &made->served.options;
+    desk_init(&made->lines.requests, proxy_wake, made);
+    made->served.requests = desc->answerer ? &made->lines.requests : NULL;
     made->http.served = &made->served;
-    made->http.wake = wake;
+    made->http.wake = proxy_wake;
     made->http.user = made;
     pthread_mutex_init(&made->http.lock, NULL);
     errno = 0;
@@ -253,6 +263,7 @@ void reel_proxy_destroy(reel_proxy *proxy) {
         return;
     }
     page_sockets_end(&proxy->pages, "the recording was ended before the page had sent everything");
+    switchboard_end(&proxy->lines, "glreel was ended before the back end had run everything");
     clients_close(&proxy->http);
     refusals_close(&proxy->refused);
     if (proxy->context) {
@@ -263,6 +274,7 @@ void reel_proxy_destroy(reel_proxy *proxy) {
     if (proxy->listener >= 0) {
         close(proxy->listener);
     }
+    switchboard_free(&proxy->lines);
     pthread_mutex_destroy(&proxy->http.lock);
     site_free(&proxy->served);
     bytes_free(&proxy->address);
@@ -283,18 +295,28 @@ reel_status reel_proxy_service(reel_proxy *proxy, reel_error *error) {
         return reel_error_set(error, REEL_ERROR_IO, "the proxy's event loop failed");
     }
     take_handovers(proxy);
+    switchboard_serve(&proxy->lines);
     return REEL_OK;
 }
 
 void reel_proxy_stop(reel_proxy *proxy) {
     page_sockets_stop(&proxy->pages);
-    wake(proxy);
+    proxy_wake(proxy);
 }
 
 size_t reel_proxy_page_count(const reel_proxy *proxy) {
-    return page_sockets_count(&proxy->pages);
+    return page_sockets_count(&proxy->pages) + switchboard_count_orphans(&proxy->lines);
 }
 
 uint64_t reel_proxy_bytes_received(const reel_proxy *proxy) {
-    return proxy->pages.received;
+    return proxy->pages.received + proxy->lines.received;
+}
+
+site *proxy_site(reel_proxy *proxy) {
+    return &proxy->served;
+}
+
+void proxy_resume(reel_proxy *proxy) {
+    proxy->pages.stopping = false;
+    proxy->lines.is_stopping = false;
 }

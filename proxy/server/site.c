@@ -9,7 +9,7 @@
 #include <string.h>
 
 extern const char glreel_shim_script[];
-extern const size_t glreel_shim_script_size;
+extern const char glreel_live_script[];
 
 static void make_script(bytes *out, const site *served, const http_head *request) {
     const reel_proxy_desc *options = &served->options;
@@ -37,6 +37,12 @@ static void make_script(bytes *out, const site *served, const http_head *request
     if (served->profile) {
         json_tree(&settings, "profile", served->profile);
     }
+    if (options->answerer) {
+        json_begin_object(&settings, "backEnd");
+        json_integer(&settings, "webgl", options->answerer->webgl);
+        json_integer(&settings, "largestSide", options->answerer->largest_side);
+        json_end_object(&settings);
+    }
     json_bool(&settings, "answerDialogs", options->answer_dialogs);
     json_bool(&settings, "workerLoader", has_target);
     inject_clock_settings(&settings, (reel_clock)options->clock,
@@ -44,7 +50,9 @@ static void make_script(bytes *out, const site *served, const http_head *request
     json_end_object(&settings);
 
     bytes_puts(out, "(function (GLREEL_SETTINGS) {");
-    bytes_append(out, glreel_shim_script, glreel_shim_script_size);
+    if (!served->has_no_shim) {
+        bytes_puts(out, options->answerer ? glreel_live_script : glreel_shim_script);
+    }
     bytes_printf(out, "\n})(%s);\n", bytes_text(&settings.text));
     out->failed |= socket.failed || settings.text.failed;
     bytes_free(&socket);
@@ -101,12 +109,36 @@ static void answer_for_target(const site *served, http_exchange *exchange, const
     }
 }
 
+/*
+ * An answerer is quick only through shared memory. Unlike COOP and COEP, this policy gives a page that and
+ * leaves its popups, its frames and other origins' files alone.
+ */
+static const char *isolation_fields(const reel_proxy_desc *desc) {
+    if (desc->isolate) {
+        return "Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Embedder-Policy: require-corp\r\n";
+    }
+    return desc->answerer && !desc->no_isolation ? "Document-Isolation-Policy: isolate-and-credentialless\r\n"
+                                                 : "";
+}
+
+/* False for a request that is not one of a page that waits. */
+static bool answer_waiting_page(const site *served, http_exchange *exchange) {
+    const http_head *request = &exchange->request;
+    const char *awaited = strstr(request->target, SHIM_AWAIT_PARAMETER "=");
+    if (url_path_is(request->target, SHIM_SOCKET_PATH) && strcmp(request->method, "POST") == 0) {
+        desk_answer_request(served->requests, exchange, sizeof(request_header));
+        return true;
+    }
+    if (url_path_is(request->target, SHIM_SCRIPT_PATH) && awaited) {
+        desk_await_socket(served->requests, exchange, strtoull(strchr(awaited, '=') + 1, NULL, 10));
+        return true;
+    }
+    return false;
+}
+
 reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *error) {
     served->options = *desc;
-    snprintf(served->common_fields, sizeof served->common_fields, "%s%s",
-             desc->isolate ? "Cross-Origin-Opener-Policy: same-origin\r\n"
-                             "Cross-Origin-Embedder-Policy: require-corp\r\n"
-                           : "",
+    snprintf(served->common_fields, sizeof served->common_fields, "%s%s", isolation_fields(desc),
              desc->clock != REEL_CLOCK_REAL ? DETERMINISTIC_POLICY_FIELD : "");
     if (desc->input && !(served->input = strdup(desc->input))) {
         return error_out_of_memory(error);
@@ -143,12 +175,17 @@ site_outcome site_answer(const site *served, http_exchange *exchange) {
     if (visit_move(&served->name, exchange) || !guard_admit(&served->rules, exchange, served->nonce)) {
         return SITE_ANSWERED;
     }
+    if ((served->requests && answer_waiting_page(served, exchange)) ||
+        (served->own_pages && served->own_pages(served->user, exchange))) {
+        return SITE_ANSWERED;
+    }
     const http_head *request = &exchange->request;
     injection shim = {
         .authority = http_field_value(request, "Host"),
         .nonce = served->nonce,
         .fronted = served->target ? &served->target->address : NULL,
         .is_service_worker = http_wants_service_worker(exchange),
+        .is_answered = served->requests != NULL,
     };
     if (url_path_is(request->target, SHIM_SOCKET_PATH)) {
         if (http_is_websocket_request(request) && http_field_value(request, "Sec-WebSocket-Key")) {

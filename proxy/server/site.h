@@ -2,6 +2,7 @@
 #ifndef SERVER_SITE_H
 #define SERVER_SITE_H
 
+#include "answering/desk.h"
 #include "base/json_reader.h"
 #include "folder/folder.h"
 #include "forward/forward.h"
@@ -19,6 +20,12 @@ typedef struct site {
     char *input;             /* Or NULL. */
     char common_fields[320];
     char nonce[GUARD_SECRET_SIZE];
+    desk *requests; /* NULL without an answerer. */
+
+    /* Optional. Gets each request that was let in, on its thread, and says whether it has responded. */
+    bool (*own_pages)(void *user, http_exchange *exchange);
+    void *user;
+    bool has_no_shim; /* Pages get an empty script. */
 } site;
 
 /* A site is freed even when this fails. */

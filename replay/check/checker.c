@@ -105,7 +105,8 @@ static bool names_this_driver(const reel_checker *self, const cJSON *info) {
 static void note_renderer(reel_checker *self, const reel_value *info) {
     cJSON *context = parse_info(info);
     const char *renderer = cJSON_GetStringValue(json_member(context, "renderer"));
-    bool is_other = !names_this_driver(self, context);
+    const cJSON *back_end = json_member(context, "backEnd");
+    bool is_other = !names_this_driver(self, back_end ? back_end : context);
     if (renderer && (is_other || !*self->recorded_renderer)) {
         snprintf(self->recorded_renderer, sizeof self->recorded_renderer, "%s", renderer);
     }

@@ -94,7 +94,7 @@ static bool has_driver(const child *self) {
 /* Waiting for a pager to read the results is not the driver's time. */
 static bool is_stalled(const child *self) {
     struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
-    return self->heartbeat == self->watch->heartbeat &&
+    return self->heartbeat == self->watch->heartbeat && !self->watch->is_waiting &&
            (has_driver(self) || self->desc.place_without_driver) &&
            (self->desc.logs_output || poll(&output, 1, 0) != 0);
 }
@@ -167,17 +167,20 @@ static void describe_place(bytes *out, const child *self) {
 }
 
 void child_describe_end(const child *self, char *message, size_t capacity) {
+    const char *subject = self->desc.subject ? self->desc.subject : "the replay";
     bytes text = {0};
     if (self->exceeded_limit > 0) {
         bytes_printf(&text, "the time limit of %g s ran out ", self->exceeded_limit);
     } else if (WIFSIGNALED(self->status)) {
         int number = WTERMSIG(self->status);
-        bytes_printf(&text, "the replay was ended by signal %d (%s) ", number, strsignal(number));
+        bytes_printf(&text, "%s was ended by signal %d (%s) ", subject, number, strsignal(number));
     } else {
-        bytes_printf(&text, "the replay exited with status %d ", WEXITSTATUS(self->status));
+        bytes_printf(&text, "%s exited with status %d ", subject, WEXITSTATUS(self->status));
     }
     describe_place(&text, self);
-    bytes_puts(&text, self->exceeded_limit > 0 ? "; --timeout sets it" : "");
+    if (self->exceeded_limit > 0) {
+        bytes_printf(&text, "; %s sets it", self->desc.limit_option ? self->desc.limit_option : "--timeout");
+    }
     text_copy(message, capacity, bytes_text(&text));
     bytes_free(&text);
 }

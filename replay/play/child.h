@@ -22,6 +22,7 @@ typedef struct replay_watch {
     uint32_t opcode; /* These are of the last record begun. */
     uint64_t frame;
     uint64_t call;
+    bool is_waiting;  /* For a page, which is not the driver's time. */
     bool is_finished; /* Only the exit is left, in which a driver runs once more. */
 } replay_watch;
 
@@ -42,6 +43,13 @@ static inline void watch_show_stage(volatile replay_watch *watch, watch_stage st
     }
 }
 
+static inline void watch_show_waiting(volatile replay_watch *watch, bool is_waiting) {
+    if (watch) {
+        watch->heartbeat++;
+        watch->is_waiting = is_waiting;
+    }
+}
+
 static inline void watch_show_record(volatile replay_watch *watch, const reel_record *record) {
     if (watch) {
         watch_show_stage(watch, WATCH_REPLAYING, 0);
@@ -58,6 +66,9 @@ typedef struct child_desc {
     bool logs_output;   /* ...and its standard output. */
     /* Where it is while no driver is open. If this is NULL, no patience runs out there. */
     const char *place_without_driver;
+    /* For messages: what runs, and what sets its time limit. By default "the replay" and "--timeout". */
+    const char *subject;
+    const char *limit_option;
 } child_desc;
 
 /* A zeroed one is free. */

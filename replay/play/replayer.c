@@ -30,18 +30,17 @@ static reel_status load_backend(const char *path, const reel_backend **backend, 
                                      "%s is not a glreel back end: it defines no glreel_backend", path);
 }
 
-static reel_status open_backend(reel_replayer *replayer, const reel_replayer_desc *desc, reel_error *error) {
+reel_status replayer_open_backend(resolver *self, const reel_replayer_desc *desc, reel_error *error) {
     const reel_backend *backend = desc->backend ? desc->backend : &gles_backend;
     if (desc->no_gl) {
-        return resolver_open(&replayer->resolver, &null_backend, &null_backend, &(reel_replayer_desc){0},
-                             error);
+        return resolver_open(self, &null_backend, &null_backend, &(reel_replayer_desc){0}, error);
     }
     reel_status status =
         desc->backend_library ? load_backend(desc->backend_library, &backend, error) : REEL_OK;
     if (status != REEL_OK) {
         return status;
     }
-    status = resolver_open(&replayer->resolver, backend, &null_backend, desc, error);
+    status = resolver_open(self, backend, &null_backend, desc, error);
     if (status != REEL_OK && desc->backend_library) {
         reel_error_prefix(error, "%s", desc->backend_library);
     }
@@ -56,7 +55,7 @@ reel_status reel_replayer_create(const reel_replayer_desc *desc, reel_replayer *
     }
     replayer->watch = desc->no_gl ? NULL : watch_of_this_process;
     watch_show_stage(replayer->watch, WATCH_OPENING_DRIVER, 1);
-    reel_status status = open_backend(replayer, desc, error);
+    reel_status status = replayer_open_backend(&replayer->resolver, desc, error);
     if (status == REEL_OK) {
         replayer->session = recorded_session_create(&replayer->resolver.table);
         status = replayer->session ? REEL_OK : error_out_of_memory(error);

@@ -12,4 +12,7 @@ struct reel_replayer {
     volatile struct replay_watch *watch; /* NULL with `no_gl`, or when nobody watches. */
 };
 
+/* Opens the driver or the plug-in that `desc` names. Close the resolver after a failure too. */
+reel_status replayer_open_backend(resolver *self, const reel_replayer_desc *desc, reel_error *error);
+
 #endif

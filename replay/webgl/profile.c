@@ -136,6 +136,6 @@ uint32_t webgl_get_limit(const webgl_profile *profile, const webgl_limit *limit)
 }
 
 void webgl_set_limit(webgl_profile *profile, const webgl_limit *limit, double value) {
-    uint32_t whole = (uint32_t)fmin(fmax(value, 1), limit->most);
+    uint32_t whole = (uint32_t)fmin(fmax(value, limit->least > 0), limit->most);
     memcpy((char *)profile + limit->offset, &whole, sizeof whole);
 }

@@ -149,3 +149,29 @@ bool cli_number(const cli_args *args, const char *name, double min, double max, 
     *value = parsed;
     return true;
 }
+
+bool cli_shard(const cli_args *args, size_t *shard, size_t *count) {
+    const char *text = cli_value(args, "--shard");
+    if (!text) {
+        return true;
+    }
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    long total = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end != '\0' || number < 1 || number > total) {
+        cli_usage_error(args, "--shard takes I/N with I from 1 to N, like 2/4, not \"%s\"", text);
+        return false;
+    }
+    *shard = (size_t)number - 1;
+    *count = (size_t)total;
+    return true;
+}
+
+const char **cli_all_values(const cli_args *args, const char *name) {
+    const char **list = calloc(args->given_count + 1, sizeof *list);
+    size_t cursor = 0;
+    for (size_t i = 0; list && i < args->given_count; i++) {
+        list[i] = cli_next_value(args, name, &cursor);
+    }
+    return list;
+}

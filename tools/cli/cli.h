@@ -73,9 +73,15 @@ const char *cli_value(const cli_args *args, const char *name);
 /* The values of a repeated option in order, from a cursor that starts at 0; then NULL. */
 const char *cli_next_value(const cli_args *args, const char *name, size_t *cursor);
 
+/* The same as a list that ends with NULL, for the caller to free. NULL when out of memory. */
+const char **cli_all_values(const cli_args *args, const char *name);
+
 /* These leave `value` alone when the option is absent. On a bad value they say why and return false. */
 bool cli_integer(const cli_args *args, const char *name, int64_t min, int64_t max, int64_t *value);
 bool cli_number(const cli_args *args, const char *name, double min, double max, double *value);
+
+/* The same for --shard I/N. `shard` counts from 0. */
+bool cli_shard(const cli_args *args, size_t *shard, size_t *count);
 
 /* Prints "glreel: " and a line to standard error, with control characters made harmless. */
 void cli_message(const char *format, ...) REEL_PRINTF(1);

@@ -3,7 +3,7 @@
 
 /** @typedef {import('../page/patch.js').Methods} Methods */
 
-const IMAGE_SOURCES = new Set([
+export const IMAGE_SOURCES = new Set([
   'HTMLCanvasElement', 'HTMLImageElement', 'HTMLVideoElement', 'ImageBitmap', 'ImageData', 'OffscreenCanvas',
   'VideoFrame',
 ]);
@@ -14,7 +14,7 @@ function isViewOrNull(value) {
 }
 
 /** @param {any} value */
-function isBufferData(value) {
+export function isBufferData(value) {
   if (isViewOrNull(value)) {
     return true;
   }

@@ -1,6 +1,5 @@
 // The part of a view that a WebGL 2 call on pixels uses. The view may be a program's whole heap.
 import { builtin } from '../builtins/methods.js';
-import { current } from '../contexts/current.js';
 import { elementsPerTexel } from '../readback/packing.js';
 import { pixelStore } from '../readback/pixel-store.js';
 import { binary, elementSize, part, rangeLength } from '../stream/values.js';
@@ -19,8 +18,7 @@ function reach(layout, texelSize, [width, height, depth]) {
   if (width <= 0 || height <= 0 || depth <= 0) {
     return 0;
   }
-  const values = builtin(layout).map((name) => pixelStore(current().gl, name));
-  const [alignment, rowLength, skipRows, skipPixels, imageHeight, skipImages] = values;
+  const [alignment, rowLength, skipRows, skipPixels, imageHeight, skipImages] = layout;
   const rowSize = Math.ceil(((rowLength || width) * texelSize) / alignment) * alignment;
   const earlierImages = depth ? skipImages + depth - 1 : 0;
   const earlierRows = earlierImages * (imageHeight || height) + skipRows + height - 1;
@@ -29,12 +27,14 @@ function reach(layout, texelSize, [width, height, depth]) {
 
 /**
  * A view whose elements do not suit the type is refused whatever its length.
- * @param {number[]} layout
+ * @param {WebGLRenderingContext} gl
+ * @param {number[]} names Of the layout's parameters.
  * @param {ArrayBufferView} view
  * @param {number} offset
  * @param {number[]} description The format, the type and the size.
  */
-function pixels(layout, view, offset, [format, type, ...size]) {
+function pixels(gl, names, view, offset, [format, type, ...size]) {
+  const layout = builtin(names).map((name) => pixelStore(gl, name));
   const bytes = elementSize(view);
   const rest = rangeLength(view.byteLength / bytes, offset, 0) * bytes;
   const used = reach(layout, elementsPerTexel(format, type) * bytes, size);
@@ -43,23 +43,25 @@ function pixels(layout, view, offset, [format, type, ...size]) {
 
 /**
  * What an upload takes. Empty for an offset outside the view.
+ * @param {WebGLRenderingContext} gl
  * @param {ArrayBufferView | null} view
  * @param {number} offset
  * @param {number[]} description
  */
-export function unpacked(view, offset, ...description) {
-  return view ? pixels(UNPACK_LAYOUT, view, offset, description) : binary(null);
+export function unpacked(gl, view, offset, ...description) {
+  return view ? pixels(gl, UNPACK_LAYOUT, view, offset, description) : binary(null);
 }
 
 /**
  * What a read fills. Null for an offset outside the view.
+ * @param {WebGLRenderingContext} gl
  * @param {ArrayBufferView | null} view
  * @param {number} offset
  * @param {number[]} description
  */
-export function packed(view, offset, ...description) {
+export function packed(gl, view, offset, ...description) {
   const isInside = view && rangeLength(view.byteLength / elementSize(view), offset, 0) >= 0;
-  return isInside ? pixels(PACK_LAYOUT, view, offset, description) : binary(null);
+  return isInside ? pixels(gl, PACK_LAYOUT, view, offset, description) : binary(null);
 }
 
 /**

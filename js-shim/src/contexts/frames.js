@@ -3,14 +3,16 @@
 // First, to put it early in the bundle: see `enterCall`.
 import { current, enter, enterCall, resetActive } from './current.js';
 import * as write from 'generated/writers.js';
-import { now, soon, takeRecorderTime } from '../clock.js';
+import { getStartTime, now, soon, takeRecorderTime } from '../clock.js';
 import { readFramebuffer } from '../readback/framebuffers.js';
 import { settings } from '../settings.js';
 import { forgetSource } from '../stream/append.js';
 import { endIsNear, hangUp, onStopRequest, recording } from '../stream/link.js';
 import { STAGE_WORDS, flush, flushIfLate, flushLater, onFlushTimer, used } from '../stream/stage.js';
 import { sendKeptPictures, takePictures } from './pictures.js';
-import { awaitCompositing, compositedWindow, stopAwaitingCompositing } from './rendering.js';
+import {
+  awaitCompositing, compositedWindow, insideResizeObserver, stopAwaitingCompositing,
+} from './rendering.js';
 
 /** @typedef {import('./context.js').Context} Context */
 
@@ -24,19 +26,8 @@ let drawing = null;
 const drawn = new Map();
 let frame = 0;
 let frameTicks = 0;
-let startTime = now();
 let stopping = false;
-let insideResizeObserver = false;
 let hasFailed = false;
-
-/** @param {number} time When the recording began, by `now`. */
-export function setStartTime(time) {
-  startTime = time;
-}
-
-export function getStartTime() {
-  return startTime;
-}
 
 export function frameCount() {
   return frame;
@@ -45,11 +36,6 @@ export function frameCount() {
 /** Whether a frame is open. */
 export function hasDrawn() {
   return drawn.size > 0;
-}
-
-/** @param {boolean} inside The page's own resize callbacks are running. */
-export function setInsideResizeObserver(inside) {
-  insideResizeObserver = inside;
 }
 
 /** Makes the next draw find out where it goes. */
@@ -84,7 +70,8 @@ function presentContexts(isLastFrame, beforeCompositing) {
   }
   const pictures = takePictures(drawn, frame++, isLastFrame || endIsNear);
   drawn.forEach((painted, context) => painted && context.buffer.markPresented(beforeCompositing));
-  return { ...pictures, recorderTime: takeRecorderTime(), time: Math.round((now() - startTime) * 1000) };
+  const time = Math.round((now() - getStartTime()) * 1000);
+  return { ...pictures, recorderTime: takeRecorderTime(), time };
 }
 
 /** @param {boolean} [beforeCompositing] */

@@ -28,10 +28,6 @@ export function countContext(gl) {
   builtin(pageContexts).push(new WeakRef(gl));
 }
 
-export function hasContexts() {
-  return liveCount() > 0;
-}
-
 /** Call before the page makes or restores a context. */
 export function makeRoom() {
   for (const [version, { lose }] of held) {

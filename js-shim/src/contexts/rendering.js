@@ -9,6 +9,14 @@ const observers = new WeakMap();
 /** @type {ResizeObserver | undefined} */
 let waiting;
 
+/** The page's own resize callbacks are running. */
+export let insideResizeObserver = false;
+
+/** @param {boolean} inside */
+export function setInsideResizeObserver(inside) {
+  insideResizeObserver = inside;
+}
+
 /** @param {Window & typeof globalThis} scope */
 export function rememberWindow(scope) {
   observerClasses.set(scope, scope.ResizeObserver);

@@ -1,6 +1,7 @@
 // Watches canvases: new contexts, and pictures that are taken away.
 import * as write from 'generated/writers.js';
 import { builtin } from '../builtins/methods.js';
+import { wrapContextPrototype } from '../calls/methods.js';
 import { asRecorder } from '../clock.js';
 import { Context } from '../contexts/context.js';
 import { adoptContext, contextOf, enter, resetActive } from '../contexts/current.js';
@@ -8,32 +9,19 @@ import { endFrame, notePageFailure } from '../contexts/frames.js';
 import { contextInfo } from '../contexts/info.js';
 import { countContext, makeRoom } from '../contexts/private.js';
 import { capAttributes, hasWebgl2 } from '../contexts/profile.js';
-import { inWorker, settings } from '../settings.js';
+import { settings } from '../settings.js';
 import { post, recording } from '../stream/link.js';
 import { setStagedContext } from '../stream/stage.js';
+import { pageInfo } from './info.js';
 import { intercept } from './patch.js';
-import { mayReset, watchSizeAttributes } from './sizes.js';
-
-const MAX_TEXT_LENGTH = 2000;
+import { mayReset, watchSizeAttributes, watchSizes } from './sizes.js';
 
 let toldOfWebgl2 = false;
 
-/** A query or a fragment may hold a secret, and traces are made to be shared. */
-function pageAddress() {
-  const { protocol, host, pathname } = location;
-  return host || protocol === 'file:' ? `${protocol}//${host}${pathname}` : protocol;
-}
-
 /** Tells the hub what the trace's first record should say, should it be written now. */
 export function describePage() {
-  const info = {
-    source: 'shim',
-    url: builtin(pageAddress()).slice(0, MAX_TEXT_LENGTH),
-    title: inWorker ? undefined : builtin(document.title).slice(0, MAX_TEXT_LENGTH),
-    userAgent: navigator.userAgent,
-    checkErrors: settings.checkErrors,
-    deterministic: settings.deterministic && true,
-  };
+  const { checkErrors, deterministic } = settings;
+  const info = { source: 'shim', ...pageInfo(), checkErrors, deterministic: deterministic && true };
   if (!settings.guest) {
     post({ type: 'page', info });
   }
@@ -96,8 +84,19 @@ function transferToImageBitmap(canvas, args, proceed) {
   return mayReset(canvas, args, proceed);
 }
 
+/** @param {unknown} receiver A canvas or a context. */
+function noticeReset(receiver) {
+  contextOf(receiver)?.buffer.markMaybeCleared();
+  enter(receiver);
+}
+
 /** @param {typeof globalThis} scope A window, or a worker's global object. */
-export function watchCanvases(scope) {
+export function recordWebgl(scope) {
+  wrapContextPrototype(scope.WebGLRenderingContext.prototype, 1);
+  if (scope.WebGL2RenderingContext) {
+    wrapContextPrototype(scope.WebGL2RenderingContext.prototype, 2);
+  }
+  watchSizes(scope, noticeReset);
   for (const prototype of [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype]) {
     intercept(prototype, 'getContext', 'value', getContext);
     intercept(prototype, 'transferToImageBitmap', 'value', transferToImageBitmap);

@@ -1,12 +1,10 @@
 // In a worker that workers.js started: joins the page's recording, and runs the script that was asked for.
 import { builtin, toJson } from '../builtins/methods.js';
 import { useIds } from '../calls/ids.js';
-import { later } from '../clock.js';
-import { hasContexts } from '../contexts/private.js';
-import { setStartTime } from '../contexts/frames.js';
+import { later, setStartTime } from '../clock.js';
 import { deterministic } from '../deterministic.js';
 import { settings } from '../settings.js';
-import { connect } from '../stream/link.js';
+import { connect, hasTrace } from '../stream/link.js';
 import { intercept } from './patch.js';
 import { GUEST_PARAMETER, HANDSHAKE, scriptUrl } from './workers.js';
 
@@ -89,7 +87,7 @@ function takeConnection(event) {
       hasJoined = true;
       setStartTime(startTime);
       connect(hub);
-    } else if (hasContexts()) {
+    } else if (hasTrace) {
       const reason = "a shared worker's context belongs to the trace of the page that started it";
       builtin(hub).postMessage({ type: 'unrecorded', reason });
     }

@@ -1,13 +1,18 @@
-// What the shim watches in every window and worker.
-import { rememberBuiltins } from '../builtins/methods.js';
-import { wrapContextPrototype } from '../calls/methods.js';
-import { watchCanvases } from './canvases.js';
+// What a shim watches in every window and worker.
+import { builtin, rememberBuiltins } from '../builtins/methods.js';
 import { hideSources } from './patch.js';
-import { watchSizes } from './sizes.js';
 import { watchWorkers } from './workers.js';
 
 /** The event with which a newly loaded shim asks whether one that is already running will take its scope. */
 export const ADOPTION = 'glreel-adopt';
+
+/** @type {(scope: typeof globalThis) => void} */
+let watchWebgl;
+
+/** @param {typeof watchWebgl} watch Runs for each scope that has WebGL. */
+export function onWebglScope(watch) {
+  watchWebgl = watch;
+}
 
 /** @param {typeof globalThis} scope */
 export function watchScope(scope) {
@@ -15,11 +20,13 @@ export function watchScope(scope) {
   hideSources(scope);
   watchWorkers(scope);
   if (scope.WebGLRenderingContext) {
-    wrapContextPrototype(scope.WebGLRenderingContext.prototype, 1);
-    if (scope.WebGL2RenderingContext) {
-      wrapContextPrototype(scope.WebGL2RenderingContext.prototype, 2);
-    }
-    watchCanvases(scope);
-    watchSizes(scope);
+    watchWebgl(scope);
   }
+}
+
+/** False when a shim runs in this worker already. */
+export function claimWorker() {
+  const isFree = dispatchEvent(new Event(ADOPTION, { cancelable: true }));
+  addEventListener(ADOPTION, (event) => builtin(event).preventDefault());
+  return isFree;
 }

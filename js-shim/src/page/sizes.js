@@ -1,6 +1,5 @@
 // Watches every way to give a canvas a new or cleared drawing buffer.
 import { builtin } from '../builtins/methods.js';
-import { contextOf, enter } from '../contexts/current.js';
 import { intercept } from './patch.js';
 
 /** @type {[string, 'value' | 'set', string[]][]} What can change an attribute, by class. */
@@ -15,11 +14,8 @@ const ATTRIBUTE_CHANGERS = [
 /** @type {MutationObserver | undefined} It tells whose size a call changed, which the call often cannot. */
 let sizeObserver;
 
-/** @param {unknown} receiver A canvas or a context. */
-function noticeReset(receiver) {
-  contextOf(receiver)?.buffer.markMaybeCleared();
-  enter(receiver);
-}
+/** @type {(canvasOrContext: any) => void} */
+let noticeReset;
 
 /** @param {MutationRecord[]} changes */
 function noticeChanges(changes) {
@@ -51,8 +47,12 @@ export function watchSizeAttributes(canvas) {
   sizeObserver.observe(canvas, { attributeFilter: ['width', 'height'] });
 }
 
-/** @param {any} scope A window, or a worker's global object. */
-export function watchSizes(scope) {
+/**
+ * @param {any} scope A window, or a worker's global object.
+ * @param {typeof noticeReset} onReset The same for every scope.
+ */
+export function watchSizes(scope, onReset) {
+  noticeReset = onReset;
   for (const prototype of [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype]) {
     intercept(prototype, 'width', 'set', mayReset);
     intercept(prototype, 'height', 'set', mayReset);

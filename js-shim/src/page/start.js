@@ -2,13 +2,13 @@
 import { builtin } from '../builtins/methods.js';
 import { endFrame, endFrameIfDrawn, watchFrames } from '../contexts/frames.js';
 import { sendKeptPictures } from '../contexts/pictures.js';
-import { script, settings, shimSource } from '../settings.js';
+import { hideScriptTag, proxyAddress, settings, shimSource, socketAddress } from '../settings.js';
 import { HUB_NAME, runHub } from '../stream/hub.js';
 import { awaitDelivery, connect, hangUp, post, recording } from '../stream/link.js';
 import { describePage } from './canvases.js';
 import { isGuest, joinPage } from './guest.js';
 import { intercept } from './patch.js';
-import { ADOPTION, watchScope } from './scope.js';
+import { claimWorker, watchScope } from './scope.js';
 import { adoptWindow, handOver } from './windows.js';
 import { scriptUrl } from './workers.js';
 
@@ -58,20 +58,15 @@ function startHub(opening, [address, ...others]) {
 }
 
 function openSocket() {
-  const base = /^https?:/.test(settings.scriptAddress) ? settings.scriptAddress : undefined;
-  const address = new URL(settings.socket, base);
-  // A sandboxed page has no origin to be let in by, so it shows the secret that was put into its HTML.
-  if (globalThis.origin === 'null' && script?.nonce) {
-    address.searchParams.set('glreel-nonce', script.nonce);
-  }
-  const socket = address.href.replace(/^http/, 'ws');
+  const socket = socketAddress();
   /** @type {ToHub} */
   const opening = { type: 'open', socket, frames: settings.frames, memoryLimit: settings.memoryLimit };
   // In Firefox a worker's socket depends on the main thread anyway, and loses its tail on navigation.
   if (isFirefox) {
     startHubHere(opening);
   } else {
-    startHub(opening, [scriptUrl(shimSource()), ...(base ? [new URL('/glreel-worker.js', base).href] : [])]);
+    const served = proxyAddress ? [new URL('/glreel-worker.js', proxyAddress).href] : [];
+    startHub(opening, [scriptUrl(shimSource()), ...served]);
   }
   describePage();
 }
@@ -111,10 +106,7 @@ function catchUp() {
 }
 
 export function startPage() {
-  // The proxy added this tag, so the page does not expect it in its document.
-  if (settings.workerLoader && script?.nonce) {
-    script.remove();
-  }
+  hideScriptTag();
   if (globalThis.WebGLRenderingContext && !handOver()) {
     watchFrames();
     openSocket();
@@ -161,10 +153,9 @@ function watchAnimationFrames() {
 }
 
 export function startWorker() {
-  if (!dispatchEvent(new Event(ADOPTION, { cancelable: true }))) {
+  if (!claimWorker()) {
     return;
   }
-  addEventListener(ADOPTION, (event) => builtin(event).preventDefault());
   watchFrames();
   watchAnimationFrames();
   intercept(globalThis, 'close', 'value', (_, __, proceed) => {

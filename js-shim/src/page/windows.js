@@ -2,8 +2,7 @@
 // and the socket.
 import { builtin } from '../builtins/methods.js';
 import { later } from '../clock.js';
-import { setInsideResizeObserver } from '../contexts/frames.js';
-import { rememberWindow } from '../contexts/rendering.js';
+import { rememberWindow, setInsideResizeObserver } from '../contexts/rendering.js';
 import { deterministic } from '../deterministic.js';
 import { settings } from '../settings.js';
 import { answerDialogs } from './dialogs.js';

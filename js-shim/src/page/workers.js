@@ -2,7 +2,7 @@
 // guest (guest.js), which sends its records through a port that arrives as the worker's first message.
 import { builtin, toJson } from '../builtins/methods.js';
 import { SHARED_WORKER_SLOTS, lendIds, sharedWorkerIds } from '../calls/ids.js';
-import { getStartTime } from '../contexts/frames.js';
+import { getStartTime } from '../clock.js';
 import { inWorker, settings, shimSource } from '../settings.js';
 import { post, recording, warnUser } from '../stream/link.js';
 import { intercept, interceptConstructor } from './patch.js';

@@ -53,7 +53,7 @@ let onStop = () => {};
 let sentBytes = 0;
 /** What the hub had got from this thread when it last said so, less all that still waited for the proxy. */
 let deliveredBytes = 0;
-let hasTrace = false;
+export let hasTrace = false;
 /** @type {Set<string>} */
 const toldReasons = new Set();
 

@@ -8,6 +8,7 @@
 #ifndef GLREEL_PROXY_H
 #define GLREEL_PROXY_H
 
+#include <glreel/answerer.h>
 #include <glreel/record.h>
 
 typedef struct reel_proxy reel_proxy;
@@ -19,6 +20,7 @@ typedef enum reel_notice {
     REEL_NOTICE_WARNING = 3, /* The shim has something to tell the user. */
     REEL_NOTICE_REQUEST = 4, /* A request or a connection was refused, or failed. */
     REEL_NOTICE_SCRIPT = 5,  /* A page loaded the shim, so its connection is to be expected. */
+    REEL_NOTICE_LOST = 6,    /* A page's back end failed, crashed or hung. */
 } reel_notice;
 
 enum {
@@ -74,9 +76,18 @@ typedef struct reel_proxy_desc {
 
     const char *profile; /* The most that pages are offered, as reel_profile_json gives it; or NULL. */
 
-    uint64_t clock;    /* A reel_clock. */
-    const char *input; /* For a fixed clock to play: the entries of `input` records as a JSON list; or NULL. */
-    uint64_t reserved[2];
+    uint64_t clock; /* A reel_clock. */
+    const char
+        *input; /* For a fixed clock to play: the entries of `input` records as a JSON list; or NULL. */
+
+    /*
+     * Optional, and borrowed. It then answers the pages' calls and draws their frames, in place of the
+     * browser, and sinks get what it has run. Its own descriptor has the options that concern WebGL and
+     * pictures.
+     */
+    const reel_answerer *answerer;
+    uint32_t no_isolation; /* Nonzero leaves out the header that makes an answerer's answers quick. */
+    uint32_t reserved[1];
 } reel_proxy_desc;
 
 /* Listens when it returns. REEL_ERROR_IO with errno set to EADDRINUSE means that the port is busy. */

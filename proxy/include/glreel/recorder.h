@@ -33,7 +33,7 @@ typedef struct reel_browser_desc {
 typedef struct reel_recorder_desc {
     reel_proxy_desc proxy; /* Its callbacks are the recorder's own. Its `frames` stop the recording too. */
     bool any_port;         /* If its port is busy, take a free one. */
-    const char *output;    /* After game.reel, page loads go to game-2.reel and so on. */
+    const char *output;    /* After game.reel come game-2.reel and so on. With an answerer it may be NULL. */
     bool overwrite;
     double seconds; /* Stop this long after the first record. */
     double timeout; /* Otherwise, stop after this long without a record. */
@@ -53,7 +53,7 @@ typedef struct reel_recorder_desc {
 
 typedef struct reel_recorded_trace {
     const struct reel_recorded_trace *next;
-    const char *path; /* When the trace closes, this follows a file that was moved or had to be rescued. */
+    const char *path; /* NULL with no `output`. At the close, it follows a file that was moved or rescued. */
     bool is_open;
     reel_summary counts;
     uint64_t reserved[4];
@@ -81,7 +81,8 @@ typedef struct reel_recording {
     const char *browser; /* The path of the headless one. */
     /* After the finish: the last lines of its console, or of its own log if it exited. NULL ends them. */
     const char *browser_log[6];
-    uint64_t reserved[8];
+    uint64_t lost_back_ends; /* The times that an answerer failed, crashed or hung. */
+    uint64_t reserved[7];
 } reel_recording;
 
 typedef struct reel_recorder reel_recorder;

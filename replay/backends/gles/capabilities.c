@@ -81,6 +81,54 @@ static void read_extensions(gles_driver *driver) {
     }
 }
 
+/* glreel has no use for these, but a running page asks. A driver that lacks one raises an error. */
+static void read_other_limits(gles_driver *driver) {
+    // clang-format off
+#define LIMIT(name) {#name, GL_##name}
+    // clang-format on
+    static const struct {
+        const char *name;
+        GLenum constant;
+    } names[] = {
+        LIMIT(MAX_COLOR_ATTACHMENTS),
+        LIMIT(MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS),
+        LIMIT(MAX_COMBINED_UNIFORM_BLOCKS),
+        LIMIT(MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS),
+        LIMIT(MAX_ELEMENT_INDEX),
+        LIMIT(MAX_FRAGMENT_INPUT_COMPONENTS),
+        LIMIT(MAX_FRAGMENT_UNIFORM_BLOCKS),
+        LIMIT(MAX_FRAGMENT_UNIFORM_COMPONENTS),
+        LIMIT(MAX_FRAGMENT_UNIFORM_VECTORS),
+        LIMIT(MAX_PROGRAM_TEXEL_OFFSET),
+        LIMIT(MAX_TEXTURE_IMAGE_UNITS),
+        LIMIT(MAX_TEXTURE_LOD_BIAS),
+        LIMIT(MAX_TEXTURE_MAX_ANISOTROPY_EXT),
+        LIMIT(MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS),
+        LIMIT(MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS),
+        LIMIT(MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS),
+        LIMIT(MAX_UNIFORM_BUFFER_BINDINGS),
+        LIMIT(MAX_VARYING_COMPONENTS),
+        LIMIT(MAX_VARYING_VECTORS),
+        LIMIT(MAX_VERTEX_OUTPUT_COMPONENTS),
+        LIMIT(MAX_VERTEX_TEXTURE_IMAGE_UNITS),
+        LIMIT(MAX_VERTEX_UNIFORM_BLOCKS),
+        LIMIT(MAX_VERTEX_UNIFORM_COMPONENTS),
+        LIMIT(MAX_VERTEX_UNIFORM_VECTORS),
+        LIMIT(MAX_VIEWPORT_DIMS),
+        LIMIT(SUBPIXEL_BITS),
+    };
+#undef LIMIT
+    _Static_assert(COUNT_OF(names) < DRIVER_OTHER_LIMITS, "the list ends with an empty row");
+    reel_limit *next = driver->limits.others;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        GLint values[2] = {-1, -1};
+        driver->gl.GetIntegerv(names[i].constant, values);
+        if (values[0] > 0 || (values[0] == 0 && names[i].constant == GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS)) {
+            *next++ = (reel_limit){names[i].name, values[0]};
+        }
+    }
+}
+
 static void read_limits(gles_driver *driver) {
     const gl_functions *gl = &driver->gl;
     driver_limits *limits = &driver->limits;
@@ -120,4 +168,5 @@ void driver_read_capabilities(gles_driver *driver) {
         driver->is_es2 && driver->filters_floats && !driver_has_extension(driver, "GL_EXT_sRGB");
     load_optional_functions(driver);
     read_limits(driver);
+    read_other_limits(driver);
 }

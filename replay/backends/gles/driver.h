@@ -5,7 +5,12 @@
 #include "base/bytes.h"
 #include "gles/gl.h"
 
+#include <glreel/profile.h>
 #include <glreel/replay.h>
+
+enum {
+    DRIVER_OTHER_LIMITS = 32
+};
 
 typedef struct driver_limits {
     GLint texture_size;
@@ -21,6 +26,7 @@ typedef struct driver_limits {
     GLint uniform_block_size;
     GLfloat line_width[2]; /* The least and the most. */
     GLfloat point_size[2];
+    reel_limit others[DRIVER_OTHER_LIMITS]; /* Under WebGL's names. An empty row ends them. */
 } driver_limits;
 
 typedef struct gles_driver {

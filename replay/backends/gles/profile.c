@@ -110,7 +110,12 @@ void gles_state_profile(gles_device *own, reel_profile *profile) {
         {"MAX_SAMPLES", has->samples > 1 ? has->samples : 1},
         {"MAX_UNIFORM_BLOCK_SIZE", has->uniform_block_size},
     };
-    memcpy(own->limits, limits, sizeof limits);
+    _Static_assert(COUNT_OF(limits) + DRIVER_OTHER_LIMITS <= GLES_MOST_NAMES, "both lists fit");
+    size_t count = 0;
+    for (; has->others[count].name; count++) {
+        own->limits[count] = has->others[count];
+    }
+    memcpy(own->limits + count, limits, sizeof limits);
     list_extensions(own);
     *profile = (reel_profile){own->driver.is_es2 ? 1 : 2, own->limits, own->extensions};
 }

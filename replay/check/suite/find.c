@@ -1,19 +1,15 @@
 /* The traces of a suite: found, named, marked as known failures, and cut to a shard. */
 #include "base/file.h"
+#include "check/known_failures.h"
 #include "check/suite/suite.h"
 #include "spector/capture.h"
 
 #include <glreel/trace.h>
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum {
-    MAX_KNOWN_FAILURES_SIZE = 16 << 20
-};
 
 typedef struct found_trace {
     char *path;
@@ -114,40 +110,11 @@ static reel_status sort_by_distinct_names(finder *self, found_trace *traces, siz
     return REEL_OK;
 }
 
-/* Cuts a line of the known failures down to its pattern. A comment starts at a "#" that starts a word. */
-static char *pattern_of(char *line) {
-    line += strspn(line, " \t");
-    size_t length = 0;
-    for (size_t i = 0; line[i] && !(line[i] == '#' && (i == 0 || i > length)); i++) {
-        length = isspace((unsigned char)line[i]) ? length : i + 1;
-    }
-    line[length] = '\0';
-    line[stem_length(line)] = '\0';
-    return line;
-}
-
-static reel_status mark_known_failures(const reel_suite_desc *desc, found_trace *traces, size_t count,
-                                       reel_error *error) {
-    bytes text = {0};
-    reel_status status = file_read(desc->known_failures, MAX_KNOWN_FAILURES_SIZE, &text, error);
-    char *rest = status == REEL_OK && bytes_append(&text, "", 1) ? text.data : NULL;
-    for (size_t number = 1; rest; number++) {
-        const char *pattern = pattern_of(strsep(&rest, "\n"));
-        bool is_used = *pattern == '\0';
-        for (size_t i = 0; *pattern && i < count; i++) {
-            if (strcmp(pattern, traces[i].name) == 0 || fnmatch(pattern, traces[i].name, 0) == 0) {
-                traces[i].is_known_failure = is_used = true;
-            }
-        }
-        if (!is_used && desc->warn) {
-            reel_error warning;
-            reel_error_set(&warning, REEL_OK, "%s:%zu: no trace in this run is named \"%s\"",
-                           desc->known_failures, number, pattern);
-            desc->warn(desc->user, warning.message);
-        }
-    }
-    bytes_free(&text);
-    return status;
+static bool mark_if_named(void *user, size_t index, const char *pattern) {
+    found_trace *trace = (found_trace *)user + index;
+    bool is_named = strcmp(pattern, trace->name) == 0 || fnmatch(pattern, trace->name, 0) == 0;
+    trace->is_known_failure |= is_named;
+    return is_named;
 }
 
 static void take_shard(finder *self, reel_suite *suite) {
@@ -186,8 +153,9 @@ static reel_status find_traces(finder *self, const reel_suite_desc *desc, reel_e
         return status;
     }
     status = sort_by_distinct_names(self, found, count, error);
-    return status == REEL_OK && desc->known_failures ? mark_known_failures(desc, found, count, error)
-                                                     : status;
+    known_failures list = {desc->known_failures, "trace",   count, mark_if_named, found,
+                           desc->warn,           desc->user};
+    return status == REEL_OK && desc->known_failures ? known_failures_mark(&list, error) : status;
 }
 
 reel_status reel_suite_create(const reel_suite_desc *desc, reel_suite **created, reel_error *error) {

@@ -107,15 +107,6 @@ static int check(const cli_args *args, const reel_suite_desc *desc, reel_suite *
     return exit_status(&totals);
 }
 
-static bool parse_shard(const char *text, reel_suite_desc *desc) {
-    char *end = NULL;
-    long shard = strtol(text, &end, 10);
-    long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
-    desc->shard = (size_t)shard - 1;
-    desc->shard_count = (size_t)count;
-    return *end == '\0' && shard >= 1 && shard <= count;
-}
-
 static const char *find_conflict(const cli_args *args, const reel_suite_desc *desc) {
     if (!desc->golden && (desc->update || desc->frames || desc->renderer_name)) {
         return "--update, --frames and --renderer-name need --golden DIR";
@@ -159,12 +150,9 @@ static int run(const cli_args *args) {
     if (conflict) {
         return cli_usage_error(args, "%s", conflict);
     }
-    const char *shard = cli_value(args, "--shard");
-    if (shard && !parse_shard(shard, &desc)) {
-        return cli_usage_error(args, "--shard takes I/N with I from 1 to N, like 2/4, not \"%s\"", shard);
-    }
     int64_t jobs = 1;
-    if (!cli_integer(args, "--jobs", 1, REEL_MAX_JOBS, &jobs) || !guard_read_limit(args, &desc.time_limit) ||
+    if (!cli_shard(args, &desc.shard, &desc.shard_count) ||
+        !cli_integer(args, "--jobs", 1, REEL_MAX_JOBS, &jobs) || !guard_read_limit(args, &desc.time_limit) ||
         !comparison_options_read(args, &desc)) {
         return EXIT_BAD_INPUT;
     }

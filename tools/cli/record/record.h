@@ -1,4 +1,4 @@
-/* The parts of `glreel record`. Those that give false have said why. */
+/* The parts of `glreel record`, most of which `glreel run` has too. Those that give false have said why. */
 #ifndef CLI_RECORD_H
 #define CLI_RECORD_H
 
@@ -7,6 +7,35 @@
 #include <glreel/recorder.h>
 
 #include <signal.h>
+#include <string.h>
+
+// clang-format off
+#define STOPPING_OPTIONS \
+    {"--frames", NULL, "N", "Stop when a page has drawn N frames."}, \
+    {"--seconds", NULL, "N", "Stop N seconds after the first WebGL context is made."}, \
+    {"--timeout", NULL, "N", "Stop after N seconds without a WebGL call (--headless: 30; 0: never)."}
+
+#define SERVING_OPTIONS \
+    {"--open", NULL, NULL, "Open the page in your browser."}, \
+    {"--headless", NULL, NULL, "Run the page in a headless Chromium."}, \
+    {"--browser", NULL, "PROGRAM", "The browser for --headless or --open."}, \
+    {"--browser-arg", NULL, "FLAG", "Give the headless browser another flag; may be repeated."}, \
+    {"--swiftshader", NULL, NULL, "Make the headless browser draw with SwiftShader, not the EGL driver."}, \
+    {"--window-size", NULL, "WxH", "The headless browser's window (default: 1280x720)."}, \
+    {"--port", NULL, "N", "The port to listen on (default: 8642; 0: any free one)."}, \
+    {"--listen", NULL, "ADDR", "The IP address to listen on (default: 127.0.0.1); others need a token."}, \
+    {"--keep-host", NULL, NULL, "Stay on the printed host, and clear what other targets stored there."}, \
+    {"--token", NULL, NULL, "Require a token on loopback too, as on a shared machine."}, \
+    {"--allow-host", NULL, "NAME", "Also answer to this host name; may be repeated."}, \
+    {"--allow-origin", NULL, "ORIGIN", "Also accept pages from this origin; may be repeated."}, \
+    {"--isolate", NULL, NULL, "Send the COOP and COEP headers that SharedArrayBuffer needs."}, \
+    {"--insecure", NULL, NULL, "Do not verify the certificate of an https URL."}, \
+    {"--json", NULL, NULL, "Print the address, and at the end the traces, each as a line of JSON."}
+// clang-format on
+
+static inline bool record_is_run(const cli_args *args) {
+    return strcmp(args->command->name, "run") == 0;
+}
 
 /* settings.c. Free the settings after a failure too. */
 

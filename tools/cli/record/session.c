@@ -61,33 +61,33 @@ static void explain_webgl2(session *self) {
         self->webgl2_explained = true;
         cli_message("the page asked for WebGL 2 and has made no WebGL 1 context; if it cannot fall back, "
                     "%s",
-                    self->desc->proxy.profile ? "it needs a profile whose \"webgl\" is 2"
-                                              : "record without --no-webgl2");
+                    self->desc->proxy.answerer  ? "it needs a back end and a profile that offer WebGL 2"
+                    : self->desc->proxy.profile ? "it needs a profile whose \"webgl\" is 2"
+                                                : "record without --no-webgl2");
     }
 }
 
 static void explain_nothing_recorded(session *self) {
     const reel_recording *recording = self->recording;
     bool is_headless = self->desc->browser.mode == REEL_BROWSER_HEADLESS;
+    const char *outcome = self->desc->proxy.answerer ? "nothing was run" : "nothing was recorded";
     if (recording->cause == REEL_STOP_BROWSER_EXITED) {
-        cli_message("nothing was recorded: the browser %s exited; check that it runs, or name another with "
-                    "--browser",
+        cli_message("%s: the browser %s exited; check that it runs, or name another with --browser", outcome,
                     recording->browser);
     } else if (was_denied_webgl2(self)) {
         explain_webgl2(self);
-        cli_message("nothing was recorded");
+        cli_message("%s", outcome);
     } else if (recording->page_connected) {
-        cli_message(
-            "nothing was recorded: the page made no WebGL context; %s",
-            is_headless
-                ? "if it needs a click, record without --headless; if it loads slowly, raise --timeout; if "
-                  "this machine has no EGL driver, try --swiftshader"
-                : "look for errors in the browser's console");
+        cli_message("%s: the page made no WebGL context; %s", outcome,
+                    is_headless ? "if it needs a click, leave out --headless; if it loads slowly, raise "
+                                  "--timeout; if this machine has no EGL driver, try --swiftshader"
+                                : "look for errors in the browser's console");
     } else if (recording->script_loaded) {
-        cli_message("nothing was recorded: a page loaded the shim, which never connected; look for errors in "
-                    "the browser's console");
+        cli_message("%s: a page loaded the shim, which never connected; look for errors in the browser's "
+                    "console",
+                    outcome);
     } else {
-        cli_message("nothing was recorded: no page with the shim connected; %s",
+        cli_message("%s: no page with the shim connected; %s", outcome,
                     is_headless ? "check that the address is an HTML page with a WebGL context"
                                 : "open the address that glreel prints while it runs");
     }
@@ -99,9 +99,11 @@ static void explain_nothing_recorded(session *self) {
 static void show_status(const reel_recording *recording) {
     reel_summary total = {0};
     bool is_recording = false;
+    bool has_file = false;
     for (const reel_recorded_trace *trace = recording->traces; trace; trace = trace->next) {
         if (trace->is_open) {
             is_recording = true;
+            has_file = trace->path != NULL;
             total.frames += trace->counts.frames;
             total.calls += trace->counts.calls;
             total.file_size += trace->counts.file_size;
@@ -112,10 +114,11 @@ static void show_status(const reel_recording *recording) {
                      reel_proxy_page_count(recording->proxy) > 0 ? "a WebGL context" : "a page");
         return;
     }
-    cli_progress("%s: %" PRIu64 " frame%s, %" PRIu64 " call%s, %s",
-                 recording->cause == REEL_STOP_NOT_YET ? "recording" : "finishing", total.frames,
-                 cli_plural(total.frames), total.calls, cli_plural(total.calls),
-                 reel_format_size(total.file_size).text);
+    const char *activity = has_file ? "recording" : "running";
+    cli_progress("%s: %" PRIu64 " frame%s, %" PRIu64 " call%s%s%s",
+                 recording->cause == REEL_STOP_NOT_YET ? activity : "finishing", total.frames,
+                 cli_plural(total.frames), total.calls, cli_plural(total.calls), has_file ? ", " : "",
+                 has_file ? reel_format_size(total.file_size).text : "");
 }
 
 /* After each step. False when the user gives up waiting for the pages. */
@@ -152,6 +155,9 @@ static int judge(session *self) {
         if (trace->counts.lost || recording->failed) {
             status = EXIT_INCOMPLETE;
         }
+    }
+    if (recording->lost_back_ends > 0) {
+        return EXIT_FAILED;
     }
     if (!recording->traces && !recording->failed) {
         explain_nothing_recorded(self);

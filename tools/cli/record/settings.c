@@ -10,16 +10,6 @@ enum {
     MAX_WINDOW_SIDE = 16384,
 };
 
-/* A list that ends with NULL, for the caller to free. */
-static const char *const *collect_values(const cli_args *args, const char *name) {
-    const char **list = calloc(args->given_count + 1, sizeof *list);
-    size_t cursor = 0;
-    for (size_t i = 0; list && i < args->given_count; i++) {
-        list[i] = cli_next_value(args, name, &cursor);
-    }
-    return list;
-}
-
 static bool parse_numbers(const cli_args *args, reel_recorder_desc *desc) {
     bool is_headless = desc->browser.mode == REEL_BROWSER_HEADLESS;
     const double year = 365 * 24 * 3600.0;
@@ -65,11 +55,14 @@ static bool parse_window_size(const cli_args *args, reel_recorder_desc *desc) {
 static const char *find_conflict(const cli_args *args, const reel_recorder_desc *desc) {
     bool is_headless = cli_flag(args, "--headless");
     bool opens = cli_flag(args, "--open");
-    if (!desc->output || !*desc->output) {
+    if (desc->output ? !*desc->output : !record_is_run(args)) {
         return "name the trace to write with -o FILE";
     }
     if (desc->proxy.webgl2 && desc->proxy.no_webgl2) {
         return "--webgl2 and --no-webgl2 are opposites; choose one";
+    }
+    if (desc->proxy.isolate && desc->proxy.no_isolation) {
+        return "--isolate and --no-isolate are opposites; choose one";
     }
     if (is_headless && opens) {
         return "--headless and --open each start a browser; choose one";
@@ -133,16 +126,17 @@ bool record_settings_parse(const cli_args *args, reel_recorder_desc *desc) {
                 : cli_flag(args, "--open")   ? REEL_BROWSER_OPEN
                                              : REEL_BROWSER_NONE,
         .program = cli_value(args, "--browser"),
-        .arguments = collect_values(args, "--browser-arg"),
+        .arguments = cli_all_values(args, "--browser-arg"),
         .swiftshader = cli_flag(args, "--swiftshader"),
     };
     desc->proxy = (reel_proxy_desc){
         .target = args->input_count > 0 ? args->inputs[0] : NULL,
         .listen = cli_value(args, "--listen"),
-        .allowed_hosts = collect_values(args, "--allow-host"),
-        .allowed_origins = collect_values(args, "--allow-origin"),
+        .allowed_hosts = cli_all_values(args, "--allow-host"),
+        .allowed_origins = cli_all_values(args, "--allow-origin"),
         .token = cli_flag(args, "--token"),
         .isolate = cli_flag(args, "--isolate"),
+        .no_isolation = cli_flag(args, "--no-isolate"),
         .insecure = cli_flag(args, "--insecure"),
         .check_errors = cli_flag(args, "--check-errors"),
         .clock = cli_flag(args, "--deterministic") ? REEL_CLOCK_PACED : REEL_CLOCK_REAL,
@@ -159,7 +153,8 @@ bool record_settings_parse(const cli_args *args, reel_recorder_desc *desc) {
         cli_usage_error(args, "%s", conflict);
         return false;
     }
-    return parse_numbers(args, desc) && parse_window_size(args, desc) && parse_profile(args, &desc->proxy);
+    return parse_numbers(args, desc) && parse_window_size(args, desc) &&
+           (record_is_run(args) || parse_profile(args, &desc->proxy));
 }
 
 void record_settings_free(reel_recorder_desc *desc) {
