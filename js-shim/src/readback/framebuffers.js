@@ -47,8 +47,9 @@ export function whileReading(gl, framebuffer, work) {
  * @param {[x: number, y: number, width: number, height: number]} area
  * @param {number} type
  * @param {ArrayBufferView} pixels
+ * @param {number} [format]
  */
-export function readTightly(gl, area, type, pixels) {
+export function readTightly(gl, area, type, pixels, format = gl.RGBA) {
   const gl2 = asWebgl2(gl);
   const offsets = gl2 ? [gl2.PACK_ROW_LENGTH, gl2.PACK_SKIP_PIXELS, gl2.PACK_SKIP_ROWS] : [];
   const saved = builtin([gl.PACK_ALIGNMENT, ...offsets]).map((name) => [name, pixelStore(gl, name)]);
@@ -56,7 +57,7 @@ export function readTightly(gl, area, type, pixels) {
   builtin(offsets).forEach((name) => gl.pixelStorei(name, 0));
   gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
   gl2?.bindBuffer(gl2.PIXEL_PACK_BUFFER, null);
-  gl.readPixels(...area, gl.RGBA, type, pixels);
+  gl.readPixels(...area, format, type, pixels);
   gl2?.bindBuffer(gl2.PIXEL_PACK_BUFFER, packBuffer);
   builtin(saved).forEach(([name, value]) => gl.pixelStorei(name, value));
 }
