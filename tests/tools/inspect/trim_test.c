@@ -236,3 +236,13 @@ Test(trim_size, keeps_the_question_that_shows_a_sampler_to_be_dropped) {
     finish(&page, "last");
     cr_assert_eq(trimmed_count(REEL_OP_getUniformLocation), 1);
 }
+
+Test(trim_size, leaves_out_the_players_input) {
+    scene page = start_scene(false);
+    CALL(&page.trace, input, JSON("{}"));
+    paint(&page, 0, 3);
+    script_end_frame(&page.trace);
+    finish(&page, "0");
+    cr_assert_eq(trimmed_count(REEL_OP_input), 0);
+    cr_assert_eq(trimmed_count(REEL_OP_drawArrays), 1);
+}

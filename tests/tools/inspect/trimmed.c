@@ -147,6 +147,7 @@ reel_trim_result assert_trims(const char *path, trimming options) {
 
 size_t trimmed_count(reel_opcode opcode) {
     reel_reader *reader = open_trace(scratch_path("trimmed.reel"));
+    reel_reader_show_input(reader, true);
     size_t count = 0;
     for (const reel_record *record; reel_reader_next(reader, &record, NULL) == REEL_OK;) {
         count += record->function->opcode == opcode;
