@@ -15,15 +15,6 @@ bool trace_input_open(reel_input *input, const char *path, bool skip_payloads) {
     return succeeds(reel_input_open(&desc, input, &error), &error);
 }
 
-bool trace_input_require_webgl1(reel_input *input, const char *work) {
-    reel_error error;
-    bool is_webgl1 = succeeds(reel_reader_require_webgl1(input->reader, work, &error), &error);
-    if (!is_webgl1) {
-        reel_input_close(input);
-    }
-    return is_webgl1;
-}
-
 bool trace_input_frames(const reel_input *input, const char *text, reel_set *frames) {
     reel_error error;
     return succeeds(reel_input_frames(input, text, frames, &error), &error);

@@ -9,9 +9,6 @@
 /* Close it with reel_input_close. */
 bool trace_input_open(reel_input *input, const char *path, bool skip_payloads);
 
-/* Closes the input when it has a WebGL 2 context. For a command that makes a folder before it works. */
-bool trace_input_require_webgl1(reel_input *input, const char *work);
-
 bool trace_input_frames(const reel_input *input, const char *text, reel_set *frames);
 bool trace_input_calls(const reel_input *input, const char *text, reel_set *calls);
 

@@ -109,9 +109,8 @@ const cli_command cli_command_state = {
     .summary = "Print the WebGL state after a call",
     .usage = "TRACE --call N [options]",
     .description =
-        "Prints the whole state of the current context as JSON: parameters, bindings, and every buffer, "
-        "texture,\n"
-        "framebuffer, shader and program, with the values of its uniforms. Only --png needs a GL driver.",
+        "Prints the whole state of the current context as JSON: parameters, bindings and every object,\n"
+        "with the values of uniforms and of the members of uniform blocks. Only --png needs a GL driver.",
     .examples = "glreel state game.reel --call 1204 --bound\n"
                 "glreel state game.reel --frame last --png images",
     .options =
