@@ -42,6 +42,7 @@ static spector_source *intern(spector_sources *sources, bool is_fragment, const 
         return NULL;
     }
     *source = (spector_source){.is_fragment = is_fragment, .text = copy, .length = length};
+    source->has_views = memmem(text, length, "num_views", strlen("num_views")) != NULL;
     *(sources->last ? &sources->last->next : &sources->first) = source;
     sources->last = source;
     return source;

@@ -10,6 +10,7 @@ typedef struct spector_source {
     bool is_fragment;
     const char *text;
     size_t length;
+    bool has_views;  /* It is written for multiview. */
     bool has_status; /* The capture says whether it compiled. */
     bool compiled;
     struct spector_source *next; /* In order of first sight. */

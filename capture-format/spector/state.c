@@ -8,6 +8,7 @@ const char *const spector_group_names[SPECTOR_GROUP_COUNT] = {
 
 // clang-format off
 #define ROW(group, name, form) {SPECTOR_##group, #name, GL_##name, SPECTOR_##form, &api_state_parameters[STATE_##name]}
+#define ROW_2(group, name, form) {SPECTOR_##group, #name, GL_##name, SPECTOR_##form, &api_state_parameters[STATE_##name], true}
 // clang-format on
 
 const spector_parameter spector_parameters[SPECTOR_PARAMETER_COUNT] = {
@@ -16,6 +17,14 @@ const spector_parameter spector_parameters[SPECTOR_PARAMETER_COUNT] = {
     ROW(ALIGNMENT, UNPACK_COLORSPACE_CONVERSION_WEBGL, NAME),
     ROW(ALIGNMENT, UNPACK_FLIP_Y_WEBGL, BOOL),
     ROW(ALIGNMENT, UNPACK_PREMULTIPLY_ALPHA_WEBGL, BOOL),
+    ROW_2(ALIGNMENT, PACK_ROW_LENGTH, NUMBER),
+    ROW_2(ALIGNMENT, PACK_SKIP_PIXELS, NUMBER),
+    ROW_2(ALIGNMENT, PACK_SKIP_ROWS, NUMBER),
+    ROW_2(ALIGNMENT, UNPACK_IMAGE_HEIGHT, NUMBER),
+    ROW_2(ALIGNMENT, UNPACK_SKIP_PIXELS, NUMBER),
+    ROW_2(ALIGNMENT, UNPACK_SKIP_ROWS, NUMBER),
+    ROW_2(ALIGNMENT, UNPACK_SKIP_IMAGES, NUMBER),
+    ROW_2(ALIGNMENT, UNPACK_ROW_LENGTH, NUMBER), /* Only the companion and an export have it. */
     ROW(BLEND, BLEND, BOOL),
     ROW(BLEND, BLEND_COLOR, NUMBER),
     ROW(BLEND, BLEND_DST_ALPHA, NAME),
@@ -30,6 +39,8 @@ const spector_parameter spector_parameters[SPECTOR_PARAMETER_COUNT] = {
     ROW(COLOR, COLOR_WRITEMASK, BOOL),
     ROW(COVERAGE, SAMPLE_COVERAGE_VALUE, NUMBER),
     ROW(COVERAGE, SAMPLE_COVERAGE_INVERT, BOOL),
+    ROW_2(COVERAGE, SAMPLE_COVERAGE, BOOL),
+    ROW_2(COVERAGE, SAMPLE_ALPHA_TO_COVERAGE, BOOL),
     ROW(CULL, CULL_FACE, BOOL),
     ROW(CULL, CULL_FACE_MODE, NAME),
     ROW(DEPTH, DEPTH_TEST, BOOL),
@@ -40,6 +51,7 @@ const spector_parameter spector_parameters[SPECTOR_PARAMETER_COUNT] = {
     ROW(DRAW, VIEWPORT, NUMBER),
     ROW(DRAW, FRONT_FACE, NAME),
     ROW(DRAW, FRAGMENT_SHADER_DERIVATIVE_HINT_OES, NUMBER),
+    ROW_2(DRAW, RASTERIZER_DISCARD, BOOL),
     ROW(MIPMAP_HINT, GENERATE_MIPMAP_HINT, NUMBER),
     ROW(POLYGON_OFFSET, POLYGON_OFFSET_FILL, BOOL),
     ROW(POLYGON_OFFSET, POLYGON_OFFSET_FACTOR, NUMBER),
@@ -62,6 +74,11 @@ const spector_parameter spector_parameters[SPECTOR_PARAMETER_COUNT] = {
     ROW(STENCIL, STENCIL_VALUE_MASK, MASK),
     ROW(STENCIL, STENCIL_WRITEMASK, MASK),
 };
+
+const char *spector_parameter_key(const spector_parameter *parameter, bool is_webgl2) {
+    bool is_renamed = is_webgl2 && parameter->gl_name == GL_FRAGMENT_SHADER_DERIVATIVE_HINT_OES;
+    return is_renamed ? "FRAGMENT_SHADER_DERIVATIVE_HINT" : parameter->name;
+}
 
 const double *spector_state_get(const spector_state *state, uint32_t gl_name) {
     size_t index = 0;

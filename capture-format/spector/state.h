@@ -36,10 +36,11 @@ typedef struct spector_parameter {
     uint32_t gl_name;
     spector_form form;
     const api_state_parameter *row; /* More than one value is an array. */
+    bool is_webgl2;                 /* Spector shows it only for that version. */
 } spector_parameter;
 
 enum {
-    SPECTOR_PARAMETER_COUNT = 50
+    SPECTOR_PARAMETER_COUNT = 61
 };
 
 /* In the order in which Spector lists them, so each group is one run. */
@@ -48,6 +49,9 @@ extern const spector_parameter spector_parameters[SPECTOR_PARAMETER_COUNT];
 typedef struct spector_state {
     double values[SPECTOR_PARAMETER_COUNT][4];
 } spector_state;
+
+/* Its key in a capture of that version. */
+const char *spector_parameter_key(const spector_parameter *parameter, bool is_webgl2);
 
 /* The values of one of the parameters above. */
 const double *spector_state_get(const spector_state *state, uint32_t gl_name);

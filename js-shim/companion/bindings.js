@@ -1,87 +1,29 @@
 // What a draw reads and writes, where Spector's snapshot does not say.
 import { defineBuffer } from './buffers.js';
-import { boundTexture, defineTexture } from './textures.js';
+import { CONSTANTS, GL, boundTexture } from './context.js';
+import { addDrawSettings } from './settings.js';
+import { addTarget } from './targets.js';
+import { defineTexture, textureOf } from './textures.js';
 
 /** @typedef {import('./capture.js').Capture} Capture */
 /** @typedef {import('./main.js').Watch} Watch */
 
-const MAX_DRAW_BUFFERS = 0x8824;
-const DRAW_BUFFER0 = 0x8825;
+const TEXTURE_MAX_ANISOTROPY = 0x84fe;
 
 /**
- * @param {WebGLRenderingContext} gl
- * @param {WebGLRenderbuffer} renderbuffer
+ * For each type of variable whose name matches, what the pattern's group tells.
+ * @param {RegExp} pattern
+ * @param {(part: string) => number} meaning
  */
-function describeRenderbuffer(gl, renderbuffer) {
-  const bound = gl.getParameter(gl.RENDERBUFFER_BINDING);
-  gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
-  const names = [gl.RENDERBUFFER_WIDTH, gl.RENDERBUFFER_HEIGHT, gl.RENDERBUFFER_INTERNAL_FORMAT];
-  const [width, height, internalFormat] = names.map(
-    (name) => gl.getRenderbufferParameter(gl.RENDERBUFFER, name),
-  );
-  gl.bindRenderbuffer(gl.RENDERBUFFER, bound);
-  return { width, height, internalFormat };
+function byType(pattern, meaning) {
+  const matches = Object.keys(CONSTANTS).map((name) => name.match(pattern));
+  return new Map(matches.flatMap((match) => (match ? [[CONSTANTS[match[0]], meaning(match[1])]] : [])));
 }
 
-/**
- * @param {WebGLRenderingContext} gl
- * @param {Capture} capture
- * @param {string} subject
- * @param {number} point
- * @param {boolean} isReplaced
- */
-function addAttachment(gl, capture, subject, point, isReplaced) {
-  const ask = (/** @type {number} */ name) =>
-    gl.getFramebufferAttachmentParameter(gl.FRAMEBUFFER, point, name);
-  const type = ask(gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-  const object = type ? ask(gl.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : null;
-  if (type === gl.TEXTURE) {
-    const target = ask(gl.FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) || gl.TEXTURE_2D;
-    const level = ask(gl.FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-    defineTexture(gl, capture, object, isReplaced && level === 0 ? target : undefined);
-    const reference = capture.reference(object);
-    capture.update(subject, 'framebufferTexture2D', [gl.FRAMEBUFFER, point, target, reference, level]);
-  } else {
-    const reference = object && capture.reference(object, describeRenderbuffer(gl, object));
-    capture.update(subject, 'framebufferRenderbuffer', [gl.FRAMEBUFFER, point, gl.RENDERBUFFER, reference]);
-  }
-}
-
-/**
- * @param {Watch} watch
- * @param {Capture} capture
- * @param {number} [clearMask]
- */
-export function addTarget({ gl, extensions }, capture, clearMask = 0) {
-  capture.update('size', 'resize', [gl.drawingBufferWidth, gl.drawingBufferHeight]);
-  const framebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING);
-  const reference = framebuffer && capture.reference(framebuffer);
-  if (framebuffer && capture.isFirstUse(framebuffer)) {
-    capture.add('createFramebuffer', [], { result: reference });
-  }
-  capture.update('framebuffer', 'bindFramebuffer', [gl.FRAMEBUFFER, reference]);
-  const number = capture.numberOf(framebuffer);
-  const hasDrawBuffers = extensions.has('webgl_draw_buffers');
-  const indices = [...Array(hasDrawBuffers && framebuffer ? gl.getParameter(MAX_DRAW_BUFFERS) : 1).keys()];
-  const colors = indices.map((index) => gl.COLOR_ATTACHMENT0 + index);
-  const drawn = hasDrawBuffers ? indices.map((index) => gl.getParameter(DRAW_BUFFER0 + index)) : colors;
-  if (framebuffer) {
-    const clearsColors = Boolean(clearMask & gl.COLOR_BUFFER_BIT) && !gl.isEnabled(gl.SCISSOR_TEST) &&
-      gl.getParameter(gl.COLOR_WRITEMASK).every(Boolean);
-    for (const point of [
-      ...colors,
-      gl.DEPTH_ATTACHMENT,
-      gl.STENCIL_ATTACHMENT,
-      gl.DEPTH_STENCIL_ATTACHMENT,
-    ]) {
-      const isReplaced = clearsColors && drawn.includes(point);
-      addAttachment(gl, capture, `attachment ${number} ${point}`, point, isReplaced);
-    }
-  }
-  if (hasDrawBuffers) {
-    capture.update(`draw buffers ${number}`, 'drawBuffersWEBGL', [drawn]);
-  }
-}
+const MATRIX_COLUMNS = byType(/^FLOAT_MAT(\d).*/, Number);
+const SAMPLER_TARGETS = byType(/^.*SAMPLER_(2D_ARRAY|2D|3D|CUBE).*/, (shape) => {
+  return CONSTANTS[`TEXTURE_${shape.replace('CUBE', 'CUBE_MAP')}`];
+});
 
 /**
  * @param {WebGLRenderingContext} gl
@@ -106,18 +48,19 @@ function addColumn(gl, capture, location) {
 }
 
 /**
- * @param {WebGLRenderingContext} gl
+ * @param {Watch} watch
  * @param {Capture} capture
  * @param {WebGLProgram} program
  */
-function addVertices(gl, capture, program) {
+function addVertices(watch, capture, program) {
+  const { gl } = watch;
   for (let index = gl.getProgramParameter(program, gl.ACTIVE_ATTRIBUTES); index-- > 0;) {
     const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveAttrib(program, index));
     const first = gl.getAttribLocation(program, name);
-    const columns = type >= gl.FLOAT_MAT2 && type <= gl.FLOAT_MAT4 ? type - gl.FLOAT_MAT2 + 2 : 1;
+    const columns = MATRIX_COLUMNS.get(type) ?? 1;
     for (let location = first; first >= 0 && location < first + columns; location++) {
       if (gl.getVertexAttrib(location, gl.VERTEX_ATTRIB_ARRAY_ENABLED)) {
-        defineBuffer(capture, gl.getVertexAttrib(location, gl.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING));
+        defineBuffer(watch, capture, gl.getVertexAttrib(location, gl.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING));
       }
       if (location > first) {
         addColumn(gl, capture, location);
@@ -127,40 +70,42 @@ function addVertices(gl, capture, program) {
 }
 
 /**
- * @param {WebGLRenderingContext} gl
+ * @param {Watch} watch
  * @param {Capture} capture
  * @param {number} unit
  * @param {number} target
  */
-function addTexture(gl, capture, unit, target) {
+function addUnit(watch, capture, unit, target) {
+  const { gl, gl2, extensions } = watch;
   gl.activeTexture(gl.TEXTURE0 + unit);
   const texture = boundTexture(gl, target);
-  const object = texture ? capture.reference(texture) : undefined;
   if (texture) {
-    defineTexture(gl, capture, texture);
-    for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER, gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
-      const subject = `parameter ${capture.numberOf(texture)} ${name}`;
-      capture.update(subject, 'texParameteri', [target, name, gl.getTexParameter(target, name)], { object });
-    }
+    textureOf(texture, target);
+    defineTexture(watch, capture, texture);
   }
-  capture.update(`unit ${unit} ${target}`, 'bindTexture', [target, object ?? null], { unit });
+  capture.update(`unit ${unit} ${target}`, 'bindTexture', [target, texture && capture.reference(texture)], { unit });
+  const sampler = gl2?.getParameter(gl2.SAMPLER_BINDING);
+  if (sampler && extensions.has('ext_texture_filter_anisotropic')) {
+    const setting = [TEXTURE_MAX_ANISOTROPY, gl2?.getSamplerParameter(sampler, TEXTURE_MAX_ANISOTROPY)];
+    capture.update(`anisotropy ${capture.numberOf(sampler)}`, 'samplerParameterf', [capture.reference(sampler), ...setting]);
+  }
 }
 
 /**
- * @param {WebGLRenderingContext} gl
+ * @param {Watch} watch
  * @param {Capture} capture
  * @param {WebGLProgram} program
  */
-function addTextures(gl, capture, program) {
+function addTextures(watch, capture, program) {
+  const { gl } = watch;
   const active = gl.getParameter(gl.ACTIVE_TEXTURE);
   for (let index = gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index-- > 0;) {
     const { name, type, size } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, index));
-    const isSampler = type === gl.SAMPLER_2D || type === gl.SAMPLER_CUBE;
-    for (let element = 0; isSampler && element < size; element++) {
+    const target = SAMPLER_TARGETS.get(type);
+    for (let element = 0; target && element < size; element++) {
       const location = gl.getUniformLocation(program, name.replace(/\[0\]$/, `[${element}]`));
       if (location) {
-        const target = type === gl.SAMPLER_2D ? gl.TEXTURE_2D : gl.TEXTURE_CUBE_MAP;
-        addTexture(gl, capture, gl.getUniform(program, location), target);
+        addUnit(watch, capture, gl.getUniform(program, location), target);
       }
     }
   }
@@ -168,25 +113,61 @@ function addTextures(gl, capture, program) {
 }
 
 /**
+ * The buffers of uniform blocks and of transform feedback.
+ * @param {Watch} watch
+ * @param {WebGL2RenderingContext} gl
+ * @param {Capture} capture
+ * @param {WebGLProgram} program
+ */
+function addRanges(watch, gl, capture, program) {
+  for (let index = gl.getProgramParameter(program, gl.ACTIVE_UNIFORM_BLOCKS); index-- > 0;) {
+    const binding = gl.getActiveUniformBlockParameter(program, index, gl.UNIFORM_BLOCK_BINDING);
+    const names = [gl.UNIFORM_BUFFER_BINDING, gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE];
+    const [buffer, start, size] = names.map((name) => gl.getIndexedParameter(name, binding));
+    const range = [defineBuffer(watch, capture, buffer), start, size];
+    capture.update(`block ${binding}`, 'bindBufferRange', [gl.UNIFORM_BUFFER, binding, ...range]);
+  }
+  const isActive = gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE);
+  for (let index = isActive ? gl.getParameter(gl.MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS) : 0; index-- > 0;) {
+    defineBuffer(watch, capture, gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, index));
+  }
+}
+
+/**
+ * Each list of a multi-draw call is followed by an offset into it, and the last argument is their length.
+ * @param {any[]} args
+ */
+function usedLists(args) {
+  return args.flatMap((list, index) => {
+    const first = args[index + 1];
+    return list?.length === undefined ? [] : [Int32Array.from(list.slice(first, first + args.at(-1)))];
+  });
+}
+
+/**
  * @param {Watch} watch
  * @param {Capture} capture
  * @param {string} name Of the draw call.
+ * @param {any[]} args
  */
-export function addDraw(watch, capture, name) {
-  const { gl } = watch;
+export function addDraw(watch, capture, name, args) {
+  const { gl, gl2 } = watch;
   addTarget(watch, capture);
-  capture.update('line width', 'lineWidth', [gl.getParameter(gl.LINE_WIDTH)]);
-  for (const capability of [gl.SAMPLE_ALPHA_TO_COVERAGE, gl.SAMPLE_COVERAGE]) {
-    capture.update(`capability ${capability}`, gl.isEnabled(capability) ? 'enable' : 'disable', [capability]);
-  }
+  addDrawSettings(watch, capture);
   if (name.includes('Elements')) {
-    const indices = gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING);
-    defineBuffer(capture, indices);
-    capture.update('indices', 'bindBuffer', [gl.ELEMENT_ARRAY_BUFFER, indices && capture.reference(indices)]);
+    const target = GL.ELEMENT_ARRAY_BUFFER;
+    const indices = defineBuffer(watch, capture, gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING), target);
+    capture.update('indices', 'bindBuffer', [target, indices]);
   }
   const program = gl.getParameter(gl.CURRENT_PROGRAM);
   if (program) {
-    addVertices(gl, capture, program);
-    addTextures(gl, capture, program);
+    addVertices(watch, capture, program);
+    addTextures(watch, capture, program);
+  }
+  if (program && gl2) {
+    addRanges(watch, gl2, capture, program);
+  }
+  if (name.startsWith('multi')) {
+    capture.addLists(usedLists(args));
   }
 }

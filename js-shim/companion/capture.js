@@ -13,6 +13,7 @@ const BASE64_CHUNK = 3 * 8192;
  * @property {number} [unit]
  * @property {string} [text]
  * @property {object} [AlignmentState]
+ * @property {boolean} [lacksStencil] Of an upload of depths and stencil values.
  */
 
 /** Bytes that become base64 only if a capture needs them. */
@@ -35,9 +36,15 @@ export class Stored {
   }
 }
 
-/** @param {ArrayBufferView | ArrayBufferLike} data */
-export function copyOf(data) {
-  return new Stored(ArrayBuffer.isView(data) ? data : new Uint8Array(data)).bytes.slice();
+/**
+ * The bytes of an array, not copied. WebGL 2 takes a part by counting elements, and a count of 0 is the rest.
+ * @param {any} data A view or an ArrayBuffer.
+ * @param {number[]} range
+ */
+export function bytesOf(data, ...[first = 0, count = 0]) {
+  const all = new Stored(ArrayBuffer.isView(data) ? data : new Uint8Array(data)).bytes;
+  const size = data.BYTES_PER_ELEMENT ?? 1;
+  return all.subarray(first * size, count ? (first + count) * size : undefined);
 }
 
 export class Capture {
@@ -71,11 +78,27 @@ export class Capture {
    * @param {Partial<Command>} [more]
    */
   update(subject, name, commandArguments, more) {
-    const said = JSON.stringify([name, commandArguments]);
-    if (this.#lastSaid.get(subject) !== said) {
-      this.#lastSaid.set(subject, said);
+    if (this.isNews(subject, [name, commandArguments])) {
       this.add(name, commandArguments, more);
     }
+  }
+
+  /**
+   * False when this is what was last said about the subject.
+   * @param {string} subject
+   * @param {unknown} statement
+   */
+  isNews(subject, statement) {
+    const said = JSON.stringify(statement);
+    return this.#lastSaid.get(subject) !== said && Boolean(this.#lastSaid.set(subject, said));
+  }
+
+  /**
+   * Gives the lists of the call that follows, which Spector drops when they are long, or part of a long array.
+   * @param {ArrayBufferView[]} lists
+   */
+  addLists(lists) {
+    this.add('lists', lists.map((list) => new Stored(list)));
   }
 
   /**
@@ -84,6 +107,19 @@ export class Capture {
    */
   isFirstUse(object) {
     return !this.#defined.has(object) && Boolean(this.#defined.add(object));
+  }
+
+  /** @param {object} object */
+  hasUsed(object) {
+    return this.#defined.has(object);
+  }
+
+  /**
+   * Makes the object's next use a first one.
+   * @param {object | null} object
+   */
+  forget(object) {
+    this.#defined.delete(object ?? {});
   }
 
   /** @param {object | null} object */
@@ -115,7 +151,7 @@ export class Capture {
   }
 
   /**
-   * Spector itself makes none of the watched calls, so they pair off with its commands in order.
+   * The watched calls are the page's, so they pair off with Spector's commands in order.
    * @param {{ name: string }[]} commands
    */
   finish(commands) {
@@ -149,7 +185,7 @@ export class Capture {
 function spellUniform(program, uniform) {
   const location = { [TAG]: { id: FIRST_OWN_ID } };
   /** @type {{ value: unknown }[]} */
-  const elements = uniform.values ?? [uniform];
+  const elements = uniform.blockIndice >= 0 ? [] : uniform.values ?? [uniform];
   return elements.flatMap(({ value }, index) => {
     const numbers = [value].flat();
     if (!numbers.some((number) => typeof number === 'number' && !Number.isFinite(number))) {

@@ -1,26 +1,36 @@
-// The companion to Spector.js. It watches WebGL 1 from beneath Spector, and adds one key, "glreel", to each
+// The companion to Spector.js. It watches WebGL from beneath Spector, and adds one key, "glreel", to each
 // capture: the buffers, textures and bindings that Spector leaves out. See docs/spector.md.
 import { contextInfo } from '../src/contexts/info.js';
-import { rememberNatives, unwrapped } from '../src/contexts/natives.js';
+import { isContext, rememberNatives, unwrapped } from '../src/contexts/natives.js';
+import { asWebgl2 } from '../src/readback/framebuffers.js';
 import { readUnnoticed } from '../src/readback/texels.js';
-import { addDraw, addTarget } from './bindings.js';
-import { afterBufferData, afterBufferSubData } from './buffers.js';
+import { addDraw } from './bindings.js';
+import { BUFFER_HOOKS, afterReadPixels } from './buffers.js';
 import { Capture, Stored, spellUniforms } from './capture.js';
-import { afterGenerateMipmap, afterTextureUpload, beforeTextureChange, textureOf } from './textures.js';
+import { addIndexedSettings, followBlending } from './settings.js';
+import { addSource, addTarget } from './targets.js';
+import { attachedTextures } from './textures.js';
+import { afterGenerateMipmap, afterStorage, afterUpload, beforeTextureChange } from './uploads.js';
 
 /**
  * @typedef {object} Watch One context.
- * @property {WebGLRenderingContext} page
- * @property {WebGLRenderingContext} gl The same, with methods that nobody sees.
+ * @property {WebGLRenderingContext} gl With methods that nobody sees.
+ * @property {WebGL2RenderingContext | null} gl2 The same, if it is one of WebGL 2.
  * @property {Set<string>} extensions Those that are on, in lower case.
+ * @property {boolean[]} blending For each draw buffer.
+ * @property {boolean} [hasIndexedSettings] The page has used OES_draw_buffers_indexed.
  * @property {Capture} [capture] While Spector makes one.
+ * @property {() => boolean} [isPagesTurn] False while Spector makes calls of its own.
  */
 
 /** @typedef {(watch: Watch, args: any[], name: string) => void} Hook */
+/** @typedef {{ before?: Hook, after?: Hook }} Hooks */
 
 const VERSION = 1;
-const TEXTURE_UPLOADS = ['texImage2D', 'texSubImage2D', 'compressedTexImage2D', 'compressedTexSubImage2D',
-  'copyTexImage2D', 'copyTexSubImage2D'];
+const MAX_DRAW_BUFFERS = 16;
+
+/** @type {Record<string, any>} */
+const CLEAR_LISTS = { clearBufferfv: Float32Array, clearBufferiv: Int32Array, clearBufferuiv: Uint32Array };
 
 /** @type {WeakMap<WebGLRenderingContext, Watch>} */
 const watches = new WeakMap();
@@ -28,9 +38,11 @@ const attached = new WeakSet();
 
 /** @param {WebGLRenderingContext} page */
 function watchOf(page) {
-  const watch = watches.get(page) ?? { page, gl: unwrapped(page), extensions: new Set() };
-  watches.set(page, watch);
-  return watch;
+  if (!watches.has(page)) {
+    const gl = unwrapped(page);
+    watches.set(page, { gl, gl2: asWebgl2(gl), extensions: new Set(), blending: Array(MAX_DRAW_BUFFERS).fill(false) });
+  }
+  return /** @type {Watch} */ (watches.get(page));
 }
 
 /**
@@ -49,31 +61,81 @@ function run(hook, watch, args, name) {
 }
 
 /**
- * @param {any} holder The context's prototype, or an extension.
- * @param {string} name
- * @param {{ before?: Hook, after?: Hook }} hooks
- * @param {Watch} [owner] Of an extension.
+ * @param {(watch: Watch, capture: Capture, args: any[], name: string) => void} hook
+ * @returns {Hook}
  */
-function wrap(holder, name, { before, after }, owner) {
-  const native = holder[name];
-  holder[name] = function (/** @type {any[]} */ ...args) {
-    const watch = owner ?? watchOf(this);
-    run(before, watch, args, name);
-    native.apply(this, args);
-    run(after, watch, args, name);
-    watch.capture?.endCall(name);
-  };
+function whileCapturing(hook) {
+  return (watch, args, name) => watch.capture && hook(watch, watch.capture, args, name);
 }
 
+const beforeClear = whileCapturing((watch, capture, [mask, , values, first = 0], name) => {
+  addTarget(watch, capture, name === 'clear' ? mask : 0);
+  addIndexedSettings(watch, capture);
+  if (name in CLEAR_LISTS) {
+    capture.addLists([CLEAR_LISTS[name].from(values.slice(first, first + 4))]);
+  }
+});
+
+const addBothSides = whileCapturing((watch, capture) => {
+  addSource(watch, capture);
+  addTarget(watch, capture);
+});
+
 /** @type {Hook} */
-function beforeDraw(watch, _, name) {
-  if (watch.capture) {
-    addDraw(watch, watch.capture, name);
+function beforeCopy(watch, args, name) {
+  whileCapturing(addSource)(watch, args, name);
+  beforeTextureChange(watch, args, name);
+}
+
+/** @type {[RegExp, Hooks][]} The calls that a capture gets additions for. */
+const ADDED_TO = [
+  [/^(multiD|d)raw(Arrays|(Range)?Elements)/, { before: whileCapturing((watch, capture, args, name) => addDraw(watch, capture, name, args)) }],
+  [/^clear($|Buffer)/, { before: beforeClear }],
+  [/^(blit|invalidate(Sub)?)Framebuffer$/, { before: addBothSides }],
+  [/^(copyB|b)uffer(Sub)?Data$/, { after: (watch, args, name) => BUFFER_HOOKS[name](watch, args, name) }],
+  [/^(compressedT|t)ex(Sub)?Image/, { before: beforeTextureChange, after: afterUpload }],
+  [/^copyTex/, { before: beforeCopy, after: afterUpload }],
+  [/^texStorage/, { before: beforeTextureChange, after: afterStorage }],
+  [/^generateMipmap$/, { before: beforeTextureChange, after: afterGenerateMipmap }],
+];
+
+/** @type {[RegExp, Hook][]} The calls that are only noted. */
+const NOTED = [
+  [/^framebufferTexture/, (_, args) => args.forEach((each) => each instanceof WebGLTexture && attachedTextures.add(each))],
+  [/^(en|dis)able$|iOES$/, followBlending],
+  [/^readPixels$/, afterReadPixels],
+];
+
+/**
+ * @param {any} holder A context's prototype, or an extension.
+ * @param {Watch} [owner] Of an extension.
+ */
+function wrapMethods(holder, owner) {
+  for (const name in holder) {
+    const hooks = ADDED_TO.find(([pattern]) => pattern.test(name))?.[1];
+    const note = NOTED.find(([pattern]) => pattern.test(name))?.[1];
+    const native = (hooks || note) && holder[name];
+    if (!native) {
+      continue;
+    }
+    holder[name] = function (/** @type {any[]} */ ...args) {
+      const watch = owner ?? watchOf(this);
+      // Spector resolves a multisampled target to picture it.
+      const { before, after = note } = name === 'blitFramebuffer' && !watch.isPagesTurn?.() ? {} : hooks ?? {};
+      run(before, watch, args, name);
+      native.apply(this, args);
+      run(after, watch, args, name);
+      if (hooks && (before || after)) {
+        watch.capture?.endCall(name);
+      }
+    };
   }
 }
 
 /** @param {any} prototype */
-function watchExtensions(prototype) {
+function watchContexts(prototype) {
+  rememberNatives(prototype);
+  wrapMethods(prototype);
   const { getExtension } = prototype;
   const wrapped = new WeakSet();
   prototype.getExtension = function (/** @type {any[]} */ ...args) {
@@ -81,48 +143,9 @@ function watchExtensions(prototype) {
     if (extension && !wrapped.has(extension)) {
       wrapped.add(extension);
       watchOf(this).extensions.add(String(args[0]).toLowerCase());
-      for (const name in extension) {
-        if (/draw(Arrays|Elements)/i.test(name)) {
-          wrap(extension, name, { before: beforeDraw }, watchOf(this));
-        }
-      }
+      wrapMethods(extension, watchOf(this));
     }
     return extension;
-  };
-}
-
-/** @param {any} prototype */
-function watchContexts(prototype) {
-  rememberNatives(prototype);
-  watchExtensions(prototype);
-  wrap(prototype, 'drawArrays', { before: beforeDraw });
-  wrap(prototype, 'drawElements', { before: beforeDraw });
-  wrap(prototype, 'clear', {
-    before: (watch, [mask]) => watch.capture && addTarget(watch, watch.capture, mask),
-  });
-  wrap(prototype, 'bufferData', { after: afterBufferData });
-  wrap(prototype, 'bufferSubData', { after: afterBufferSubData });
-  wrap(prototype, 'generateMipmap', {
-    before: (watch, args, name) => beforeTextureChange(watch, name, args),
-    after: (watch, [target]) => afterGenerateMipmap(watch, target),
-  });
-  for (const upload of TEXTURE_UPLOADS) {
-    wrap(prototype, upload, {
-      before(watch, args, name) {
-        if (watch.capture && name.startsWith('copy')) {
-          addTarget(watch, watch.capture);
-        }
-        beforeTextureChange(watch, name, args);
-      },
-      after: (watch, args, name) => afterTextureUpload(watch, name, args),
-    });
-  }
-  const { framebufferTexture2D } = prototype;
-  prototype.framebufferTexture2D = function (/** @type {any[]} */ ...args) {
-    framebufferTexture2D.apply(this, args);
-    if (args[3]) {
-      textureOf(args[3], args[2]).wasAttached = true;
-    }
   };
 }
 
@@ -171,26 +194,23 @@ function attach(spector) {
   spector.onError.add(stop);
   spector.onCaptureStarted.add(() => {
     stop();
-    const page = spector.capturingContext?.context;
-    if (page instanceof WebGLRenderingContext) {
-      watch = Object.assign(watchOf(page), { capture: new Capture() });
+    const spy = spector.capturingContext;
+    if (isContext(spy?.context)) {
+      watch = Object.assign(watchOf(spy.context), { capture: new Capture(), isPagesTurn: () => spy.isCapturing() });
       const isPreserved = watch.gl.getContextAttributes()?.preserveDrawingBuffer;
       firstPicture = isPreserved ? readCanvas(watch.gl) : undefined;
-    } else if (page) {
-      console.warn('glreel: this canvas uses WebGL 2, and the companion completes only captures of WebGL 1. '
-        + "Record the page with 'glreel record' instead.");
     }
   });
   // This comes before every listener, because some save the capture at once.
   const trigger = spector.onCapture.trigger.bind(spector.onCapture);
   spector.onCapture.trigger = (/** @type {any} */ result) => {
     if (watch?.capture) {
-      const { gl, capture } = watch;
+      const { gl, gl2, capture } = watch;
       const attributes = gl.getContextAttributes() ?? {};
-      const { renderer, vendor, mediumpBits } = contextInfo({ gl, version: 1, attributes });
+      const info = contextInfo({ gl, version: gl2 ? 2 : 1, attributes });
       result.glreel = {
         version: VERSION,
-        contextInfo: { renderer, vendor, mediumpBits },
+        contextInfo: { ...info, version: undefined, attributes: undefined, extensions: undefined },
         firstPicture,
         lastPicture: readCanvas(gl),
         additions: listAdditions(watch, capture, result.commands),
@@ -203,6 +223,6 @@ function attach(spector) {
 }
 
 if (!('glreelCompanion' in globalThis) && globalThis.WebGLRenderingContext) {
-  watchContexts(WebGLRenderingContext.prototype);
+  [WebGLRenderingContext, globalThis.WebGL2RenderingContext].forEach((each) => each && watchContexts(each.prototype));
   Object.assign(globalThis, { glreelCompanion: attach });
 }

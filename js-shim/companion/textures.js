@@ -1,9 +1,8 @@
 // Most textures are read back when a capture first uses them. The uploads of the others are kept.
-import { privateReader } from '../src/contexts/private.js';
-import { HALF_FLOAT, packTexels } from '../src/readback/packing.js';
-import { SRGB_ALPHA, hasUnsureSize, readUnnoticed, sourceSize, unpackState } from '../src/readback/texels.js';
-import { readFromTexture } from '../src/readback/texture.js';
-import { Stored, copyOf } from './capture.js';
+import { Stored, bytesOf } from './capture.js';
+import { CONSTANTS, GL, shapeOf, withTexture } from './context.js';
+import { readDepths } from './depths.js';
+import { isAlwaysReadable, readColours } from './levels.js';
 
 /** @typedef {import('./capture.js').Capture} Capture */
 /** @typedef {import('./capture.js').Command} Command */
@@ -13,31 +12,49 @@ import { Stored, copyOf } from './capture.js';
  * @typedef {object} Level
  * @property {number} target
  * @property {number} level
- * @property {number} format
- * @property {number} type
+ * @property {number} internalformat
+ * @property {number} type 0 unless an upload of plain texels defined it.
  * @property {number} width
  * @property {number} height
+ * @property {number} [depth] Of a 3D or array texture.
  * @property {Map<string, Command>} uploads By the area that they fill, oldest first. Empty if it can be read.
  */
 
 /**
  * @typedef {object} Texture
  * @property {number} target
- * @property {Map<string, Level>} levels
- * @property {boolean} hasGeneratedMipmaps
- * @property {boolean} wasAttached
+ * @property {Map<string, Level>} levels By `levelKey`.
+ * @property {Command} [storage] The call that made it immutable.
+ * @property {boolean} hasGeneratedMipmaps From a first level that cannot be read.
  */
 
-const GL = globalThis.WebGLRenderingContext;
-
-/** @type {('UNPACK_ALIGNMENT' | 'UNPACK_FLIP_Y_WEBGL' | 'UNPACK_PREMULTIPLY_ALPHA_WEBGL')[]} */
-const UNPACKING = ['UNPACK_ALIGNMENT', 'UNPACK_FLIP_Y_WEBGL', 'UNPACK_PREMULTIPLY_ALPHA_WEBGL'];
+const DEPTH_STENCIL_TEXTURE_MODE = 0x90ea;
 
 /** What Spector has in place of data that it drops. */
-const ABSENT = {};
+export const ABSENT = {};
+
+/** The state in which tight rows are taken as they are. */
+export const PLAIN_UNPACKING = {
+  UNPACK_ALIGNMENT: 1,
+  UNPACK_FLIP_Y_WEBGL: false,
+  UNPACK_PREMULTIPLY_ALPHA_WEBGL: false,
+  UNPACK_ROW_LENGTH: 0,
+  UNPACK_IMAGE_HEIGHT: 0,
+  UNPACK_SKIP_PIXELS: 0,
+  UNPACK_SKIP_ROWS: 0,
+  UNPACK_SKIP_IMAGES: 0,
+};
 
 /** @type {WeakMap<WebGLTexture, Texture>} */
 const textures = new WeakMap();
+
+/** @type {WeakSet<WebGLTexture>} Those that may have been drawn to. */
+export const attachedTextures = new WeakSet();
+
+/** @param {{ target: number, level: number }} level */
+export function levelKey({ target, level }) {
+  return `${target} ${level}`;
+}
 
 /**
  * @param {WebGLTexture} object
@@ -45,231 +62,140 @@ const textures = new WeakMap();
  */
 export function textureOf(object, target) {
   const texture = textures.get(object) ?? {
-    target: target === GL.TEXTURE_2D ? target : GL.TEXTURE_CUBE_MAP,
+    target: CONSTANTS[`TEXTURE_${shapeOf(target)}`],
     levels: new Map(),
     hasGeneratedMipmaps: false,
-    wasAttached: false,
   };
   textures.set(object, texture);
   return texture;
 }
 
-/**
- * @param {WebGLRenderingContext} gl
- * @param {number} target
- * @returns {WebGLTexture | null}
- */
-export function boundTexture(gl, target) {
-  return gl.getParameter(target === gl.TEXTURE_2D ? gl.TEXTURE_BINDING_2D : gl.TEXTURE_BINDING_CUBE_MAP);
+/** @param {WebGLTexture} object */
+export function hasLayers(object) {
+  return /3D|ARRAY/.test(shapeOf(textures.get(object)?.target ?? 0));
 }
 
-/** @param {Level} level */
-function isAlwaysReadable({ level, format, type }) {
-  return level === 0 && type === GL.UNSIGNED_BYTE && (format === GL.RGBA || format === GL.RGB);
+/** @param {ArrayBufferView[]} views Of one length. */
+function join(views) {
+  const joined = new Uint8Array(views.length * views[0].byteLength);
+  views.forEach((view, index) => joined.set(bytesOf(view), index * view.byteLength));
+  return joined;
 }
 
 /**
- * @param {WebGLRenderingContext} gl
- * @param {WebGLTexture} object
+ * An upload of a whole level. Without contents, it tells the import that they are unknown.
+ * @param {Texture} texture
  * @param {Level} level
- * @returns {Stored | null} Null when it cannot be a colour attachment.
- */
-function readLevel(gl, object, { target, format, type, width, height }) {
-  const floats = type === gl.FLOAT || type === HALF_FLOAT ? new Float32Array(width * height * 4) : null;
-  const framebuffer = gl.createFramebuffer();
-  let isComplete = false;
-  const bytes = readUnnoticed(gl, framebuffer, [0, 0, width, height], false, () => {
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, target, object, 0);
-    isComplete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
-    if (isComplete && floats) {
-      gl.readPixels(0, 0, width, height, gl.RGBA, gl.FLOAT, floats);
-    }
-    return isComplete && !floats;
-  });
-  gl.deleteFramebuffer(framebuffer);
-  const rgba = isComplete ? floats ?? bytes : null;
-  const channels = format === SRGB_ALPHA ? gl.RGBA : format;
-  return rgba && new Stored(packTexels(rgba, channels, type), { width, height });
-}
-
-/**
- * @param {Level} level
- * @param {unknown} pixels
+ * @param {import('./levels.js').Contents} [contents]
  * @returns {Command}
  */
-function allocation({ target, level, format, type, width, height }, pixels) {
+export function wholeUpload({ storage }, { target, level, internalformat, type, width, height, depth }, contents) {
+  const size = depth ? [width, height, depth] : [width, height];
+  const place = storage ? [...size.map(() => 0), ...size] : [internalformat, ...size, 0];
+  const data = contents
+    ? [contents.format, contents.type, new Stored(join(contents.layers))]
+    : [internalformat, type, ABSENT];
   return {
-    name: 'texImage2D',
-    commandArguments: [target, level, format, width, height, 0, format, type, pixels],
+    name: `tex${storage ? 'Sub' : ''}Image${size.length}D`,
+    commandArguments: [target, level, ...place, ...data],
+    AlignmentState: PLAIN_UNPACKING,
+    lacksStencil: contents?.lacksStencil,
   };
 }
 
 /**
- * @param {WebGLRenderingContext} gl
+ * In WebGL 2 any level can be attached or sampled while it is the only one in use.
+ * @param {Watch} watch
  * @param {WebGLTexture} object
+ * @param {number} target
  * @param {Level} level
- * @param {boolean} wasAttached
+ */
+function readLevel(watch, object, target, level) {
+  const { gl } = watch;
+  const limits = watch.gl2 ? [GL.TEXTURE_BASE_LEVEL, GL.TEXTURE_MAX_LEVEL] : [];
+  return withTexture(gl, target, object, () => {
+    const saved = limits.map((name) => gl.getTexParameter(target, name));
+    limits.forEach((name) => gl.texParameteri(target, name, level.level));
+    const contents = readColours(watch, object, level) ?? readDepths(watch, level);
+    limits.forEach((name, index) => gl.texParameteri(target, name, saved[index]));
+    return contents;
+  });
+}
+
+/**
+ * @param {Watch} watch
+ * @param {WebGLTexture} object
+ * @param {Texture} texture
+ * @param {Level} level
  * @returns {Command[]}
  */
-function levelCommands(gl, object, level, wasAttached) {
-  const { target, format, type, uploads } = level;
-  const mayBeDrawn = wasAttached && level.level === 0 && type !== 0;
-  const texels = mayBeDrawn || isAlwaysReadable(level) ? readLevel(gl, object, level) : null;
-  if (texels) {
-    return [{ name: 'texImage2D', commandArguments: [target, 0, format, format, type, texels] }];
+function levelCommands(watch, object, texture, level) {
+  const isReadable = isAlwaysReadable(watch, level);
+  const mayBeDrawn = attachedTextures.has(object) && (level.level === 0 || Boolean(watch.gl2));
+  const canRead = watch.gl.isTexture(object) && level.width > 0 && level.height > 0;
+  const contents = canRead && (isReadable || mayBeDrawn) && readLevel(watch, object, texture.target, level);
+  if (contents) {
+    return [wholeUpload(texture, level, contents)];
   }
-  const isDepth = format === gl.DEPTH_COMPONENT || format === gl.DEPTH_STENCIL;
-  return uploads.size === 0 || (isDepth && mayBeDrawn) ? [allocation(level, ABSENT)] : [...uploads.values()];
+  // In WebGL 1, colours that cannot be read through a framebuffer cannot have been drawn either.
+  const isDepth = level.internalformat === GL.DEPTH_COMPONENT || level.internalformat === GL.DEPTH_STENCIL;
+  const isUnknown = isReadable || (mayBeDrawn && (isDepth || watch.gl2));
+  return isUnknown ? [wholeUpload(texture, level)] : [...level.uploads.values()];
 }
 
 /**
- * Gives the capture what a texture holds, unless it has that already.
- * @param {WebGLRenderingContext} gl
+ * @param {Watch} watch
  * @param {Capture} capture
  * @param {WebGLTexture} object
- * @param {number} [replaced] The target of a first level whose contents are about to be replaced.
+ * @param {Texture} texture
+ * @param {string} [replaced]
  */
-export function defineTexture(gl, capture, object, replaced) {
-  const texture = textures.get(object);
-  if (!texture || !capture.isFirstUse(object)) {
-    return;
-  }
+function addContents(watch, capture, object, texture, replaced) {
   const reference = capture.reference(object);
-  const levels = [...texture.levels.values()];
-  const add = (/** @type {Command} */ { name, commandArguments, AlignmentState }) => {
-    capture.add(name, commandArguments, { object: reference, AlignmentState });
+  const add = (/** @type {Command} */ { name, commandArguments, ...more }) => {
+    capture.add(name, commandArguments, { ...more, object: reference });
   };
+  const addLevels = (/** @type {boolean} */ areFirst) => texture.levels.forEach((level, key) => {
+    if ((level.level === 0) === areFirst) {
+      (key === replaced ? [wholeUpload(texture, level)] : levelCommands(watch, object, texture, level)).forEach(add);
+    }
+  });
   capture.add('createTexture', [], { result: reference });
-  for (const level of levels.filter((each) => each.level === 0)) {
-    const isReplaced = level.target === replaced && level.type !== 0;
-    const { wasAttached } = texture;
-    (isReplaced ? [allocation(level, null)] : levelCommands(gl, object, level, wasAttached)).forEach(add);
+  if (texture.storage) {
+    add(texture.storage);
   }
+  addLevels(true);
   if (texture.hasGeneratedMipmaps) {
     add({ name: 'generateMipmap', commandArguments: [texture.target] });
   }
-  levels.filter((each) => each.level > 0).flatMap((level) => [...level.uploads.values()]).forEach(add);
+  addLevels(false);
 }
 
 /**
+ * Gives the capture what a texture holds, unless it has that already, and its parameters.
  * @param {Watch} watch
- * @param {import('../src/readback/texels.js').Upload} upload
+ * @param {Capture} capture
+ * @param {WebGLTexture} object
+ * @param {string} [replaced] The key of a level whose contents are about to be replaced.
  */
-function uploadedTexels({ gl }, upload) {
-  const attributes = gl.getContextAttributes() ?? {};
-  const fromCopy = () => privateReader({ version: 1, attributes })?.read(upload, unpackState(gl));
-  return (hasUnsureSize(upload.source) ? null : readFromTexture(gl, upload)) ?? fromCopy();
-}
-
-/**
- * The level that a call defines or changes, as far as its arguments tell.
- * @param {string} name
- * @param {any[]} args
- * @returns {Omit<Level, 'uploads'> & { x: number, y: number }}
- */
-function describeUpload(name, args) {
-  const [target, level] = args;
-  const isPart = name.includes('Sub');
-  const [x, y] = isPart ? args.slice(2) : [0, 0];
-  const rest = args.slice(isPart ? 4 : 3);
-  if (name.startsWith('copy')) {
-    return { target, level, x, y, format: args[2], type: GL.UNSIGNED_BYTE, width: rest[2], height: rest[3] };
+export function defineTexture(watch, capture, object, replaced) {
+  const { gl, gl2, extensions } = watch;
+  const texture = textures.get(object);
+  if (texture && capture.isFirstUse(object)) {
+    addContents(watch, capture, object, texture, replaced);
   }
-  if (name.startsWith('compressed')) {
-    return { target, level, x, y, format: args[2], type: 0, width: rest[0], height: rest[1] };
-  }
-  if (args.length < 9) {
-    return { target, level, x, y, format: rest[0], type: rest[1], ...sourceSize(rest[2]) };
-  }
-  return { target, level, x, y, format: args[6], type: args[7], width: rest[0], height: rest[1] };
-}
-
-/**
- * The call with its data. For a picture source, this also puts the true size in `upload`.
- * @param {Watch} watch
- * @param {string} name
- * @param {any[]} args
- * @param {ReturnType<typeof describeUpload>} upload
- * @returns {Command}
- */
-function withData(watch, name, args, upload) {
-  if (name.startsWith('copy')) {
-    return { name, commandArguments: args };
-  }
-  const last = name.startsWith('tex') && args.length >= 9 ? 8 : args.length - 1;
-  const source = args[last];
-  const numbers = args.slice(0, last);
-  if (!source || ArrayBuffer.isView(source)) {
-    const AlignmentState = Object.fromEntries(UNPACKING.map((key) => [key, watch.gl.getParameter(GL[key])]));
-    const pixels = source ? new Stored(copyOf(source)) : null;
-    return { name, commandArguments: [...numbers, pixels], AlignmentState };
-  }
-  // In WebGL 1 only the source has a size, not the call.
-  const texels = uploadedTexels(watch, { ...upload, width: undefined, height: undefined, source });
-  upload.width = texels?.width ?? upload.width;
-  upload.height = texels?.height ?? upload.height;
-  return { name, commandArguments: [...numbers, texels?.data ? new Stored(texels.data, texels) : ABSENT] };
-}
-
-/**
- * @param {Watch} watch
- * @param {string} name
- * @param {any[]} args
- */
-export function beforeTextureChange({ gl, capture }, name, [target, level]) {
-  const object = boundTexture(gl, target);
-  if (capture && object) {
-    textureOf(object, target);
-    defineTexture(gl, capture, object, name === 'texImage2D' && level === 0 ? target : undefined);
-  }
-}
-
-/**
- * @param {Watch} watch
- * @param {string} name
- * @param {any[]} args
- */
-export function afterTextureUpload(watch, name, args) {
-  const { gl, capture } = watch;
-  const object = boundTexture(gl, args[0]);
-  if (!object) {
+  if (!texture || !gl.isTexture(object)) {
     return;
   }
-  const { levels } = textureOf(object, args[0]);
-  const upload = describeUpload(name, args);
-  const key = `${upload.target} ${upload.level}`;
-  const level = (name.includes('Sub') && levels.get(key)) || { ...upload, uploads: new Map() };
-  levels.set(key, level);
-  const isKept = !isAlwaysReadable(level);
-  // Only its texels tell the size that an image element gives a texture.
-  if (!capture && !isKept && !hasUnsureSize(args.at(-1) ?? {})) {
-    return;
-  }
-  const command = withData(watch, name, args, upload);
-  if (!name.includes('Sub')) {
-    Object.assign(level, upload);
-  }
-  if (isKept) {
-    const area = name.includes('Sub') ? [upload.x, upload.y, upload.width, upload.height].join() : 'whole';
-    level.uploads.delete(area);
-    level.uploads.set(area, name.startsWith('copy') ? allocation(level, ABSENT) : command);
-  }
-  capture?.add(name, command.commandArguments, {
-    object: capture.reference(object),
-    AlignmentState: command.AlignmentState,
-  });
-}
-
-/**
- * @param {Watch} watch
- * @param {number} target
- */
-export function afterGenerateMipmap({ gl, capture }, target) {
-  const object = boundTexture(gl, target);
-  if (object) {
-    const texture = textureOf(object, target);
-    texture.hasGeneratedMipmaps = true;
-    texture.levels.forEach(({ level }, key) => level > 0 && texture.levels.delete(key));
-    capture?.add('generateMipmap', [target], { object: capture.reference(object) });
-  }
+  const { target } = texture;
+  const names = [
+    ...[gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER, gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T],
+    ...(gl2 ? [gl2.TEXTURE_BASE_LEVEL, gl2.TEXTURE_MAX_LEVEL] : []),
+    ...(extensions.has('webgl_stencil_texturing') ? [DEPTH_STENCIL_TEXTURE_MODE] : []),
+  ];
+  const more = { object: capture.reference(object) };
+  withTexture(gl, target, object, () => names.forEach((name) => {
+    const subject = `parameter ${capture.numberOf(object)} ${name}`;
+    capture.update(subject, 'texParameteri', [target, name, gl.getTexParameter(target, name)], more);
+  }));
 }

@@ -17,7 +17,7 @@ REEL_API bool reel_may_be_spector_capture(const char *path);
 
 /*
  * Hands the capture to the sink as one frame, and closes the sink if all went well. A draw that the capture
- * holds too little of is followed by a standIn event. REEL_ERROR_UNSUPPORTED is for a WebGL 2 capture.
+ * holds too little of is followed by a standIn event.
  */
 REEL_API reel_status reel_import_spector(const reel_import_desc *desc, const reel_sink *sink,
                                          reel_error *error);

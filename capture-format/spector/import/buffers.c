@@ -36,7 +36,34 @@ void import_bind_buffer(importer *self, uint32_t target, const import_buffer *bu
     }
 }
 
-static void forget_contents(import_buffer *buffer) {
+void import_bind_range(importer *self, uint32_t target, uint32_t index, import_range range) {
+    reel_value buffer = value_object(import_id(range.buffer));
+    if (range.size) {
+        EMIT(self, bindBufferRange, value_integer(target), value_integer(index), buffer, value_integer(range.offset), value_integer(range.size));
+    } else {
+        EMIT(self, bindBufferBase, value_integer(target), value_integer(index), buffer);
+    }
+}
+
+import_buffer **import_page_buffer(importer *self, uint32_t target) {
+    static const uint32_t targets[IMPORT_BUFFER_TARGETS] = {
+        GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER,
+        GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER,
+    };
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        if (targets[i] == target) {
+            return &self->page.buffers[i];
+        }
+    }
+    return NULL;
+}
+
+static import_buffer *bound_buffer(importer *self, uint32_t target) {
+    import_buffer **binding = import_page_buffer(self, target);
+    return binding ? *binding : NULL;
+}
+
+void import_forget_buffer(import_buffer *buffer) {
     buffer->object.held[WAITING_UPLOADS].size = 0;
     buffer->object.held[CONTENTS].size = 0;
     buffer->known = (byte_range){0};
@@ -48,19 +75,44 @@ static void forget_all_contents(importer *self) {
     for (const map_entry *entry; (entry = map_next(&self->objects, &cursor));) {
         import_buffer *buffer = entry->value;
         if (buffer->object.kind == REEL_KIND_BUFFER && buffer->is_for_indices) {
-            forget_contents(buffer);
+            import_forget_buffer(buffer);
         }
+    }
+}
+
+void import_follow_buffer(importer *self, const import_command *command) {
+    reel_opcode opcode = command->call.function->opcode;
+    uint32_t target = import_integer(command, 0);
+    if (opcode == REEL_OP_copyBufferSubData || opcode == REEL_OP_readPixels) {
+        import_buffer *written = bound_buffer(self, opcode == REEL_OP_readPixels ? GL_PIXEL_PACK_BUFFER : import_integer(command, 1));
+        if (written) {
+            import_forget_buffer(written);
+        }
+        import_emit_note(self, command->json);
+        return;
+    }
+    bool is_indexed = opcode != REEL_OP_bindBuffer;
+    import_buffer *buffer = import_object_of(self, REEL_KIND_BUFFER, command->arguments[is_indexed ? 2 : 1]);
+    import_buffer **binding = import_page_buffer(self, target);
+    if (binding) {
+        *binding = buffer;
+    }
+    if (self->has_companion && is_indexed && target == GL_UNIFORM_BUFFER && import_integer(command, 1) < IMPORT_MAX_BLOCK_BINDINGS) {
+        self->page.blocks[import_integer(command, 1)] = (import_range){buffer, import_integer(command, 3), import_integer(command, 4)};
     }
 }
 
 static void upload_from_companion(importer *self, import_buffer *buffer, const import_command *command,
                                   bool is_whole) {
-    reel_record call = command->call;
-    call.args[is_whole ? 1 : 2] = value_bytes(REEL_TYPE_ARRAY_BUFFER, self->scratch.data, self->scratch.size);
-    if (is_whole || buffer->in_trace == BUFFER_FROM_COMPANION) {
-        buffer->in_trace = BUFFER_FROM_COMPANION;
-        import_bind_buffer(self, import_integer(command, 0), buffer);
-        import_emit(self, &call);
+    reel_value target = value_integer(buffer->is_for_indices ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
+    reel_value data = value_bytes(REEL_TYPE_ARRAY_BUFFER, self->scratch.data, self->scratch.size);
+    import_bind_buffer(self, (uint32_t)target.integer, buffer);
+    if (is_whole) {
+        buffer->in_trace = BUFFER_WHOLE;
+        buffer->size = data.size;
+        EMIT(self, bufferData, target, data, command->call.args[2]);
+    } else if (buffer->in_trace == BUFFER_WHOLE) {
+        EMIT(self, bufferSubData, target, command->call.args[1], data);
     }
 }
 
@@ -68,7 +120,7 @@ void import_upload_buffer(importer *self, const import_command *command) {
     bool is_for_indices = import_integer(command, 0) == GL_ELEMENT_ARRAY_BUFFER;
     import_buffer *buffer = import_object_of(self, REEL_KIND_BUFFER, node_get(command->json, "object"));
     if (!buffer) {
-        buffer = is_for_indices ? self->page.element_buffer : self->page.array_buffer;
+        buffer = bound_buffer(self, import_integer(command, 0));
     }
     if (!buffer) {
         /* A vertex array has bound it, so it may be any of them. */
@@ -78,8 +130,8 @@ void import_upload_buffer(importer *self, const import_command *command) {
         import_emit_note(self, command->json);
         return;
     }
-    buffer->is_for_indices = is_for_indices;
-    waiting_upload upload = {.is_whole = command->call.function->opcode != REEL_OP_bufferSubData};
+    buffer->is_for_indices |= is_for_indices;
+    waiting_upload upload = {.is_whole = strstr(command->call.function->name, "Sub") == NULL};
     node *data = command->arguments[upload.is_whole ? 1 : 2];
     if (import_read_data(self, data)) {
         upload_from_companion(self, buffer, command, upload.is_whole);
@@ -87,7 +139,7 @@ void import_upload_buffer(importer *self, const import_command *command) {
     }
     bytes *waiting = &buffer->object.held[WAITING_UPLOADS];
     if (upload.is_whole || BYTES_COUNT(waiting, waiting_upload) >= MAX_WAITING_UPLOADS) {
-        forget_contents(buffer);
+        import_forget_buffer(buffer);
     }
     buffer->in_trace = BUFFER_OUTDATED;
     if (upload.is_whole) {
@@ -98,8 +150,8 @@ void import_upload_buffer(importer *self, const import_command *command) {
         upload.offset = node_count(command->arguments[1], MAX_BUFFER_SIZE, 0);
     }
     if (isnan(node_number(data))) {
-        upload.count =
-            node_is(data, NODE_OBJECT) ? import_read_numbers(data, upload.items, SPECTOR_MAX_ITEMS) : -1;
+        bool has_items = node_is(data, NODE_OBJECT) && !command->has_range;
+        upload.count = has_items ? import_read_numbers(data, upload.items, SPECTOR_MAX_ITEMS) : -1;
         import_check_memory(self, bytes_append(waiting, &upload, sizeof upload));
     }
     if (upload.count < 0) {
@@ -182,7 +234,10 @@ static void apply_upload(importer *self, import_buffer *buffer, const waiting_up
 void import_settle_buffer(importer *self, import_buffer *buffer, node *tagged, uint32_t sizes,
                           bool as_floats) {
     node *described = node_get(tagged, SPECTOR_CUSTOM_DATA);
-    buffer->size = node_count(node_get(described, "length"), MAX_BUFFER_SIZE, (uint32_t)buffer->size);
+    /* Of an upload that took a part of its array, Spector may count items and not bytes. */
+    if (buffer->in_trace != BUFFER_WHOLE && !node_get(described, "sourceLength")) {
+        buffer->size = node_count(node_get(described, "length"), MAX_BUFFER_SIZE, (uint32_t)buffer->size);
+    }
     buffer->usage = spector_constant(node_get(described, "usage"), buffer->usage);
     bytes *waiting = &buffer->object.held[WAITING_UPLOADS];
     for (size_t i = 0; i < BYTES_COUNT(waiting, waiting_upload); i++) {
@@ -236,7 +291,7 @@ static void write_known(importer *self, const import_buffer *buffer, reel_value 
 
 bool import_use_buffer(importer *self, import_buffer *buffer, uint32_t target, byte_range needed) {
     import_bind_buffer(self, target, buffer);
-    if (buffer->in_trace == BUFFER_FROM_COMPANION) {
+    if (buffer->in_trace == BUFFER_WHOLE) {
         return true;
     }
     if (buffer->size > 0 && needed.end > buffer->size) {
@@ -255,4 +310,17 @@ bool import_use_buffer(importer *self, import_buffer *buffer, uint32_t target, b
         }
     }
     return is_known;
+}
+
+bool import_use_whole_buffer(importer *self, import_buffer *buffer) {
+    return buffer->in_trace == BUFFER_WHOLE || import_use_buffer(self, buffer, GL_ARRAY_BUFFER, (byte_range){0, INT32_MAX});
+}
+
+bool import_use_output_buffer(importer *self, import_buffer *buffer) {
+    if (buffer->in_trace == BUFFER_WHOLE || covers(buffer->known, (byte_range){0, buffer->size})) {
+        return import_use_whole_buffer(self, buffer);
+    }
+    import_bind_buffer(self, GL_ARRAY_BUFFER, buffer);
+    EMIT(self, bufferData_size, value_integer(GL_ARRAY_BUFFER), value_integer(buffer->size), value_integer(GL_DYNAMIC_COPY));
+    return false;
 }

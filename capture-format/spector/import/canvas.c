@@ -49,7 +49,8 @@ static void follow_size(importer *self, spector_size shown) {
 void import_resize_canvas(importer *self, spector_size size) {
     if (!spector_same_size(size, self->canvas.size) && size.width > 0 && size.height > 0 &&
         size.width <= PICTURE_MAX_SIDE && size.height <= PICTURE_MAX_SIDE) {
-        self->canvas = (import_surface){size, .known = IMPORT_ALL_PLANES};
+        import_renew_surface(&self->canvas, (import_surface){size});
+        self->lacks_canvas_write = false;
         self->lacks_first_picture = false;
         EMIT(self, resize, value_integer(size.width), value_integer(size.height));
     }
@@ -85,7 +86,8 @@ void import_restore_canvas(importer *self, node *init_state, node *from_companio
     }
     /* A canvas that nothing was drawn to has its first depths too. */
     bool is_new = image.pixels && is_blank(&image);
-    self->canvas.known = is_new ? IMPORT_ALL_PLANES : is_exact ? GL_COLOR_BUFFER_BIT : 0;
+    uint32_t known = is_new ? IMPORT_ALL_PLANES : is_exact ? GL_COLOR_BUFFER_BIT : 0;
+    import_forget(import_whole(&self->canvas), ~known);
     self->lacks_first_picture = !is_exact;
     if (image.pixels && !is_new) {
         EMIT(self, earlierPicture, import_image_value(self, &image));
@@ -104,6 +106,11 @@ void import_present(importer *self, node *end_state, node *from_companion) {
     if (is_copy && is_blank(&image) && self->last_canvas_picture.size > 0) {
         picture_free(&image);
         import_read_picture(self, &image, bytes_text(&self->last_canvas_picture));
+    }
+    if (self->lacks_canvas_write) {
+        self->page.framebuffer = NULL;
+        import_use_framebuffer(self);
+        EMIT(self, standIn, import_image_value(self, &image), value_integer(REEL_LACK_TARGET));
     }
     if (is_copy && image.pixels && !is_exact_copy(self, &image)) {
         import_emit(self, &IMPORT_CALL(canvasCopy));

@@ -3,7 +3,26 @@
 
 #include "spector/base64.h"
 
+#include <math.h>
 #include <string.h>
+
+bool import_word_of(double number, bool is_float, uint32_t *word) {
+    if (is_float) {
+        memcpy(word, &(float){(float)number}, sizeof *word);
+        return !isnan(number);
+    }
+    bool fits = number >= INT32_MIN && number <= UINT32_MAX;
+    *word = fits ? (uint32_t)(int64_t)number : 0;
+    return fits;
+}
+
+double import_read_setting(node *value) {
+    if (node_text(value) && isnan(node_number(value))) {
+        uint32_t constant = spector_constant(value, UINT32_MAX);
+        return constant == UINT32_MAX ? (double)NAN : (double)constant;
+    }
+    return node_number(value);
+}
 
 spector_size import_read_size(const node *holder) {
     return (spector_size){(int)node_count(node_get(holder, "width"), PICTURE_MAX_SIDE, 0),

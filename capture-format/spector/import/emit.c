@@ -86,6 +86,7 @@ void *import_object_of(importer *self, reel_kind kind, node *tagged) {
         [REEL_KIND_FRAMEBUFFER] = {REEL_OP_createFramebuffer, sizeof(import_framebuffer)},
         [REEL_KIND_RENDERBUFFER] = {REEL_OP_createRenderbuffer, sizeof(import_renderbuffer)},
         [REEL_KIND_TEXTURE] = {REEL_OP_createTexture, sizeof(import_texture)},
+        [REEL_KIND_SAMPLER] = {REEL_OP_createSampler, sizeof(import_sampler)},
     };
     uint64_t tag = spector_object_key(tagged);
     uint64_t key = tag << 8 | kind;

@@ -1,8 +1,6 @@
 /* Leads an import through a capture: its context, its commands and its last picture. */
 #include "spector/import/importer.h"
 
-#include "base/json_writer.h"
-
 #include <glreel/spector.h>
 #include <inttypes.h>
 #include <math.h>
@@ -14,6 +12,7 @@ enum {
     DEFAULT_HEIGHT = 150,
     MAX_INFO_STRING = 1000,
     MAX_INFO_MEMBERS = 200,
+    MAX_INFO_ITEMS = 8,
 };
 
 /* One part of the capture, whole. */
@@ -49,7 +48,7 @@ static int by_key(const void *first, const void *second) {
 }
 
 /*
- * Copies the members that are scalars or pairs, with strings only on request. They are sorted, so that the
+ * Copies the members that are scalars or short lists, with strings only on request. They are sorted, so that the
  * order of a capture's keys does not show in its trace.
  */
 static void copy_members(json_writer *json, node *object, bool with_strings) {
@@ -64,10 +63,11 @@ static void copy_members(json_writer *json, node *object, bool with_strings) {
         node *member = members[i];
         char key[JSON_MAX_KEY_SIZE];
         snprintf(key, sizeof key, "%.*s", (int)member->key_length, member->key);
-        if (member->type == NODE_ARRAY && member->length == 2) {
+        if (member->type == NODE_ARRAY && member->length <= MAX_INFO_ITEMS) {
             json_begin_array(json, key);
-            copy_scalar(json, NULL, node_at(member, 0));
-            copy_scalar(json, NULL, node_at(member, 1));
+            NODE_FOR_EACH(item, member) {
+                copy_scalar(json, NULL, item);
+            }
             json_end_array(json);
         } else if (with_strings || member->type != NODE_STRING) {
             copy_scalar(json, key, member);
@@ -96,26 +96,26 @@ static void emit_page(importer *self, node *canvas) {
 
 static void emit_context(importer *self, node *canvas, node *context, node *measured) {
     node *attributes = node_get(context, "contextAttributes");
-    self->canvas = (import_surface){
-        .size = {(int)node_count(node_get(canvas, "width"), PICTURE_MAX_SIDE, DEFAULT_WIDTH),
-                 (int)node_count(node_get(canvas, "height"), PICTURE_MAX_SIDE, DEFAULT_HEIGHT)},
-        .known = IMPORT_ALL_PLANES,
-    };
+    spector_size size = {(int)node_count(node_get(canvas, "width"), PICTURE_MAX_SIDE, DEFAULT_WIDTH),
+                         (int)node_count(node_get(canvas, "height"), PICTURE_MAX_SIDE, DEFAULT_HEIGHT)};
+    import_renew_surface(&self->canvas, (import_surface){size});
     self->canvas_planes = GL_COLOR_BUFFER_BIT;
     self->canvas_planes |= node_is(node_get(attributes, "depth"), NODE_FALSE) ? 0 : GL_DEPTH_BUFFER_BIT;
     self->canvas_planes |= node_is(node_get(attributes, "stencil"), NODE_TRUE) ? GL_STENCIL_BUFFER_BIT : 0;
 
     json_writer json = {0};
     json_begin_object(&json, NULL);
+    if (self->is_webgl2) {
+        json_integer(&json, "version", 2);
+    }
     json_begin_object(&json, "attributes");
     copy_members(&json, attributes, true);
     json_end_object(&json);
     json_begin_object(&json, "parameters");
-    copy_members(&json, node_get(context, "capabilities"), false);
+    node *parameters = node_get(measured, "parameters");
+    copy_members(&json, parameters ? parameters : node_get(context, "capabilities"), false);
     json_end_object(&json);
-    copy_scalar(&json, "renderer", node_get(measured, "renderer"));
-    copy_scalar(&json, "vendor", node_get(measured, "vendor"));
-    copy_scalar(&json, "mediumpBits", node_get(measured, "mediumpBits"));
+    copy_members(&json, measured, true);
     emit_with_json(self,
                    IMPORT_CALL_WITH(createContext, value_object(++self->last_id),
                                     value_integer(self->canvas.size.width),
@@ -149,6 +149,7 @@ static void begin_frame(importer *self, const spector_capture *capture) {
     }
     import_reach_snapshot(self, init_state);
     import_follow_visual_state(self, init_state);
+    self->page.read_framebuffer = self->page.framebuffer;
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         leave_part(self, &parts[wanted[i]]);
     }
@@ -184,7 +185,9 @@ static void follow_commands(importer *self, const spector_capture *capture, cons
     for (uint64_t index = 0;
          self->failure.status == REEL_OK && (commands.json = spector_capture_next(&commands.cursor));
          index++) {
+        self->next_command = commands.json;
         follow_additions(self, &additions, index);
+        self->next_command = NULL;
         if (node_text(node_get(commands.json, "name"))) {
             import_follow(self, commands.json, false);
         } else if (self->failure.status == REEL_OK) {
@@ -214,6 +217,12 @@ static void destroy(importer *self) {
     map_free(&self->programs);
     map_free(&self->uniforms);
     map_free(&self->spelled_values);
+    map_free(&self->blocks);
+    map_free(&self->feedbacks);
+    bytes_free(&self->filled_places);
+    for (size_t i = 0; i < IMPORT_MAX_LISTS; i++) {
+        bytes_free(&self->lists[i]);
+    }
     arena_free(&self->memory);
     spector_sources_free(&self->sources);
     bytes_free(&self->last_canvas_picture);
@@ -228,6 +237,7 @@ static reel_status rebuild(const spector_capture *capture, const reel_import_des
         return error_out_of_memory(error);
     }
     self->sink = sink;
+    self->is_webgl2 = capture->is_webgl2;
     self->has_companion = capture->offsets[SPECTOR_PART_ADDITIONS] != 0;
     self->memory.limit = IMPORT_MAX_OBJECT_MEMORY;
     self->page.unit = IMPORT_UNKNOWN_UNIT;
@@ -247,19 +257,6 @@ static reel_status rebuild(const spector_capture *capture, const reel_import_des
     return status;
 }
 
-static reel_status import_capture(const spector_capture *capture, const reel_import_desc *desc,
-                                  const reel_sink *sink, reel_error *error) {
-    if (capture->is_webgl2) {
-        return reel_error_set(
-            error, REEL_ERROR_UNSUPPORTED,
-            "this is a WebGL 2 capture, and glreel imports only WebGL 1. 'glreel shaders' still gives its "
-            "shaders. To force WebGL 1, capture again in Chromium started with --disable-webgl2, or in "
-            "Firefox with webgl.enable-webgl2 set to false; or use 'glreel record', which records WebGL 2");
-    }
-    return capture->offsets[SPECTOR_PART_TRACE] ? import_embedded_trace(capture, sink, error)
-                                                : rebuild(capture, desc, sink, error);
-}
-
 reel_status reel_import_spector(const reel_import_desc *desc, const reel_sink *sink, reel_error *error) {
     if (!desc->path || !sink->record) {
         return reel_error_set(error, REEL_ERROR_ARGUMENT, "an import needs a path and a sink");
@@ -267,7 +264,8 @@ reel_status reel_import_spector(const reel_import_desc *desc, const reel_sink *s
     spector_capture capture;
     reel_status status = spector_capture_open(&capture, desc->path, error);
     if (status == REEL_OK) {
-        status = import_capture(&capture, desc, sink, error);
+        status = capture.offsets[SPECTOR_PART_TRACE] ? import_embedded_trace(&capture, sink, error)
+                                                : rebuild(&capture, desc, sink, error);
     }
     spector_capture_close(&capture);
     if (status != REEL_OK) {

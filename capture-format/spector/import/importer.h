@@ -7,115 +7,19 @@
 #ifndef SPECTOR_IMPORT_IMPORTER_H
 #define SPECTOR_IMPORT_IMPORTER_H
 
-#include "api/formats.h"
-#include "spector/pictures.h"
+#include "base/json_writer.h"
+#include "spector/import/objects.h"
 #include "spector/sources.h"
 #include "spector/state.h"
 
+#include <sys/param.h>
+
 enum {
-    IMPORT_MAX_ATTRIBUTES = 32,
-    IMPORT_MAX_UNITS = 256,
-    IMPORT_UNKNOWN_UNIT = IMPORT_MAX_UNITS, /* The active one, until the page names one. */
     IMPORT_MAX_OBJECT_MEMORY = 256 << 20,
     IMPORT_KEPT_PICTURE_TEXTURES = 128,
-    IMPORT_FACES = 6,
-    IMPORT_TEXTURE_PARAMETERS = 5,
-    IMPORT_ALL_PLANES = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
+    IMPORT_MAX_LISTS = 3, /* Among the arguments of one call. */
+    IMPORT_MAX_OUTPUTS = 16,
 };
-
-/* Attachment points. */
-enum {
-    IMPORT_COLOR_POINTS = 16,
-    IMPORT_DEPTH_POINT = IMPORT_COLOR_POINTS,
-    IMPORT_STENCIL_POINT,
-    IMPORT_DEPTH_STENCIL_POINT,
-    IMPORT_POINTS,
-};
-
-/* The first member of each kind of object. */
-typedef struct import_object {
-    reel_kind kind;
-    uint32_t id;
-    bytes held[2]; /* For its kind to use. Freed with the importer. */
-} import_object;
-
-typedef struct byte_range {
-    int64_t begin;
-    int64_t end;
-} byte_range;
-
-typedef enum buffer_in_trace {
-    BUFFER_OUTDATED,
-    BUFFER_WRITTEN,
-    BUFFER_MARKED_MISSING,
-    BUFFER_FROM_COMPANION,
-} buffer_in_trace;
-
-typedef struct import_buffer {
-    import_object object;
-    bool is_for_indices;
-    uint32_t usage;
-    int64_t size; /* 0 when unknown. */
-    byte_range known;
-    buffer_in_trace in_trace;
-} import_buffer;
-
-/* Level 0 of a texture's face, a renderbuffer, or the canvas. */
-typedef struct import_surface {
-    spector_size size; /* 0 by 0 when unknown. */
-    uint32_t format;
-    uint32_t type;
-    bool is_allocated;
-    uint32_t known; /* The planes, as clear's bits, in which the trace has what the page had. */
-} import_surface;
-
-typedef struct import_texture {
-    import_object object;
-    uint32_t target;
-    import_surface faces[IMPORT_FACES];
-    bool knows_mipmaps;
-    bool has_generated_mipmaps;
-    double parameters[IMPORT_TEXTURE_PARAMETERS]; /* In the trace; 0 while they are the defaults. */
-} import_texture;
-
-typedef struct import_renderbuffer {
-    import_object object;
-    import_surface surface;
-} import_renderbuffer;
-
-typedef struct import_attachment {
-    import_object *object;
-    uint32_t target; /* GL_RENDERBUFFER, GL_TEXTURE_2D or a cube face. */
-    uint32_t level;
-} import_attachment;
-
-typedef struct import_framebuffer {
-    import_object object;
-    import_attachment attachments[IMPORT_POINTS];
-    import_attachment in_trace[IMPORT_POINTS];
-    bool was_created;  /* In the capture, which therefore has every attachment. */
-    bool had_snapshot; /* Which has all but a depth-stencil attachment. */
-    bool has_guessed_size;
-    bool has_draw_buffers;
-} import_framebuffer;
-
-typedef struct import_attribute {
-    bool is_enabled;
-    import_buffer *buffer;
-    uint32_t size;
-    uint32_t type;
-    bool is_normalized;
-    uint32_t stride;
-    uint32_t offset;
-    uint32_t divisor;
-    bool has_value;
-    float value[4];
-} import_attribute;
-
-typedef struct texture_binding {
-    bool is_known;
-    import_texture *texture;
-} texture_binding;
 
 /* A texture that is made from a snapshot's pictures, or that marks their absence. */
 typedef struct picture_texture {
@@ -126,31 +30,12 @@ typedef struct picture_texture {
     bool has_mipmaps;
 } picture_texture;
 
-typedef struct page_bindings {
-    import_buffer *array_buffer; /* NULL when unknown, like the next two. */
-    import_buffer *element_buffer;
-    import_renderbuffer *renderbuffer;
-    import_framebuffer *framebuffer;
-    uint32_t unit;
-    texture_binding textures[IMPORT_MAX_UNITS + 1][2];  /* 2D, cube. */
-    import_attribute attributes[IMPORT_MAX_ATTRIBUTES]; /* From commands, for what snapshots leave out. */
-} page_bindings;
-
-typedef struct trace_bindings {
-    uint32_t array_buffer;
-    uint32_t element_buffer;
-    uint32_t framebuffer;
-    uint32_t program;
-    uint32_t unit;
-    uint32_t textures[IMPORT_MAX_UNITS][2];
-    import_attribute attributes[IMPORT_MAX_ATTRIBUTES];
-} trace_bindings;
-
 typedef struct importer {
     const reel_sink *sink;
     reel_error failure; /* The first one. Nothing is emitted after it. */
     uint64_t call_count;
     uint32_t last_id;
+    bool is_webgl2;
     bool has_companion;
     uint64_t extensions; /* A bit for each api_extension that is on. */
 
@@ -161,6 +46,8 @@ typedef struct importer {
     map programs;
     map uniforms;
     map spelled_values;
+    map blocks;
+    map feedbacks;
 
     page_bindings page;
     trace_bindings trace;
@@ -168,10 +55,16 @@ typedef struct importer {
     import_buffer unknown_indices;
     picture_texture picture_textures[IMPORT_KEPT_PICTURE_TEXTURES];
     uint64_t picture_uses;
+    bytes filled_places; /* import_place items: of objects older than the capture, and known since. */
+
+    node *next_command; /* While the additions before it are followed. */
+    bytes lists[IMPORT_MAX_LISTS];
+    size_t given_lists; /* By the companion, for the next call that has lists. */
 
     import_surface canvas;
     uint32_t canvas_planes; /* Those that it has. */
     bool lacks_first_picture;
+    bool lacks_canvas_write; /* By a blit or a clear, which no stand-in has made up for. */
     bytes last_canvas_picture;
     bytes scratch;
 } importer;
@@ -180,20 +73,13 @@ typedef struct importer {
 typedef struct import_command {
     node *json;
     node *arguments[REEL_MAX_ARGUMENTS];
-    reel_record call; /* With its scalar arguments filled in. */
+    reel_record call; /* With its scalar arguments filled in, and its lists unless it sets a uniform. */
+    bool lacks_list;
+    bool has_range; /* It takes only a part of its array. */
 } import_command;
 
 static inline uint32_t import_integer(const import_command *command, size_t argument) {
     return (uint32_t)command->call.args[argument].integer;
-}
-
-static inline uint32_t import_id(const void *object) {
-    return object ? ((const import_object *)object)->id : 0;
-}
-
-static inline uint32_t import_face_index(uint32_t target) {
-    uint32_t face = target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-    return face < IMPORT_FACES ? face : 0;
 }
 
 /* emit.c */
@@ -223,7 +109,27 @@ void *import_remember(importer *self, map *table, uint64_t key, size_t size);
 /* The object of a tag, which is created at first sight. NULL for any other value. */
 void *import_object_of(importer *self, reel_kind kind, node *tagged);
 
+/* arguments.c */
+
+/* False unless the command is a known call with all its arguments. */
+bool import_read_command(importer *self, node *json, import_command *command);
+int64_t import_named_argument(const import_command *command, const char *name, int64_t otherwise);
+
+/* Takes the companion's word on the lists of the next call. */
+void import_keep_lists(importer *self, node *lists);
+
+static inline spector_size import_size_arguments(const import_command *command) {
+    return (spector_size){import_named_argument(command, "width", 0) & INT32_MAX,
+                          import_named_argument(command, "height", 0) & INT32_MAX};
+}
+
 /* data.c */
+
+/* The bits of a float, or of a signed or unsigned integer. False for a number that is none. */
+bool import_word_of(double number, bool is_float, uint32_t *word);
+
+/* A number, or the value of a constant's name; else NaN. */
+double import_read_setting(node *value);
 
 /* The members "width" and "height". One that is absent or too large is 0. */
 spector_size import_read_size(const node *holder);
@@ -250,8 +156,19 @@ void import_set(importer *self, const reel_record *call);
 void import_reach_state(importer *self, const spector_state *state);
 void import_reach_snapshot(importer *self, node *holder);
 
+/* Emits an upload that the importer made up, which the page's way of unpacking must not touch. */
+void import_emit_own_upload(importer *self, const reel_record *call);
+
 /* buffers.c */
 
+/* The page's binding point, or NULL for a target that is none. */
+import_buffer **import_page_buffer(importer *self, uint32_t target);
+
+/* Follows a call that binds a buffer, or that writes to one from elsewhere. */
+void import_follow_buffer(importer *self, const import_command *command);
+void import_forget_buffer(import_buffer *buffer);
+
+void import_bind_range(importer *self, uint32_t target, uint32_t index, import_range range);
 void import_bind_buffer(importer *self, uint32_t target, const import_buffer *buffer);
 void import_upload_buffer(importer *self, const import_command *command);
 
@@ -267,6 +184,10 @@ bool import_index_range(const import_buffer *buffer, byte_range indices, uint32_
 /* Binds the buffer with its contents, and tells whether they cover the range; else marks them missing. */
 bool import_use_buffer(importer *self, import_buffer *buffer, uint32_t target, byte_range needed);
 
+/* The same for all of a buffer that holds no indices. The second makes room in place of a mark. */
+bool import_use_whole_buffer(importer *self, import_buffer *buffer);
+bool import_use_output_buffer(importer *self, import_buffer *buffer);
+
 /* vertices.c */
 
 void import_follow_attribute(importer *self, const import_command *command);
@@ -280,18 +201,90 @@ void import_compile_new_shaders(importer *self);
 void import_follow_uniform(importer *self, const import_command *command);
 uint32_t import_prepare_program(importer *self, spector_pair shaders, node *snapshot);
 
+/* blocks.c */
+
+uint32_t import_prepare_blocks(importer *self, node *snapshot);
+
+/* feedback.c */
+
+typedef struct import_feedback import_feedback;
+
+/* The buffers that one draw writes to. */
+typedef struct import_outputs {
+    import_feedback *feedback; /* NULL unless it is active in the trace. */
+    uint32_t count;
+    import_range ranges[IMPORT_MAX_OUTPUTS];
+    int64_t strides[IMPORT_MAX_OUTPUTS];
+    bool is_whole[IMPORT_MAX_OUTPUTS]; /* The trace had all of the buffer before the draw. */
+} import_outputs;
+
+void import_follow_feedback(importer *self, const import_command *command);
+
+/* For a program that is about to be linked. */
+void import_emit_varyings(importer *self, uint32_t program, node *snapshot);
+
+/* These go around every draw. The first gives reel_lack bits, and the second takes all of the draw's. */
+uint32_t import_begin_feedback(importer *self, node *snapshot, import_outputs *outputs);
+void import_end_feedback(importer *self, const import_command *draw, const import_outputs *outputs, uint32_t lacks);
+
+/* surfaces.c. Planes are named by clear's bits. */
+
+import_place import_whole(import_surface *surface);
+
+/* The planes in which the trace has what the page had, and the two ways in which that changes. */
+uint32_t import_known_planes(import_place place);
+void import_learn(import_place place, uint32_t planes);
+void import_forget(import_place place, uint32_t planes);
+
+/* Replaces a surface with one that is known. */
+void import_renew_surface(import_surface *surface, import_surface made);
+
+/* Takes the size and format that Spector keeps beside a tag. A changed surface's contents are unknown. */
+void import_describe_surface(import_surface *surface, node *tagged);
+
+/* The format and type of an upload that defines it. The type is 0 when there is none. */
+webgl_layout import_surface_layout(const importer *self, const import_surface *surface);
+
 /* textures.c */
 
-import_texture *import_texture_of(importer *self, uint32_t target, node *tagged);
+typedef struct import_levels {
+    uint32_t first;
+    uint32_t last;
+} import_levels;
 
-/* Binds to the trace's active unit. */
-void import_bind_texture(importer *self, uint32_t target, const import_texture *texture);
-void import_set_texture_parameter(importer *self, import_texture *texture, uint32_t name, double value);
-void import_allocate_face(importer *self, import_texture *texture, uint32_t target);
+import_texture *import_texture_of(importer *self, uint32_t target, node *tagged);
+void import_empty_texture(import_texture *texture);
 void import_follow_texture(importer *self, const import_command *command);
+
+/* Those that mipmaps take, with this base and maximum level. */
+import_levels import_levels_in_use(const import_texture *texture, double base, double most);
+
+/* These bind to the trace's active unit. */
+void import_bind_texture(importer *self, uint32_t target, const import_texture *texture);
+void import_emit_for_texture(importer *self, const import_texture *texture, const reel_record *call);
+
+/* Defines one image, with pixels that are null or missing. */
+void import_emit_image(importer *self, const import_texture *texture, uint32_t face, uint32_t level,
+                       reel_value pixels);
+
+/* Makes room in the trace for the images whose size is known, or follows from the first one's. */
+void import_allocate_texture(importer *self, import_texture *texture, bool with_mipmaps);
+
+/* uploads.c */
+
+void import_follow_upload(importer *self, import_texture *texture, const import_command *command);
 
 /* An ImageData's pixels wait for a snapshot to tell their size. */
 void import_settle_texture(importer *self, import_texture *texture, spector_size size);
+
+/* sampling.c */
+
+double import_parameter(const import_sampling *sampling, uint32_t name);
+void import_set_texture_parameter(importer *self, import_texture *texture, uint32_t name, double value);
+void import_follow_sampler(importer *self, const import_command *command);
+
+/* Gives the texture, which may be NULL, and the trace's active unit what a snapshot says of them. */
+void import_reach_sampling(importer *self, import_texture *texture, node *described);
 
 /* texels.c. False when the capture lacks the pixels. A value is valid until `self->scratch` changes. */
 
@@ -305,18 +298,30 @@ bool import_take_image_data(importer *self, bytes *kept, spector_size size, uint
 
 /* samplers.c */
 
+/* The target of the textures that a type of uniform samples; 0 for a type that is no sampler. */
+uint32_t import_sampled_target(uint32_t type);
+
 uint32_t import_prepare_samplers(importer *self, node *snapshot);
+
+/* framebuffers.c */
+
+void import_follow_framebuffer(importer *self, const import_command *command);
+void import_follow_renderbuffer(importer *self, const import_command *command);
+
+/* Takes a snapshot's word on the attachments of the page's draw framebuffer. */
+void import_read_framebuffer(importer *self, import_framebuffer *framebuffer, node *described);
+import_place import_attached_place(const import_attachment *attachment);
+
+/* These bind the page's draw and read framebuffer. The second gives where one plane is read from. */
+void import_use_framebuffer(importer *self);
+import_place import_use_source(importer *self, uint32_t plane);
 
 /* targets.c */
 
-void import_follow_target(importer *self, const import_command *command);
 void import_follow_clear(importer *self, const import_command *command);
-
-/* Takes the size and format that Spector keeps beside a tag. A changed surface's contents are unknown. */
-void import_describe_surface(import_surface *surface, node *tagged);
-
-/* Binds the page's framebuffer, and tells whether the trace has its colours. */
-bool import_use_framebuffer(importer *self);
+void import_follow_blit(importer *self, const import_command *command);
+void import_follow_invalidation(importer *self, const import_command *command);
+void import_drop_waiting_clears(import_framebuffer *framebuffer);
 
 uint32_t import_prepare_target(importer *self, node *snapshot);
 
@@ -338,7 +343,6 @@ void import_present(importer *self, node *end_state, node *from_companion);
 
 /* commands.c */
 
-int64_t import_named_argument(const import_command *command, const char *name, int64_t otherwise);
 void import_enable_extension(importer *self, const char *name, size_t length);
 void import_follow(importer *self, node *json, bool is_addition);
 

@@ -89,14 +89,13 @@ static bool append_element(importer *self, const api_variable_type *type, node *
     bool is_float = type->base == GL_FLOAT;
     for (uint32_t i = 0; i < type->components; i++) {
         const spelled_value *spelled = isnan(numbers[i]) ? map_get(&self->spelled_values, key) : NULL;
-        if (is_float && (spelled || !isnan(numbers[i]))) {
-            bytes_append(&self->scratch, &(float){spelled ? spelled->values[i] : (float)numbers[i]},
-                         sizeof(float));
-        } else if (numbers[i] >= INT32_MIN && numbers[i] <= INT32_MAX) {
-            bytes_append(&self->scratch, &(int32_t){(int32_t)numbers[i]}, sizeof(int32_t));
-        } else {
+        uint32_t word;
+        if (is_float && spelled) {
+            memcpy(&word, &spelled->values[i], sizeof word);
+        } else if (!import_word_of(numbers[i], is_float, &word)) {
             return false;
         }
+        bytes_append(&self->scratch, &word, sizeof word);
     }
     return true;
 }
@@ -119,25 +118,34 @@ static bool read_uniform(importer *self, const api_variable_type *type, node *en
 static uint32_t reach_uniform(importer *self, uint64_t page_program, node *entry) {
     const api_variable_type *type = api_find_variable_type(spector_constant(node_get(entry, "type"), 0));
     const char *name = node_text_or_empty(node_get(entry, "name"));
-    /* One without a value has no location: the browser's driver found it unused. */
-    bool is_used = node_get(entry, "value") || node_get(entry, "values");
-    if (!type || !is_used) {
+    if (!type || node_number(node_get(entry, "blockIndice")) >= 0 ||
+        (reel_function_by_opcode(type->setter)->flags & REEL_FLAG_WEBGL2 && !self->is_webgl2)) {
         return 0;
     }
+    /* One without a value has no location: the browser's driver found it unused. */
+    bool is_used = node_get(entry, "value") || node_get(entry, "values");
     uint64_t key = element_key(self->trace.program, name, 0);
     uniform_in_trace *uniform = map_get(&self->uniforms, key);
     if (!uniform && (uniform = import_remember(self, &self->uniforms, key, sizeof *uniform))) {
-        uniform->location =
-            import_emit_create(self, IMPORT_CALL_WITH(getUniformLocation, value_object(self->trace.program),
-                                                      string_value(name)));
+        reel_record query = IMPORT_CALL_WITH(getUniformLocation, value_object(self->trace.program), string_value(name));
+        if (is_used) {
+            uniform->location = import_emit_create(self, query);
+        } else if (import_sampled_target(type->type)) {
+            /* So that the replay, like the browser, asks nothing of that sampler's texture. */
+            query.result = value_object(0);
+            import_emit(self, &query);
+        }
+    }
+    if (!is_used) {
+        return 0;
     }
     const reel_function *setter = reel_function_by_opcode(type->setter);
     uint32_t last = setter->parameter_count - 1;
     bool is_whole = read_uniform(self, type, entry, element_key(page_program, name, 0));
     reel_value value = {.type = REEL_TYPE_MISSING};
     if (is_whole) {
-        reel_type items = type->base == GL_FLOAT ? REEL_TYPE_FLOAT32 : REEL_TYPE_INT32;
-        value = value_bytes(items, self->scratch.data, self->scratch.size);
+        bool is_plain = type->base == GL_FLOAT || type->base == GL_UNSIGNED_INT;
+        value = value_bytes(is_plain ? api_array_type(type->base) : REEL_TYPE_INT32, self->scratch.data, self->scratch.size);
     }
     uint64_t hash = XXH3_64bits(value.data, value.size);
     if (uniform && uniform->value_hash != hash) {
@@ -149,31 +157,35 @@ static uint32_t reach_uniform(importer *self, uint64_t page_program, node *entry
     return is_whole ? 0 : REEL_LACK_VALUES;
 }
 
-static uint32_t build_program(importer *self, spector_pair shaders, node *attributes) {
+static uint32_t build_program(importer *self, spector_pair shaders, node *snapshot) {
     reel_value program = value_object(import_emit_create(self, IMPORT_CALL(createProgram)));
     for (size_t stage = 0; stage < COUNT_OF(shaders.stages); stage++) {
         EMIT(self, attachShader, program, value_object(shaders.stages[stage]->id));
     }
-    NODE_FOR_EACH(attribute, attributes) {
+    NODE_FOR_EACH(attribute, node_get(snapshot, "attributes")) {
         uint32_t location = node_count(node_get(attribute, "location"), IMPORT_MAX_ATTRIBUTES, UINT32_MAX);
         const char *name = node_text(node_get(attribute, "name"));
         if (name && location != UINT32_MAX) {
             EMIT(self, bindAttribLocation, program, value_integer(location), string_value(name));
         }
     }
+    import_emit_varyings(self, (uint32_t)program.integer, snapshot);
     EMIT(self, linkProgram, program);
     return (uint32_t)program.integer;
 }
 
-static uint32_t find_program(importer *self, uint64_t page_program, spector_pair shaders, node *attributes) {
+static uint32_t find_program(importer *self, uint64_t page_program, spector_pair shaders, node *snapshot) {
     uint64_t parts[] = {page_program, shaders.stages[0]->id, shaders.stages[1]->id};
     uint64_t key = XXH3_64bits(parts, sizeof parts);
-    NODE_FOR_EACH(attribute, attributes) {
+    NODE_FOR_EACH(attribute, node_get(snapshot, "attributes")) {
         key = node_hash(node_get(attribute, "location"), node_hash(node_get(attribute, "name"), key));
+    }
+    NODE_FOR_EACH(varying, node_get(snapshot, "transformFeedbacks")) {
+        key = node_hash(node_get(varying, "name"), node_hash(node_get(snapshot, "transformFeedbackMode"), key));
     }
     uint32_t *id = map_get(&self->programs, key);
     if (!id && (id = import_remember(self, &self->programs, key, sizeof *id))) {
-        *id = build_program(self, shaders, attributes);
+        *id = build_program(self, shaders, snapshot);
     }
     return id ? *id : 0;
 }
@@ -182,7 +194,7 @@ uint32_t import_prepare_program(importer *self, spector_pair shaders, node *snap
     uint64_t page_program = spector_object_key(node_get(node_get(snapshot, "programStatus"), "program"));
     bool has_shaders = shaders.stages[0] && shaders.stages[1];
     uint32_t program =
-        has_shaders ? find_program(self, page_program, shaders, node_get(snapshot, "attributes")) : 0;
+        has_shaders ? find_program(self, page_program, shaders, snapshot) : 0;
     if (self->trace.program != program) {
         self->trace.program = program;
         EMIT(self, useProgram, value_object(program));
@@ -191,7 +203,7 @@ uint32_t import_prepare_program(importer *self, spector_pair shaders, node *snap
         /* An empty snapshot is that of a draw with no program, which does nothing. */
         return node_first(snapshot) ? REEL_LACK_SHADERS : 0;
     }
-    uint32_t lacks = 0;
+    uint32_t lacks = import_prepare_blocks(self, snapshot);
     NODE_FOR_EACH(entry, node_get(snapshot, "uniforms")) {
         lacks |= reach_uniform(self, page_program, entry);
     }

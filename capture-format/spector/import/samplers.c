@@ -12,26 +12,42 @@ typedef struct sampler {
     uint32_t unit;
     spector_size size;
     bool reads_mipmaps;
+    import_texture_kind kind;
+    uint32_t base_level;
 } sampler;
 
-static const char *const face_names[] = {
-    "TEXTURE_CUBE_MAP_POSITIVE_X", "TEXTURE_CUBE_MAP_NEGATIVE_X", "TEXTURE_CUBE_MAP_POSITIVE_Y",
-    "TEXTURE_CUBE_MAP_NEGATIVE_Y", "TEXTURE_CUBE_MAP_POSITIVE_Z", "TEXTURE_CUBE_MAP_NEGATIVE_Z",
-};
-
-static uint32_t face_count(const sampler *wanted) {
-    return wanted->target == GL_TEXTURE_2D ? 1 : IMPORT_FACES;
+uint32_t import_sampled_target(uint32_t type) {
+    const char *name = api_find_variable_type(type) ? reel_enum_name(type, REEL_GROUP_ENUM) : NULL;
+    if (!name || !strstr(name, "SAMPLER")) {
+        return 0;
+    }
+    if (strstr(name, "CUBE") || strstr(name, "3D")) {
+        return strstr(name, "CUBE") ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_3D;
+    }
+    return strstr(name, "ARRAY") ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
-static bool is_whole(const import_texture *texture, const sampler *wanted) {
-    for (uint32_t index = 0; index < face_count(wanted); index++) {
-        const import_surface *face = &texture->faces[index];
-        bool is_depth = face->format == GL_DEPTH_COMPONENT || face->format == GL_DEPTH_STENCIL;
-        if (!(face->known & (is_depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT))) {
-            return false;
+static uint32_t sampled_plane(const importer *self, const import_texture *texture, const import_surface *image) {
+    uint32_t format = import_surface_layout(self, image).format;
+    if (format != GL_DEPTH_COMPONENT && format != GL_DEPTH_STENCIL) {
+        return GL_COLOR_BUFFER_BIT;
+    }
+    bool is_depth = import_parameter(&texture->sampling, GL_DEPTH_STENCIL_TEXTURE_MODE_WEBGL) == GL_DEPTH_COMPONENT;
+    return is_depth ? GL_DEPTH_BUFFER_BIT : GL_STENCIL_BUFFER_BIT;
+}
+
+static bool is_whole(const importer *self, import_texture *texture, const sampler *wanted) {
+    uint32_t most = wanted->reads_mipmaps ? node_count(node_get(wanted->json, "maxLevel"), INT32_MAX, INT32_MAX) : 0;
+    import_levels levels = import_levels_in_use(texture, wanted->base_level, most);
+    for (uint32_t face = 0; face < import_face_count(wanted->target); face++) {
+        for (uint32_t level = levels.first; level <= levels.last; level++) {
+            import_surface *image = &texture->images[face][level];
+            if (!(import_known_planes(import_whole(image)) & sampled_plane(self, texture, image))) {
+                return false;
+            }
         }
     }
-    return texture->target == wanted->target && (texture->knows_mipmaps || !wanted->reads_mipmaps);
+    return texture->target == wanted->target;
 }
 
 /* Whether each pixel of `large` is the texel under its centre. One between two texels may be either. */
@@ -80,30 +96,40 @@ static bool is_power_of_two(int side) {
     return (side & (side - 1)) == 0;
 }
 
+/* Spector's picture of an sRGB texture has its bytes as they are. A texStorage call leaves it no type. */
 static void fill_from_pictures(importer *self, const sampler *wanted, picture_texture *made) {
     uint32_t type = spector_constant(node_get(wanted->json, "textureType"), GL_UNSIGNED_BYTE);
-    made->lacks = type == GL_UNSIGNED_BYTE ? 0 : REEL_LACK_EXACT_TEXTURES;
-    for (uint32_t face = 0; face < face_count(wanted); face++) {
-        bool is_cube = wanted->target != GL_TEXTURE_2D;
+    uint32_t stored = spector_constant(node_get(wanted->json, "internalFormat"), GL_RGBA);
+    const webgl_format *sized = self->is_webgl2 ? webgl_find_format(WEBGL_FOR_SIZED_IMAGES, stored, 0) : NULL;
+    uint32_t format = sized && webgl_format_is_srgb(sized) ? GL_SRGB8_ALPHA8 : GL_RGBA;
+    made->lacks = (sized ? sized->type : type) == GL_UNSIGNED_BYTE ? 0 : REEL_LACK_EXACT_TEXTURES;
+    for (uint32_t face = 0; face < import_face_count(wanted->target); face++) {
+        uint32_t target = import_face_target(wanted->target, face);
         picture image;
-        made->lacks |= read_face(self, wanted, is_cube ? face_names[face] : "TEXTURE_2D", &image)
+        made->lacks |= read_face(self, wanted, reel_enum_name(target, REEL_GROUP_ENUM), &image)
                            ? 0
                            : REEL_LACK_EXACT_TEXTURES;
         reel_value texels =
             image.pixels ? import_image_value(self, &image) : (reel_value){.type = REEL_TYPE_MISSING};
         made->lacks |= image.pixels ? 0 : REEL_LACK_TEXTURES;
-        EMIT(self, texImage2D_image,
-             value_integer(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D), value_integer(0),
-             value_integer(GL_RGBA), value_integer(GL_RGBA), value_integer(GL_UNSIGNED_BYTE), texels);
+        import_emit_own_upload(self, &IMPORT_CALL_WITH(texImage2D_image, value_integer(target), value_integer(0),
+             value_integer(format), value_integer(GL_RGBA), value_integer(GL_UNSIGNED_BYTE), texels));
         picture_free(&image);
     }
     if (made->lacks & REEL_LACK_TEXTURES) {
         made->lacks = REEL_LACK_TEXTURES;
-    } else if (wanted->reads_mipmaps && is_power_of_two(wanted->size.width) &&
-               is_power_of_two(wanted->size.height)) {
+    } else if (wanted->reads_mipmaps && (self->is_webgl2 || (is_power_of_two(wanted->size.width) &&
+               is_power_of_two(wanted->size.height)))) {
         made->has_mipmaps = wanted->size.width > 1 || wanted->size.height > 1;
         EMIT(self, generateMipmap, value_integer(wanted->target));
     }
+}
+
+/* Spector has pictures only of the first level, and of at most six layers. */
+static void mark_missing(importer *self, picture_texture *made) {
+    made->lacks = REEL_LACK_TEXTURES;
+    made->texture.images[0][0] = (import_surface){{1, 1}, GL_RGBA, GL_UNSIGNED_BYTE, 1};
+    import_emit_image(self, &made->texture, 0, 0, (reel_value){.type = REEL_TYPE_MISSING});
 }
 
 static picture_texture *find_picture_texture(importer *self, const sampler *wanted) {
@@ -124,43 +150,31 @@ static picture_texture *find_picture_texture(importer *self, const sampler *want
         (picture_texture){.key = key, .last_use = ++self->picture_uses, .texture.target = wanted->target};
     found->texture.object.id = import_emit_create(self, IMPORT_CALL(createTexture));
     import_bind_texture(self, wanted->target, &found->texture);
-    fill_from_pictures(self, wanted, found);
+    if (import_has_layers(wanted->target) || wanted->base_level > 0) {
+        mark_missing(self, found);
+    } else {
+        fill_from_pictures(self, wanted, found);
+    }
     return found;
 }
 
 /* What the page bound before it named a unit is taken for a sampler's texture when it has that size. */
 static import_texture *find_page_texture(const importer *self, const sampler *wanted) {
-    const texture_binding *binding = &self->page.textures[wanted->unit][wanted->target != GL_TEXTURE_2D];
+    const texture_binding *binding = &self->page.textures[wanted->unit][wanted->kind];
     if (binding->is_known) {
         return binding->texture;
     }
-    import_texture *guess = self->page.textures[IMPORT_UNKNOWN_UNIT][wanted->target != GL_TEXTURE_2D].texture;
+    import_texture *guess = self->page.textures[IMPORT_UNKNOWN_UNIT][wanted->kind].texture;
     if (!guess || wanted->size.width == 0) {
         return NULL;
     }
-    spector_size size = guess->faces[0].size;
+    spector_size size = guess->images[0][0].size;
     return size.width == 0 || spector_same_size(size, wanted->size) ? guess : NULL;
 }
 
 static void reach_texture(importer *self, const sampler *wanted, import_texture *texture) {
-    static const struct {
-        const char *key;
-        uint32_t name;
-    } parameters[] = {
-        {"minFilter", GL_TEXTURE_MIN_FILTER},
-        {"magFilter", GL_TEXTURE_MAG_FILTER},
-        {"wrapS", GL_TEXTURE_WRAP_S},
-        {"wrapT", GL_TEXTURE_WRAP_T},
-    };
     import_bind_texture(self, wanted->target, texture);
-    for (size_t i = 0; texture && i < COUNT_OF(parameters); i++) {
-        uint32_t value = spector_constant(node_get(wanted->json, parameters[i].key), 0);
-        import_set_texture_parameter(self, texture, parameters[i].name, value);
-    }
-    if (texture) {
-        double anisotropy = node_number(node_get(wanted->json, "anisotropy"));
-        import_set_texture_parameter(self, texture, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
-    }
+    import_reach_sampling(self, texture, wanted->json);
 }
 
 static uint32_t reach_sampler(importer *self, const sampler *wanted, bool may_guess) {
@@ -168,7 +182,7 @@ static uint32_t reach_sampler(importer *self, const sampler *wanted, bool may_gu
         self->trace.unit = wanted->unit;
         EMIT(self, activeTexture, value_integer(GL_TEXTURE0 + wanted->unit));
     }
-    bool is_certain = self->page.textures[wanted->unit][wanted->target != GL_TEXTURE_2D].is_known;
+    bool is_certain = self->page.textures[wanted->unit][wanted->kind].is_known;
     import_texture *own = is_certain || may_guess ? find_page_texture(self, wanted) : NULL;
     bool is_unbound = wanted->json ? !node_text(node_get(wanted->json, "magFilter")) : is_certain && !own;
     if (is_unbound) {
@@ -178,7 +192,7 @@ static uint32_t reach_sampler(importer *self, const sampler *wanted, bool may_gu
     if (own) {
         import_settle_texture(self, own, wanted->size);
     }
-    bool can_use_own = own && is_whole(own, wanted);
+    bool can_use_own = own && is_whole(self, own, wanted);
     if (can_use_own && (is_certain || !node_first(node_get(wanted->json, "visual")))) {
         reach_texture(self, wanted, own);
         return 0;
@@ -190,30 +204,33 @@ static uint32_t reach_sampler(importer *self, const sampler *wanted, bool may_gu
     return can_use_own ? 0 : lacks;
 }
 
-static sampler read_sampler(uint32_t type, node *value, node *texture) {
+static sampler read_sampler(uint32_t target, node *value, node *texture) {
     uint32_t filter = spector_constant(node_get(texture, "minFilter"), GL_NEAREST_MIPMAP_LINEAR);
+    filter = spector_constant(node_get(texture, "samplerMinFilter"), filter);
     return (sampler){
         .json = texture,
-        .target = type == GL_SAMPLER_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP,
+        .target = target,
         .unit = node_count(value, IMPORT_MAX_UNITS - 1, 0),
         .size = import_read_size(texture),
         .reads_mipmaps = filter != GL_NEAREST && filter != GL_LINEAR,
+        .kind = import_kind_of(target),
+        .base_level = node_count(node_get(texture, "baseLevel"), INT32_MAX, 0),
     };
 }
 
 static size_t read_samplers(node *snapshot, sampler *samplers, size_t limit) {
     size_t count = 0;
     NODE_FOR_EACH(entry, node_get(snapshot, "uniforms")) {
-        uint32_t type = spector_constant(node_get(entry, "type"), 0);
-        if (type != GL_SAMPLER_2D && type != GL_SAMPLER_CUBE) {
+        uint32_t target = import_sampled_target(spector_constant(node_get(entry, "type"), 0));
+        if (!target) {
             continue;
         }
         if (node_get(entry, "value") && count < limit) {
-            samplers[count++] = read_sampler(type, node_get(entry, "value"), node_get(entry, "texture"));
+            samplers[count++] = read_sampler(target, node_get(entry, "value"), node_get(entry, "texture"));
         }
         node *texture = node_first(node_get(entry, "textures"));
         for (node *item = node_first(node_get(entry, "values")); item && count < limit; item = item->next) {
-            samplers[count++] = read_sampler(type, node_get(item, "value"), texture);
+            samplers[count++] = read_sampler(target, node_get(item, "value"), texture);
             texture = texture ? texture->next : NULL;
         }
     }
@@ -228,7 +245,7 @@ uint32_t import_prepare_samplers(importer *self, node *snapshot) {
     const sampler *fitting = NULL;
     bool may_guess = true;
     for (const sampler *each = samplers; each < samplers + count; each++) {
-        if (!self->page.textures[each->unit][each->target != GL_TEXTURE_2D].is_known &&
+        if (!self->page.textures[each->unit][each->kind].is_known &&
             find_page_texture(self, each)) {
             may_guess &= !fitting || fitting->unit == each->unit;
             fitting = each;

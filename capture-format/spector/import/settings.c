@@ -58,16 +58,27 @@ void import_reach_state(importer *self, const spector_state *state) {
     }
 }
 
+void import_emit_own_upload(importer *self, const reel_record *call) {
+    spector_state page = self->state;
+    spector_state plain = page;
+    for (size_t index = 0; self->is_webgl2 && index < SPECTOR_PARAMETER_COUNT; index++) {
+        const spector_parameter *parameter = &spector_parameters[index];
+        bool is_step = parameter->is_webgl2 || parameter->form == SPECTOR_BOOL;
+        if (parameter->group == SPECTOR_ALIGNMENT && is_step && plain.values[index][0] > 0) {
+            plain.values[index][0] = 0;
+        }
+    }
+    import_reach_state(self, &plain);
+    import_emit(self, call);
+    import_reach_state(self, &page);
+}
+
 static double read_value(const spector_parameter *parameter, node *value) {
     const char *text = node_text(value);
     if (text && parameter->form == SPECTOR_MASK) {
         return (uint32_t)strtoll(text, NULL, strchr(text, '(') ? 10 : 2);
     }
-    if (text && isnan(node_number(value))) {
-        uint32_t constant = spector_constant(value, UINT32_MAX);
-        return constant == UINT32_MAX ? (double)NAN : (double)constant;
-    }
-    double number = node_number(value);
+    double number = import_read_setting(value);
     return fabs(number) <= UINT32_MAX ? number : (double)NAN;
 }
 
@@ -86,7 +97,9 @@ void import_reach_snapshot(importer *self, node *holder) {
         if (index == 0 || parameter->group != parameter[-1].group) {
             group = node_get(holder, spector_group_names[parameter->group]);
         }
-        read_parameter(parameter, node_get(group, parameter->name), state.values[index]);
+        if (self->is_webgl2 || !parameter->is_webgl2) {
+            read_parameter(parameter, node_get(group, spector_parameter_key(parameter, self->is_webgl2)), state.values[index]);
+        }
     }
     import_reach_state(self, &state);
 }

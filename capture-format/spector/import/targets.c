@@ -1,4 +1,4 @@
-/* What is drawn to, and which of its planes the trace has as the page had them. */
+/* Clears, blits and draws, and what each does to the planes that the trace has as the page had them. */
 #include "spector/import/importer.h"
 
 #include <string.h>
@@ -10,231 +10,100 @@ enum {
 
 /* A clear does not name its framebuffer's attachments, so it may have to wait for a draw that does. */
 typedef struct waiting_clear {
-    uint32_t mask;
+    reel_record call;
+    uint32_t list[4]; /* The data of the call's list, if it has one. */
     spector_state state;
 } waiting_clear;
 
-static const uint32_t depth_and_stencil_points[] = {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT,
-                                                    GL_DEPTH_STENCIL_ATTACHMENT};
-
-static uint32_t point_name(uint32_t point) {
-    return point < IMPORT_COLOR_POINTS ? GL_COLOR_ATTACHMENT0 + point
-                                       : depth_and_stencil_points[point - IMPORT_COLOR_POINTS];
-}
-
-static uint32_t point_planes(uint32_t point) {
-    static const uint32_t planes[] = {GL_DEPTH_BUFFER_BIT, GL_STENCIL_BUFFER_BIT,
-                                      GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT};
-    return point < IMPORT_COLOR_POINTS ? GL_COLOR_BUFFER_BIT : planes[point - IMPORT_COLOR_POINTS];
-}
+/* One image of the page's draw framebuffer. */
+typedef struct target_image {
+    import_place place;
+    uint32_t planes; /* Those that are drawn there. 0 when nothing is. */
+    bool is_older;   /* Than the capture, so that it may be attached to other framebuffers unseen. */
+} target_image;
 
 static double setting(const importer *self, uint32_t name) {
     return *spector_state_get(&self->state, name);
 }
 
-static import_surface *attached_surface(const import_attachment *attachment) {
-    if (!attachment->object || attachment->level > 0) {
-        return NULL;
-    }
-    if (attachment->target == GL_RENDERBUFFER) {
-        return &((import_renderbuffer *)attachment->object)->surface;
-    }
-    return &((import_texture *)attachment->object)->faces[import_face_index(attachment->target)];
+static bool is_described(const import_framebuffer *framebuffer) {
+    return !framebuffer || framebuffer->object.was_created || framebuffer->had_snapshot;
 }
 
-/* The surface at a point of the page's framebuffer, with the planes that are drawn there; or NULL. */
-static import_surface *target_surface(importer *self, uint32_t point, uint32_t *planes) {
-    if (!self->page.framebuffer) {
-        *planes = self->canvas_planes;
-        return point == 0 ? &self->canvas : NULL;
+static target_image image_at(importer *self, uint32_t point) {
+    static const uint32_t planes[] = {GL_DEPTH_BUFFER_BIT, GL_STENCIL_BUFFER_BIT,
+                                      GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT};
+    const import_framebuffer *framebuffer = self->page.framebuffer;
+    if (!framebuffer) {
+        return point == 0 ? (target_image){import_whole(&self->canvas), self->canvas_planes} : (target_image){0};
     }
-    *planes = point_planes(point);
-    return attached_surface(&self->page.framebuffer->attachments[point]);
-}
-
-static uint32_t unknown_planes(importer *self) {
-    uint32_t unknown = 0;
-    for (uint32_t point = 0; point < IMPORT_POINTS; point++) {
-        uint32_t planes;
-        const import_surface *surface = target_surface(self, point, &planes);
-        unknown |= surface ? planes & ~surface->known : 0;
-    }
-    return unknown;
-}
-
-void import_describe_surface(import_surface *surface, node *tagged) {
-    node *described = node_get(tagged, SPECTOR_CUSTOM_DATA);
-    import_surface found = {
-        .size = import_read_size(described),
-        .format = spector_constant(node_get(described, "internalFormat"), 0),
-        .type = spector_constant(node_get(described, "type"), 0),
-    };
-    if (found.size.width > 0 &&
-        (!spector_same_size(found.size, surface->size) || found.format != surface->format)) {
-        *surface = found;
-    }
-}
-
-static import_attachment read_attachment(importer *self, uint32_t target, node *tagged, uint32_t level) {
-    if (target != GL_RENDERBUFFER) {
-        return (import_attachment){(import_object *)import_texture_of(self, target, tagged), target, level};
-    }
-    import_renderbuffer *renderbuffer = import_object_of(self, REEL_KIND_RENDERBUFFER, tagged);
-    if (renderbuffer) {
-        import_describe_surface(&renderbuffer->surface, tagged);
-    }
-    return (import_attachment){(import_object *)renderbuffer, target, 0};
-}
-
-static void allocate(importer *self, import_framebuffer *framebuffer, uint32_t point) {
     const import_attachment *attachment = &framebuffer->attachments[point];
-    import_surface *surface = attached_surface(attachment);
-    if (!surface || surface->is_allocated) {
+    import_place place = import_attached_place(attachment);
+    uint32_t drawn = framebuffer->has_draw_buffers ? framebuffer->drawn_points : 1;
+    if (!place.surface || (point < IMPORT_COLOR_POINTS && !(drawn >> point & 1))) {
+        return (target_image){0};
+    }
+    return (target_image){place, point < IMPORT_COLOR_POINTS ? GL_COLOR_BUFFER_BIT : planes[point - IMPORT_COLOR_POINTS],
+                          !attachment->object->was_created};
+}
+
+/* The rectangle is a left, a bottom, a width and a height. */
+static bool covers(const double *box, spector_size size) {
+    return box[0] <= 0 && box[1] <= 0 && box[0] + box[2] >= size.width && box[1] + box[3] >= size.height;
+}
+
+/* For planes that get known values wherever the scissor lets them. */
+static void fill(importer *self, target_image image, uint32_t planes) {
+    planes &= image.planes;
+    if (!planes || (setting(self, GL_SCISSOR_TEST) == 1 &&
+                    !covers(spector_state_get(&self->state, GL_SCISSOR_BOX), image.place.surface->size))) {
         return;
     }
-    bool is_renderbuffer = attachment->target == GL_RENDERBUFFER;
-    if (surface->size.width == 0) {
-        /* It was made before Spector began to watch. The viewport is all there is to go by. */
-        static const uint32_t formats[] = {GL_DEPTH_COMPONENT16, GL_STENCIL_INDEX8, GL_DEPTH_STENCIL};
-        const double *viewport = spector_state_get(&self->state, GL_VIEWPORT);
-        double width = viewport[0] + viewport[2];
-        double height = viewport[1] + viewport[3];
-        bool is_color = point < IMPORT_COLOR_POINTS;
-        if (!(width >= 1 && width <= PICTURE_MAX_SIDE && height >= 1 && height <= PICTURE_MAX_SIDE)) {
-            return;
-        }
-        *surface = (import_surface){{(int)width, (int)height},
-                                    is_color ? GL_RGBA : GL_DEPTH_COMPONENT,
-                                    is_color ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT};
-        if (is_renderbuffer) {
-            surface->format = is_color ? GL_RGBA4 : formats[point - IMPORT_COLOR_POINTS];
-        }
-        framebuffer->has_guessed_size = true;
+    import_learn(image.place, planes);
+    if (image.is_older) {
+        import_check_memory(self, bytes_append(&self->filled_places, &image.place, sizeof image.place));
     }
-    if (is_renderbuffer) {
-        surface->is_allocated = true;
-        reel_value target = value_integer(GL_RENDERBUFFER);
-        EMIT(self, bindRenderbuffer, target, value_object(attachment->object->id));
-        EMIT(self, renderbufferStorage, target, value_integer(surface->format),
-             value_integer(surface->size.width), value_integer(surface->size.height));
-    } else {
-        import_allocate_face(self, (import_texture *)attachment->object, attachment->target);
+    if (image.place.surface == &self->canvas && planes & GL_COLOR_BUFFER_BIT) {
+        self->lacks_first_picture = false;
+        self->lacks_canvas_write = false;
     }
 }
 
-static bool same_attachment(const import_attachment *a, const import_attachment *b) {
-    return a->object == b->object && (!a->object || (a->target == b->target && a->level == b->level));
+/* For planes that a call other than a draw gave values that the trace lacks. */
+static void spoil(importer *self, target_image image, uint32_t planes) {
+    import_forget(image.place, image.planes & planes);
+    self->lacks_canvas_write |= image.place.surface == &self->canvas && planes & GL_COLOR_BUFFER_BIT;
 }
 
-static void reach_attachments(importer *self, import_framebuffer *framebuffer) {
-    for (uint32_t point = 0; point < IMPORT_POINTS; point++) {
-        allocate(self, framebuffer, point);
-        const import_attachment *wanted = &framebuffer->attachments[point];
-        if (same_attachment(wanted, &framebuffer->in_trace[point])) {
-            continue;
-        }
-        framebuffer->in_trace[point] = *wanted;
-        reel_value target = value_integer(GL_FRAMEBUFFER);
-        reel_value name = value_integer(point_name(point));
-        reel_value object = value_object(import_id(wanted->object));
-        if (wanted->object && wanted->target != GL_RENDERBUFFER) {
-            EMIT(self, framebufferTexture2D, target, name, value_integer(wanted->target), object,
-                 value_integer(wanted->level));
-        } else {
-            EMIT(self, framebufferRenderbuffer, target, name, value_integer(GL_RENDERBUFFER), object);
-        }
+static uint32_t cleared_planes(const reel_record *call) {
+    uint32_t first = (uint32_t)call->args[0].integer;
+    if (call->function->opcode == REEL_OP_clear) {
+        return first;
     }
+    return (first == GL_COLOR ? GL_COLOR_BUFFER_BIT : 0) |
+           (first == GL_DEPTH || first == GL_DEPTH_STENCIL ? GL_DEPTH_BUFFER_BIT : 0) |
+           (first == GL_STENCIL || first == GL_DEPTH_STENCIL ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
-bool import_use_framebuffer(importer *self) {
-    import_framebuffer *framebuffer = self->page.framebuffer;
-    if (self->trace.framebuffer != import_id(framebuffer)) {
-        self->trace.framebuffer = import_id(framebuffer);
-        EMIT(self, bindFramebuffer, value_integer(GL_FRAMEBUFFER), value_object(import_id(framebuffer)));
-    }
-    if (framebuffer) {
-        reach_attachments(self, framebuffer);
-    }
-    uint32_t planes;
-    const import_surface *color = target_surface(self, 0, &planes);
-    return color && color->known & GL_COLOR_BUFFER_BIT;
-}
-
-static void attach(importer *self, import_framebuffer *framebuffer, const import_command *command) {
-    uint32_t point = 0;
-    while (point < IMPORT_POINTS && point_name(point) != import_integer(command, 1)) {
-        point++;
-    }
-    if (framebuffer && point < IMPORT_POINTS) {
-        bytes_free(&framebuffer->object.held[WAITING_CLEARS]);
-        framebuffer->attachments[point] = read_attachment(self, import_integer(command, 2),
-                                                          command->arguments[3], import_integer(command, 4));
-    }
-}
-
-static void set_draw_buffers(importer *self, const uint32_t *buffers, size_t count) {
-    import_use_framebuffer(self);
-    EMIT(self, drawBuffersWEBGL, value_bytes(REEL_TYPE_UINT32, buffers, count * sizeof *buffers));
-    if (self->page.framebuffer) {
-        self->page.framebuffer->has_draw_buffers = true;
-    }
-}
-
-static void follow_draw_buffers(importer *self, node *list) {
-    uint32_t buffers[IMPORT_COLOR_POINTS];
-    size_t count = 0;
-    for (node *item = node_first(list); item && count < COUNT_OF(buffers); item = item->next) {
-        buffers[count++] = spector_constant(item, GL_NONE);
-    }
-    set_draw_buffers(self, buffers, count);
-}
-
-void import_follow_target(importer *self, const import_command *command) {
-    page_bindings *page = &self->page;
-    switch (command->call.function->opcode) {
-    case REEL_OP_bindFramebuffer:
-        page->framebuffer = import_object_of(self, REEL_KIND_FRAMEBUFFER, command->arguments[1]);
-        break;
-    case REEL_OP_bindRenderbuffer:
-        page->renderbuffer = import_object_of(self, REEL_KIND_RENDERBUFFER, command->arguments[1]);
-        break;
-    case REEL_OP_renderbufferStorage:
-        if (page->renderbuffer) {
-            spector_size size = {import_integer(command, 2) & INT32_MAX,
-                                 import_integer(command, 3) & INT32_MAX};
-            page->renderbuffer->surface =
-                (import_surface){size, import_integer(command, 1), .known = IMPORT_ALL_PLANES};
-        }
-        break;
-    case REEL_OP_drawBuffersWEBGL:
-        follow_draw_buffers(self, command->arguments[0]);
-        break;
-    default:
-        attach(self, page->framebuffer, command);
-        break;
-    }
-}
-
-static bool scissor_spares(const importer *self, spector_size size) {
-    const double *box = spector_state_get(&self->state, GL_SCISSOR_BOX);
-    return setting(self, GL_SCISSOR_TEST) == 1 &&
-           !(box[0] <= 0 && box[1] <= 0 && box[0] + box[2] >= size.width && box[1] + box[3] >= size.height);
-}
-
-static void clear(importer *self, uint32_t mask) {
-    import_use_framebuffer(self);
-    EMIT(self, clear, value_integer(mask));
+static uint32_t unmasked_planes(const importer *self) {
     const double *colors = spector_state_get(&self->state, GL_COLOR_WRITEMASK);
     double stencil_mask = setting(self, GL_STENCIL_WRITEMASK);
-    mask &= colors[0] && colors[1] && colors[2] && colors[3] ? ~0u : ~(uint32_t)GL_COLOR_BUFFER_BIT;
-    mask &= setting(self, GL_DEPTH_WRITEMASK) ? ~0u : ~(uint32_t)GL_DEPTH_BUFFER_BIT;
-    mask &= stencil_mask >= 0 && (~(uint64_t)stencil_mask & 0xFF) ? ~(uint32_t)GL_STENCIL_BUFFER_BIT : ~0u;
-    for (uint32_t point = 0; point < IMPORT_POINTS; point++) {
-        uint32_t planes;
-        import_surface *surface = target_surface(self, point, &planes);
-        if (surface && !scissor_spares(self, surface->size)) {
-            surface->known |= planes & mask;
-            self->lacks_first_picture &= !(surface == &self->canvas && mask & GL_COLOR_BUFFER_BIT);
+    return (colors[0] && colors[1] && colors[2] && colors[3] ? GL_COLOR_BUFFER_BIT : 0) |
+           (setting(self, GL_DEPTH_WRITEMASK) ? GL_DEPTH_BUFFER_BIT : 0) |
+           (stencil_mask >= 0 && (~(uint64_t)stencil_mask & 0xFF) ? 0 : GL_STENCIL_BUFFER_BIT);
+}
+
+static void clear(importer *self, const reel_record *call) {
+    import_use_framebuffer(self);
+    import_emit(self, call);
+    for (uint32_t point = 0; point < IMPORT_POINTS && setting(self, GL_RASTERIZER_DISCARD) != 1; point++) {
+        if (call->function->opcode != REEL_OP_clear && point < IMPORT_COLOR_POINTS && point != call->args[1].integer) {
+            continue;
+        }
+        if (call->args[2].type == REEL_TYPE_MISSING) {
+            spoil(self, image_at(self, point), cleared_planes(call));
+        } else {
+            fill(self, image_at(self, point), cleared_planes(call) & unmasked_planes(self));
         }
     }
 }
@@ -242,61 +111,95 @@ static void clear(importer *self, uint32_t mask) {
 void import_follow_clear(importer *self, const import_command *command) {
     import_reach_snapshot(self, command->json);
     import_follow_visual_state(self, command->json);
-    import_framebuffer *framebuffer = self->page.framebuffer;
-    if (!framebuffer || framebuffer->was_created || framebuffer->had_snapshot) {
-        clear(self, import_integer(command, 0));
+    if (is_described(self->page.framebuffer)) {
+        clear(self, &command->call);
         return;
     }
-    bytes *waiting = &framebuffer->object.held[WAITING_CLEARS];
+    bytes *waiting = &self->page.framebuffer->object.held[WAITING_CLEARS];
     if (BYTES_COUNT(waiting, waiting_clear) == MAX_WAITING_CLEARS) {
         waiting->size = 0;
     }
-    waiting_clear added = {import_integer(command, 0), self->state};
+    waiting_clear added = {command->call, .state = self->state};
+    reel_value *list = &added.call.args[2];
+    if (list->size) {
+        list->size = MIN(list->size, sizeof added.list);
+        memcpy(added.list, list->data, list->size);
+    }
     import_check_memory(self, bytes_append(waiting, &added, sizeof added));
+}
+
+void import_drop_waiting_clears(import_framebuffer *framebuffer) {
+    bytes_free(&framebuffer->object.held[WAITING_CLEARS]);
 }
 
 static void make_waiting_clears(importer *self, import_framebuffer *framebuffer) {
     bytes *waiting = &framebuffer->object.held[WAITING_CLEARS];
     spector_state state = self->state;
     for (size_t i = 0; i < BYTES_COUNT(waiting, waiting_clear); i++) {
-        import_reach_state(self, &BYTES_ITEMS(waiting, waiting_clear)[i].state);
-        clear(self, BYTES_ITEMS(waiting, waiting_clear)[i].mask);
+        waiting_clear *each = &BYTES_ITEMS(waiting, waiting_clear)[i];
+        if (each->call.args[2].type >= REEL_TYPE_STRING) {
+            each->call.args[2].data = each->list;
+        }
+        import_reach_state(self, &each->state);
+        clear(self, &each->call);
     }
     import_reach_state(self, &state);
     bytes_free(waiting);
 }
 
-static import_attachment read_snapshot_attachment(importer *self, node *entry) {
-    node *texture = node_get(entry, "texture");
-    uint32_t face = spector_constant(node_get(entry, "textureCubeMapFace"), 0);
-    uint32_t target = face - GL_TEXTURE_CUBE_MAP_POSITIVE_X < IMPORT_FACES ? face : GL_TEXTURE_2D;
-    return read_attachment(self, texture ? target : GL_RENDERBUFFER,
-                           texture ? texture : node_get(entry, "buffer"),
-                           node_count(node_get(entry, "textureLevel"), INT32_MAX, 0));
+/* What a blit goes to may be any image that is older than the capture. */
+static void forget_filled_places(importer *self) {
+    for (size_t i = 0; i < BYTES_COUNT(&self->filled_places, import_place); i++) {
+        import_forget(BYTES_ITEMS(&self->filled_places, import_place)[i], IMPORT_ALL_PLANES);
+    }
+    self->filled_places.size = 0;
 }
 
-static void read_snapshot(importer *self, import_framebuffer *framebuffer, node *described) {
-    uint32_t buffers[IMPORT_COLOR_POINTS];
-    size_t count = 0;
-    node *color = node_first(node_get(described, "colorAttachments"));
-    for (uint32_t point = 0; point < IMPORT_COLOR_POINTS; point++) {
-        framebuffer->attachments[point] = read_snapshot_attachment(self, color);
-        buffers[point] = point_name(point);
-        count += color != NULL;
-        color = color ? color->next : NULL;
+void import_follow_blit(importer *self, const import_command *command) {
+    static const uint32_t each_plane[] = {GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT, GL_STENCIL_BUFFER_BIT};
+    uint32_t mask = import_integer(command, 8);
+    uint32_t known = 0;
+    for (size_t i = 0; i < COUNT_OF(each_plane); i++) {
+        import_place source = import_use_source(self, each_plane[i]);
+        bool is_absent = !source.surface && is_described(self->page.read_framebuffer);
+        known |= is_absent ? each_plane[i] : import_known_planes(source) & each_plane[i];
     }
-    if (!framebuffer->attachments[IMPORT_DEPTH_STENCIL_POINT].object) {
-        framebuffer->attachments[IMPORT_DEPTH_POINT] =
-            read_snapshot_attachment(self, node_get(described, "depthAttachment"));
-        framebuffer->attachments[IMPORT_STENCIL_POINT] =
-            read_snapshot_attachment(self, node_get(described, "stencilAttachment"));
+    if (!is_described(self->page.framebuffer)) {
+        import_drop_waiting_clears(self->page.framebuffer);
+        forget_filled_places(self);
     }
     import_use_framebuffer(self);
-    if (count > 1 && !framebuffer->has_draw_buffers) {
-        set_draw_buffers(self, buffers, count);
+    if (is_described(self->page.framebuffer) && is_described(self->page.read_framebuffer)) {
+        import_emit(self, &command->call);
+    } else {
+        known = 0;
+        import_emit_note(self, command->json);
     }
-    framebuffer->had_snapshot = true;
-    make_waiting_clears(self, framebuffer);
+    const reel_value *corners = &command->call.args[4];
+    double box[4];
+    for (size_t i = 0; i < 2; i++) {
+        box[i] = (double)MIN(corners[i].integer, corners[i + 2].integer);
+        box[i + 2] = (double)MAX(corners[i].integer, corners[i + 2].integer) - box[i];
+    }
+    for (uint32_t point = 0; point < IMPORT_POINTS; point++) {
+        target_image image = image_at(self, point);
+        fill(self, image, image.planes && covers(box, image.place.surface->size) ? mask & known : 0);
+        spoil(self, image, mask & ~known);
+    }
+}
+
+void import_follow_invalidation(importer *self, const import_command *command) {
+    bool is_read_side = import_integer(command, 0) == GL_READ_FRAMEBUFFER;
+    if (!is_described(is_read_side ? self->page.read_framebuffer : self->page.framebuffer)) {
+        import_emit_note(self, command->json);
+        return;
+    }
+    if (is_read_side) {
+        import_use_source(self, GL_COLOR_BUFFER_BIT);
+    } else {
+        import_use_framebuffer(self);
+    }
+    import_emit(self, &command->call);
 }
 
 static bool depends_on_contents(uint32_t test, uint32_t function, const importer *self) {
@@ -304,10 +207,10 @@ static bool depends_on_contents(uint32_t test, uint32_t function, const importer
            setting(self, function) != GL_NEVER;
 }
 
-/* Spector leaves a depth-stencil attachment out, so without the other two there may be one. */
-static bool may_hide_attachment(const import_framebuffer *framebuffer) {
+/* In WebGL 1 Spector leaves a depth-stencil attachment out, so without the other two there may be one. */
+static bool may_hide_attachment(const importer *self, const import_framebuffer *framebuffer) {
     const import_attachment *attachments = framebuffer->attachments;
-    return !framebuffer->was_created && !attachments[IMPORT_DEPTH_POINT].object &&
+    return !self->is_webgl2 && !framebuffer->object.was_created && !attachments[IMPORT_DEPTH_POINT].object &&
            !attachments[IMPORT_STENCIL_POINT].object && !attachments[IMPORT_DEPTH_STENCIL_POINT].object;
 }
 
@@ -318,10 +221,14 @@ uint32_t import_prepare_target(importer *self, node *snapshot) {
             import_object_of(self, REEL_KIND_FRAMEBUFFER, node_get(described, "frameBuffer"));
     }
     import_framebuffer *framebuffer = self->page.framebuffer;
-    if (framebuffer && described && !framebuffer->was_created) {
-        read_snapshot(self, framebuffer, described);
+    if (framebuffer && described && !framebuffer->object.was_created) {
+        import_read_framebuffer(self, framebuffer, described);
+        make_waiting_clears(self, framebuffer);
     }
     import_use_framebuffer(self);
+    if (setting(self, GL_RASTERIZER_DISCARD) == 1) {
+        return 0;
+    }
 
     uint32_t needed = !framebuffer && self->lacks_first_picture ? GL_COLOR_BUFFER_BIT : 0;
     needed |= depends_on_contents(GL_DEPTH_TEST, GL_DEPTH_FUNC, self) ? GL_DEPTH_BUFFER_BIT : 0;
@@ -330,8 +237,11 @@ uint32_t import_prepare_target(importer *self, node *snapshot) {
         needed |= GL_STENCIL_BUFFER_BIT;
     }
     bool is_unknown =
-        needed & unknown_planes(self) ||
-        (framebuffer && (framebuffer->has_guessed_size || (needed && may_hide_attachment(framebuffer))));
+        framebuffer && (framebuffer->has_guessed_size || (needed && may_hide_attachment(self, framebuffer)));
+    for (uint32_t point = 0; point < IMPORT_POINTS; point++) {
+        target_image image = image_at(self, point);
+        is_unknown |= (needed & image.planes & ~import_known_planes(image.place)) != 0;
+    }
     return is_unknown ? REEL_LACK_TARGET : 0;
 }
 
@@ -343,11 +253,8 @@ void import_spoil_target(importer *self, uint32_t lacks) {
         written |=
             setting(self, GL_STENCIL_TEST) && setting(self, GL_STENCIL_WRITEMASK) ? GL_STENCIL_BUFFER_BIT : 0;
     }
-    for (uint32_t point = 0; point < IMPORT_POINTS; point++) {
-        uint32_t planes;
-        import_surface *surface = target_surface(self, point, &planes);
-        if (surface) {
-            surface->known &= ~(planes & written);
-        }
+    for (uint32_t point = 0; point < IMPORT_POINTS && setting(self, GL_RASTERIZER_DISCARD) != 1; point++) {
+        target_image image = image_at(self, point);
+        import_forget(image.place, image.planes & written);
     }
 }

@@ -1,7 +1,6 @@
 /* An upload's pixels, from each of the forms in which a capture may hold them. */
 #include "spector/import/importer.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,13 +16,11 @@ bool import_read_view(importer *self, node *given, uint32_t texel_type, reel_val
         double items[SPECTOR_MAX_ITEMS];
         int count = import_read_numbers(given, items, SPECTOR_MAX_ITEMS);
         for (int i = 0; i < count; i++) {
-            if (type == REEL_TYPE_FLOAT32 && !isnan(items[i])) {
-                bytes_append(&self->scratch, &(float){(float)items[i]}, sizeof(float));
-            } else if (items[i] >= 0 && items[i] <= UINT32_MAX) {
-                bytes_append(&self->scratch, &(uint32_t){(uint32_t)items[i]}, api_element_size(type));
-            } else {
+            uint32_t word;
+            if (!import_word_of(items[i], type == REEL_TYPE_FLOAT32, &word)) {
                 return false;
             }
+            bytes_append(&self->scratch, &word, api_element_size(type));
         }
         if (count <= 0) {
             return false;

@@ -1,7 +1,6 @@
 /* A draw's attributes and indices. Vertex arrays have no identity in a capture, so the trace has none. */
 #include "spector/import/importer.h"
 
-#include <math.h>
 #include <string.h>
 
 static const byte_range everything = {0, INT32_MAX};
@@ -20,52 +19,60 @@ typedef struct draw_extent {
 } draw_extent;
 
 static uint32_t type_size(uint32_t type) {
-    return api_type_size(type) ? api_type_size(type) : 4;
+    return webgl_pixel_type_size(type) ? webgl_pixel_type_size(type) : 4;
 }
 
-static void set_value(import_attribute *attribute, const double *numbers, int count) {
-    attribute->has_value = count > 0;
+static uint32_t vertex_size(const import_attribute *attribute) {
+    bool is_packed = attribute->type == GL_INT_2_10_10_10_REV || attribute->type == GL_UNSIGNED_INT_2_10_10_10_REV;
+    return (is_packed ? 1 : attribute->size & 7) * type_size(attribute->type);
+}
+
+static void set_value(import_attribute *attribute, uint32_t type, const double *numbers, int count) {
+    bool is_known = count > 0;
     for (int i = 0; i < 4; i++) {
-        attribute->value[i] = i < count ? (float)numbers[i] : i == 3;
-        attribute->has_value &= !isnan(attribute->value[i]);
+        is_known &= import_word_of(i < count ? numbers[i] : i == 3, type == GL_FLOAT, &attribute->value[i]);
     }
+    attribute->value_type = is_known ? type : 0;
 }
 
+/* Only a matrix's later columns are taken from commands, and a matrix holds floats. */
 void import_follow_attribute(importer *self, const import_command *command) {
     import_attribute *attribute = &self->page.attributes[import_integer(command, 0) % IMPORT_MAX_ATTRIBUTES];
     const reel_function *function = command->call.function;
     double numbers[4];
     if (function->opcode == REEL_OP_vertexAttribPointer) {
         import_buffer *named = import_object_of(self, REEL_KIND_BUFFER, node_get(command->json, "object"));
-        attribute->buffer = named ? named : self->page.array_buffer;
+        attribute->buffer = named ? named : *import_page_buffer(self, GL_ARRAY_BUFFER);
         attribute->size = import_integer(command, 1);
         attribute->type = import_integer(command, 2);
         attribute->is_normalized = import_integer(command, 3);
         attribute->stride = import_integer(command, 4);
         attribute->offset = import_integer(command, 5);
     } else if (function->parameters[1].kind == REEL_KIND_FLOATS) {
-        set_value(attribute, numbers, import_read_numbers(command->arguments[1], numbers, COUNT_OF(numbers)));
+        set_value(attribute, GL_FLOAT, numbers, import_read_numbers(command->arguments[1], numbers, COUNT_OF(numbers)));
     } else {
         for (uint32_t i = 1; i < function->parameter_count; i++) {
             numbers[i - 1] = node_number(command->arguments[i]);
         }
-        set_value(attribute, numbers, (int)function->parameter_count - 1);
+        set_value(attribute, GL_FLOAT, numbers, (int)function->parameter_count - 1);
     }
 }
 
-static import_attribute read_attribute(importer *self, node *entry) {
+static import_attribute read_attribute(importer *self, node *entry, const api_variable_type *type) {
     import_attribute attribute = {
         .is_enabled = node_is(node_get(entry, "enabled"), NODE_TRUE),
         .buffer = import_object_of(self, REEL_KIND_BUFFER, node_get(entry, "bufferBinding")),
         .size = node_count(node_get(entry, "arraySize"), 4, 4),
         .type = spector_constant(node_get(entry, "arrayType"), GL_FLOAT),
         .is_normalized = node_is(node_get(entry, "normalized"), NODE_TRUE),
+        .is_integer = self->is_webgl2 && node_is(node_get(entry, "integer"), NODE_TRUE),
         .stride = node_count(node_get(entry, "stride"), UINT8_MAX, 0),
         .offset = node_count(node_get(entry, "offsetPointer"), INT32_MAX, 0),
         .divisor = node_count(node_get(entry, "divisor"), UINT32_MAX, 0),
     };
     double numbers[4];
-    set_value(&attribute, numbers,
+    bool takes_integers = self->is_webgl2 && type && (type->base == GL_INT || type->base == GL_UNSIGNED_INT);
+    set_value(&attribute, takes_integers ? type->base : GL_FLOAT, numbers,
               import_read_numbers(node_get(entry, "vertexAttrib"), numbers, COUNT_OF(numbers)));
     return attribute;
 }
@@ -75,11 +82,11 @@ static import_attribute matrix_column(const import_attribute *first, uint32_t co
                                       const import_attribute *from_page) {
     import_attribute attribute = from_page->buffer ? *from_page : *first;
     if (!from_page->buffer) {
-        attribute.offset += column * first->size * type_size(first->type);
+        attribute.offset += column * vertex_size(first);
     }
     attribute.is_enabled = first->is_enabled;
     attribute.divisor = first->divisor;
-    attribute.has_value = from_page->has_value;
+    attribute.value_type = from_page->value_type;
     memcpy(attribute.value, from_page->value, sizeof attribute.value);
     return attribute;
 }
@@ -94,7 +101,7 @@ static void read_layout(importer *self, node *snapshot, layout *out) {
             out->used |= 1u << at;
             out->tags[at] = at == first ? node_get(entry, "bufferBinding") : NULL;
             out->attributes[at] =
-                at == first ? read_attribute(self, entry)
+                at == first ? read_attribute(self, entry, type)
                             : matrix_column(&out->attributes[first], at - first, &self->page.attributes[at]);
         }
     }
@@ -109,7 +116,7 @@ static byte_range attribute_bytes(const import_attribute *attribute, const draw_
     if (attribute->divisor) {
         items = (byte_range){0, (extent->instances + attribute->divisor - 1) / attribute->divisor};
     }
-    int64_t size = (attribute->size & 7) * type_size(attribute->type);
+    int64_t size = vertex_size(attribute);
     int64_t stride = attribute->stride ? attribute->stride & UINT8_MAX : size;
     if (items.begin >= items.end) {
         return (byte_range){0};
@@ -141,12 +148,39 @@ static bool use_vertex_buffer(importer *self, const layout *wanted, uint32_t loc
 
 static bool same_pointer(const import_attribute *a, const import_attribute *b) {
     return a->buffer == b->buffer && a->size == b->size && a->type == b->type &&
-           a->is_normalized == b->is_normalized && a->stride == b->stride && a->offset == b->offset;
+           a->is_normalized == b->is_normalized && a->is_integer == b->is_integer && a->stride == b->stride && a->offset == b->offset;
 }
 
-static bool same_value(const import_attribute *a, const import_attribute *b) {
-    return a->has_value == b->has_value && a->value[0] == b->value[0] && a->value[1] == b->value[1] &&
-           a->value[2] == b->value[2] && a->value[3] == b->value[3];
+static void reach_value(importer *self, uint32_t location, const import_attribute *wanted) {
+    import_attribute *current = &self->trace.attributes[location];
+    if (!wanted->value_type || (wanted->value_type == current->value_type &&
+                                memcmp(wanted->value, current->value, sizeof wanted->value) == 0)) {
+        return;
+    }
+    current->value_type = wanted->value_type;
+    memcpy(current->value, wanted->value, sizeof current->value);
+    reel_value index = value_integer(location);
+    reel_value value = value_bytes(api_array_type(wanted->value_type), wanted->value, sizeof wanted->value);
+    if (wanted->value_type == GL_FLOAT) {
+        EMIT(self, vertexAttrib4fv, index, value);
+    } else if (wanted->value_type == GL_INT) {
+        EMIT(self, vertexAttribI4iv, index, value);
+    } else {
+        EMIT(self, vertexAttribI4uiv, index, value);
+    }
+}
+
+static void emit_pointer(importer *self, reel_value index, const import_attribute *wanted) {
+    reel_value size = value_integer(wanted->size);
+    reel_value type = value_integer(wanted->type);
+    reel_value stride = value_integer(wanted->stride);
+    reel_value offset = value_integer(wanted->offset);
+    import_bind_buffer(self, GL_ARRAY_BUFFER, wanted->buffer);
+    if (wanted->is_integer) {
+        EMIT(self, vertexAttribIPointer, index, size, type, stride, offset);
+    } else {
+        EMIT(self, vertexAttribPointer, index, size, type, value_bool(wanted->is_normalized), stride, offset);
+    }
 }
 
 static void reach_attribute(importer *self, uint32_t location, const import_attribute *wanted) {
@@ -159,35 +193,31 @@ static void reach_attribute(importer *self, uint32_t location, const import_attr
     }
     if (!wanted->is_enabled) {
         current->is_enabled = false;
-        if (wanted->has_value && !same_value(wanted, current)) {
-            EMIT(self, vertexAttrib4fv, index,
-                 value_bytes(REEL_TYPE_FLOAT32, wanted->value, sizeof wanted->value));
-            current->has_value = true;
-            memcpy(current->value, wanted->value, sizeof current->value);
-        }
+        reach_value(self, location, wanted);
         return;
     }
     if (!same_pointer(wanted, current)) {
-        import_bind_buffer(self, GL_ARRAY_BUFFER, wanted->buffer);
-        EMIT(self, vertexAttribPointer, index, value_integer(wanted->size), value_integer(wanted->type),
-             value_bool(wanted->is_normalized), value_integer(wanted->stride), value_integer(wanted->offset));
+        emit_pointer(self, index, wanted);
     }
-    if (wanted->divisor != current->divisor) {
+    if (wanted->divisor != current->divisor && self->is_webgl2) {
+        EMIT(self, vertexAttribDivisor, index, value_integer(wanted->divisor));
+    } else if (wanted->divisor != current->divisor) {
         EMIT(self, vertexAttribDivisorANGLE, index, value_integer(wanted->divisor));
     }
     *current = *wanted;
-    current->has_value = false;
+    current->value_type = 0;
 }
 
 /* A multi-draw call has lists in place of these arguments, and so may read everything. */
 static draw_extent read_extent(const import_command *draw) {
     int64_t type = import_named_argument(draw, "type", 0);
     int64_t count = import_named_argument(draw, "count", everything.end);
+    const char *instances = draw->call.function->flags & REEL_FLAG_WEBGL2 ? "instanceCount" : "primcount";
     draw_extent extent = {
         .index_size = type ? type_size((uint32_t)type) : 0,
         .indices.begin = import_named_argument(draw, "offset", 0),
         .vertices.begin = import_named_argument(draw, "first", 0),
-        .instances = import_named_argument(draw, "primcount", count == everything.end ? count : 1),
+        .instances = import_named_argument(draw, instances, count == everything.end ? count : 1),
     };
     extent.indices.end = extent.indices.begin + count * extent.index_size;
     extent.vertices.end = extent.vertices.begin + (type && count ? everything.end : count);
@@ -196,10 +226,11 @@ static draw_extent read_extent(const import_command *draw) {
 
 static bool use_indices(importer *self, node *snapshot, draw_extent *extent) {
     node *tagged = node_get(node_get(snapshot, "elementArray"), "arrayBuffer");
+    import_buffer **bound = import_page_buffer(self, GL_ELEMENT_ARRAY_BUFFER);
     if (tagged) {
-        self->page.element_buffer = import_object_of(self, REEL_KIND_BUFFER, tagged);
+        *bound = import_object_of(self, REEL_KIND_BUFFER, tagged);
     }
-    import_buffer *buffer = self->page.element_buffer;
+    import_buffer *buffer = *bound;
     if (!buffer) {
         /* Older versions do not say which buffer it is. */
         buffer = &self->unknown_indices;
@@ -222,7 +253,7 @@ uint32_t import_prepare_vertices(importer *self, const import_command *draw, nod
             !use_vertex_buffer(self, &wanted, location, &extent)) {
             lacks |= REEL_LACK_VERTICES;
         }
-        if (wanted.used >> location & 1 && !attribute->is_enabled && !attribute->has_value) {
+        if (wanted.used >> location & 1 && !attribute->is_enabled && !attribute->value_type) {
             lacks |= REEL_LACK_VALUES;
         }
         reach_attribute(self, location, attribute);

@@ -1,0 +1,160 @@
+// WebGL 2 can upload depths, but only a shader can read them. So a depth texture is drawn into integers.
+import { whileReading } from '../src/readback/framebuffers.js';
+import { GL, shapeOf, withoutFeedback } from './context.js';
+import { readRgba } from './levels.js';
+import { extensionSwitches } from './settings.js';
+
+/** @typedef {import('./main.js').Watch} Watch */
+/** @typedef {import('./textures.js').Level} Level */
+
+const VERTEX_SHADER = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
+
+/** @type {Record<string, [sampler: string, lookUp: string]>} `slice` is the layer or the face. */
+const LOOK_UPS = {
+  '2D': ['2D', 'texelFetch(source, ivec2(gl_FragCoord), 0)'],
+  '2D_ARRAY': ['2DArray', 'texelFetch(source, ivec3(gl_FragCoord.xy, slice), 0)'],
+  CUBE_MAP: ['Cube', `textureLod(source, vec3[](vec3(1, -at.y, -at.x), vec3(-1, -at.y, at.x), vec3(at.x, 1, at.y),
+    vec3(at.x, -1, -at.y), vec3(at.x, -at.y, 1), vec3(-at.x, -at.y, -1))[slice], 0.0)`],
+};
+
+/** No depth has these bits. */
+const UNDRAWN = 0xffffffff;
+
+const to24Bits = (/** @type {number} */ depth) => Math.round(depth * 0xffffff);
+
+/** @type {Map<number, [format: number, type: number, convert: (depths: Float32Array) => ArrayBufferView]>} */
+const LAYOUTS = new Map([
+  [GL?.DEPTH_COMPONENT16, [GL?.DEPTH_COMPONENT, GL?.UNSIGNED_SHORT, (depths) => {
+    return Uint16Array.from(depths, (depth) => Math.round(depth * 0xffff));
+  }]],
+  [GL?.DEPTH_COMPONENT24, [GL?.DEPTH_COMPONENT, GL?.UNSIGNED_INT, (depths) => {
+    return Uint32Array.from(depths, (depth) => (to24Bits(depth) << 8) | (to24Bits(depth) >> 16));
+  }]],
+  [GL?.DEPTH24_STENCIL8, [GL?.DEPTH_STENCIL, GL?.UNSIGNED_INT_24_8, (depths) => {
+    return Uint32Array.from(depths, (depth) => to24Bits(depth) << 8);
+  }]],
+  [GL?.DEPTH_COMPONENT32F, [GL?.DEPTH_COMPONENT, GL?.FLOAT, (depths) => depths]],
+]);
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {number} target
+ */
+function createProgram(gl, target) {
+  const [sampler, lookUp] = LOOK_UPS[shapeOf(target)];
+  const fragmentShader = `#version 300 es
+    precision highp float; precision highp int;
+    uniform highp sampler${sampler} source; uniform int slice; out uint bits;
+    void main() {
+      vec2 at = 2.0 * gl_FragCoord.xy / vec2(textureSize(source, 0)) - 1.0;
+      bits = floatBitsToUint(${lookUp}.r);
+    }`;
+  const program = gl.createProgram();
+  [VERTEX_SHADER, fragmentShader].forEach((source, index) => {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    gl.deleteShader(shader);
+  });
+  gl.linkProgram(program);
+  return program;
+}
+
+/**
+ * @param {Watch} watch
+ * @param {WebGL2RenderingContext} gl
+ * @param {number} unit
+ * @returns {() => void} Undoes this, and what `drawDepths` binds.
+ */
+function clearTheWay(watch, gl, unit) {
+  const [program, array, framebuffer, renderbuffer, sampler, viewport, mask] = [
+    gl.CURRENT_PROGRAM,
+    gl.VERTEX_ARRAY_BINDING,
+    gl.DRAW_FRAMEBUFFER_BINDING,
+    gl.RENDERBUFFER_BINDING,
+    gl.SAMPLER_BINDING,
+    gl.VIEWPORT,
+    gl.COLOR_WRITEMASK,
+  ].map((name) => gl.getParameter(name));
+  const switches = [gl.SCISSOR_TEST, gl.CULL_FACE, gl.RASTERIZER_DISCARD, ...extensionSwitches(watch)];
+  const enabled = switches.filter((name) => gl.isEnabled(name));
+  enabled.forEach((name) => gl.disable(name));
+  gl.colorMask(true, true, true, true);
+  return () => {
+    gl.colorMask(mask[0], mask[1], mask[2], mask[3]);
+    enabled.forEach((name) => gl.enable(name));
+    gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+    gl.bindSampler(unit, sampler);
+    gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
+    gl.bindVertexArray(array);
+    gl.useProgram(program);
+  };
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {Level} level
+ * @param {number} unit
+ * @returns {Uint32Array[]} For each layer, the bits of floats.
+ */
+function drawDepths(gl, level, unit) {
+  const program = createProgram(gl, level.target);
+  const [array, sampler] = [gl.createVertexArray(), gl.createSampler()];
+  const [framebuffer, renderbuffer] = [gl.createFramebuffer(), gl.createRenderbuffer()];
+  gl.useProgram(program);
+  gl.uniform1i(gl.getUniformLocation(program, 'source'), unit);
+  gl.bindVertexArray(array);
+  gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  gl.bindSampler(unit, sampler);
+  gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+  gl.renderbufferStorage(gl.RENDERBUFFER, gl.R32UI, level.width, level.height);
+  gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
+  gl.framebufferRenderbuffer(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, renderbuffer);
+  gl.viewport(0, 0, level.width, level.height);
+  const face = shapeOf(level.target) === 'CUBE_MAP' ? level.target - gl.TEXTURE_CUBE_MAP_POSITIVE_X : 0;
+  const layers = whileReading(gl, framebuffer, () => Array.from({ length: level.depth || 1 }, (_, layer) => {
+    gl.uniform1i(gl.getUniformLocation(program, 'slice'), face + layer);
+    gl.clearBufferuiv(gl.COLOR, 0, [UNDRAWN, 0, 0, 0]);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    const rgba = readRgba(gl, level, { format: gl.RED_INTEGER, readType: gl.UNSIGNED_INT });
+    return new Uint32Array(rgba.length / 4).map((__, pixel) => rgba[pixel * 4]);
+  }));
+  gl.deleteFramebuffer(framebuffer);
+  gl.deleteRenderbuffer(renderbuffer);
+  gl.deleteSampler(sampler);
+  gl.deleteVertexArray(array);
+  gl.deleteProgram(program);
+  return layers;
+}
+
+/**
+ * @param {Watch} watch
+ * @param {Level} level The base level of the texture on the active unit.
+ * @returns {import('./levels.js').Contents | undefined} Nothing when it holds no depths that can be read.
+ */
+export function readDepths(watch, level) {
+  const { gl2: gl } = watch;
+  const layout = LAYOUTS.get(level.internalformat);
+  const program = gl?.getParameter(gl.CURRENT_PROGRAM);
+  // Neither a deleted program nor a colour mask for each draw buffer could be put back.
+  if (!gl || !layout || watch.hasIndexedSettings || (program && gl.getProgramParameter(program, gl.DELETE_STATUS))) {
+    return undefined;
+  }
+  const unit = gl.getParameter(gl.ACTIVE_TEXTURE) - gl.TEXTURE0;
+  const drawn = withoutFeedback(gl, () => {
+    const restore = clearTheWay(watch, gl, unit);
+    const layers = drawDepths(gl, level, unit);
+    restore();
+    return layers;
+  });
+  if (drawn.some((bits) => bits.includes(UNDRAWN))) {
+    return undefined;
+  }
+  const [format, type, convert] = layout;
+  const layers = drawn.map((bits) => convert(new Float32Array(bits.buffer)));
+  return { format, type, layers, lacksStencil: format === gl.DEPTH_STENCIL };
+}
