@@ -113,13 +113,12 @@ function addTextures(watch, capture, program) {
 }
 
 /**
- * The buffers of uniform blocks and of transform feedback.
  * @param {Watch} watch
  * @param {WebGL2RenderingContext} gl
  * @param {Capture} capture
  * @param {WebGLProgram} program
  */
-function addRanges(watch, gl, capture, program) {
+function addBlocks(watch, gl, capture, program) {
   for (let index = gl.getProgramParameter(program, gl.ACTIVE_UNIFORM_BLOCKS); index-- > 0;) {
     const binding = gl.getActiveUniformBlockParameter(program, index, gl.UNIFORM_BLOCK_BINDING);
     const names = [gl.UNIFORM_BUFFER_BINDING, gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE];
@@ -127,9 +126,16 @@ function addRanges(watch, gl, capture, program) {
     const range = [defineBuffer(watch, capture, buffer), start, size];
     capture.update(`block ${binding}`, 'bindBufferRange', [gl.UNIFORM_BUFFER, binding, ...range]);
   }
-  const isActive = gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE);
-  for (let index = isActive ? gl.getParameter(gl.MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS) : 0; index-- > 0;) {
-    defineBuffer(watch, capture, gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, index));
+}
+
+/**
+ * This comes before transform feedback begins, since its buffers cannot be read from then on.
+ * @param {Watch} watch
+ * @param {Capture} capture
+ */
+export function addFeedbackBuffers(watch, capture) {
+  for (let index = watch.gl.getParameter(GL.MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS); index-- > 0;) {
+    defineBuffer(watch, capture, watch.gl2?.getIndexedParameter(GL.TRANSFORM_FEEDBACK_BUFFER_BINDING, index));
   }
 }
 
@@ -165,7 +171,7 @@ export function addDraw(watch, capture, name, args) {
     addTextures(watch, capture, program);
   }
   if (program && gl2) {
-    addRanges(watch, gl2, capture, program);
+    addBlocks(watch, gl2, capture, program);
   }
   if (name.startsWith('multi')) {
     capture.addLists(usedLists(args));

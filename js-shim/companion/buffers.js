@@ -10,6 +10,9 @@ import { CONSTANTS, GL, withoutFeedback } from './context.js';
 /** @type {WeakMap<WebGLBuffer, { bytes: Uint8Array, usage: number }>} */
 const copies = new WeakMap();
 
+/** What a read that the browser refuses leaves in place. */
+const UNREAD = [0xfb, 0x03, 0xc5, 0x7f, 0x9d, 0x5e, 0xa1, 0x47];
+
 /** For each target, the name of what is bound to it. */
 const BINDINGS = new Map(Object.keys(CONSTANTS).filter((name) => name.endsWith('_BUFFER')).map((name) => {
   return [CONSTANTS[name], CONSTANTS[`${name}_BINDING`]];
@@ -28,7 +31,7 @@ export function boundBuffer(gl, target) {
  * Reads as much of the range as the buffer has.
  * @param {WebGL2RenderingContext} gl
  * @param {WebGLBuffer} buffer
- * @returns Nothing for a deleted buffer, which can no longer be bound.
+ * @returns Nothing for a buffer that is deleted, or that transform feedback has begun to write to.
  */
 export function readBuffer(gl, buffer, offset = 0, length = Infinity) {
   if (!gl.isBuffer(buffer)) {
@@ -41,11 +44,13 @@ export function readBuffer(gl, buffer, offset = 0, length = Infinity) {
     const rest = gl.getBufferParameter(target, gl.BUFFER_SIZE) - offset;
     const bytes = new Uint8Array(Math.max(Math.min(length, rest), 0));
     const usage = gl.getBufferParameter(target, gl.BUFFER_USAGE);
+    const start = bytes.subarray(0, UNREAD.length);
+    start.set(UNREAD.slice(0, start.length));
     if (bytes.length) {
       gl.getBufferSubData(target, offset, bytes);
     }
     gl.bindBuffer(target, bound);
-    return { bytes, usage };
+    return bytes.length && start.every((byte, index) => byte === UNREAD[index]) ? undefined : { bytes, usage };
   });
 }
 

@@ -81,9 +81,12 @@ function clearTheWay(watch, gl, unit) {
   const switches = [gl.SCISSOR_TEST, gl.CULL_FACE, gl.RASTERIZER_DISCARD, ...extensionSwitches(watch)];
   const enabled = switches.filter((name) => gl.isEnabled(name));
   enabled.forEach((name) => gl.disable(name));
-  gl.colorMask(true, true, true, true);
+  const indexed = watch.hasIndexedSettings && gl.getExtension('OES_draw_buffers_indexed');
+  /** @type {(red: boolean, green: boolean, blue: boolean, alpha: boolean) => void} */
+  const setMask = indexed ? indexed.colorMaskiOES.bind(indexed, 0) : gl.colorMask;
+  setMask(true, true, true, true);
   return () => {
-    gl.colorMask(mask[0], mask[1], mask[2], mask[3]);
+    setMask(mask[0], mask[1], mask[2], mask[3]);
     enabled.forEach((name) => gl.enable(name));
     gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
     gl.bindSampler(unit, sampler);
@@ -140,8 +143,8 @@ export function readDepths(watch, level) {
   const { gl2: gl } = watch;
   const layout = LAYOUTS.get(level.internalformat);
   const program = gl?.getParameter(gl.CURRENT_PROGRAM);
-  // Neither a deleted program nor a colour mask for each draw buffer could be put back.
-  if (!gl || !layout || watch.hasIndexedSettings || (program && gl.getProgramParameter(program, gl.DELETE_STATUS))) {
+  // A deleted program could not be put back.
+  if (!gl || !layout || (program && gl.getProgramParameter(program, gl.DELETE_STATUS))) {
     return undefined;
   }
   const unit = gl.getParameter(gl.ACTIVE_TEXTURE) - gl.TEXTURE0;

@@ -114,7 +114,9 @@ export function isAlwaysReadable({ gl2 }, { level, internalformat, type }) {
 export function readRgba(gl, { width, height }, { format, readType }) {
   const typeName = Object.keys(ARRAYS).find((name) => CONSTANTS[name] === readType) ?? 'UNSIGNED_INT';
   const rgba = new ARRAYS[typeName](width * height * 4);
-  readTightly(gl, [0, 0, width, height], readType, rgba, isInteger(format) ? GL.RGBA_INTEGER : gl.RGBA);
+  // The same context, but for the one format that `readTightly` asks for.
+  const reader = isInteger(format) ? Object.create(gl, { RGBA: { value: GL.RGBA_INTEGER } }) : gl;
+  readTightly(reader, [0, 0, width, height], readType, rgba);
   return rgba;
 }
 

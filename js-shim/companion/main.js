@@ -4,7 +4,7 @@ import { contextInfo } from '../src/contexts/info.js';
 import { isContext, rememberNatives, unwrapped } from '../src/contexts/natives.js';
 import { asWebgl2 } from '../src/readback/framebuffers.js';
 import { readUnnoticed } from '../src/readback/texels.js';
-import { addDraw } from './bindings.js';
+import { addDraw, addFeedbackBuffers } from './bindings.js';
 import { BUFFER_HOOKS, afterReadPixels } from './buffers.js';
 import { Capture, Stored, spellUniforms } from './capture.js';
 import { addIndexedSettings, followBlending } from './settings.js';
@@ -90,6 +90,7 @@ function beforeCopy(watch, args, name) {
 /** @type {[RegExp, Hooks][]} The calls that a capture gets additions for. */
 const ADDED_TO = [
   [/^(multiD|d)raw(Arrays|(Range)?Elements)/, { before: whileCapturing((watch, capture, args, name) => addDraw(watch, capture, name, args)) }],
+  [/^beginTransformFeedback$/, { before: whileCapturing(addFeedbackBuffers) }],
   [/^clear($|Buffer)/, { before: beforeClear }],
   [/^(blit|invalidate(Sub)?)Framebuffer$/, { before: addBothSides }],
   [/^(copyB|b)uffer(Sub)?Data$/, { after: (watch, args, name) => BUFFER_HOOKS[name](watch, args, name) }],

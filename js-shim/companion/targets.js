@@ -15,6 +15,9 @@ const BASE_VIEW_INDEX = 0x9632;
  * @param {WebGLRenderbuffer} renderbuffer
  */
 function describeRenderbuffer({ gl, gl2 }, renderbuffer) {
+  if (!gl.isRenderbuffer(renderbuffer)) {
+    return undefined; // It is deleted, and can no longer be bound.
+  }
   const ask = (/** @type {number} */ name) => gl.getRenderbufferParameter(gl.RENDERBUFFER, name);
   const bound = gl.getParameter(gl.RENDERBUFFER_BINDING);
   gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);

@@ -98,7 +98,6 @@ test('the commands that know only WebGL 1 refuse, and write nothing', async () =
   const out = path.join(folder, 'new/out');
   for (const trace of [mixed, cutShort(mixed, 70), unlisted]) {
     const commands = [
-      ['export', 'export', trace, '--json', '-o', out],
     ];
     for (const [name, ...args] of commands) {
       const message = `WebGL 2 context, and ${name} works only on WebGL 1.*record --no-webgl2`;

@@ -1,7 +1,7 @@
 // Both directions, with the real Spector.js in real Chromium. One file, so that the scenes are run only once.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { PNG } from 'pngjs';
@@ -13,6 +13,7 @@ import { SCENES, serveFolder } from '../browser/support/site.js';
 import { expectRun } from '../support/expect.js';
 import {
   SPECTOR_BUNDLE,
+  assertWholeImport,
   captureScene,
   decodePicture,
   importCapture,
@@ -38,13 +39,6 @@ const withoutExtra = (full) => ({ ...full, glreel: undefined });
 async function run(expectedStatus, ...args) {
   const { stdout, stderr } = await expectRun(args, expectedStatus);
   return stdout + stderr;
-}
-
-async function assertWholeImport(file, picture) {
-  const { status, summary, trace } = await importCapture(file);
-  assert.deepEqual([status, summary.missing, summary.replayed_draws], [0, {}, summary.draws]);
-  assertSamePicture((await replayLast(trace)).picture, picture, 'the import');
-  return trace;
 }
 
 /** Turns a part of each picture of the canvas black. */
@@ -178,17 +172,14 @@ describe('a stock capture', () => {
     await run(1, 'check', saveCapture(withSpoiledPictures(made)), '--out', scratchFolder());
   });
 
-  test('gives its shaders, also when it is of WebGL 2, which import refuses', async () => {
-    const file = saveCapture({ ...frame.capture, context: { ...frame.capture.context, version: 2 } });
+  test('gives its shaders', async () => {
+    const file = saveCapture(frame.capture);
     const folder = scratchFolder();
     await run(0, 'shaders', file, '-o', folder);
     const written = readdirSync(folder).filter((name) => /\.(vert|frag)$/.test(name));
     const sources = drawsOf(frame.capture)[0].DrawCall.shaders.map(({ source }) => source);
     const texts = written.map((name) => readFileSync(path.join(folder, name), 'utf8'));
     assert.deepEqual(texts.sort(), sources.sort());
-    const trace = scratchFile('reel');
-    assert.match(await run(2, 'import', file, '-o', trace), /WebGL 2.*--disable-webgl2/);
-    assert.equal(existsSync(trace), false);
   });
 });
 

@@ -19,14 +19,17 @@ typedef struct setter {
     spector_status status;
 } setter;
 
+static bool is_shown(const spector_writer *writer, const spector_parameter *parameter) {
+    return !parameter->is_webgl2 || webgl_is_2(writer->context);
+}
+
 /* A bit for each spector_group that is shown with the call. */
 static uint32_t call_groups(const reel_function *function) {
-    switch (function->opcode) {
+    bool has_overloads = function->flags & (REEL_FLAG_UPLOAD | REEL_FLAG_READS);
+    switch (has_overloads ? api_function_by_name(function->name)->opcode : function->opcode) {
     case REEL_OP_readPixels:
     case REEL_OP_texImage2D:
-    case REEL_OP_texImage2D_image:
     case REEL_OP_texSubImage2D:
-    case REEL_OP_texSubImage2D_image:
         return GROUP(ALIGNMENT);
     case REEL_OP_generateMipmap:
         return GROUP(MIPMAP_HINT);
@@ -39,12 +42,13 @@ static uint32_t call_groups(const reel_function *function) {
     }
 }
 
-/* Spector gives no status to viewport, to the stencil functions, or to pixelStorei for unpacking. */
+/* Spector gives no status to viewport, to the stencil functions, to most of pixelStorei, or to the second switch of a group. */
 static bool is_judged(const spector_parameter *parameter) {
     if (parameter->group == SPECTOR_STENCIL || parameter->group == SPECTOR_ALIGNMENT) {
         return parameter->gl_name == GL_STENCIL_TEST || parameter->gl_name == GL_PACK_ALIGNMENT;
     }
-    return parameter->gl_name != GL_VIEWPORT;
+    return parameter->gl_name != GL_VIEWPORT && parameter->gl_name != GL_RASTERIZER_DISCARD &&
+           parameter->gl_name != GL_SAMPLE_ALPHA_TO_COVERAGE;
 }
 
 void writer_status(spector_writer *writer, const reel_record *call) {
@@ -52,7 +56,7 @@ void writer_status(spector_writer *writer, const reel_record *call) {
     bool sets = false;
     if ((call->function->flags & (REEL_FLAG_STATE | REEL_FLAG_UNIFORM)) == REEL_FLAG_STATE) {
         for (size_t i = 0; i < SPECTOR_PARAMETER_COUNT; i++) {
-            if (spector_setter_of(call, &spector_parameters[i]) && is_judged(&spector_parameters[i])) {
+            if (spector_setter_of(call, &spector_parameters[i]) && is_judged(&spector_parameters[i]) && is_shown(writer, &spector_parameters[i])) {
                 sets = true;
                 writer->out_of_memory |= !bytes_append(&writer->waiting[i], &index, sizeof index);
             }
@@ -74,7 +78,7 @@ static bool has_effect(const spector_parameter *parameter, const reel_record *ca
     static const uint32_t switches[SPECTOR_GROUP_COUNT] = {
         [SPECTOR_BLEND] = GL_BLEND,          [SPECTOR_CULL] = GL_CULL_FACE,
         [SPECTOR_DEPTH] = GL_DEPTH_TEST,     [SPECTOR_POLYGON_OFFSET] = GL_POLYGON_OFFSET_FILL,
-        [SPECTOR_SCISSOR] = GL_SCISSOR_TEST, [SPECTOR_STENCIL] = GL_STENCIL_TEST,
+        [SPECTOR_SCISSOR] = GL_SCISSOR_TEST, [SPECTOR_STENCIL] = GL_STENCIL_TEST, [SPECTOR_COVERAGE] = GL_SAMPLE_COVERAGE,
     };
     switch (parameter->gl_name) {
     case GL_COLOR_CLEAR_VALUE:
@@ -86,8 +90,7 @@ static bool has_effect(const spector_parameter *parameter, const reel_record *ca
     case GL_DITHER:
         return *spector_state_get(state, GL_DITHER) != 0;
     default:
-        return parameter->group != SPECTOR_COVERAGE &&
-               (!switches[parameter->group] || *spector_state_get(state, switches[parameter->group]) != 0);
+        return !switches[parameter->group] || *spector_state_get(state, switches[parameter->group]) != 0;
     }
 }
 
@@ -137,9 +140,10 @@ static void write_ids(spector_writer *writer, size_t first, size_t end, spector_
 static void write_parameter(spector_writer *writer, const spector_parameter *parameter,
                             const double *values) {
     json_writer *json = &writer->json;
-    const char *key = parameter->row->count > 1 ? NULL : parameter->name;
+    const char *name = spector_parameter_key(parameter, webgl_is_2(writer->context));
+    const char *key = parameter->row->count > 1 ? NULL : name;
     if (!key) {
-        json_begin_array(json, parameter->name);
+        json_begin_array(json, name);
     }
     for (uint32_t i = 0; i < parameter->row->count; i++) {
         if (parameter->form == SPECTOR_BOOL) {
@@ -179,11 +183,15 @@ static void read_parameter(webgl_context *context, const spector_parameter *para
 static void write_group(spector_writer *writer, size_t first, size_t end, const reel_record *call) {
     spector_group group = spector_parameters[first].group;
     for (size_t parameter = first; parameter < end; parameter++) {
-        read_parameter(writer->context, &spector_parameters[parameter], writer->state.values[parameter]);
+        if (is_shown(writer, &spector_parameters[parameter])) {
+            read_parameter(writer->context, &spector_parameters[parameter], writer->state.values[parameter]);
+        }
     }
     json_begin_object(&writer->json, spector_group_names[group]);
     for (size_t parameter = first; parameter < end; parameter++) {
-        write_parameter(writer, &spector_parameters[parameter], writer->state.values[parameter]);
+        if (is_shown(writer, &spector_parameters[parameter])) {
+            write_parameter(writer, &spector_parameters[parameter], writer->state.values[parameter]);
+        }
         if (call) {
             judge(writer, parameter, call, &writer->state);
         }

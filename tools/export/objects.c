@@ -31,11 +31,18 @@ const webgl_image *object_image(const webgl_object *object) {
     return image && image->format ? image : NULL;
 }
 
+webgl_layout object_layout(const webgl_object *object) {
+    const webgl_image *image = object_image(object);
+    bool was_uploaded = image && image->format->type && object->kind == REEL_KIND_TEXTURE &&
+                        !((const webgl_texture *)object)->immutable_levels;
+    return was_uploaded ? webgl_own_layout(image->format) : (webgl_layout){0};
+}
+
 uint64_t object_length(const webgl_object *object) {
     if (object->kind == REEL_KIND_BUFFER) {
         return ((const webgl_buffer *)object)->size;
     }
     const webgl_image *image = object_image(object);
     uint32_t faces = object->kind == REEL_KIND_TEXTURE ? ((const webgl_texture *)object)->face_count : 1;
-    return image ? webgl_image_size(image->format, image->width, image->height) * faces : 0;
+    return image ? webgl_image_size(image->format, image->width, image->height) * faces * image->depth : 0;
 }

@@ -20,7 +20,14 @@ void object_numbers_free(object_numbers *numbers);
 /* The storage of a renderbuffer, or a texture's first level. NULL when the object has neither, or is NULL. */
 const webgl_image *object_image(const webgl_object *object);
 
-/* The bytes in a buffer, or in that image on every face. */
+/* The format and type of the upload that defined that image. Its type is 0 where no such upload did. */
+webgl_layout object_layout(const webgl_object *object);
+
+static inline bool object_has_layers(const webgl_object *object) {
+    return object->kind == REEL_KIND_TEXTURE && webgl_kind_has_layers(((const webgl_texture *)object)->kind);
+}
+
+/* The bytes in a buffer, or in that image on every face and layer. */
 uint64_t object_length(const webgl_object *object);
 
 #endif

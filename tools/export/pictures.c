@@ -1,19 +1,19 @@
-/* The pictures in a capture. Like Spector, this reads an image through a framebuffer of its own. */
+/* The pictures in a capture. */
 #include "export/writer.h"
 
-#include "base/json_reader.h"
+#include "resolve/readback.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define RUN(writer, name, ...)                                                                               \
-    run(writer, (reel_record){.function = reel_function_by_opcode(REEL_OP_##name), __VA_ARGS__})
-
-static void run(spector_writer *writer, reel_record record) {
-    webgl_session *session = writer->replayer->session;
-    record.context = session->context->id;
-    if (writer->failure.status == REEL_OK) {
-        writer->failure.status = recorded_execute(session, &record, &writer->failure);
+/* A data URL needs no escaping, and pictures are most of a capture. */
+void writer_picture(spector_writer *writer, const char *key, const char *url) {
+    if (url) {
+        json_raw(&writer->json, key, "\"", 1);
+        bytes_puts(&writer->json.text, url);
+        bytes_puts(&writer->json.text, "\"");
+    } else {
+        json_null(&writer->json, key);
     }
 }
 
@@ -49,7 +49,6 @@ const char *writer_canvas_url(spector_writer *writer, bool starts_frame) {
         return NULL;
     }
     /* A trace leaves the browser's clearing out when the page's own comes next. */
-
     if (starts_frame && !writer->context->drawing_buffer.is_preserved) {
         return encode_cleared_canvas(writer);
     }
@@ -57,86 +56,38 @@ const char *writer_canvas_url(spector_writer *writer, bool starts_frame) {
     return encode(writer, 0, &image, true, &writer->target_url);
 }
 
-static void clamp_to_bytes(void *pixels, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float value;
-        memcpy(&value, (char *)pixels + i * sizeof value, sizeof value);
-        ((uint8_t *)pixels)[i] = value >= 1 ? UINT8_MAX : value > 0 ? (uint8_t)(value * UINT8_MAX) : 0;
-    }
-}
+typedef struct shown_image {
+    const webgl_object *object;
+    uint32_t slice;
+    uint32_t level;
+} shown_image;
 
-static bool read_attached(spector_writer *writer, const webgl_image *image) {
-    webgl_context *context = writer->context;
-    if (writer->failure.status != REEL_OK ||
-        webgl_framebuffer_status(context, context->draw_framebuffer) != GL_FRAMEBUFFER_COMPLETE) {
-        return false;
+static const char *encode_image(spector_writer *writer, int cache, shown_image image, bool smooth, bytes *url) {
+    if (writer->pictures == REEL_EXPORT_NO_PICTURES || writer->failure.status != REEL_OK) {
+        return NULL;
     }
-    bool is_float = webgl_format_is_float(image->format);
-    size_t count = (size_t)image->width * image->height * 4;
-    if (!bytes_reserve(&writer->pixels, count * (is_float ? sizeof(float) : 1))) {
-        error_out_of_memory(&writer->failure);
-        return false;
-    }
-    webgl_rectangle whole = {0, 0, (int32_t)image->width, (int32_t)image->height};
-    context->session->backend->read_pixels(context, whole, webgl_plain_read_layout(image->format),
-                                           writer->pixels.data);
-    if (is_float) {
-        clamp_to_bytes(writer->pixels.data, count);
-    }
-    return true;
-}
-
-/* The highest id of all is the shim's mark for another context's object. */
-static uint32_t unused_id(const webgl_session *session) {
-    uint32_t id = UINT32_MAX - 1;
-    while (map_get(&session->objects, id)) {
-        id--;
-    }
-    return id;
-}
-
-/* `pixels` is valid until the next read. */
-static bool read_image(spector_writer *writer, const webgl_attachment *attachment, picture *pixels) {
-    webgl_context *context = writer->context;
-    const webgl_image *image = webgl_attachment_image(attachment);
-    if (writer->pictures == REEL_EXPORT_NO_PICTURES || !image || !image->format ||
-        !webgl_format_is_color(image->format) || attachment->object->is_deleted) {
-        return false;
-    }
-    reel_value target = value_integer(GL_FRAMEBUFFER);
-    reel_value point = value_integer(GL_COLOR_ATTACHMENT0);
-    reel_value object = value_object(attachment->object->id);
-    reel_value bound = value_object(webgl_id(context->draw_framebuffer));
-    reel_value own = value_object(unused_id(context->session));
-    RUN(writer, createFramebuffer, .result = own);
-    RUN(writer, bindFramebuffer, .args = {target, own});
-    if (attachment->object->kind == REEL_KIND_TEXTURE) {
-        RUN(writer, framebufferTexture2D,
-            .args = {target, point, value_integer(attachment->texture_target), object,
-                     value_integer(attachment->level)});
-    } else {
-        RUN(writer, framebufferRenderbuffer, .args = {target, point, value_integer(GL_RENDERBUFFER), object});
-    }
-    bool is_read = read_attached(writer, image);
-    RUN(writer, bindFramebuffer, .args = {target, bound});
-    RUN(writer, deleteFramebuffer, .args = {own});
-    *pixels = (picture){(int)image->width, (int)image->height, (uint8_t *)writer->pixels.data};
-    return is_read;
+    readback read;
+    readback_image(writer->context, image.object, image.slice, image.level, &read, &writer->failure);
+    const char *encoded = read.image.pixels ? encode(writer, cache, &read.image, smooth, url) : NULL;
+    picture_free(&read.image);
+    return encoded;
 }
 
 const char *writer_attachment_url(spector_writer *writer, int index) {
     const webgl_attachment *attachment = &writer->context->draw_framebuffer->attachments[index];
-    picture pixels;
-    return read_image(writer, attachment, &pixels) ? encode(writer, index, &pixels, true, &writer->target_url)
-                                                   : NULL;
+    shown_image image = {attachment->object, attachment->layer, attachment->level};
+    if (attachment->texture_target && !webgl_attachment_is_layer(attachment)) {
+        image.slice = webgl_face_index((const webgl_texture *)attachment->object, attachment->texture_target);
+    }
+    return encode_image(writer, index, image, true, &writer->target_url);
 }
 
-static uint64_t face_key(uint32_t id, uint32_t face) {
-    return (uint64_t)id * WEBGL_CUBE_FACES + face;
+static uint64_t picture_key(uint32_t id, uint32_t place) {
+    return (uint64_t)id * SPECTOR_TEXTURE_PICTURES + place;
 }
 
-const char *writer_texture_url(spector_writer *writer, webgl_texture *texture, uint32_t face) {
-    uint64_t key = face_key(texture->object.id, face);
+const char *writer_texture_url(spector_writer *writer, const webgl_texture *texture, uint32_t place, uint32_t slice) {
+    uint64_t key = picture_key(texture->object.id, place);
     bytes *url = map_get(&writer->texture_urls, key);
     if (!url) {
         url = calloc(1, sizeof *url);
@@ -145,11 +96,8 @@ const char *writer_texture_url(spector_writer *writer, webgl_texture *texture, u
             error_out_of_memory(&writer->failure);
             return NULL;
         }
-        uint32_t target = webgl_face_target(texture, face);
-        picture pixels;
-        if (read_image(writer, &(webgl_attachment){&texture->object, target}, &pixels)) {
-            encode(writer, WEBGL_MAX_DRAW_BUFFERS, &pixels, texture->sampling.mag_filter != GL_NEAREST, url);
-        }
+        encode_image(writer, WEBGL_MAX_DRAW_BUFFERS, (shown_image){&texture->object, slice},
+                     texture->sampling.mag_filter != GL_NEAREST, url);
     }
     return url->size ? bytes_text(url) : NULL;
 }
@@ -162,8 +110,14 @@ static void free_url(bytes *url) {
 }
 
 static void forget_texture(spector_writer *writer, uint32_t id) {
-    for (uint32_t face = 0; id && face < WEBGL_CUBE_FACES; face++) {
-        free_url(map_remove(&writer->texture_urls, face_key(id, face)));
+    for (uint32_t place = 0; id && place < SPECTOR_TEXTURE_PICTURES; place++) {
+        free_url(map_remove(&writer->texture_urls, picture_key(id, place)));
+    }
+}
+
+static void forget_attached(spector_writer *writer, const webgl_framebuffer *framebuffer) {
+    for (size_t i = 0; framebuffer && i < WEBGL_ATTACHMENT_POINTS; i++) {
+        forget_texture(writer, webgl_id(framebuffer->attachments[i].object));
     }
 }
 
@@ -173,16 +127,17 @@ void writer_forget_changed_textures(spector_writer *writer, const reel_record *r
     if (!context) {
         return;
     }
-    if (function->flags & REEL_FLAG_UPLOAD && strstr(function->name, "Image2D")) {
-        const webgl_texture_unit *unit = &context->units[context->active_unit];
-        forget_texture(writer, webgl_id(record->args[0].integer == GL_TEXTURE_2D
-                                            ? unit->textures[WEBGL_TEXTURE_2D]
-                                            : unit->textures[WEBGL_TEXTURE_CUBE]));
-    } else if (function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR | REEL_FLAG_EVENT) &&
-               context->draw_framebuffer) {
-        for (size_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
-            forget_texture(writer, webgl_id(context->draw_framebuffer->attachments[i].object));
+    reel_opcode opcode = function->opcode;
+    if (opcode == REEL_OP_invalidateFramebuffer || opcode == REEL_OP_invalidateSubFramebuffer) {
+        forget_attached(writer, context->read_framebuffer);
+        forget_attached(writer, context->draw_framebuffer);
+    } else if (opcode == REEL_OP_texStorage2D || opcode == REEL_OP_texStorage3D ||
+               (function->flags & REEL_FLAG_UPLOAD && strstr(function->name, "Image"))) {
+        for (size_t kind = 0; kind < WEBGL_TEXTURE_KINDS; kind++) {
+            forget_texture(writer, webgl_id(context->units[context->active_unit].textures[kind]));
         }
+    } else if (function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR | REEL_FLAG_PAINTS | REEL_FLAG_EVENT)) {
+        forget_attached(writer, context->draw_framebuffer);
     }
 }
 

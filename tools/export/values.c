@@ -1,6 +1,8 @@
 /* Arguments and results: as JSON, and as the line that the viewer lists. */
 #include "export/writer.h"
 
+#include "api/describe.h"
+#include "base/json_reader.h"
 #include "spector/capture.h"
 
 #include <inttypes.h>
@@ -29,8 +31,20 @@ void writer_float(spector_writer *writer, const char *key, float value) {
     json_raw(&writer->json, key, known->text, known->length);
 }
 
-void writer_constant(spector_writer *writer, const char *key, uint32_t value, reel_group group) {
+/* Some constants lose their suffix in WebGL 2. The name is valid until the next is asked for. */
+static const char *constant_name(spector_writer *writer, uint32_t value, reel_group group) {
     const char *name = reel_enum_name(value, group);
+    if (!name || !webgl_is_2(writer->context)) {
+        return name;
+    }
+    reel_value given = value_integer(value);
+    writer->name.size = 0;
+    describe_value(&writer->name, &(reel_parameter){.kind = REEL_KIND_ENUM, .group = group}, &given, DESCRIBE_WEBGL2);
+    return bytes_text(&writer->name);
+}
+
+void writer_constant(spector_writer *writer, const char *key, uint32_t value, reel_group group) {
+    const char *name = constant_name(writer, value, group);
     if (name) {
         json_string(&writer->json, key, name);
     } else {
@@ -38,7 +52,7 @@ void writer_constant(spector_writer *writer, const char *key, uint32_t value, re
     }
 }
 
-static const char *type_name(reel_kind kind) {
+static const char *type_name(const spector_writer *writer, reel_kind kind) {
     static const char *const names[REEL_KIND_ANY] = {
         [REEL_KIND_BUFFER] = "WebGLBuffer",
         [REEL_KIND_FRAMEBUFFER] = "WebGLFramebuffer",
@@ -47,14 +61,20 @@ static const char *type_name(reel_kind kind) {
         [REEL_KIND_SHADER] = "WebGLShader",
         [REEL_KIND_TEXTURE] = "WebGLTexture",
         [REEL_KIND_LOCATION] = "WebGLUniformLocation",
-        [REEL_KIND_VERTEXARRAY] = "WebGLVertexArrayObjectOES",
-        [REEL_KIND_QUERY] = "WebGLTimerQueryEXT",
+        [REEL_KIND_VERTEXARRAY] = "WebGLVertexArrayObject",
+        [REEL_KIND_QUERY] = "WebGLQuery",
+        [REEL_KIND_SAMPLER] = "WebGLSampler",
+        [REEL_KIND_SYNC] = "WebGLSync",
+        [REEL_KIND_FEEDBACK] = "WebGLTransformFeedback",
     };
+    if (!webgl_is_2(writer->context) && (kind == REEL_KIND_VERTEXARRAY || kind == REEL_KIND_QUERY)) {
+        return kind == REEL_KIND_QUERY ? "WebGLTimerQueryEXT" : "WebGLVertexArrayObjectOES";
+    }
     return kind < REEL_KIND_ANY && names[kind] ? names[kind] : "WebGLObject";
 }
 
 static const char *label(const spector_writer *writer, reel_kind kind, uint32_t id, char text[LABEL_SIZE]) {
-    snprintf(text, LABEL_SIZE, "%s - ID: %" PRIu32, type_name(kind), object_number(writer->numbers, id));
+    snprintf(text, LABEL_SIZE, "%s - ID: %" PRIu32, type_name(writer, kind), object_number(writer->numbers, id));
     return kind && id ? text : "null";
 }
 
@@ -78,11 +98,15 @@ static void write_storage(spector_writer *writer, const webgl_object *object) {
         json_integer(json, "height", image->height);
     }
     if (object->kind == REEL_KIND_RENDERBUFFER) {
-        json_integer(json, "samples", 0);
+        json_integer(json, "samples", ((const webgl_renderbuffer *)object)->samples);
     } else if (texture) {
-        if (image->format->type) {
-            json_integer(json, "format", image->format->format);
-            json_integer(json, "type", image->format->type);
+        webgl_layout layout = object_layout(object);
+        if (layout.type) {
+            json_integer(json, "format", layout.format);
+            json_integer(json, "type", layout.type);
+        }
+        if (object_has_layers(object)) {
+            json_integer(json, "depth", image->depth);
         }
         json_bool(json, "isCompressed", !image->format->type);
     }
@@ -98,7 +122,7 @@ void writer_object_by_id(spector_writer *writer, const char *key, reel_kind kind
     char text[LABEL_SIZE];
     json_begin_object(json, key);
     json_begin_object(json, SPECTOR_TAG);
-    json_string(json, "typeName", type_name(kind));
+    json_string(json, "typeName", type_name(writer, kind));
     json_integer(json, "id", object_number(writer->numbers, id));
     json_string(json, "displayText", label(writer, kind, id, text));
     json_end_object(json);
@@ -160,6 +184,17 @@ static void write_items(spector_writer *writer, const char *key, const reel_valu
     json_end_object(&writer->json);
 }
 
+/* Spector sees a list of names or indices, but nothing in any other answer that a trace has as JSON. */
+static void write_json(spector_writer *writer, const char *key, const reel_value *value) {
+    cJSON *tree = json_parse(value->data, value->size);
+    if (cJSON_IsArray(tree)) {
+        json_tree(&writer->json, key, tree);
+    } else {
+        json_raw(&writer->json, key, "{}", 2);
+    }
+    cJSON_Delete(tree);
+}
+
 /* `key` is NULL for an argument. Spector shortens only those. */
 static void write_value(spector_writer *writer, const char *key, const reel_parameter *parameter,
                         const reel_value *value) {
@@ -187,6 +222,9 @@ static void write_value(spector_writer *writer, const char *key, const reel_para
         break;
     case REEL_TYPE_STRING:
         json_text(json, key, value->data, value->size);
+        break;
+    case REEL_TYPE_JSON:
+        write_json(writer, key, value);
         break;
     default:
         write_items(writer, key, is_list ? value : &(reel_value){0});
@@ -225,10 +263,10 @@ static void append_clear_bits(bytes *out, int64_t mask) {
     }
 }
 
-static void append_integer(bytes *out, const reel_function *function, const reel_parameter *parameter,
+static void append_integer(spector_writer *writer, const reel_function *function, const reel_parameter *parameter,
                            int64_t value) {
-    const char *name =
-        value >= 0 && value <= UINT32_MAX ? reel_enum_name((uint32_t)value, parameter->group) : NULL;
+    bytes *out = &writer->scratch;
+    const char *name = value >= 0 && value <= UINT32_MAX ? constant_name(writer, (uint32_t)value, parameter->group) : NULL;
     if (parameter->group == REEL_GROUP_CLEAR) {
         append_clear_bits(out, value);
     } else if (name) {
@@ -238,7 +276,8 @@ static void append_integer(bytes *out, const reel_function *function, const reel
         writer_append_mask(out, value);
     } else {
         bool counts_indices = (function->flags & REEL_FLAG_DRAW) && parameter == &function->parameters[1] &&
-                              function->opcode != REEL_OP_drawArraysInstancedANGLE;
+                              function->opcode != REEL_OP_drawArraysInstancedANGLE &&
+                              function->opcode != REEL_OP_drawArraysInstanced && function->opcode != REEL_OP_drawRangeElements;
         bytes_printf(out, "%" PRId64 "%s", value, counts_indices ? " indices" : "");
     }
 }
@@ -262,7 +301,7 @@ static void append_value(spector_writer *writer, const reel_function *function,
         append_number(out, value->number);
         break;
     case REEL_TYPE_INTEGER:
-        append_integer(out, function, parameter, value->integer);
+        append_integer(writer, function, parameter, value->integer);
         break;
     case REEL_TYPE_STRING:
     case REEL_TYPE_JSON:

@@ -20,18 +20,22 @@ typedef struct call_count {
 static const struct {
     reel_kind kind;
     const char *name;
+    bool has_layers;
 } memory_kinds[SPECTOR_MEMORY_KINDS] = {
     {REEL_KIND_BUFFER, "Buffer"},
     {REEL_KIND_RENDERBUFFER, "Renderbuffer"},
     {REEL_KIND_TEXTURE, "Texture2d"},
+    {REEL_KIND_TEXTURE, "Texture3d", true},
 };
 
-static uint64_t count_memory(const webgl_context *context, reel_kind kind) {
+static uint64_t count_memory(const webgl_context *context, size_t kind) {
     uint64_t total = 0;
     size_t cursor = 0;
     for (const map_entry *entry; (entry = map_next(&context->session->objects, &cursor));) {
         const webgl_object *object = entry->value;
-        total += object->context == context && object->kind == kind ? object_length(object) : 0;
+        bool is_counted = object->context == context && object->kind == memory_kinds[kind].kind &&
+                          object_has_layers(object) == memory_kinds[kind].has_layers;
+        total += is_counted ? object_length(object) : 0;
     }
     return total;
 }
@@ -48,7 +52,7 @@ void writer_begin(spector_writer *writer) {
                                         "endTime"};
     writer->context = writer->replayer->session->context;
     for (size_t i = 0; i < SPECTOR_MEMORY_KINDS; i++) {
-        writer->memory_before[i] = count_memory(writer->context, memory_kinds[i].kind);
+        writer->memory_before[i] = count_memory(writer->context, i);
     }
     json_begin_object(&writer->json, NULL);
     for (size_t i = 0; i < COUNT_OF(times); i++) {
@@ -83,7 +87,7 @@ void writer_add(spector_writer *writer, const reel_record *call) {
     json_raw(json, "stackTrace", "[]", 2);
     writer_status(writer, call);
     writer_groups(writer, call);
-    if (function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR)) {
+    if (function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR | REEL_FLAG_PAINTS)) {
         writer_visual_state(writer, false);
     }
     if (function->flags & REEL_FLAG_DRAW) {
@@ -154,7 +158,7 @@ static void write_memory(spector_writer *writer) {
     int64_t after[SPECTOR_MEMORY_KINDS];
     json_begin_object(json, "frameMemory");
     for (size_t i = 0; i < SPECTOR_MEMORY_KINDS; i++) {
-        after[i] = (int64_t)count_memory(writer->context, memory_kinds[i].kind);
+        after[i] = (int64_t)count_memory(writer->context, i);
         json_integer(json, memory_kinds[i].name, after[i] - (int64_t)writer->memory_before[i]);
     }
     json_end_object(json);
@@ -181,13 +185,13 @@ static void write_context(spector_writer *writer) {
     json_writer *json = &writer->json;
     const cJSON *info = recorded_context_info(writer->context);
     json_begin_object(json, "context");
-    json_integer(json, "version", 1);
+    json_integer(json, "version", writer->context->profile.version);
     json_tree(json, "contextAttributes", json_member(info, "attributes"));
     json_begin_object(json, "capabilities");
     json_tree(json, "RENDERER", json_member(info, "renderer"));
     json_tree(json, "VENDOR", json_member(info, "vendor"));
-    json_string(json, "VERSION", "WebGL 1.0");
-    json_string(json, "SHADING_LANGUAGE_VERSION", "WebGL GLSL ES 1.0");
+    json_string(json, "VERSION", webgl_is_2(writer->context) ? "WebGL 2.0" : "WebGL 1.0");
+    json_string(json, "SHADING_LANGUAGE_VERSION", webgl_is_2(writer->context) ? "WebGL GLSL ES 3.00" : "WebGL GLSL ES 1.0");
     const cJSON *parameters = json_member(info, "parameters");
     for (const cJSON *each = cJSON_IsObject(parameters) ? parameters->child : NULL; each; each = each->next) {
         json_tree(json, each->string, each);
@@ -260,7 +264,8 @@ void writer_free(spector_writer *writer) {
         band_cache_free(&writer->bands[i]);
     }
     bytes_free(&writer->target_url);
-    bytes_free(&writer->pixels);
+    bytes_free(&writer->name);
+    bytes_free(&writer->block);
     bytes_free(&writer->json.text);
     bytes_free(&writer->scratch);
     bytes_free(&writer->setters);

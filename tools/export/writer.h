@@ -9,6 +9,8 @@
 #include "play/replayer.h"
 #include "spector/state.h"
 
+#include <sys/param.h>
+
 typedef enum spector_status {
     SPECTOR_UNKNOWN = 0,
     SPECTOR_UNUSED = 10,
@@ -20,7 +22,8 @@ typedef enum spector_status {
 
 enum {
     SPECTOR_SPELLED_FLOATS = 1 << 10,
-    SPECTOR_MEMORY_KINDS = 3,
+    SPECTOR_MEMORY_KINDS = 4,
+    SPECTOR_TEXTURE_PICTURES = 6, /* Of faces or layers. */
 };
 
 typedef struct spelled_float {
@@ -40,6 +43,8 @@ typedef struct spector_writer {
     webgl_context *context;
     reel_error failure;
     bytes scratch;
+    bytes name;  /* Of a constant. */
+    bytes block; /* The data of a uniform block. */
     uint64_t command_count;
     uint64_t draw_count;
     uint64_t calls_by_opcode[API_OPCODE_LIMIT];
@@ -55,10 +60,9 @@ typedef struct spector_writer {
     bytes waiting[SPECTOR_PARAMETER_COUNT]; /* Indices of those since then. */
     bool out_of_memory;
 
-    map texture_urls; /* By id and face. */
+    map texture_urls; /* By id, and place among its pictures. */
     bytes target_url;
     band_cache bands[WEBGL_MAX_DRAW_BUFFERS + 1]; /* For each colour buffer, and then for all textures. */
-    bytes pixels;
 } spector_writer;
 
 /* writer.c. In each of these, the capture's context is the current one. */
@@ -109,14 +113,37 @@ bool writer_fill_in_statuses(spector_writer *writer);
 
 /* draw_call.c */
 
-void writer_visual_state(spector_writer *writer, bool starts_frame);
 void writer_draw_call(spector_writer *writer, const reel_record *call);
+
+/* The buffer, if there is one, and beside it its usage and length. */
+void writer_buffer(spector_writer *writer, const char *key, const webgl_buffer *buffer);
+
+/* attachments.c */
+
+void writer_visual_state(spector_writer *writer, bool starts_frame);
+void writer_framebuffer(spector_writer *writer);
+
+/* uniforms.c */
+
+/* `type` is a uniform's base type. */
+void writer_scalar(spector_writer *writer, const char *key, uint32_t type, webgl_scalar value);
+void writer_uniforms(spector_writer *writer, const webgl_executable *executable);
+
+/* textures.c */
+
+/* The members that give the format and size of a texture or a renderbuffer. */
+void writer_image(spector_writer *writer, const webgl_object *object);
+void writer_texture(spector_writer *writer, const char *key, const webgl_uniform *uniform, uint32_t element);
 
 /* pictures.c. A data URL is valid until the next is asked for, and NULL where there is no picture. */
 
 const char *writer_canvas_url(spector_writer *writer, bool starts_frame);
 const char *writer_attachment_url(spector_writer *writer, int index);
-const char *writer_texture_url(spector_writer *writer, webgl_texture *texture, uint32_t face);
+
+/* `slice` is a face or a layer, and `place` counts the texture's pictures. */
+const char *writer_texture_url(spector_writer *writer, const webgl_texture *texture, uint32_t place, uint32_t slice);
+
+void writer_picture(spector_writer *writer, const char *key, const char *url);
 
 /* Forgets the pictures of the textures that a record, of any context, may have changed by running. */
 void writer_forget_changed_textures(spector_writer *writer, const reel_record *record);

@@ -1,4 +1,4 @@
-export function createProgram(gl, vertexSource, fragmentSource) {
+export function createProgram(gl, vertexSource, fragmentSource, beforeLink) {
   const program = gl.createProgram();
   for (const [type, source] of [[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, fragmentSource]]) {
     const shader = gl.createShader(type);
@@ -7,6 +7,7 @@ export function createProgram(gl, vertexSource, fragmentSource) {
     gl.attachShader(program, shader);
   }
   gl.bindAttribLocation(program, 0, 'corner');
+  beforeLink?.(program);
   gl.linkProgram(program);
   if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
     throw new Error(gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader)).join());

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
-import { pagePicture, readPng } from '../../browser/support/pictures.js';
+import { assertSamePicture, pagePicture, readPng } from '../../browser/support/pictures.js';
 import { ROOT, glreel, scratchFolder } from '../../browser/support/program.js';
-import { buildSite, sceneSite } from '../../browser/support/site.js';
+import { buildSite, sceneSite, webgl2SceneSite } from '../../browser/support/site.js';
 
 export const SPECTOR_BUNDLE = path.join(ROOT, 'tests/node_modules/spectorjs/dist/spector.bundle.js');
 
@@ -17,7 +17,7 @@ export function scratchFile(extension) {
 }
 
 export function spectorSite() {
-  return buildSite({ '.': 'tests/spector/page' }, sceneSite());
+  return buildSite({ '.': 'tests/spector/page' }, webgl2SceneSite(sceneSite()));
 }
 
 /** Saves a capture as the viewer does. */
@@ -69,6 +69,14 @@ export async function replayLast(file) {
   const { status, stderr } = await glreel('replay', file, '--frames', 'last', '--png', folder);
   assert.ok(status === 0 || status === 3, stderr);
   return { status, picture: readPng(path.join(folder, readdirSync(folder)[0])) };
+}
+
+/** Resolves to the trace. */
+export async function assertWholeImport(file, picture) {
+  const { status, summary, trace } = await importCapture(file);
+  assert.deepEqual([status, summary.missing, summary.replayed_draws], [0, {}, summary.draws]);
+  assertSamePicture((await replayLast(trace)).picture, picture, 'the import');
+  return trace;
 }
 
 export function decodePicture(url) {
