@@ -1,5 +1,6 @@
 // WebGL 2 can upload depths, but only a shader can read them. So a depth texture is drawn into integers.
-import { whileReading } from '../src/readback/framebuffers.js';
+import { privateContext } from '../src/contexts/private.js';
+import { asWebgl2, whileReading } from '../src/readback/framebuffers.js';
 import { GL, shapeOf, withoutFeedback } from './context.js';
 import { readRgba } from './levels.js';
 import { extensionSwitches } from './settings.js';
@@ -21,21 +22,13 @@ const LOOK_UPS = {
 /** No depth has these bits. */
 const UNDRAWN = 0xffffffff;
 
-const to24Bits = (/** @type {number} */ depth) => Math.round(depth * 0xffffff);
-
-/** @type {Map<number, [format: number, type: number, convert: (depths: Float32Array) => ArrayBufferView]>} */
-const LAYOUTS = new Map([
-  [GL?.DEPTH_COMPONENT16, [GL?.DEPTH_COMPONENT, GL?.UNSIGNED_SHORT, (depths) => {
-    return Uint16Array.from(depths, (depth) => Math.round(depth * 0xffff));
-  }]],
-  [GL?.DEPTH_COMPONENT24, [GL?.DEPTH_COMPONENT, GL?.UNSIGNED_INT, (depths) => {
-    return Uint32Array.from(depths, (depth) => (to24Bits(depth) << 8) | (to24Bits(depth) >> 16));
-  }]],
-  [GL?.DEPTH24_STENCIL8, [GL?.DEPTH_STENCIL, GL?.UNSIGNED_INT_24_8, (depths) => {
-    return Uint32Array.from(depths, (depth) => to24Bits(depth) << 8);
-  }]],
-  [GL?.DEPTH_COMPONENT32F, [GL?.DEPTH_COMPONENT, GL?.FLOAT, (depths) => depths]],
-]);
+/** @type {Record<number, [format: number, type: number]>} */
+const LAYOUTS = {
+  [GL?.DEPTH_COMPONENT16]: [GL?.DEPTH_COMPONENT, GL?.UNSIGNED_SHORT],
+  [GL?.DEPTH_COMPONENT24]: [GL?.DEPTH_COMPONENT, GL?.UNSIGNED_INT],
+  [GL?.DEPTH24_STENCIL8]: [GL?.DEPTH_STENCIL, GL?.UNSIGNED_INT_24_8],
+  [GL?.DEPTH_COMPONENT32F]: [GL?.DEPTH_COMPONENT, GL?.FLOAT],
+};
 
 /**
  * @param {WebGL2RenderingContext} gl
@@ -135,13 +128,45 @@ function drawDepths(gl, level, unit) {
 }
 
 /**
+ * A float has no bit to spare for a depth of 24, and drivers round it differently. So a first guess is
+ * sampled in the private context, and then put right by as much as that was off.
+ * @param {Watch} watch
+ * @param {Level} level
+ * @param {Float32Array} depths
+ * @returns Words, with the depth in their highest bits.
+ */
+function to24Bits(watch, level, depths) {
+  const count = (/** @type {number} */ depth) => Math.round(depth * 0xffffff);
+  const widen = (/** @type {number} */ value) => (value << 8) | (value >> 16);
+  const guesses = Uint32Array.from(depths, (depth) => widen(count(depth)));
+  const own = privateContext({ version: 2, attributes: watch.gl.getContextAttributes() ?? {} });
+  const gl = own && asWebgl2(own);
+  if (!gl) {
+    return guesses;
+  }
+  const { width, height } = level;
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+  gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, width, height);
+  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT, guesses);
+  const seen = new Float32Array(drawDepths(gl, { ...level, target: gl.TEXTURE_2D, depth: 0 }, 0)[0].buffer);
+  gl.deleteTexture(texture);
+  return guesses.map((guess, index) => {
+    const corrected = 2 * count(depths[index]) - count(seen[index]);
+    return corrected >= 0 && corrected <= 0xffffff ? widen(corrected) : guess;
+  });
+}
+
+/**
  * @param {Watch} watch
  * @param {Level} level The base level of the texture on the active unit.
  * @returns {import('./levels.js').Contents | undefined} Nothing when it holds no depths that can be read.
  */
 export function readDepths(watch, level) {
   const { gl2: gl } = watch;
-  const layout = LAYOUTS.get(level.internalformat);
+  const layout = LAYOUTS[level.internalformat];
   const program = gl?.getParameter(gl.CURRENT_PROGRAM);
   // A deleted program could not be put back.
   if (!gl || !layout || (program && gl.getProgramParameter(program, gl.DELETE_STATUS))) {
@@ -157,7 +182,12 @@ export function readDepths(watch, level) {
   if (drawn.some((bits) => bits.includes(UNDRAWN))) {
     return undefined;
   }
-  const [format, type, convert] = layout;
-  const layers = drawn.map((bits) => convert(new Float32Array(bits.buffer)));
+  const [format, type] = layout;
+  const layers = drawn.map(({ buffer }) => new Float32Array(buffer)).map((depths) => {
+    if (type === gl.UNSIGNED_SHORT) {
+      return Uint16Array.from(depths, (depth) => Math.round(depth * 0xffff));
+    }
+    return type === gl.FLOAT ? depths : to24Bits(watch, level, depths);
+  });
   return { format, type, layers, lacksStencil: format === gl.DEPTH_STENCIL };
 }

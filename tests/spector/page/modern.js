@@ -1,6 +1,7 @@
 // What WebGL 2 adds and the engine scenes do not use: transform feedback that carries points from frame to
 // frame, ranges of a uniform buffer, a sampler object, layers and levels as targets, depths that are drawn only
 // once, integer attributes, multi-draw and blending for each draw buffer. Each shows in the picture.
+// With `plain` in the query, it makes no call that Spector cannot see.
 import { createBuffer, createProgram, noise } from './programs.js';
 import { HEAP, SOURCES, createSource } from './sources.js';
 
@@ -139,9 +140,10 @@ function createPoints(gl) {
   };
 }
 
-export function create(canvas) {
+export function create(canvas, { query }) {
   const gl = canvas.getContext('webgl2', { antialias: false });
-  const [multiDraw, indexed] = ['WEBGL_multi_draw', 'OES_draw_buffers_indexed'].map((name) => gl.getExtension(name));
+  const multiDraw = gl.getExtension('WEBGL_multi_draw');
+  const indexed = query.has('plain') ? null : gl.getExtension('OES_draw_buffers_indexed');
   const textures = createTextures(gl);
   drawDepthsOnce(gl, textures);
   const movePoints = createPoints(gl);
@@ -158,7 +160,8 @@ export function create(canvas) {
   gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 2, gl.RGBA8, SIDE, SIDE, 3);
   gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
   const layers = createFramebuffer(gl);
-  [0, 1].forEach((layer) => gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0 + layer, textures.layers, 0, layer));
+  gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, textures.layers, 0, 1);
+  gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT1, textures.layers, 0, 2);
   gl.drawBuffers([gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1]);
   gl.readBuffer(gl.COLOR_ATTACHMENT1);
   const smaller = createFramebuffer(gl);
@@ -175,9 +178,9 @@ export function create(canvas) {
     gl.copyBufferSubData(gl.COPY_READ_BUFFER, gl.UNIFORM_BUFFER, 4 * frame, 256 + 80, 12);
     gl.bufferSubData(gl.UNIFORM_BUFFER, 256 + 40, floats, 70 + frame, 1);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE);
-    indexed.enableiOES(gl.BLEND, 1);
+    indexed?.enableiOES(gl.BLEND, 1);
     multiDraw.multiDrawArraysWEBGL(gl.POINTS, [9, 30, 41], 1, counts, 70, 2);
-    gl.disable(gl.BLEND);
+    indexed?.disableiOES(gl.BLEND, 1);
   }
   function draw(time) {
     const frame = Math.round(time * 30);
@@ -188,7 +191,7 @@ export function create(canvas) {
     movePoints();
     drawDots(frame);
     selectUnit(gl, 'layers');
-    gl.copyTexSubImage3D(gl.TEXTURE_2D_ARRAY, 0, 8 * frame, 0, 2, 4, 4, 16, 24);
+    gl.copyTexSubImage3D(gl.TEXTURE_2D_ARRAY, 0, 8 * frame, 0, 0, 4, 4, 16, 24);
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, smaller);
     gl.blitFramebuffer(0, 0, SIDE, SIDE, SIDE / 2, 0, 0, SIDE / 2, gl.COLOR_BUFFER_BIT, gl.NEAREST);
     selectUnit(gl, 'volume');

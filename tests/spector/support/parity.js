@@ -24,7 +24,27 @@ const ADDED = [
   /^context\.(extensions|capabilities)\./,
   /\.shaders\.\*\.(shader|SHADER_TYPE)$/,
   /\.frameBuffer\.depthStencilAttachment$/,
+  /\.visual\.[^.]+$/,
+  /\.AlignmentState\.UNPACK_ROW_LENGTH$/,
 ];
+
+/** In WebGL 2, these differ too. */
+const DIFFERENT_IN_WEBGL2 = [/\.RECOMPILABLE$/, /\.__SPECTOR_Object_CustomData\.(isCompressed|type)$/, /\.textureType$/];
+
+/** Spector notes nothing of a texture that texStorage made, unless it is a 2D one. */
+const UNNOTED = /\.(internalFormat|width|height|depth|visual|texture\.__SPECTOR_Object_CustomData)$/;
+
+/** Spector's value for what a context lacks, or for a parameter of no texture. */
+const isNothing = (value) => value === null || /^Extension \w+ is unavailable\.$/.test(String(value));
+
+/** Of two names for a constant, Spector may give the one with a suffix. */
+const withoutSuffix = (value) => (typeof value === 'string' ? value.replace(/_(EXT|WEBGL|BINDING)\b/g, '') : value);
+
+/** A trace has only the part of an array that a call takes, and none of the arguments that say which. */
+function takesPart(ours, theirs) {
+  const isCut = (value, index) => typeof value === 'string' && value.startsWith('Array Length') && value !== ours.commandArguments[index];
+  return theirs.commandArguments.length > ours.commandArguments.length || theirs.commandArguments.some(isCut);
+}
 
 const typeOf = (value) => value?.__SPECTOR_Object_TAG?.typeName;
 const isObject = (value) => typeof value === 'object' && value !== null;
@@ -41,7 +61,8 @@ function plainArgument(value) {
 function sameText(ours, theirs) {
   const unnumbered = /(WebGLUniformLocation|WebGLVertexArrayObjectOES) - ID: \d+/g;
   const words = (text) => text.replace(unnumbered, '$1').split(/: |, | -> /);
-  const [ourWords, theirWords] = [ours, theirs].map(words);
+  const unescaped = ours.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+  const [ourWords, theirWords] = [unescaped, theirs].map(words);
   const isFlag = (word) => Object.hasOwn(FLAGS, word);
   const isNumber = (word) => !Number.isNaN(Number(word));
   return ourWords.length === theirWords.length && ourWords.every((word, index) => {
@@ -51,6 +72,9 @@ function sameText(ours, theirs) {
     }
     if (isFlag(word) || isFlag(other)) {
       return (FLAGS[word] ?? word) === (FLAGS[other] ?? other);
+    }
+    if (word === 'POINTS' && other === '0') {
+      return true;
     }
     if (isNumber(word)) {
       return isNumber(other) ? Math.fround(word) === Math.fround(other) : /^[A-Z0-9_]+$/.test(other);
@@ -68,6 +92,37 @@ class Comparison {
   fields = 0;
   pictures = 0;
   #comparedPictures = new Map();
+  #isWebgl2;
+
+  constructor(isWebgl2) {
+    this.#isWebgl2 = isWebgl2;
+  }
+
+  /** Takes out of a pair of objects what is meant to differ in WebGL 2. */
+  #alignWebgl2(ours, theirs) {
+    if (theirs.commandArguments && takesPart(ours, theirs)) {
+      return [ours, theirs].map((command) => ({ ...command, commandArguments: null, text: '' }));
+    }
+    if (theirs.blockName && (theirs.size > 1 || /MAT3|MAT.x[23]|MAT2/.test(theirs.type) || theirs.type.includes('BOOL'))) {
+      // Spector reads the padding of such a member, or only a part of it.
+      return [{ ...ours, value: theirs.value }, theirs];
+    }
+    if (theirs.name === 'blitFramebuffer') {
+      return [{ ...ours, VisualState: undefined }, theirs];
+    }
+    if (theirs.Attachments) {
+      // Spector leaves out those that it cannot read.
+      const names = theirs.Attachments.map(({ attachmentName }) => attachmentName);
+      const Attachments = ours.Attachments.filter(({ attachmentName }) => names.includes(attachmentName));
+      return [{ ...ours, Attachments }, theirs];
+    }
+    if (theirs.usage && ours.target === 'ARRAY_BUFFER') {
+      // A trace tells only whether a buffer holds indices.
+      return [{ ...ours, target: theirs.target.replace('ELEMENT_', '') }, theirs];
+    }
+    // Spector has no name for some compressed formats.
+    return [/^\d+$/.test(theirs.internalFormat) && theirs.magFilter ? { ...ours, internalFormat: theirs.internalFormat } : ours, theirs];
+  }
 
   #differ(path, ours, theirs) {
     const show = (value) => JSON.stringify(value)?.slice(0, 200);
@@ -104,6 +159,12 @@ class Comparison {
     if (isListed(DIFFERENT) || (theirs === undefined && isListed(ADDED))) {
       return;
     }
+    if (this.#isWebgl2) {
+      if (isListed(DIFFERENT_IN_WEBGL2) || (theirs === undefined && UNNOTED.test(place)) || (ours === undefined && isNothing(theirs))) {
+        return;
+      }
+      [ours, theirs] = isObject(ours) && isObject(theirs) ? this.#alignWebgl2(ours, theirs) : [ours, theirs].map(withoutSuffix);
+    }
     if (place.startsWith('context.extensions.')) {
       ours ??= false;
     } else if (place.endsWith('CommandIds')) {
@@ -123,10 +184,7 @@ class Comparison {
       this.#compareScalars(path, ours, theirs);
       return;
     }
-    if (theirs.format === 'SRGB_ALPHA_EXT' && theirs.visual) {
-      // Spector has no picture of an sRGB texture.
-      ours = { ...ours, visual: {} };
-    } else if (theirs.magFilter === 'NEAREST' && theirs.width > THUMBNAIL_SIDE && theirs.visual?.TEXTURE_2D) {
+    if (theirs.magFilter === 'NEAREST' && theirs.width > THUMBNAIL_SIDE && theirs.visual?.TEXTURE_2D) {
       // The browser's rounding decides which of two equally near texels it keeps.
       this.#comparePictures(path, ours.visual.TEXTURE_2D, theirs.visual.TEXTURE_2D, AVERAGED_SIDE);
       [ours, theirs] = [ours, theirs].map((texture) => ({ ...texture, visual: null }));
@@ -156,7 +214,7 @@ class Comparison {
 
 /** Gives `{ differences, fields, pictures }`: what differs, and how much was compared. */
 export function compareCaptures(ours, theirs) {
-  const comparison = new Comparison();
+  const comparison = new Comparison(theirs.context.version === 2);
   comparison.compare(ours, theirs);
   return comparison;
 }
