@@ -8,6 +8,7 @@ import { assertSamePicture, countColours, pagePicture, replayPictures } from './
 import { glreelJson, scratchFolder } from './support/program.js';
 import { recordPage } from './support/recording.js';
 import { WEBGL2_SCENES, webgl2SceneSite } from './support/site.js';
+import { tryExport } from './tools/spector.js';
 import { tryState } from './tools/state.js';
 import { tryTrim } from './tools/trim.js';
 
@@ -26,6 +27,7 @@ const FURTHER_FEATURES = { 'webgl2/pixi': { 'a mask': (draw) => draw.hasStencil 
 
 /** Each takes (t, trace, scene), and tries one tool on the scene's recording, which it must not change. */
 const TOOLS = {
+  export: (_, trace) => tryExport(trace, openPage),
   state: tryState,
   trim: tryTrim,
 };

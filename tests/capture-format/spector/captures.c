@@ -29,7 +29,7 @@ static reel_status keep(void *user, const reel_record *record, reel_error *error
     bytes_puts(&result->dump, "\n");
     if (record->function->flags & REEL_FLAG_DRAW) {
         cr_assert_lt(result->draw_count++, COUNT_OF(result->lacks));
-    } else if (record->function->opcode == REEL_OP_standIn) {
+    } else if (record->function->opcode == REEL_OP_standIn && result->draw_count > 0) {
         result->lacks[result->draw_count - 1] = (uint32_t)record->args[1].integer;
     }
     return REEL_OK;
@@ -62,4 +62,11 @@ void expect_lines(imported *result, const char *lines) {
         rest += length;
     }
     bytes_free(&result->dump);
+}
+
+void expect_lacks(const imported *result, size_t count, const uint32_t *lacks) {
+    cr_assert_eq(result->draw_count, count, "%s", result->error.message);
+    for (size_t i = 0; i < count; i++) {
+        cr_expect_eq(result->lacks[i], lacks[i], "draw %zu lacks %u, not %u", i, result->lacks[i], lacks[i]);
+    }
 }

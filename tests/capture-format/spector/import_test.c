@@ -6,26 +6,9 @@
 #include <criterion/criterion.h>
 #include <glreel/record.h>
 
-#define SHADERS "'shaders':[{'source':'vertex'},{'source':'fragment'}]"
-#define ATTRIBUTE(type, buffer)                                                                              \
-    "'attributes':[{'name':'p','location':0,'enabled':true,'arraySize':2,'arrayType':'" #type                \
-    "','bufferBinding':" buffer "}]"
-#define DRAW_WITH(name, arguments, groups, snapshot)                                                         \
-    "{'name':'" #name "','commandArguments':[" arguments "]," groups "'DrawCall':{" SHADERS snapshot "}},"
-#define DRAW(arguments, snapshot) DRAW_WITH(drawArrays, arguments, "", "," snapshot)
 #define FILL(data) COMMAND(bindBuffer, "34962," TAG(0)) COMMAND(bufferData, "34962," data ",35044")
 #define SAMPLER(texture) "'uniforms':[{'name':'s','type':'SAMPLER_2D','value':0,'texture':{" texture "}}]"
 #define DEPTH_TEST "'DepthState':{'DEPTH_TEST':true,'DEPTH_FUNC':'LESS','DEPTH_WRITEMASK':true},"
-
-static void expect_lacks(const imported *result, size_t count, const uint32_t *lacks) {
-    cr_assert_eq(result->draw_count, count, "%s", result->error.message);
-    for (size_t i = 0; i < count; i++) {
-        cr_expect_eq(result->lacks[i], lacks[i], "draw %zu lacks %u, not %u", i, result->lacks[i], lacks[i]);
-    }
-}
-
-#define EXPECT_LACKS(result, ...)                                                                            \
-    expect_lacks(result, COUNT_OF(((uint32_t[]){__VA_ARGS__})), (uint32_t[]){__VA_ARGS__})
 
 // clang-format off
 
