@@ -83,11 +83,13 @@ function addUnit(watch, capture, unit, target) {
     textureOf(texture, target);
     defineTexture(watch, capture, texture);
   }
-  capture.update(`unit ${unit} ${target}`, 'bindTexture', [target, texture && capture.reference(texture)], { unit });
+  const reference = texture && capture.reference(texture);
+  capture.update(`unit ${unit} ${target}`, 'bindTexture', [target, reference], { unit });
   const sampler = gl2?.getParameter(gl2.SAMPLER_BINDING);
   if (sampler && extensions.has('ext_texture_filter_anisotropic')) {
-    const setting = [TEXTURE_MAX_ANISOTROPY, gl2?.getSamplerParameter(sampler, TEXTURE_MAX_ANISOTROPY)];
-    capture.update(`anisotropy ${capture.numberOf(sampler)}`, 'samplerParameterf', [capture.reference(sampler), ...setting]);
+    const value = gl2?.getSamplerParameter(sampler, TEXTURE_MAX_ANISOTROPY);
+    const args = [capture.reference(sampler), TEXTURE_MAX_ANISOTROPY, value];
+    capture.update(`anisotropy ${capture.numberOf(sampler)}`, 'samplerParameterf', args);
   }
 }
 
@@ -153,10 +155,10 @@ function usedLists(args) {
 /**
  * @param {Watch} watch
  * @param {Capture} capture
- * @param {string} name Of the draw call.
  * @param {any[]} args
+ * @param {string} name Of the draw call.
  */
-export function addDraw(watch, capture, name, args) {
+export function addDraw(watch, capture, args, name) {
   const { gl, gl2 } = watch;
   addTarget(watch, capture);
   addDrawSettings(watch, capture);

@@ -50,7 +50,8 @@ export function readBuffer(gl, buffer, offset = 0, length = Infinity) {
       gl.getBufferSubData(target, offset, bytes);
     }
     gl.bindBuffer(target, bound);
-    return bytes.length && start.every((byte, index) => byte === UNREAD[index]) ? undefined : { bytes, usage };
+    const isRefused = bytes.length > 0 && start.every((byte, index) => byte === UNREAD[index]);
+    return isRefused ? undefined : { bytes, usage };
   });
 }
 
@@ -93,7 +94,8 @@ export const BUFFER_HOOKS = {
     const buffer = boundBuffer(gl, target);
     if (buffer && !gl2 && data !== null && !(typeof data === 'number' && data < 0)) {
       const hasBytes = data?.byteLength !== undefined;
-      copies.set(buffer, { bytes: hasBytes ? bytesOf(data).slice() : new Uint8Array(Number(data) || 0), usage });
+      const bytes = hasBytes ? bytesOf(data).slice() : new Uint8Array(Number(data) || 0);
+      copies.set(buffer, { bytes, usage });
     }
     capture?.forget(buffer);
   },
@@ -109,8 +111,10 @@ export const BUFFER_HOOKS = {
   },
 
   copyBufferSubData({ gl, gl2, capture }, [, target, , offset, size]) {
-    const read = (/** @type {WebGLBuffer} */ buffer) => gl2 ? readBuffer(gl2, buffer, offset, size) : undefined;
-    addPart(capture, boundBuffer(gl, target), offset, (buffer) => read(buffer)?.bytes);
+    if (gl2) {
+      const written = boundBuffer(gl, target);
+      addPart(capture, written, offset, (buffer) => readBuffer(gl2, buffer, offset, size)?.bytes);
+    }
   },
 };
 

@@ -94,7 +94,7 @@ export class Capture {
   }
 
   /**
-   * Gives the lists of the call that follows, which Spector drops when they are long, or part of a long array.
+   * Gives the lists of the call that follows, since Spector drops those that are part of a long array.
    * @param {ArrayBufferView[]} lists
    */
   addLists(lists) {

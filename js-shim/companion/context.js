@@ -43,7 +43,8 @@ export function withTexture(gl, target, texture, work) {
  */
 export function withoutFeedback(gl, work) {
   const bound = gl.getParameter(gl.TRANSFORM_FEEDBACK_BINDING);
-  const runs = gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED);
+  const runs =
+    gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED);
   const empty = gl.createTransformFeedback();
   if (runs) {
     gl.pauseTransformFeedback();

@@ -2,7 +2,7 @@
 import { privateContext } from '../src/contexts/private.js';
 import { asWebgl2, whileReading } from '../src/readback/framebuffers.js';
 import { GL, shapeOf, withoutFeedback } from './context.js';
-import { readRgba } from './levels.js';
+import { layerIndices, readRgba } from './levels.js';
 import { extensionSwitches } from './settings.js';
 
 /** @typedef {import('./main.js').Watch} Watch */
@@ -15,7 +15,8 @@ void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3
 const LOOK_UPS = {
   '2D': ['2D', 'texelFetch(source, ivec2(gl_FragCoord), 0)'],
   '2D_ARRAY': ['2DArray', 'texelFetch(source, ivec3(gl_FragCoord.xy, slice), 0)'],
-  CUBE_MAP: ['Cube', `textureLod(source, vec3[](vec3(1, -at.y, -at.x), vec3(-1, -at.y, at.x), vec3(at.x, 1, at.y),
+  CUBE_MAP: ['Cube', `textureLod(source, vec3[](
+    vec3(1, -at.y, -at.x), vec3(-1, -at.y, at.x), vec3(at.x, 1, at.y),
     vec3(at.x, -1, -at.y), vec3(at.x, -at.y, 1), vec3(-at.x, -at.y, -1))[slice], 0.0)`],
 };
 
@@ -45,7 +46,8 @@ function createProgram(gl, target) {
     }`;
   const program = gl.createProgram();
   [VERTEX_SHADER, fragmentShader].forEach((source, index) => {
-    const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+    const stage = index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER;
+    const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
     gl.shaderSource(shader, source);
     gl.compileShader(shader);
     gl.attachShader(program, shader);
@@ -112,12 +114,12 @@ function drawDepths(gl, level, unit) {
   gl.framebufferRenderbuffer(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, renderbuffer);
   gl.viewport(0, 0, level.width, level.height);
   const face = shapeOf(level.target) === 'CUBE_MAP' ? level.target - gl.TEXTURE_CUBE_MAP_POSITIVE_X : 0;
-  const layers = whileReading(gl, framebuffer, () => Array.from({ length: level.depth || 1 }, (_, layer) => {
+  const layers = whileReading(gl, framebuffer, () => layerIndices(level).map((layer) => {
     gl.uniform1i(gl.getUniformLocation(program, 'slice'), face + layer);
     gl.clearBufferuiv(gl.COLOR, 0, [UNDRAWN, 0, 0, 0]);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     const rgba = readRgba(gl, level, { format: gl.RED_INTEGER, readType: gl.UNSIGNED_INT });
-    return new Uint32Array(rgba.length / 4).map((__, pixel) => rgba[pixel * 4]);
+    return new Uint32Array(rgba.length / 4).map((_, pixel) => rgba[pixel * 4]);
   }));
   gl.deleteFramebuffer(framebuffer);
   gl.deleteRenderbuffer(renderbuffer);

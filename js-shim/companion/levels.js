@@ -93,7 +93,8 @@ function layoutOf({ internalformat, type }) {
     return SIZED_LAYOUTS.get(internalformat);
   }
   const readType = type === GL.FLOAT || type === HALF_FLOAT ? GL.FLOAT : GL.UNSIGNED_BYTE;
-  return { format: internalformat, type, readType, convert: (rgba) => packTexels(rgba, internalformat, type) };
+  const format = internalformat;
+  return { format, type, readType, convert: (rgba) => packTexels(rgba, format, type) };
 }
 
 /**
@@ -103,6 +104,11 @@ function layoutOf({ internalformat, type }) {
 export function isAlwaysReadable({ gl2 }, { level, internalformat, type }) {
   const isPlain = type === GL.UNSIGNED_BYTE && (internalformat === GL.RGBA || internalformat === GL.RGB);
   return gl2 ? isPlain || SIZED_LAYOUTS.has(internalformat) : isPlain && level === 0;
+}
+
+/** @param {Level} level One without layers counts as layer 0. */
+export function layerIndices({ depth }) {
+  return [...Array(depth || 1).keys()];
 }
 
 /**
@@ -132,7 +138,7 @@ export function readColours({ gl, gl2 }, object, level) {
     return undefined;
   }
   const framebuffer = gl.createFramebuffer();
-  const layers = whileReading(gl, framebuffer, (side) => Array.from({ length: level.depth || 1 }, (_, layer) => {
+  const layers = whileReading(gl, framebuffer, (side) => layerIndices(level).map((layer) => {
     if (level.depth) {
       gl2?.framebufferTextureLayer(side, gl.COLOR_ATTACHMENT0, object, level.level, layer);
     } else {

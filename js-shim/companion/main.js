@@ -40,7 +40,8 @@ const attached = new WeakSet();
 function watchOf(page) {
   if (!watches.has(page)) {
     const gl = unwrapped(page);
-    watches.set(page, { gl, gl2: asWebgl2(gl), extensions: new Set(), blending: Array(MAX_DRAW_BUFFERS).fill(false) });
+    const blending = Array(MAX_DRAW_BUFFERS).fill(false);
+    watches.set(page, { gl, gl2: asWebgl2(gl), extensions: new Set(), blending });
   }
   return /** @type {Watch} */ (watches.get(page));
 }
@@ -87,9 +88,14 @@ function beforeCopy(watch, args, name) {
   beforeTextureChange(watch, args, name);
 }
 
+/** @type {Hook} */
+function noteAttached(_, args) {
+  args.filter((each) => each instanceof WebGLTexture).forEach((texture) => attachedTextures.add(texture));
+}
+
 /** @type {[RegExp, Hooks][]} The calls that a capture gets additions for. */
 const ADDED_TO = [
-  [/^(multiD|d)raw(Arrays|(Range)?Elements)/, { before: whileCapturing((watch, capture, args, name) => addDraw(watch, capture, name, args)) }],
+  [/^(multiD|d)raw(Arrays|(Range)?Elements)/, { before: whileCapturing(addDraw) }],
   [/^beginTransformFeedback$/, { before: whileCapturing(addFeedbackBuffers) }],
   [/^clear($|Buffer)/, { before: beforeClear }],
   [/^(blit|invalidate(Sub)?)Framebuffer$/, { before: addBothSides }],
@@ -102,7 +108,7 @@ const ADDED_TO = [
 
 /** @type {[RegExp, Hook][]} The calls that are only noted. */
 const NOTED = [
-  [/^framebufferTexture/, (_, args) => args.forEach((each) => each instanceof WebGLTexture && attachedTextures.add(each))],
+  [/^framebufferTexture/, noteAttached],
   [/^(en|dis)able$|iOES$/, followBlending],
   [/^readPixels$/, afterReadPixels],
 ];
@@ -122,11 +128,11 @@ function wrapMethods(holder, owner) {
     holder[name] = function (/** @type {any[]} */ ...args) {
       const watch = owner ?? watchOf(this);
       // Spector resolves a multisampled target to picture it.
-      const { before, after = note } = name === 'blitFramebuffer' && !watch.isPagesTurn?.() ? {} : hooks ?? {};
-      run(before, watch, args, name);
+      const active = name === 'blitFramebuffer' && !watch.isPagesTurn?.() ? undefined : hooks;
+      run(active?.before, watch, args, name);
       native.apply(this, args);
-      run(after, watch, args, name);
-      if (hooks && (before || after)) {
+      run(active?.after ?? note, watch, args, name);
+      if (active) {
         watch.capture?.endCall(name);
       }
     };
@@ -197,7 +203,8 @@ function attach(spector) {
     stop();
     const spy = spector.capturingContext;
     if (isContext(spy?.context)) {
-      watch = Object.assign(watchOf(spy.context), { capture: new Capture(), isPagesTurn: () => spy.isCapturing() });
+      const isPagesTurn = () => spy.isCapturing();
+      watch = Object.assign(watchOf(spy.context), { capture: new Capture(), isPagesTurn });
       const isPreserved = watch.gl.getContextAttributes()?.preserveDrawingBuffer;
       firstPicture = isPreserved ? readCanvas(watch.gl) : undefined;
     }
@@ -224,6 +231,9 @@ function attach(spector) {
 }
 
 if (!('glreelCompanion' in globalThis) && globalThis.WebGLRenderingContext) {
-  [WebGLRenderingContext, globalThis.WebGL2RenderingContext].forEach((each) => each && watchContexts(each.prototype));
+  watchContexts(WebGLRenderingContext.prototype);
+  if (globalThis.WebGL2RenderingContext) {
+    watchContexts(WebGL2RenderingContext.prototype);
+  }
   Object.assign(globalThis, { glreelCompanion: attach });
 }

@@ -42,7 +42,8 @@ export function followBlending(watch, [capability, index], name) {
  */
 export function addIndexedSettings({ gl2: gl, hasIndexedSettings, blending }, capture) {
   for (let index = gl && hasIndexedSettings ? gl.getParameter(gl.MAX_DRAW_BUFFERS) : 0; index-- > 0;) {
-    const ask = (/** @type {number[]} */ ...names) => names.flatMap((name) => gl?.getIndexedParameter(name, index));
+    const ask = (/** @type {number[]} */ ...names) =>
+      names.flatMap((name) => gl?.getIndexedParameter(name, index));
     const factors = ask(GL.BLEND_SRC_RGB, GL.BLEND_DST_RGB, GL.BLEND_SRC_ALPHA, GL.BLEND_DST_ALPHA);
     capture.add(blending[index] ? 'enableiOES' : 'disableiOES', [GL.BLEND, index]);
     capture.add('blendEquationSeparateiOES', [index, ...ask(GL.BLEND_EQUATION_RGB, GL.BLEND_EQUATION_ALPHA)]);

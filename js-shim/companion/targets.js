@@ -57,8 +57,13 @@ function describeAttachment(watch, capture, ask, isReplaced) {
 }
 
 /** @param {Watch} watch */
-function colourIndices({ gl, gl2, extensions }) {
-  return [...Array(gl2 || extensions.has('webgl_draw_buffers') ? gl.getParameter(MAX_DRAW_BUFFERS) : 1).keys()];
+function hasDrawBuffers({ gl2, extensions }) {
+  return Boolean(gl2) || extensions.has('webgl_draw_buffers');
+}
+
+/** @param {Watch} watch */
+function colourIndices(watch) {
+  return [...Array(hasDrawBuffers(watch) ? watch.gl.getParameter(MAX_DRAW_BUFFERS) : 1).keys()];
 }
 
 /**
@@ -97,13 +102,11 @@ function addFramebuffer(watch, capture, side, framebuffer, replaced = []) {
  * @param {number[]} drawn
  */
 function clearedPoints({ gl, gl2, hasIndexedSettings }, mask, drawn) {
-  if (!mask || hasIndexedSettings || gl.isEnabled(gl.SCISSOR_TEST) || gl2?.isEnabled(gl2.RASTERIZER_DISCARD)) {
-    return [];
-  }
-  return [
-    ...(mask & gl.COLOR_BUFFER_BIT && gl.getParameter(gl.COLOR_WRITEMASK).every(Boolean) ? drawn : []),
-    ...(gl2 && mask & gl.DEPTH_BUFFER_BIT && gl.getParameter(gl.DEPTH_WRITEMASK) ? [gl.DEPTH_ATTACHMENT] : []),
-  ];
+  const isHindered =
+    hasIndexedSettings || gl.isEnabled(gl.SCISSOR_TEST) || gl2?.isEnabled(GL.RASTERIZER_DISCARD);
+  const colours = mask & gl.COLOR_BUFFER_BIT && gl.getParameter(gl.COLOR_WRITEMASK).every(Boolean);
+  const depths = mask & gl.DEPTH_BUFFER_BIT && gl.getParameter(gl.DEPTH_WRITEMASK);
+  return isHindered ? [] : [...(colours ? drawn : []), ...(depths ? [gl.DEPTH_ATTACHMENT] : [])];
 }
 
 /**
@@ -112,14 +115,15 @@ function clearedPoints({ gl, gl2, hasIndexedSettings }, mask, drawn) {
  * @param {number} [clearMask]
  */
 export function addTarget(watch, capture, clearMask = 0) {
-  const { gl, gl2, extensions } = watch;
+  const { gl, gl2 } = watch;
   const framebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING);
-  const hasDrawBuffers = gl2 || extensions.has('webgl_draw_buffers');
   const indices = framebuffer ? colourIndices(watch) : [0];
-  const drawn = hasDrawBuffers ? indices.map((index) => gl.getParameter(DRAW_BUFFER0 + index)) : [gl.COLOR_ATTACHMENT0];
+  const drawn = hasDrawBuffers(watch)
+    ? indices.map((index) => gl.getParameter(DRAW_BUFFER0 + index))
+    : [gl.COLOR_ATTACHMENT0];
   const side = gl2?.DRAW_FRAMEBUFFER ?? gl.FRAMEBUFFER;
   addFramebuffer(watch, capture, side, framebuffer, clearedPoints(watch, clearMask, drawn));
-  if (hasDrawBuffers) {
+  if (hasDrawBuffers(watch)) {
     const subject = `draw buffers ${capture.numberOf(framebuffer)}`;
     capture.update(subject, gl2 ? 'drawBuffers' : 'drawBuffersWEBGL', [drawn]);
   }
@@ -137,5 +141,6 @@ export function addSource(watch, capture) {
   }
   const framebuffer = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING);
   addFramebuffer(watch, capture, gl.READ_FRAMEBUFFER, framebuffer);
-  capture.update(`read buffer ${capture.numberOf(framebuffer)}`, 'readBuffer', [gl.getParameter(gl.READ_BUFFER)]);
+  const subject = `read buffer ${capture.numberOf(framebuffer)}`;
+  capture.update(subject, 'readBuffer', [gl.getParameter(gl.READ_BUFFER)]);
 }

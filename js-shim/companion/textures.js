@@ -89,7 +89,8 @@ function join(views) {
  * @param {import('./levels.js').Contents} [contents]
  * @returns {Command}
  */
-export function wholeUpload({ storage }, { target, level, internalformat, type, width, height, depth }, contents) {
+export function wholeUpload({ storage }, level, contents) {
+  const { target, internalformat, type, width, height, depth } = level;
   const size = depth ? [width, height, depth] : [width, height];
   const place = storage ? [...size.map(() => 0), ...size] : [internalformat, ...size, 0];
   const data = contents
@@ -97,7 +98,7 @@ export function wholeUpload({ storage }, { target, level, internalformat, type, 
     : [internalformat, type, ABSENT];
   return {
     name: `tex${storage ? 'Sub' : ''}Image${size.length}D`,
-    commandArguments: [target, level, ...place, ...data],
+    commandArguments: [target, level.level, ...place, ...data],
     AlignmentState: PLAIN_UNPACKING,
     lacksStencil: contents?.lacksStencil,
   };
@@ -157,7 +158,9 @@ function addContents(watch, capture, object, texture, replaced) {
   };
   const addLevels = (/** @type {boolean} */ areFirst) => texture.levels.forEach((level, key) => {
     if ((level.level === 0) === areFirst) {
-      (key === replaced ? [wholeUpload(texture, level)] : levelCommands(watch, object, texture, level)).forEach(add);
+      const commands =
+        key === replaced ? [wholeUpload(texture, level)] : levelCommands(watch, object, texture, level);
+      commands.forEach(add);
     }
   });
   capture.add('createTexture', [], { result: reference });

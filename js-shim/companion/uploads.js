@@ -18,7 +18,7 @@ import { ABSENT, PLAIN_UNPACKING, defineTexture, levelKey, textureOf, wholeUploa
 
 const WEBGL1_UNPACKING = 3;
 const WORD_TYPE = /^(INT|FLOAT|UNSIGNED_INT(_\d.*)?)$/;
-const WORD_TYPES = Object.keys(CONSTANTS).filter((name) => WORD_TYPE.test(name)).map((name) => CONSTANTS[name]);
+const WORD_TYPES = Object.entries(CONSTANTS).flatMap(([name, value]) => (WORD_TYPE.test(name) ? value : []));
 
 /**
  * What the arguments of a call tell. Those from `dataIndex` on say where its data is.
@@ -33,7 +33,7 @@ function describeUpload(name, args) {
   const [target, level] = rest.splice(0, 2);
   const internalformat = isPart ? 0 : rest.shift();
   const [x = 0, y = 0, z = 0] = rest.splice(0, isPart ? sides : 0);
-  const size = isCopy ? [rest[2], rest[3], sides === 3 ? 1 : undefined] : rest.splice(0, givesSize ? sides : 0);
+  const size = isCopy ? [rest[2], rest[3], 1].slice(0, sides) : rest.splice(0, givesSize ? sides : 0);
   // The border, or a compressed part's format.
   rest.splice(0, Number(givesSize && (!isPart || isCompressed)));
   const [format, type] = isCopy || isCompressed ? [0, isCopy ? GL.UNSIGNED_BYTE : 0] : rest.splice(0, 2);
@@ -53,10 +53,11 @@ function describeUpload(name, args) {
 function mostBytes({ format, type, width, height, depth }, unpacking) {
   const isByte = type === GL.BYTE || type === GL.UNSIGNED_BYTE;
   const texel = elementsPerTexel(format, type) * (WORD_TYPES.includes(type) ? 4 : 2 - Number(isByte));
-  const { UNPACK_ALIGNMENT: alignment, UNPACK_ROW_LENGTH: rowLength, UNPACK_SKIP_ROWS: skipped = 0 } = unpacking;
+  const { UNPACK_ALIGNMENT: alignment, UNPACK_ROW_LENGTH: rowLength } = unpacking;
   const row = Math.ceil(((rowLength || width) * texel) / alignment) * alignment;
   const images = depth ? unpacking.UNPACK_SKIP_IMAGES + depth - 1 : 0;
-  return row * (images * (unpacking.UNPACK_IMAGE_HEIGHT || height) + skipped + height);
+  const imageHeight = unpacking.UNPACK_IMAGE_HEIGHT || height;
+  return row * (images * imageHeight + (unpacking.UNPACK_SKIP_ROWS ?? 0) + height);
 }
 
 /**
@@ -109,7 +110,8 @@ function withData(watch, name, args, upload, level) {
   const source = given[0] ?? null;
   if (source === null || typeof source === 'number' || ArrayBuffer.isView(source)) {
     const keys = Object.keys(PLAIN_UNPACKING).slice(0, watch.gl2 ? Infinity : WEBGL1_UNPACKING);
-    const AlignmentState = Object.fromEntries(keys.map((key) => [key, watch.gl.getParameter(CONSTANTS[key])]));
+    const values = keys.map((key) => [key, watch.gl.getParameter(CONSTANTS[key])]);
+    const AlignmentState = Object.fromEntries(values);
     const bytes = source === null ? null : uploadedBytes(watch, upload, given, AlignmentState) ?? ABSENT;
     const pixels = bytes instanceof Uint8Array ? new Stored(bytes) : bytes;
     return { name, commandArguments: [...numbers, pixels], AlignmentState };
@@ -123,9 +125,18 @@ function withData(watch, name, args, upload, level) {
 }
 
 /**
+ * @callback TextureHook
+ * @param {Watch} watch
+ * @param {WebGLTexture} object
+ * @param {Texture} texture
+ * @param {any[]} args
+ * @param {string} name
+ * @returns {Command | void} What a capture that is being made needs of the call.
+ */
+
+/**
  * Runs a hook for the texture that the call's first argument names.
- * @param {(watch: Watch, object: WebGLTexture, texture: Texture, args: any[], name: string) => Command | void} hook
- * It gives what a capture that is being made needs of the call.
+ * @param {TextureHook} hook
  * @returns {Hook}
  */
 function forBoundTexture(hook) {
@@ -181,7 +192,8 @@ export const afterUpload = forBoundTexture((watch, _, texture, args, name) => {
 function addSmallerLevels({ target, levels }, base, last) {
   const halve = (/** @type {number} */ side) => Math.max(side >> 1, 1);
   const isVolume = target === GL.TEXTURE_3D;
-  for (let level = base; level.level < last && Math.max(level.width, level.height, isVolume ? level.depth ?? 1 : 1) > 1;) {
+  const longest = Math.max(base.width, base.height, isVolume ? base.depth ?? 1 : 1);
+  for (let level = base; level.level < Math.min(last, base.level + Math.floor(Math.log2(longest)));) {
     const depth = isVolume ? halve(level.depth ?? 1) : level.depth;
     const size = { width: halve(level.width), height: halve(level.height), depth };
     level = { ...level, ...size, level: level.level + 1, uploads: new Map() };
@@ -208,7 +220,8 @@ export const afterStorage = forBoundTexture((watch, _, texture, args, name) => {
 
 export const afterGenerateMipmap = forBoundTexture((watch, _, texture, args, name) => {
   const ask = (/** @type {number} */ parameter) => watch.gl2?.getTexParameter(args[0], parameter);
-  const bases = [...texture.levels.values()].filter(({ level }) => level === (ask(GL.TEXTURE_BASE_LEVEL) ?? 0));
+  const first = ask(GL.TEXTURE_BASE_LEVEL) ?? 0;
+  const bases = [...texture.levels.values()].filter(({ level }) => level === first);
   texture.hasGeneratedMipmaps = !watch.gl2 || !bases.every((base) => isAlwaysReadable(watch, base));
   if (texture.hasGeneratedMipmaps) {
     texture.levels.forEach(({ level, uploads }, key) => {

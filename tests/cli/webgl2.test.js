@@ -1,10 +1,8 @@
 // What each command does with a trace that has a WebGL 2 context.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { before, test } from 'node:test';
-import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
-import { expectRefusal } from '../support/expect.js';
+import { glreel, glreelJson } from '../browser/support/program.js';
 import { GL, NULL, byteArray, call, enums, json, tagged, words } from '../support/records.js';
 import { STORED_TRACE, cutShort, writeTraces } from '../support/traces.js';
 
@@ -91,18 +89,4 @@ test('dump names a constant as its context does, also far from where that was cr
     const names = records.map(({ args }) => args.attachment);
     assert.deepEqual(names, ['COLOR_ATTACHMENT1', 'COLOR_ATTACHMENT1_WEBGL']);
   }
-});
-
-test('the commands that know only WebGL 1 refuse, and write nothing', async () => {
-  const folder = scratchFolder();
-  const out = path.join(folder, 'new/out');
-  for (const trace of [mixed, cutShort(mixed, 70), unlisted]) {
-    const commands = [
-    ];
-    for (const [name, ...args] of commands) {
-      const message = `WebGL 2 context, and ${name} works only on WebGL 1.*record --no-webgl2`;
-      await expectRefusal(args, new RegExp(message));
-    }
-  }
-  assert.deepEqual(readdirSync(folder), []);
 });

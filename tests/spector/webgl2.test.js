@@ -1,4 +1,4 @@
-// WebGL 2, with the real Spector.js in real Chromium. tests/browser/tools/spector.js exports the engine scenes.
+// WebGL 2, with the real Spector.js in real Chromium. The engine scenes are exported where they are recorded.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { sharedChromium } from '../browser/support/chromium.js';
@@ -67,7 +67,8 @@ describe('a scene with blocks, samplers, layers and transform feedback', () => {
   test('has what a stock capture lacks named', async () => {
     const { status, summary } = await importCapture(saveCapture(theirs));
     assert.deepEqual([status, summary.draws, summary.replayed_draws], [3, 7, 0]);
-    assert.deepEqual(Object.keys(summary.missing), ['vertices', 'textures', 'exact_textures', 'target', 'values']);
+    const lacks = Object.keys(summary.missing);
+    assert.deepEqual(lacks, ['vertices', 'textures', 'exact_textures', 'target', 'values']);
   });
 });
 

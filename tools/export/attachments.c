@@ -46,7 +46,8 @@ void writer_visual_state(spector_writer *writer, bool starts_frame) {
 }
 
 static void write_channels(spector_writer *writer, const webgl_format *format) {
-    static const char *const keys[] = {"redSize", "greenSize", "blueSize", "alphaSize", "depthSize", "stencilSize"};
+    static const char *const keys[] = {"redSize",   "greenSize", "blueSize",
+                                       "alphaSize", "depthSize", "stencilSize"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         json_integer(&writer->json, keys[i], webgl_channel_bits(format, 1u << i));
     }

@@ -81,14 +81,17 @@ static void write_built_in(spector_writer *writer, const char *name, bool is_use
     }
 }
 
-/* As in Spector, each varying has the range with its own index, even where all are interleaved in the first. */
+/* As in Spector, each varying has the range with its own index, even where all are interleaved in the first.
+ */
 static void write_feedback(spector_writer *writer, const glsl_program *program) {
     json_writer *json = &writer->json;
-    json_string(json, "transformFeedbackMode", program->captures_separately ? "SEPARATE_ATTRIBS" : "INTERLEAVED_ATTRIBS");
+    json_string(json, "transformFeedbackMode",
+                program->captures_separately ? "SEPARATE_ATTRIBS" : "INTERLEAVED_ATTRIBS");
     json_begin_array(json, "transformFeedbacks");
     for (size_t i = 0; i < program->captured_count; i++) {
         const glsl_captured *varying = &program->captured[i];
-        webgl_buffer_range range = i < WEBGL_MAX_FEEDBACK_BUFFERS ? writer->context->feedback->ranges[i] : (webgl_buffer_range){0};
+        webgl_buffer_range range =
+            i < WEBGL_MAX_FEEDBACK_BUFFERS ? writer->context->feedback->ranges[i] : (webgl_buffer_range){0};
         begin_variable(writer, varying->name, varying->size, varying->gl_type);
         json_integer(json, "bufferSize", range.size);
         json_integer(json, "bufferStart", range.offset);

@@ -193,7 +193,8 @@ static reel_status write_captures(exporter *self, reel_error *error) {
 
 reel_status reel_export(const reel_export_desc *desc, reel_error *error) {
     exporter self = {.desc = desc, .results = {.stream = desc->json, .indented_depth = 2}};
-    reel_status status = reel_input_frames(desc->input, desc->frames ? desc->frames : "last", &self.frames, error);
+    reel_status status =
+        reel_input_frames(desc->input, desc->frames ? desc->frames : "last", &self.frames, error);
     for (uint64_t frame = 0; status == REEL_OK && reel_set_next(&self.frames, frame, &frame); frame++) {
         status = prepare_capture(desc, name_capture(&self, frame), error);
     }

@@ -42,7 +42,8 @@ static uint32_t call_groups(const reel_function *function) {
     }
 }
 
-/* Spector gives no status to viewport, to the stencil functions, to most of pixelStorei, or to the second switch of a group. */
+/* Spector gives no status to viewport, to the stencil functions, to most of pixelStorei, or to the second
+ * switch of a group. */
 static bool is_judged(const spector_parameter *parameter) {
     if (parameter->group == SPECTOR_STENCIL || parameter->group == SPECTOR_ALIGNMENT) {
         return parameter->gl_name == GL_STENCIL_TEST || parameter->gl_name == GL_PACK_ALIGNMENT;
@@ -56,7 +57,8 @@ void writer_status(spector_writer *writer, const reel_record *call) {
     bool sets = false;
     if ((call->function->flags & (REEL_FLAG_STATE | REEL_FLAG_UNIFORM)) == REEL_FLAG_STATE) {
         for (size_t i = 0; i < SPECTOR_PARAMETER_COUNT; i++) {
-            if (spector_setter_of(call, &spector_parameters[i]) && is_judged(&spector_parameters[i]) && is_shown(writer, &spector_parameters[i])) {
+            if (spector_setter_of(call, &spector_parameters[i]) && is_judged(&spector_parameters[i]) &&
+                is_shown(writer, &spector_parameters[i])) {
                 sets = true;
                 writer->out_of_memory |= !bytes_append(&writer->waiting[i], &index, sizeof index);
             }
@@ -76,9 +78,13 @@ void writer_status(spector_writer *writer, const reel_record *call) {
 static bool has_effect(const spector_parameter *parameter, const reel_record *call,
                        const spector_state *state) {
     static const uint32_t switches[SPECTOR_GROUP_COUNT] = {
-        [SPECTOR_BLEND] = GL_BLEND,          [SPECTOR_CULL] = GL_CULL_FACE,
-        [SPECTOR_DEPTH] = GL_DEPTH_TEST,     [SPECTOR_POLYGON_OFFSET] = GL_POLYGON_OFFSET_FILL,
-        [SPECTOR_SCISSOR] = GL_SCISSOR_TEST, [SPECTOR_STENCIL] = GL_STENCIL_TEST, [SPECTOR_COVERAGE] = GL_SAMPLE_COVERAGE,
+        [SPECTOR_BLEND] = GL_BLEND,
+        [SPECTOR_CULL] = GL_CULL_FACE,
+        [SPECTOR_DEPTH] = GL_DEPTH_TEST,
+        [SPECTOR_POLYGON_OFFSET] = GL_POLYGON_OFFSET_FILL,
+        [SPECTOR_SCISSOR] = GL_SCISSOR_TEST,
+        [SPECTOR_STENCIL] = GL_STENCIL_TEST,
+        [SPECTOR_COVERAGE] = GL_SAMPLE_COVERAGE,
     };
     switch (parameter->gl_name) {
     case GL_COLOR_CLEAR_VALUE:

@@ -62,7 +62,8 @@ typedef struct shown_image {
     uint32_t level;
 } shown_image;
 
-static const char *encode_image(spector_writer *writer, int cache, shown_image image, bool smooth, bytes *url) {
+static const char *encode_image(spector_writer *writer, int cache, shown_image image, bool smooth,
+                                bytes *url) {
     if (writer->pictures == REEL_EXPORT_NO_PICTURES || writer->failure.status != REEL_OK) {
         return NULL;
     }
@@ -86,7 +87,8 @@ static uint64_t picture_key(uint32_t id, uint32_t place) {
     return (uint64_t)id * SPECTOR_TEXTURE_PICTURES + place;
 }
 
-const char *writer_texture_url(spector_writer *writer, const webgl_texture *texture, uint32_t place, uint32_t slice) {
+const char *writer_texture_url(spector_writer *writer, const webgl_texture *texture, uint32_t place,
+                               uint32_t slice) {
     uint64_t key = picture_key(texture->object.id, place);
     bytes *url = map_get(&writer->texture_urls, key);
     if (!url) {

@@ -33,7 +33,8 @@ static void count_call(frame_work *work, const reel_record *call) {
     if (index < WEBGL_MAX_CONTEXTS) {
         work->count += index == work->count;
         work->contexts[index].context = call->context;
-        work->contexts[index].draws += (call->function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR | REEL_FLAG_PAINTS)) != 0;
+        work->contexts[index].draws +=
+            (call->function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR | REEL_FLAG_PAINTS)) != 0;
     }
 }
 

@@ -32,9 +32,12 @@ static void write_pictures(spector_writer *writer, const webgl_texture *texture)
         uint32_t slice = place < SPECTOR_TEXTURE_PICTURES / 2 ? place : count - shown + place;
         const char *url = writer_texture_url(writer, texture, place, slice);
         char name[32];
-        snprintf(name, sizeof name, "%sLayer %" PRIu32, texture->kind == WEBGL_TEXTURE_3D ? "3D " : "", slice);
+        snprintf(name, sizeof name, "%sLayer %" PRIu32, texture->kind == WEBGL_TEXTURE_3D ? "3D " : "",
+                 slice);
         if (url) {
-            writer_picture(writer, has_layers ? name : reel_enum_name(webgl_face_target(texture, slice), REEL_GROUP_ENUM), url);
+            writer_picture(
+                writer,
+                has_layers ? name : reel_enum_name(webgl_face_target(texture, slice), REEL_GROUP_ENUM), url);
         }
     }
     json_end_object(&writer->json);
@@ -52,7 +55,8 @@ static void write_filters(spector_writer *writer, const webgl_sampling *sampling
     write_name(writer, of_sampler ? "samplerWrapT" : "wrapT", sampling->wrap_t);
 }
 
-static void write_webgl2_parameters(spector_writer *writer, const webgl_texture *texture, const webgl_sampler *sampler) {
+static void write_webgl2_parameters(spector_writer *writer, const webgl_texture *texture,
+                                    const webgl_sampler *sampler) {
     json_writer *json = &writer->json;
     if (texture->target) {
         json_integer(json, "baseLevel", texture->base_level);
@@ -70,7 +74,8 @@ static void write_webgl2_parameters(spector_writer *writer, const webgl_texture 
     writer_float(writer, sampler ? "samplerMaxLod" : "maxLod", sampling->max_lod);
     writer_float(writer, sampler ? "samplerMinLod" : "minLod", sampling->min_lod);
     write_name(writer, sampler ? "samplerCompareFunc" : "compareFunc", sampling->compare_func);
-    writer_constant(writer, sampler ? "samplerCompareMode" : "compareMode", sampling->compare_mode, REEL_GROUP_BUFFER);
+    writer_constant(writer, sampler ? "samplerCompareMode" : "compareMode", sampling->compare_mode,
+                    REEL_GROUP_BUFFER);
     write_name(writer, sampler ? "samplerWrapR" : "wrapR", sampling->wrap_r);
 }
 

@@ -12,7 +12,8 @@ void writer_scalar(spector_writer *writer, const char *key, uint32_t type, webgl
     } else if (type == GL_BOOL) {
         json_bool(&writer->json, key, value.integer);
     } else {
-        json_integer(&writer->json, key, type == GL_UNSIGNED_INT ? (int64_t)(uint32_t)value.integer : value.integer);
+        json_integer(&writer->json, key,
+                     type == GL_UNSIGNED_INT ? (int64_t)(uint32_t)value.integer : value.integer);
     }
 }
 

@@ -39,7 +39,8 @@ static const char *constant_name(spector_writer *writer, uint32_t value, reel_gr
     }
     reel_value given = value_integer(value);
     writer->name.size = 0;
-    describe_value(&writer->name, &(reel_parameter){.kind = REEL_KIND_ENUM, .group = group}, &given, DESCRIBE_WEBGL2);
+    describe_value(&writer->name, &(reel_parameter){.kind = REEL_KIND_ENUM, .group = group}, &given,
+                   DESCRIBE_WEBGL2);
     return bytes_text(&writer->name);
 }
 
@@ -74,7 +75,8 @@ static const char *type_name(const spector_writer *writer, reel_kind kind) {
 }
 
 static const char *label(const spector_writer *writer, reel_kind kind, uint32_t id, char text[LABEL_SIZE]) {
-    snprintf(text, LABEL_SIZE, "%s - ID: %" PRIu32, type_name(writer, kind), object_number(writer->numbers, id));
+    snprintf(text, LABEL_SIZE, "%s - ID: %" PRIu32, type_name(writer, kind),
+             object_number(writer->numbers, id));
     return kind && id ? text : "null";
 }
 
@@ -263,10 +265,11 @@ static void append_clear_bits(bytes *out, int64_t mask) {
     }
 }
 
-static void append_integer(spector_writer *writer, const reel_function *function, const reel_parameter *parameter,
-                           int64_t value) {
+static void append_integer(spector_writer *writer, const reel_function *function,
+                           const reel_parameter *parameter, int64_t value) {
     bytes *out = &writer->scratch;
-    const char *name = value >= 0 && value <= UINT32_MAX ? constant_name(writer, (uint32_t)value, parameter->group) : NULL;
+    const char *name =
+        value >= 0 && value <= UINT32_MAX ? constant_name(writer, (uint32_t)value, parameter->group) : NULL;
     if (parameter->group == REEL_GROUP_CLEAR) {
         append_clear_bits(out, value);
     } else if (name) {
@@ -277,7 +280,8 @@ static void append_integer(spector_writer *writer, const reel_function *function
     } else {
         bool counts_indices = (function->flags & REEL_FLAG_DRAW) && parameter == &function->parameters[1] &&
                               function->opcode != REEL_OP_drawArraysInstancedANGLE &&
-                              function->opcode != REEL_OP_drawArraysInstanced && function->opcode != REEL_OP_drawRangeElements;
+                              function->opcode != REEL_OP_drawArraysInstanced &&
+                              function->opcode != REEL_OP_drawRangeElements;
         bytes_printf(out, "%" PRId64 "%s", value, counts_indices ? " indices" : "");
     }
 }

@@ -191,7 +191,8 @@ static void write_context(spector_writer *writer) {
     json_tree(json, "RENDERER", json_member(info, "renderer"));
     json_tree(json, "VENDOR", json_member(info, "vendor"));
     json_string(json, "VERSION", webgl_is_2(writer->context) ? "WebGL 2.0" : "WebGL 1.0");
-    json_string(json, "SHADING_LANGUAGE_VERSION", webgl_is_2(writer->context) ? "WebGL GLSL ES 3.00" : "WebGL GLSL ES 1.0");
+    json_string(json, "SHADING_LANGUAGE_VERSION",
+                webgl_is_2(writer->context) ? "WebGL GLSL ES 3.00" : "WebGL GLSL ES 1.0");
     const cJSON *parameters = json_member(info, "parameters");
     for (const cJSON *each = cJSON_IsObject(parameters) ? parameters->child : NULL; each; each = each->next) {
         json_tree(json, each->string, each);

@@ -141,7 +141,8 @@ const char *writer_canvas_url(spector_writer *writer, bool starts_frame);
 const char *writer_attachment_url(spector_writer *writer, int index);
 
 /* `slice` is a face or a layer, and `place` counts the texture's pictures. */
-const char *writer_texture_url(spector_writer *writer, const webgl_texture *texture, uint32_t place, uint32_t slice);
+const char *writer_texture_url(spector_writer *writer, const webgl_texture *texture, uint32_t place,
+                               uint32_t slice);
 
 void writer_picture(spector_writer *writer, const char *key, const char *url);
 

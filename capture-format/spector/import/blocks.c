@@ -46,7 +46,8 @@ static bool write_member(importer *self, node *member) {
     return is_tight(member, type);
 }
 
-static bool fill_own_buffer(importer *self, block_in_trace *block, node *entry, uint32_t index, node *snapshot) {
+static bool fill_own_buffer(importer *self, block_in_trace *block, node *entry, uint32_t index,
+                            node *snapshot) {
     size_t size = node_count(node_get(entry, "size"), MAX_BLOCK_SIZE, 0);
     self->scratch.size = 0;
     if (!import_check_memory(self, bytes_extend(&self->scratch, size) != NULL)) {
@@ -68,8 +69,8 @@ static bool fill_own_buffer(importer *self, block_in_trace *block, node *entry, 
     if (block->own_hash != hash) {
         block->own_hash = hash;
         import_bind_buffer(self, GL_ARRAY_BUFFER, &block->own);
-        EMIT(self, bufferData, value_integer(GL_ARRAY_BUFFER), value_bytes(REEL_TYPE_ARRAY_BUFFER, self->scratch.data, size),
-             value_integer(GL_DYNAMIC_DRAW));
+        EMIT(self, bufferData, value_integer(GL_ARRAY_BUFFER),
+             value_bytes(REEL_TYPE_ARRAY_BUFFER, self->scratch.data, size), value_integer(GL_DYNAMIC_DRAW));
     }
     /* The members of an array of blocks are listed only for its first element. */
     return is_whole && has_members;
@@ -94,11 +95,13 @@ static uint32_t reach_block(importer *self, node *entry, uint32_t index, node *s
         return 0;
     }
     /* Two blocks may read one buffer, but cannot share one that is made for each. */
-    uint32_t binding =
-        self->has_companion ? node_count(node_get(entry, "bindingPoint"), IMPORT_MAX_BLOCK_BINDINGS - 1, 0) : index;
+    uint32_t binding = self->has_companion
+                           ? node_count(node_get(entry, "bindingPoint"), IMPORT_MAX_BLOCK_BINDINGS - 1, 0)
+                           : index;
     if (block->binding != binding) {
         block->binding = binding;
-        EMIT(self, uniformBlockBinding, value_object(self->trace.program), value_integer(index), value_integer(binding));
+        EMIT(self, uniformBlockBinding, value_object(self->trace.program), value_integer(index),
+             value_integer(binding));
     }
     import_range range = self->page.blocks[binding];
     bool is_whole = true;
@@ -113,13 +116,15 @@ static uint32_t reach_block(importer *self, node *entry, uint32_t index, node *s
         *bound = range;
         import_bind_range(self, GL_UNIFORM_BUFFER, binding, range);
     }
-    bool is_unused = node_is(node_get(entry, "vertex"), NODE_FALSE) && node_is(node_get(entry, "fragment"), NODE_FALSE);
+    bool is_unused =
+        node_is(node_get(entry, "vertex"), NODE_FALSE) && node_is(node_get(entry, "fragment"), NODE_FALSE);
     return is_whole || is_unused ? 0 : REEL_LACK_VALUES;
 }
 
 uint32_t import_prepare_blocks(importer *self, node *snapshot) {
     uint32_t lacks = 0;
-    node *entry = self->is_webgl2 && self->trace.program ? node_first(node_get(snapshot, "uniformBlocks")) : NULL;
+    node *entry =
+        self->is_webgl2 && self->trace.program ? node_first(node_get(snapshot, "uniformBlocks")) : NULL;
     for (uint32_t index = 0; entry && index < IMPORT_MAX_BLOCK_BINDINGS; entry = entry->next) {
         lacks |= reach_block(self, entry, index++, snapshot);
     }

@@ -39,7 +39,8 @@ void import_bind_buffer(importer *self, uint32_t target, const import_buffer *bu
 void import_bind_range(importer *self, uint32_t target, uint32_t index, import_range range) {
     reel_value buffer = value_object(import_id(range.buffer));
     if (range.size) {
-        EMIT(self, bindBufferRange, value_integer(target), value_integer(index), buffer, value_integer(range.offset), value_integer(range.size));
+        EMIT(self, bindBufferRange, value_integer(target), value_integer(index), buffer,
+             value_integer(range.offset), value_integer(range.size));
     } else {
         EMIT(self, bindBufferBase, value_integer(target), value_integer(index), buffer);
     }
@@ -47,8 +48,8 @@ void import_bind_range(importer *self, uint32_t target, uint32_t index, import_r
 
 import_buffer **import_page_buffer(importer *self, uint32_t target) {
     static const uint32_t targets[IMPORT_BUFFER_TARGETS] = {
-        GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER,
-        GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER,
+        GL_ARRAY_BUFFER,      GL_ELEMENT_ARRAY_BUFFER, GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER,
+        GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER,  GL_UNIFORM_BUFFER,   GL_TRANSFORM_FEEDBACK_BUFFER,
     };
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         if (targets[i] == target) {
@@ -84,7 +85,8 @@ void import_follow_buffer(importer *self, const import_command *command) {
     reel_opcode opcode = command->call.function->opcode;
     uint32_t target = import_integer(command, 0);
     if (opcode == REEL_OP_copyBufferSubData || opcode == REEL_OP_readPixels) {
-        import_buffer *written = bound_buffer(self, opcode == REEL_OP_readPixels ? GL_PIXEL_PACK_BUFFER : import_integer(command, 1));
+        import_buffer *written = bound_buffer(
+            self, opcode == REEL_OP_readPixels ? GL_PIXEL_PACK_BUFFER : import_integer(command, 1));
         if (written) {
             import_forget_buffer(written);
         }
@@ -97,8 +99,10 @@ void import_follow_buffer(importer *self, const import_command *command) {
     if (binding) {
         *binding = buffer;
     }
-    if (self->has_companion && is_indexed && target == GL_UNIFORM_BUFFER && import_integer(command, 1) < IMPORT_MAX_BLOCK_BINDINGS) {
-        self->page.blocks[import_integer(command, 1)] = (import_range){buffer, import_integer(command, 3), import_integer(command, 4)};
+    if (self->has_companion && is_indexed && target == GL_UNIFORM_BUFFER &&
+        import_integer(command, 1) < IMPORT_MAX_BLOCK_BINDINGS) {
+        self->page.blocks[import_integer(command, 1)] =
+            (import_range){buffer, import_integer(command, 3), import_integer(command, 4)};
     }
 }
 
@@ -313,7 +317,8 @@ bool import_use_buffer(importer *self, import_buffer *buffer, uint32_t target, b
 }
 
 bool import_use_whole_buffer(importer *self, import_buffer *buffer) {
-    return buffer->in_trace == BUFFER_WHOLE || import_use_buffer(self, buffer, GL_ARRAY_BUFFER, (byte_range){0, INT32_MAX});
+    return buffer->in_trace == BUFFER_WHOLE ||
+           import_use_buffer(self, buffer, GL_ARRAY_BUFFER, (byte_range){0, INT32_MAX});
 }
 
 bool import_use_output_buffer(importer *self, import_buffer *buffer) {
@@ -321,6 +326,7 @@ bool import_use_output_buffer(importer *self, import_buffer *buffer) {
         return import_use_whole_buffer(self, buffer);
     }
     import_bind_buffer(self, GL_ARRAY_BUFFER, buffer);
-    EMIT(self, bufferData_size, value_integer(GL_ARRAY_BUFFER), value_integer(buffer->size), value_integer(GL_DYNAMIC_COPY));
+    EMIT(self, bufferData_size, value_integer(GL_ARRAY_BUFFER), value_integer(buffer->size),
+         value_integer(GL_DYNAMIC_COPY));
     return false;
 }

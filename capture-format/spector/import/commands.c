@@ -209,7 +209,8 @@ static follower *other_follower(const reel_function *function) {
         return leave_note;
     }
     if (strcasestr(function->name, "vertexAttrib")) {
-        bool is_of_floats = function->opcode >= REEL_OP_vertexAttrib1f && function->opcode <= REEL_OP_vertexAttribPointer;
+        bool is_of_floats =
+            function->opcode >= REEL_OP_vertexAttrib1f && function->opcode <= REEL_OP_vertexAttribPointer;
         return is_of_floats ? import_follow_attribute : NULL;
     }
     if (!(function->flags & REEL_FLAG_STATE) || !has_only_scalars(function)) {
@@ -235,8 +236,9 @@ void import_follow(importer *self, node *json, bool is_addition) {
     node *arguments = node_get(json, "commandArguments");
     import_command command;
     if (is_addition && node_text_is(node_get(json, "name"), "resize")) {
-        import_resize_canvas(self, (spector_size){(int)node_count(node_at(arguments, 0), PICTURE_MAX_SIDE, 0),
-                                                  (int)node_count(node_at(arguments, 1), PICTURE_MAX_SIDE, 0)});
+        import_resize_canvas(self,
+                             (spector_size){(int)node_count(node_at(arguments, 0), PICTURE_MAX_SIDE, 0),
+                                            (int)node_count(node_at(arguments, 1), PICTURE_MAX_SIDE, 0)});
     } else if (is_addition && node_text_is(node_get(json, "name"), "lists")) {
         import_keep_lists(self, arguments);
     } else if (!import_read_command(self, json, &command) &&

@@ -14,7 +14,8 @@ struct import_feedback {
 
 static import_feedback *bound_feedback(importer *self) {
     import_feedback *feedback = map_get(&self->feedbacks, self->page.feedback);
-    return feedback ? feedback : import_remember(self, &self->feedbacks, self->page.feedback, sizeof *feedback);
+    return feedback ? feedback
+                    : import_remember(self, &self->feedbacks, self->page.feedback, sizeof *feedback);
 }
 
 void import_follow_feedback(importer *self, const import_command *command) {
@@ -25,7 +26,8 @@ void import_follow_feedback(importer *self, const import_command *command) {
     }
     import_feedback *feedback = bound_feedback(self);
     if (feedback && (opcode == REEL_OP_beginTransformFeedback || opcode == REEL_OP_endTransformFeedback)) {
-        *feedback = (import_feedback){opcode == REEL_OP_beginTransformFeedback, .mode = import_integer(command, 0)};
+        *feedback =
+            (import_feedback){opcode == REEL_OP_beginTransformFeedback, .mode = import_integer(command, 0)};
     } else if (feedback) {
         feedback->is_paused = opcode == REEL_OP_pauseTransformFeedback;
     }
@@ -48,7 +50,8 @@ void import_emit_varyings(importer *self, uint32_t program, node *snapshot) {
     json_end_array(&names);
     if (import_check_memory(self, !names.text.failed)) {
         EMIT(self, transformFeedbackVaryings, value_object(program),
-             value_bytes(REEL_TYPE_JSON, names.text.data, names.text.size), value_integer(buffer_mode(snapshot)));
+             value_bytes(REEL_TYPE_JSON, names.text.data, names.text.size),
+             value_integer(buffer_mode(snapshot)));
     }
     bytes_free(&names.text);
 }
@@ -56,14 +59,16 @@ void import_emit_varyings(importer *self, uint32_t program, node *snapshot) {
 static void read_outputs(importer *self, node *snapshot, import_outputs *outputs) {
     bool is_separate = buffer_mode(snapshot) == GL_SEPARATE_ATTRIBS;
     NODE_FOR_EACH(varying, node_get(snapshot, "transformFeedbacks")) {
-        const api_variable_type *type = api_find_variable_type(spector_constant(node_get(varying, "type"), 0));
+        const api_variable_type *type =
+            api_find_variable_type(spector_constant(node_get(varying, "type"), 0));
         if ((is_separate || outputs->count == 0) && outputs->count < IMPORT_MAX_OUTPUTS) {
             node *tagged = node_get(varying, "buffer");
             import_range range = {import_object_of(self, REEL_KIND_BUFFER, tagged),
                                   node_count(node_get(varying, "bufferStart"), INT32_MAX, 0),
                                   node_count(node_get(varying, "bufferSize"), INT32_MAX, 0)};
             if (range.buffer) {
-                import_settle_buffer(self, range.buffer, tagged, sizeof(float), type && type->base == GL_FLOAT);
+                import_settle_buffer(self, range.buffer, tagged, sizeof(float),
+                                     type && type->base == GL_FLOAT);
             }
             outputs->ranges[outputs->count++] = range;
         }
@@ -101,21 +106,24 @@ uint32_t import_begin_feedback(importer *self, node *snapshot, import_outputs *o
         return REEL_LACK_TARGET;
     }
     for (uint32_t i = 0; i < outputs->count; i++) {
-        outputs->is_whole[i] = bind_output(self, i, outputs->ranges[i], feedback->vertices * outputs->strides[i]);
+        outputs->is_whole[i] =
+            bind_output(self, i, outputs->ranges[i], feedback->vertices * outputs->strides[i]);
     }
     outputs->feedback = feedback;
     EMIT(self, beginTransformFeedback, value_integer(feedback->mode));
     return 0;
 }
 
-void import_end_feedback(importer *self, const import_command *draw, const import_outputs *outputs, uint32_t lacks) {
+void import_end_feedback(importer *self, const import_command *draw, const import_outputs *outputs,
+                         uint32_t lacks) {
     import_feedback *feedback = outputs->feedback;
     if (feedback) {
         import_emit(self, &IMPORT_CALL(endTransformFeedback));
         int64_t corners = feedback->mode == GL_TRIANGLES ? 3 : 1 + (feedback->mode == GL_LINES);
         int64_t count = import_named_argument(draw, "count", -1);
         int64_t instances = import_named_argument(draw, "instanceCount", 1) & INT32_MAX;
-        feedback->vertices = MIN(feedback->vertices + (count & INT32_MAX) / corners * corners * instances, INT32_MAX);
+        feedback->vertices =
+            MIN(feedback->vertices + (count & INT32_MAX) / corners * corners * instances, INT32_MAX);
         feedback->has_begun = count >= 0; /* A multi-draw call has no one count. */
     }
     for (uint32_t i = 0; i < outputs->count; i++) {
@@ -124,7 +132,8 @@ void import_end_feedback(importer *self, const import_command *draw, const impor
         }
         if (outputs->ranges[i].buffer) {
             import_forget_buffer(outputs->ranges[i].buffer);
-            outputs->ranges[i].buffer->in_trace = outputs->is_whole[i] && !lacks ? BUFFER_WHOLE : BUFFER_OUTDATED;
+            outputs->ranges[i].buffer->in_trace =
+                outputs->is_whole[i] && !lacks ? BUFFER_WHOLE : BUFFER_OUTDATED;
         }
     }
 }

@@ -34,7 +34,8 @@ static import_attachment read_attachment(importer *self, import_attachment attac
     if (attachment.target != GL_RENDERBUFFER) {
         import_texture *texture = import_texture_of(self, attachment.target, tagged);
         attachment.object = (import_object *)texture;
-        attachment.target = texture && import_has_layers(texture->target) ? texture->target : attachment.target;
+        attachment.target =
+            texture && import_has_layers(texture->target) ? texture->target : attachment.target;
         return attachment;
     }
     import_renderbuffer *renderbuffer = import_object_of(self, REEL_KIND_RENDERBUFFER, tagged);
@@ -45,7 +46,8 @@ static import_attachment read_attachment(importer *self, import_attachment attac
 }
 
 /* For what was made before Spector began to watch. The viewport is all there is to go by. */
-static import_surface guess_surface(const importer *self, const import_framebuffer *framebuffer, uint32_t point) {
+static import_surface guess_surface(const importer *self, const import_framebuffer *framebuffer,
+                                    uint32_t point) {
     static const uint32_t formats[] = {GL_DEPTH_COMPONENT16, GL_STENCIL_INDEX8, GL_DEPTH_STENCIL};
     const import_attachment *attachment = &framebuffer->attachments[point];
     const double *viewport = spector_state_get(&self->state, GL_VIEWPORT);
@@ -77,7 +79,8 @@ static void allocate_renderbuffer(importer *self, import_renderbuffer *renderbuf
     surface->is_allocated = true;
     EMIT(self, bindRenderbuffer, target, value_object(renderbuffer->object.id));
     if (surface->samples && self->is_webgl2) {
-        EMIT(self, renderbufferStorageMultisample, target, value_integer(surface->samples), format, width, height);
+        EMIT(self, renderbufferStorageMultisample, target, value_integer(surface->samples), format, width,
+             height);
     } else {
         EMIT(self, renderbufferStorage, target, format, width, height);
     }
@@ -110,7 +113,8 @@ static bool same_attachment(const import_attachment *a, const import_attachment 
                                                      a->layer == b->layer && a->views == b->views));
 }
 
-static void emit_attachment(importer *self, reel_value side, uint32_t point, const import_attachment *wanted) {
+static void emit_attachment(importer *self, reel_value side, uint32_t point,
+                            const import_attachment *wanted) {
     reel_value name = value_integer(point_name(point));
     reel_value object = value_object(import_id(wanted->object));
     reel_value level = value_integer(wanted->level);
@@ -118,7 +122,8 @@ static void emit_attachment(importer *self, reel_value side, uint32_t point, con
     if (!wanted->object || wanted->target == GL_RENDERBUFFER) {
         EMIT(self, framebufferRenderbuffer, side, name, value_integer(GL_RENDERBUFFER), object);
     } else if (wanted->views) {
-        EMIT(self, framebufferTextureMultiviewOVR, side, name, object, level, layer, value_integer(wanted->views));
+        EMIT(self, framebufferTextureMultiviewOVR, side, name, object, level, layer,
+             value_integer(wanted->views));
     } else if (import_has_layers(wanted->target)) {
         EMIT(self, framebufferTextureLayer, side, name, object, level, layer);
     } else {
@@ -158,7 +163,8 @@ import_place import_use_source(importer *self, uint32_t plane) {
     }
     uint32_t point = plane == GL_DEPTH_BUFFER_BIT ? IMPORT_DEPTH_POINT : IMPORT_STENCIL_POINT;
     point = plane == GL_COLOR_BUFFER_BIT ? framebuffer->read_point : point;
-    return point < IMPORT_POINTS ? import_attached_place(&framebuffer->attachments[point]) : (import_place){0};
+    return point < IMPORT_POINTS ? import_attached_place(&framebuffer->attachments[point])
+                                 : (import_place){0};
 }
 
 /* A call that attaches a layer does not say to which kind of texture, but Spector's note beside it may. */
@@ -174,7 +180,8 @@ static import_attachment read_attaching(importer *self, const import_command *co
         return read_attachment(self, given, command->arguments[3]);
     }
     import_attachment given = {NULL, layered_target(command->arguments[2], GL_TEXTURE_2D_ARRAY),
-                               import_integer(command, 3), import_integer(command, 4), import_integer(command, 5)};
+                               import_integer(command, 3), import_integer(command, 4),
+                               import_integer(command, 5)};
     return read_attachment(self, given, command->arguments[2]);
 }
 
@@ -249,7 +256,8 @@ void import_follow_renderbuffer(importer *self, const import_command *command) {
 static import_attachment read_snapshot_attachment(importer *self, node *entry) {
     node *texture = node_get(entry, "texture");
     if (!texture) {
-        return read_attachment(self, (import_attachment){.target = GL_RENDERBUFFER}, node_get(entry, "buffer"));
+        return read_attachment(self, (import_attachment){.target = GL_RENDERBUFFER},
+                               node_get(entry, "buffer"));
     }
     uint32_t face = spector_constant(node_get(entry, "textureCubeMapFace"), 0);
     import_attachment given = {NULL, import_is_face(face) ? face : GL_TEXTURE_2D,
@@ -277,6 +285,7 @@ void import_read_framebuffer(importer *self, import_framebuffer *framebuffer, no
         framebuffer->attachments[IMPORT_STENCIL_POINT] =
             read_snapshot_attachment(self, node_get(described, "stencilAttachment"));
     }
+    import_use_framebuffer(self);
     if (count > 1 && !framebuffer->has_draw_buffers) {
         set_draw_buffers(self, value_bytes(REEL_TYPE_UINT32, buffers, count * sizeof *buffers));
     }

@@ -48,8 +48,8 @@ static int by_key(const void *first, const void *second) {
 }
 
 /*
- * Copies the members that are scalars or short lists, with strings only on request. They are sorted, so that the
- * order of a capture's keys does not show in its trace.
+ * Copies the members that are scalars or short lists, with strings only on request. They are sorted, so that
+ * the order of a capture's keys does not show in its trace.
  */
 static void copy_members(json_writer *json, node *object, bool with_strings) {
     node_pointer members[MAX_INFO_MEMBERS];
@@ -265,7 +265,7 @@ reel_status reel_import_spector(const reel_import_desc *desc, const reel_sink *s
     reel_status status = spector_capture_open(&capture, desc->path, error);
     if (status == REEL_OK) {
         status = capture.offsets[SPECTOR_PART_TRACE] ? import_embedded_trace(&capture, sink, error)
-                                                : rebuild(&capture, desc, sink, error);
+                                                     : rebuild(&capture, desc, sink, error);
     }
     spector_capture_close(&capture);
     if (status != REEL_OK) {

@@ -225,7 +225,8 @@ void import_emit_varyings(importer *self, uint32_t program, node *snapshot);
 
 /* These go around every draw. The first gives reel_lack bits, and the second takes all of the draw's. */
 uint32_t import_begin_feedback(importer *self, node *snapshot, import_outputs *outputs);
-void import_end_feedback(importer *self, const import_command *draw, const import_outputs *outputs, uint32_t lacks);
+void import_end_feedback(importer *self, const import_command *draw, const import_outputs *outputs,
+                         uint32_t lacks);
 
 /* surfaces.c. Planes are named by clear's bits. */
 

@@ -127,7 +127,8 @@ static uint32_t reach_uniform(importer *self, uint64_t page_program, node *entry
     uint64_t key = element_key(self->trace.program, name, 0);
     uniform_in_trace *uniform = map_get(&self->uniforms, key);
     if (!uniform && (uniform = import_remember(self, &self->uniforms, key, sizeof *uniform))) {
-        reel_record query = IMPORT_CALL_WITH(getUniformLocation, value_object(self->trace.program), string_value(name));
+        reel_record query =
+            IMPORT_CALL_WITH(getUniformLocation, value_object(self->trace.program), string_value(name));
         if (is_used) {
             uniform->location = import_emit_create(self, query);
         } else if (import_sampled_target(type->type)) {
@@ -145,7 +146,8 @@ static uint32_t reach_uniform(importer *self, uint64_t page_program, node *entry
     reel_value value = {.type = REEL_TYPE_MISSING};
     if (is_whole) {
         bool is_plain = type->base == GL_FLOAT || type->base == GL_UNSIGNED_INT;
-        value = value_bytes(is_plain ? api_array_type(type->base) : REEL_TYPE_INT32, self->scratch.data, self->scratch.size);
+        value = value_bytes(is_plain ? api_array_type(type->base) : REEL_TYPE_INT32, self->scratch.data,
+                            self->scratch.size);
     }
     uint64_t hash = XXH3_64bits(value.data, value.size);
     if (uniform && uniform->value_hash != hash) {
@@ -181,7 +183,8 @@ static uint32_t find_program(importer *self, uint64_t page_program, spector_pair
         key = node_hash(node_get(attribute, "location"), node_hash(node_get(attribute, "name"), key));
     }
     NODE_FOR_EACH(varying, node_get(snapshot, "transformFeedbacks")) {
-        key = node_hash(node_get(varying, "name"), node_hash(node_get(snapshot, "transformFeedbackMode"), key));
+        key =
+            node_hash(node_get(varying, "name"), node_hash(node_get(snapshot, "transformFeedbackMode"), key));
     }
     uint32_t *id = map_get(&self->programs, key);
     if (!id && (id = import_remember(self, &self->programs, key, sizeof *id))) {
@@ -193,8 +196,7 @@ static uint32_t find_program(importer *self, uint64_t page_program, spector_pair
 uint32_t import_prepare_program(importer *self, spector_pair shaders, node *snapshot) {
     uint64_t page_program = spector_object_key(node_get(node_get(snapshot, "programStatus"), "program"));
     bool has_shaders = shaders.stages[0] && shaders.stages[1];
-    uint32_t program =
-        has_shaders ? find_program(self, page_program, shaders, snapshot) : 0;
+    uint32_t program = has_shaders ? find_program(self, page_program, shaders, snapshot) : 0;
     if (self->trace.program != program) {
         self->trace.program = program;
         EMIT(self, useProgram, value_object(program));

@@ -27,17 +27,20 @@ uint32_t import_sampled_target(uint32_t type) {
     return strstr(name, "ARRAY") ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
-static uint32_t sampled_plane(const importer *self, const import_texture *texture, const import_surface *image) {
+static uint32_t sampled_plane(const importer *self, const import_texture *texture,
+                              const import_surface *image) {
     uint32_t format = import_surface_layout(self, image).format;
     if (format != GL_DEPTH_COMPONENT && format != GL_DEPTH_STENCIL) {
         return GL_COLOR_BUFFER_BIT;
     }
-    bool is_depth = import_parameter(&texture->sampling, GL_DEPTH_STENCIL_TEXTURE_MODE_WEBGL) == GL_DEPTH_COMPONENT;
+    bool is_depth =
+        import_parameter(&texture->sampling, GL_DEPTH_STENCIL_TEXTURE_MODE_WEBGL) == GL_DEPTH_COMPONENT;
     return is_depth ? GL_DEPTH_BUFFER_BIT : GL_STENCIL_BUFFER_BIT;
 }
 
 static bool is_whole(const importer *self, import_texture *texture, const sampler *wanted) {
-    uint32_t most = wanted->reads_mipmaps ? node_count(node_get(wanted->json, "maxLevel"), INT32_MAX, INT32_MAX) : 0;
+    uint32_t most =
+        wanted->reads_mipmaps ? node_count(node_get(wanted->json, "maxLevel"), INT32_MAX, INT32_MAX) : 0;
     import_levels levels = import_levels_in_use(texture, wanted->base_level, most);
     for (uint32_t face = 0; face < import_face_count(wanted->target); face++) {
         for (uint32_t level = levels.first; level <= levels.last; level++) {
@@ -112,14 +115,16 @@ static void fill_from_pictures(importer *self, const sampler *wanted, picture_te
         reel_value texels =
             image.pixels ? import_image_value(self, &image) : (reel_value){.type = REEL_TYPE_MISSING};
         made->lacks |= image.pixels ? 0 : REEL_LACK_TEXTURES;
-        import_emit_own_upload(self, &IMPORT_CALL_WITH(texImage2D_image, value_integer(target), value_integer(0),
-             value_integer(format), value_integer(GL_RGBA), value_integer(GL_UNSIGNED_BYTE), texels));
+        import_emit_own_upload(self,
+                               &IMPORT_CALL_WITH(texImage2D_image, value_integer(target), value_integer(0),
+                                                 value_integer(format), value_integer(GL_RGBA),
+                                                 value_integer(GL_UNSIGNED_BYTE), texels));
         picture_free(&image);
     }
     if (made->lacks & REEL_LACK_TEXTURES) {
         made->lacks = REEL_LACK_TEXTURES;
     } else if (wanted->reads_mipmaps && (self->is_webgl2 || (is_power_of_two(wanted->size.width) &&
-               is_power_of_two(wanted->size.height)))) {
+                                                             is_power_of_two(wanted->size.height)))) {
         made->has_mipmaps = wanted->size.width > 1 || wanted->size.height > 1;
         EMIT(self, generateMipmap, value_integer(wanted->target));
     }
@@ -245,8 +250,7 @@ uint32_t import_prepare_samplers(importer *self, node *snapshot) {
     const sampler *fitting = NULL;
     bool may_guess = true;
     for (const sampler *each = samplers; each < samplers + count; each++) {
-        if (!self->page.textures[each->unit][each->kind].is_known &&
-            find_page_texture(self, each)) {
+        if (!self->page.textures[each->unit][each->kind].is_known && find_page_texture(self, each)) {
             may_guess &= !fitting || fitting->unit == each->unit;
             fitting = each;
         }

@@ -44,7 +44,8 @@ double import_parameter(const import_sampling *sampling, uint32_t name) {
 /* Gives the argument of the call that has to follow; a null one when no call does. */
 static reel_value change(import_sampling *sampling, uint32_t name, double value) {
     size_t index = row_index(name);
-    if (index == COUNT_OF(rows) || !(rows[index].is_float ? isfinite((float)value) : fabs(value) <= INT32_MAX) ||
+    if (index == COUNT_OF(rows) ||
+        !(rows[index].is_float ? isfinite((float)value) : fabs(value) <= INT32_MAX) ||
         value == import_parameter(sampling, name)) {
         return (reel_value){0};
     }
@@ -56,8 +57,10 @@ static reel_value change(import_sampling *sampling, uint32_t name, double value)
 void import_set_texture_parameter(importer *self, import_texture *texture, uint32_t name, double value) {
     reel_value given = change(&texture->sampling, name, value);
     if (given.type != REEL_TYPE_NULL) {
-        reel_record call = IMPORT_CALL_WITH(texParameteri, value_integer(texture->target), value_integer(name), given);
-        call.function = given.type == REEL_TYPE_NUMBER ? reel_function_by_opcode(REEL_OP_texParameterf) : call.function;
+        reel_record call =
+            IMPORT_CALL_WITH(texParameteri, value_integer(texture->target), value_integer(name), given);
+        call.function =
+            given.type == REEL_TYPE_NUMBER ? reel_function_by_opcode(REEL_OP_texParameterf) : call.function;
         import_emit_for_texture(self, texture, &call);
     }
 }

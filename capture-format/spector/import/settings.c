@@ -98,7 +98,8 @@ void import_reach_snapshot(importer *self, node *holder) {
             group = node_get(holder, spector_group_names[parameter->group]);
         }
         if (self->is_webgl2 || !parameter->is_webgl2) {
-            read_parameter(parameter, node_get(group, spector_parameter_key(parameter, self->is_webgl2)), state.values[index]);
+            read_parameter(parameter, node_get(group, spector_parameter_key(parameter, self->is_webgl2)),
+                           state.values[index]);
         }
     }
     import_reach_state(self, &state);

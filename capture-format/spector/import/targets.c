@@ -35,7 +35,8 @@ static target_image image_at(importer *self, uint32_t point) {
                                       GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT};
     const import_framebuffer *framebuffer = self->page.framebuffer;
     if (!framebuffer) {
-        return point == 0 ? (target_image){import_whole(&self->canvas), self->canvas_planes} : (target_image){0};
+        return point == 0 ? (target_image){import_whole(&self->canvas), self->canvas_planes}
+                          : (target_image){0};
     }
     const import_attachment *attachment = &framebuffer->attachments[point];
     import_place place = import_attached_place(attachment);
@@ -43,8 +44,9 @@ static target_image image_at(importer *self, uint32_t point) {
     if (!place.surface || (point < IMPORT_COLOR_POINTS && !(drawn >> point & 1))) {
         return (target_image){0};
     }
-    return (target_image){place, point < IMPORT_COLOR_POINTS ? GL_COLOR_BUFFER_BIT : planes[point - IMPORT_COLOR_POINTS],
-                          !attachment->object->was_created};
+    return (target_image){
+        place, point < IMPORT_COLOR_POINTS ? GL_COLOR_BUFFER_BIT : planes[point - IMPORT_COLOR_POINTS],
+        !attachment->object->was_created};
 }
 
 /* The rectangle is a left, a bottom, a width and a height. */
@@ -97,7 +99,8 @@ static void clear(importer *self, const reel_record *call) {
     import_use_framebuffer(self);
     import_emit(self, call);
     for (uint32_t point = 0; point < IMPORT_POINTS && setting(self, GL_RASTERIZER_DISCARD) != 1; point++) {
-        if (call->function->opcode != REEL_OP_clear && point < IMPORT_COLOR_POINTS && point != call->args[1].integer) {
+        if (call->function->opcode != REEL_OP_clear && point < IMPORT_COLOR_POINTS &&
+            point != call->args[1].integer) {
             continue;
         }
         if (call->args[2].type == REEL_TYPE_MISSING) {

@@ -19,9 +19,9 @@ void import_emit_image(importer *self, const import_texture *texture, uint32_t f
     const import_surface *image = &texture->images[face][level];
     webgl_layout layout = import_surface_layout(self, image);
     bool has_layers = import_has_layers(texture->target);
-    reel_record call = IMPORT_CALL_WITH(
-        texImage2D, value_integer(import_face_target(texture->target, face)), value_integer(level),
-        value_integer(image->format), value_integer(image->size.width), value_integer(image->size.height));
+    reel_record call = IMPORT_CALL_WITH(texImage2D, value_integer(import_face_target(texture->target, face)),
+                                        value_integer(level), value_integer(image->format),
+                                        value_integer(image->size.width), value_integer(image->size.height));
     reel_value *rest = &call.args[5];
     if (has_layers) {
         call.function = reel_function_by_opcode(REEL_OP_texImage3D);
@@ -36,7 +36,8 @@ void import_emit_image(importer *self, const import_texture *texture, uint32_t f
 }
 
 /* The image that is so many levels below another. Its width is 0 past the last. */
-static import_surface smaller_image(const import_texture *texture, const import_surface *base, uint32_t steps) {
+static import_surface smaller_image(const import_texture *texture, const import_surface *base,
+                                    uint32_t steps) {
     bool is_3d = texture->target == GL_TEXTURE_3D;
     uint32_t longest = MAX((uint32_t)MAX(base->size.width, base->size.height), is_3d ? base->layers : 0);
     if (longest >> steps == 0) {
@@ -76,8 +77,9 @@ import_levels import_levels_in_use(const import_texture *texture, double base, d
 }
 
 static void generate_mipmaps(importer *self, import_texture *texture, const import_command *command) {
-    import_levels levels = import_levels_in_use(texture, import_parameter(&texture->sampling, GL_TEXTURE_BASE_LEVEL),
-                                                import_parameter(&texture->sampling, GL_TEXTURE_MAX_LEVEL));
+    import_levels levels =
+        import_levels_in_use(texture, import_parameter(&texture->sampling, GL_TEXTURE_BASE_LEVEL),
+                             import_parameter(&texture->sampling, GL_TEXTURE_MAX_LEVEL));
     bool is_known = true;
     for (uint32_t face = 0; face < import_face_count(texture->target); face++) {
         import_surface *base = &texture->images[face][levels.first];
@@ -87,7 +89,8 @@ static void generate_mipmaps(importer *self, import_texture *texture, const impo
         for (uint32_t level = levels.first + 1; level <= levels.last; level++) {
             import_surface *image = &texture->images[face][level];
             if (is_known) {
-                import_renew_surface(image, smaller_image(texture, &texture->images[face][levels.first], level - levels.first));
+                import_renew_surface(image, smaller_image(texture, &texture->images[face][levels.first],
+                                                          level - levels.first));
                 image->is_allocated = true;
             } else {
                 import_forget(import_whole(image), IMPORT_ALL_PLANES);
@@ -110,7 +113,8 @@ static void make_storage(importer *self, import_texture *texture, const import_c
     for (uint32_t face = 0; face < IMPORT_FACES; face++) {
         for (uint32_t level = 0; level < IMPORT_LEVELS; level++) {
             import_surface *image = &texture->images[face][level];
-            import_renew_surface(image, level < levels ? smaller_image(texture, &base, level) : (import_surface){0});
+            import_renew_surface(image,
+                                 level < levels ? smaller_image(texture, &base, level) : (import_surface){0});
             image->is_allocated = level < levels;
         }
     }

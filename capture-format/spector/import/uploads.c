@@ -22,9 +22,10 @@ void import_settle_texture(importer *self, import_texture *texture, spector_size
     if (import_take_image_data(self, kept, size, format, &value)) {
         import_renew_surface(image, (import_surface){size, image->format, image->type, .is_allocated = true});
         import_bind_texture(self, texture->target, texture);
-        import_emit_own_upload(self, &IMPORT_CALL_WITH(texImage2D_image, value_integer(GL_TEXTURE_2D),
-                                                       value_integer(0), value_integer(image->format),
-                                                       value_integer(format), value_integer(image->type), value));
+        import_emit_own_upload(self,
+                               &IMPORT_CALL_WITH(texImage2D_image, value_integer(GL_TEXTURE_2D),
+                                                 value_integer(0), value_integer(image->format),
+                                                 value_integer(format), value_integer(image->type), value));
     }
 }
 
@@ -55,13 +56,15 @@ static upload read_upload(importer *self, const import_command *command) {
                  (uint32_t)import_named_argument(command, "depth", 0)},
     };
     if (function->flags & REEL_FLAG_READS) {
-        result.is_known = import_known_planes(import_use_source(self, GL_COLOR_BUFFER_BIT)) & GL_COLOR_BUFFER_BIT;
+        result.is_known =
+            import_known_planes(import_use_source(self, GL_COLOR_BUFFER_BIT)) & GL_COLOR_BUFFER_BIT;
         result.part.type = GL_UNSIGNED_BYTE;
     } else if (function->parameters[last].kind == REEL_KIND_VIEW) {
         uint32_t type = result.part.type ? result.part.type : GL_UNSIGNED_BYTE;
-        result.is_known = (node_is(command->arguments[last], NODE_NULL) && function->parameters[last].nullable) ||
-                          (!command->has_range &&
-                           import_read_view(self, command->arguments[last], type, &result.call.args[last]));
+        result.is_known =
+            (node_is(command->arguments[last], NODE_NULL) && function->parameters[last].nullable) ||
+            (!command->has_range &&
+             import_read_view(self, command->arguments[last], type, &result.call.args[last]));
     } else if (function->parameters[last].kind == REEL_KIND_IMAGE) {
         result.is_known = read_source(self, command, &result);
     }
@@ -92,11 +95,13 @@ void import_follow_upload(importer *self, import_texture *texture, const import_
     }
     if (command->call.function->opcode == REEL_OP_texImage2D_image && target == GL_TEXTURE_2D && level == 0 &&
         given.part.type == GL_UNSIGNED_BYTE) {
-        import_keep_image_data(self, &texture->object.held[WAITING_IMAGE_DATA], node_get(command->arguments[5], "data"));
+        import_keep_image_data(self, &texture->object.held[WAITING_IMAGE_DATA],
+                               node_get(command->arguments[5], "data"));
     }
     if (given.is_known && image->is_allocated) {
         import_learn(place, is_whole ? IMPORT_ALL_PLANES : 0);
-        import_forget(place, node_is(node_get(command->json, "lacksStencil"), NODE_TRUE) ? GL_STENCIL_BUFFER_BIT : 0);
+        import_forget(
+            place, node_is(node_get(command->json, "lacksStencil"), NODE_TRUE) ? GL_STENCIL_BUFFER_BIT : 0);
         import_emit_for_texture(self, texture, &given.call);
     } else {
         import_forget(place, IMPORT_ALL_PLANES);

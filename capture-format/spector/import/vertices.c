@@ -23,7 +23,8 @@ static uint32_t type_size(uint32_t type) {
 }
 
 static uint32_t vertex_size(const import_attribute *attribute) {
-    bool is_packed = attribute->type == GL_INT_2_10_10_10_REV || attribute->type == GL_UNSIGNED_INT_2_10_10_10_REV;
+    bool is_packed =
+        attribute->type == GL_INT_2_10_10_10_REV || attribute->type == GL_UNSIGNED_INT_2_10_10_10_REV;
     return (is_packed ? 1 : attribute->size & 7) * type_size(attribute->type);
 }
 
@@ -49,7 +50,8 @@ void import_follow_attribute(importer *self, const import_command *command) {
         attribute->stride = import_integer(command, 4);
         attribute->offset = import_integer(command, 5);
     } else if (function->parameters[1].kind == REEL_KIND_FLOATS) {
-        set_value(attribute, GL_FLOAT, numbers, import_read_numbers(command->arguments[1], numbers, COUNT_OF(numbers)));
+        set_value(attribute, GL_FLOAT, numbers,
+                  import_read_numbers(command->arguments[1], numbers, COUNT_OF(numbers)));
     } else {
         for (uint32_t i = 1; i < function->parameter_count; i++) {
             numbers[i - 1] = node_number(command->arguments[i]);
@@ -148,7 +150,8 @@ static bool use_vertex_buffer(importer *self, const layout *wanted, uint32_t loc
 
 static bool same_pointer(const import_attribute *a, const import_attribute *b) {
     return a->buffer == b->buffer && a->size == b->size && a->type == b->type &&
-           a->is_normalized == b->is_normalized && a->is_integer == b->is_integer && a->stride == b->stride && a->offset == b->offset;
+           a->is_normalized == b->is_normalized && a->is_integer == b->is_integer && a->stride == b->stride &&
+           a->offset == b->offset;
 }
 
 static void reach_value(importer *self, uint32_t location, const import_attribute *wanted) {

@@ -7,7 +7,8 @@
 #define WEBGL2 "'context':{'version':2},"
 #define CREATE(kind, id) "{'name':'create" #kind "','commandArguments':[],'result':" TAG(id) "},"
 #define READS(type, texture)                                                                                 \
-    DRAW("4,0,3", "'uniforms':[{'name':'s','type':'" #type "','value':0,'texture':{'magFilter':'NEAREST'," texture "}}]")
+    DRAW("4,0,3", "'uniforms':[{'name':'s','type':'" #type                                                   \
+                  "','value':0,'texture':{'magFilter':'NEAREST'," texture "}}]")
 
 // clang-format off
 

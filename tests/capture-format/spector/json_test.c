@@ -106,11 +106,10 @@ Test(spector_json, gives_the_place_and_cause_of_wrong_json) {
     expect_refusal(deep, REEL_ERROR_FORMAT, "nested more than 200 deep");
 }
 
-Test(spector_json, refuses_what_is_no_webgl1_capture) {
+Test(spector_json, refuses_what_is_no_capture) {
     expect_refusal("", REEL_ERROR_ARGUMENT, "the file is empty");
     expect_refusal("[1]", REEL_ERROR_ARGUMENT, "does not begin with '{'");
     expect_refusal("{'commands': {}}", REEL_ERROR_ARGUMENT, "no \"commands\" array");
-    expect_refusal("{'commands': [], 'context': {'version': 2}}", REEL_ERROR_UNSUPPORTED, "--disable-webgl2");
     expect_refusal("{'commands': [], 'glreel': {'version': 2}}", REEL_ERROR_UNSUPPORTED, "update glreel");
     expect_refusal("{'commands': [], 'glreel': {'trace': ['AAAA']}}", REEL_ERROR_FORMAT, "export it again");
     expect_refusal("{'commands': [], 'glreel': {'trace': ['?']}}", REEL_ERROR_FORMAT, "not valid base64");

@@ -6,7 +6,8 @@ import { createBuffer, createProgram } from './programs.js';
 export function create(canvas, { query }) {
   const gl = canvas.getContext('webgl2', { antialias: false });
   const program = createProgram(gl, `#version 300 es
-    uniform Shape { mat4 turn; uvec2 corners; float shades[${query.has('padded') ? 2 : 1}]; }; out vec3 colour;
+    uniform Shape { mat4 turn; uvec2 corners; float shades[${query.has('padded') ? 2 : 1}]; };
+    out vec3 colour;
     void main() {
       colour = vec3(gl_VertexID == 0, gl_VertexID == 1, shades[0]);
       gl_Position = turn * vec4(uvec2(gl_VertexID & 1, gl_VertexID >> 1) * corners, 0.0, 1.0);

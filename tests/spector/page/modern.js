@@ -1,7 +1,7 @@
 // What WebGL 2 adds and the engine scenes do not use: transform feedback that carries points from frame to
-// frame, ranges of a uniform buffer, a sampler object, layers and levels as targets, depths that are drawn only
-// once, integer attributes, multi-draw and blending for each draw buffer. Each shows in the picture.
-// With `plain` in the query, it makes no call that Spector cannot see.
+// frame, ranges of a uniform buffer, a sampler object, layers and levels as targets, depths that are drawn
+// only once, integer attributes, multi-draw and blending for each draw buffer.
+// Each shows in the picture. With `plain` in the query, it makes no call that Spector cannot see.
 import { createBuffer, createProgram, noise } from './programs.js';
 import { HEAP, SOURCES, createSource } from './sources.js';
 
@@ -23,11 +23,17 @@ const DOTS = `${START}in vec2 corner; layout(location = 1) in int mark; layout(l
     gl_PointSize = sizes[mark & 1];
     gl_Position = vec4(turn * vec3(corner * 1.6 - 0.8, 1.0), 0.0, 1.0);
   }`;
-const PAINT = `${START}in vec3 colour; layout(location = 0) out vec4 first; layout(location = 1) out vec4 second;
+const PAINT = `${START}in vec3 colour;
+  layout(location = 0) out vec4 first; layout(location = 1) out vec4 second;
   void main() { first = second = vec4(colour, 0.5); }`;
 
 /** Those that are drawn to. */
-const TARGETS = ['sampler2DArray layers', 'sampler2DShadow shadow', 'sampler2DArray depths', 'samplerCube cube'];
+const TARGETS = [
+  'sampler2DArray layers',
+  'sampler2DShadow shadow',
+  'sampler2DArray depths',
+  'samplerCube cube',
+];
 const SAMPLERS = [...Object.keys(SOURCES), ...TARGETS];
 const CELLS = [
   'texture(volume, vec3(at, at.x * 1.7))',
@@ -151,7 +157,8 @@ export function create(canvas, { query }) {
   gl.useProgram(show);
   SAMPLERS.forEach((each, unit) => gl.uniform1i(gl.getUniformLocation(show, each.split(' ')[1]), unit));
   gl.uniformBlockBinding(dots, gl.getUniformBlockIndex(dots, 'Look'), 3);
-  const look = Float32Array.of(2, 0, 0, 0, 3, 0, 0, 0, 0.9, 0.2, 0.1, 0, -0.3, 0.8, 0, 0, 1, 0, 0, 0, 0.5, 0.1, 0.3, 0);
+  const look = new Float32Array(24);
+  [[2], [3], [0.9, 0.2, 0.1], [-0.3, 0.8], [1], [0.5, 0.1, 0.3]].forEach((row, at) => look.set(row, 4 * at));
   gl.bindBufferRange(gl.UNIFORM_BUFFER, 3, createBuffer(gl, gl.UNIFORM_BUFFER, 1024), 256, look.byteLength);
   gl.bufferSubData(gl.UNIFORM_BUFFER, 256, look);
   createBuffer(gl, gl.COPY_READ_BUFFER, Float32Array.of(0.1, 0.7, 0.4, 0.2));

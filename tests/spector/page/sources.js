@@ -26,7 +26,8 @@ export const SOURCES = {
   },
   'usampler2D tenBits'(gl) {
     const type = gl.UNSIGNED_INT_2_10_10_10_REV;
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB10_A2UI, 4, 4, 0, gl.RGBA_INTEGER, type, new Uint32Array(noise(64).buffer));
+    const texels = new Uint32Array(noise(64).buffer);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB10_A2UI, 4, 4, 0, gl.RGBA_INTEGER, type, texels);
   },
   'sampler2D fromBuffer'(gl) {
     createBuffer(gl, gl.PIXEL_UNPACK_BUFFER, noise(4096, 4));

@@ -29,7 +29,7 @@ const ADDED = [
 ];
 
 /** In WebGL 2, these differ too. */
-const DIFFERENT_IN_WEBGL2 = [/\.RECOMPILABLE$/, /\.__SPECTOR_Object_CustomData\.(isCompressed|type)$/, /\.textureType$/];
+const DIFFERENT_IN_WEBGL2 = [/\.(RECOMPILABLE|textureType)$/, /_CustomData\.(isCompressed|type)$/];
 
 /** Spector notes nothing of a texture that texStorage made, unless it is a 2D one. */
 const UNNOTED = /\.(internalFormat|width|height|depth|visual|texture\.__SPECTOR_Object_CustomData)$/;
@@ -38,11 +38,12 @@ const UNNOTED = /\.(internalFormat|width|height|depth|visual|texture\.__SPECTOR_
 const isNothing = (value) => value === null || /^Extension \w+ is unavailable\.$/.test(String(value));
 
 /** Of two names for a constant, Spector may give the one with a suffix. */
-const withoutSuffix = (value) => (typeof value === 'string' ? value.replace(/_(EXT|WEBGL|BINDING)\b/g, '') : value);
+const withoutSuffix = (value) => value?.replace?.(/_(EXT|WEBGL|BINDING)\b/g, '') ?? value;
 
 /** A trace has only the part of an array that a call takes, and none of the arguments that say which. */
 function takesPart(ours, theirs) {
-  const isCut = (value, index) => typeof value === 'string' && value.startsWith('Array Length') && value !== ours.commandArguments[index];
+  const isCut = (value, index) =>
+    typeof value === 'string' && value.startsWith('Array Length') && value !== ours.commandArguments[index];
   return theirs.commandArguments.length > ours.commandArguments.length || theirs.commandArguments.some(isCut);
 }
 
@@ -103,7 +104,7 @@ class Comparison {
     if (theirs.commandArguments && takesPart(ours, theirs)) {
       return [ours, theirs].map((command) => ({ ...command, commandArguments: null, text: '' }));
     }
-    if (theirs.blockName && (theirs.size > 1 || /MAT3|MAT.x[23]|MAT2/.test(theirs.type) || theirs.type.includes('BOOL'))) {
+    if (theirs.blockName && (theirs.size > 1 || /BOOL|MAT(2|3|4x)/.test(theirs.type))) {
       // Spector reads the padding of such a member, or only a part of it.
       return [{ ...ours, value: theirs.value }, theirs];
     }
@@ -120,8 +121,11 @@ class Comparison {
       // A trace tells only whether a buffer holds indices.
       return [{ ...ours, target: theirs.target.replace('ELEMENT_', '') }, theirs];
     }
-    // Spector has no name for some compressed formats.
-    return [/^\d+$/.test(theirs.internalFormat) && theirs.magFilter ? { ...ours, internalFormat: theirs.internalFormat } : ours, theirs];
+    if (theirs.magFilter && /^\d+$/.test(theirs.internalFormat)) {
+      // Spector has no name for some compressed formats.
+      return [{ ...ours, internalFormat: theirs.internalFormat }, theirs];
+    }
+    return [ours, theirs];
   }
 
   #differ(path, ours, theirs) {
@@ -160,10 +164,12 @@ class Comparison {
       return;
     }
     if (this.#isWebgl2) {
-      if (isListed(DIFFERENT_IN_WEBGL2) || (theirs === undefined && UNNOTED.test(place)) || (ours === undefined && isNothing(theirs))) {
+      const isAdded = theirs === undefined && UNNOTED.test(place);
+      if (isListed(DIFFERENT_IN_WEBGL2) || isAdded || (ours === undefined && isNothing(theirs))) {
         return;
       }
-      [ours, theirs] = isObject(ours) && isObject(theirs) ? this.#alignWebgl2(ours, theirs) : [ours, theirs].map(withoutSuffix);
+      const areObjects = isObject(ours) && isObject(theirs);
+      [ours, theirs] = areObjects ? this.#alignWebgl2(ours, theirs) : [ours, theirs].map(withoutSuffix);
     }
     if (place.startsWith('context.extensions.')) {
       ours ??= false;

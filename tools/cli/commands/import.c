@@ -49,7 +49,8 @@ const cli_command cli_command_import = {
     .usage = "CAPTURE -o TRACE [options]",
     .description =
         "Rebuilds each draw of a capture from Spector.js 0.9.0 or later, and says how many are really\n"
-        "replayed. Spector leaves out nearly all geometry, so its picture stands in for the other draws, and\n"
+        "replayed. Spector leaves out nearly all geometry, so its picture stands in for the other draws, "
+        "and\n"
         "the exit status is 3. 'glreel companion' prints a script that makes Spector's captures complete.",
     .examples = "glreel import capture.json -o frame.reel",
     .options =
