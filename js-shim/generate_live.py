@@ -13,12 +13,14 @@ BY_HAND = ("drawingBufferStorage", "getError", "getExtension", "getUniformLocati
            "loseContext", "restoreContext")
 
 # live/calls/observers.js follows these. Each observer gets the context and then the call's arguments.
-OBSERVED = ("deleteProgram", "endQuery", "endQueryEXT", "fenceSync", "finish", "flush", "linkProgram",
-            "pixelStorei", "queryCounterEXT")
+OBSERVED = ("beginQuery", "beginQueryEXT", "deleteProgram", "deleteQuery", "deleteQueryEXT", "deleteSync",
+            "endQuery", "endQueryEXT", "fenceSync", "finish", "flush", "linkProgram", "pixelStorei",
+            "queryCounterEXT")
 
 # The back end says which of their answers will stay the same.
-REMEMBERED = ("getActiveAttrib", "getActiveUniform", "getAttribLocation", "getContextAttributes",
-              "getParameter", "getProgramParameter", "getShaderPrecisionFormat", "getSupportedExtensions",
+REMEMBERED = ("clientWaitSync", "getActiveAttrib", "getActiveUniform", "getAttribLocation",
+              "getContextAttributes", "getParameter", "getProgramParameter", "getQueryObjectEXT",
+              "getQueryParameter", "getShaderPrecisionFormat", "getSupportedExtensions", "getSyncParameter",
               "getUniformBlockIndex")
 
 # When a call that takes arguments makes an object, which the page must know without asking.
@@ -108,11 +110,12 @@ def filling(function, array):
 
 def asking(function):
     names = generate.names(function)
-    program = "program" if "program" in names else "0"
+    subject = {"program": "program", "query": "questions.TASK", "sync": "questions.TASK"}
+    scope = subject.get(names[0], "0") if names else "0"
     key = f"`{function.opcode} {' '.join(f'${{{name}}}' for name in names)}`"
     write = f"() => {{ const result = {'null' if function.result.kind == 'any' else 0};\n" \
             f"{recording(function)} }}"
-    answer = f"questions.recall(context, {program}, {key}, {write})" if function.name in REMEMBERED \
+    answer = f"questions.recall(context, {scope}, {key}, {write})" if function.name in REMEMBERED \
         else f"questions.ask({write})"
     result_class = json.dumps(RESULT_CLASSES.get(function.name))
     return f"return answers.valueOf({answer}, {lost_answer(function)}, context, {result_class});"

@@ -38,7 +38,7 @@ static inline uint64_t reply_padded_size(uint64_t size) {
 
 /* A truth value, an id or any number is a double. */
 typedef struct answer_header {
-    uint32_t is_lasting; /* The same call gives the same until its program is linked or deleted. */
+    uint32_t is_lasting; /* The page may remember it: docs/protocol.md says for how long. */
     uint32_t type;       /* A reel_type. */
     uint32_t size;
     uint32_t offset; /* These three place the value's rows in the array that the call fills. */

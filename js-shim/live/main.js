@@ -14,6 +14,7 @@ import { watchCanvases } from './contexts/canvases.js';
 import { watchFrames } from './contexts/frames.js';
 import { paceAnimationFrames } from './contexts/pacing.js';
 import { watchCanvasReaders } from './contexts/readers.js';
+import { watchForMissingCookies } from './isolation.js';
 
 onWebglScope((scope) => {
   replaceMethods(scope);
@@ -29,6 +30,7 @@ function startPage() {
     openChannel();
     adoptWindow(window);
     addEventListener('pagehide', () => flush());
+    watchForMissingCookies();
     holdParser();
   }
 }

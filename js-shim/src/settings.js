@@ -17,7 +17,8 @@ import { builtin, toJson } from './builtins/methods.js';
  * @property {boolean} [unattended]
  * @property {string | null} [input]
  * @property {number} memoryLimit
- * @property {{ webgl: number, largestSide: number }} [backEnd] Under `glreel run`.
+ * @property {{ webgl: number, largestSide: number, isolates: boolean }} [backEnd] Under `glreel run`.
+ * @property {string} [nonce] Of the tag that the proxy added.
  * @property {string} scriptAddress Where the shim came from.
  * @property {import('./page/workers.js').Guest} [guest] Set in one of the page's workers.
  */
@@ -53,6 +54,7 @@ export const settings = {
   workerLoader: false,
   memoryLimit: defaultMemoryLimit(),
   scriptAddress: script?.src || location.href,
+  nonce: script?.nonce,
   ...fromAttributes(),
   ...GLREEL_SETTINGS,
 };
@@ -63,8 +65,8 @@ export const proxyAddress = /^https?:/.test(settings.scriptAddress) ? settings.s
 export function socketAddress() {
   const address = new URL(settings.socket, proxyAddress);
   // A sandboxed page has no origin to be let in by, so it shows the secret that was put into its HTML.
-  if (globalThis.origin === 'null' && script?.nonce) {
-    address.searchParams.set('glreel-nonce', script.nonce);
+  if (globalThis.origin === 'null' && settings.nonce) {
+    address.searchParams.set('glreel-nonce', settings.nonce);
   }
   return address.href.replace(/^http/, 'ws');
 }

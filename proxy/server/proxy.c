@@ -227,6 +227,10 @@ static reel_status start(reel_proxy *proxy, const reel_proxy_desc *desc, reel_er
 
 reel_status reel_proxy_create(const reel_proxy_desc *desc, reel_proxy **proxy, reel_error *error) {
     *proxy = NULL;
+    if (desc->answerer && desc->clock != REEL_CLOCK_REAL) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT,
+                              "a page that an answerer answers has the real clock");
+    }
     if (!desc->open_sink) {
         return reel_error_set(error, REEL_ERROR_ARGUMENT, "a proxy needs an open_sink function");
     }

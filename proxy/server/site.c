@@ -1,6 +1,7 @@
 /* Routes a request to the shim's script, its websocket or the target. */
 #include "server/site.h"
 
+#include "answering/routes.h"
 #include "base/json_writer.h"
 #include "inject/deterministic.h"
 #include "server/worker_pages.h"
@@ -41,6 +42,7 @@ static void make_script(bytes *out, const site *served, const http_head *request
         json_begin_object(&settings, "backEnd");
         json_integer(&settings, "webgl", options->answerer->webgl);
         json_integer(&settings, "largestSide", options->answerer->largest_side);
+        json_bool(&settings, "isolates", answered_page_may_be_isolated(served));
         json_end_object(&settings);
     }
     json_bool(&settings, "answerDialogs", options->answer_dialogs);
@@ -109,36 +111,12 @@ static void answer_for_target(const site *served, http_exchange *exchange, const
     }
 }
 
-/*
- * An answerer is quick only through shared memory. Unlike COOP and COEP, this policy gives a page that and
- * leaves its popups, its frames and other origins' files alone.
- */
-static const char *isolation_fields(const reel_proxy_desc *desc) {
-    if (desc->isolate) {
-        return "Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Embedder-Policy: require-corp\r\n";
-    }
-    return desc->answerer && !desc->no_isolation ? "Document-Isolation-Policy: isolate-and-credentialless\r\n"
-                                                 : "";
-}
-
-/* False for a request that is not one of a page that waits. */
-static bool answer_waiting_page(const site *served, http_exchange *exchange) {
-    const http_head *request = &exchange->request;
-    const char *awaited = strstr(request->target, SHIM_AWAIT_PARAMETER "=");
-    if (url_path_is(request->target, SHIM_SOCKET_PATH) && strcmp(request->method, "POST") == 0) {
-        desk_answer_request(served->requests, exchange, sizeof(request_header));
-        return true;
-    }
-    if (url_path_is(request->target, SHIM_SCRIPT_PATH) && awaited) {
-        desk_await_socket(served->requests, exchange, strtoull(strchr(awaited, '=') + 1, NULL, 10));
-        return true;
-    }
-    return false;
-}
-
 reel_status site_open(site *served, const reel_proxy_desc *desc, reel_error *error) {
     served->options = *desc;
-    snprintf(served->common_fields, sizeof served->common_fields, "%s%s", isolation_fields(desc),
+    snprintf(served->common_fields, sizeof served->common_fields, "%s%s",
+             desc->isolate ? "Cross-Origin-Opener-Policy: same-origin\r\n"
+                             "Cross-Origin-Embedder-Policy: require-corp\r\n"
+                           : "",
              desc->clock != REEL_CLOCK_REAL ? DETERMINISTIC_POLICY_FIELD : "");
     if (desc->input && !(served->input = strdup(desc->input))) {
         return error_out_of_memory(error);
@@ -175,7 +153,7 @@ site_outcome site_answer(const site *served, http_exchange *exchange) {
     if (visit_move(&served->name, exchange) || !guard_admit(&served->rules, exchange, served->nonce)) {
         return SITE_ANSWERED;
     }
-    if ((served->requests && answer_waiting_page(served, exchange)) ||
+    if ((served->requests && answered_page_route(served, exchange)) ||
         (served->own_pages && served->own_pages(served->user, exchange))) {
         return SITE_ANSWERED;
     }

@@ -21,7 +21,8 @@ static bool is_about_living_program(const webgl_session *webgl, const reel_recor
     return program && !program->is_deleted;
 }
 
-static bool is_lasting(const webgl_session *webgl, const reel_record *call) {
+static bool is_lasting(const live_session *self, const reel_record *call) {
+    const webgl_session *webgl = self->webgl;
     int64_t name = call->args[call->function->opcode == REEL_OP_getProgramParameter].integer;
     if (webgl->effect.error || webgl->context->is_lost) {
         return false;
@@ -44,6 +45,11 @@ static bool is_lasting(const webgl_session *webgl, const reel_record *call) {
     case REEL_OP_getUniformBlockIndex:
     case REEL_OP_getUniformLocation:
         return is_about_living_program(webgl, call);
+    case REEL_OP_clientWaitSync:
+    case REEL_OP_getQueryObjectEXT:
+    case REEL_OP_getQueryParameter:
+    case REEL_OP_getSyncParameter:
+        return map_get(&self->young, (uint32_t)call->args[0].integer) != NULL;
     default:
         return false;
     }
@@ -99,7 +105,7 @@ reel_status live_answer(live_session *self, const reel_record *call, reel_error 
     const webgl_session *webgl = self->webgl;
     reel_record answered = *call;
     reel_value *array = filled_array(&answered);
-    answer_header header = {is_lasting(webgl, call)};
+    answer_header header = {is_lasting(self, call)};
     reel_value value = answered.result = webgl->effect.result;
     reel_status status = REEL_OK;
     if (call->function->flags & REEL_FLAG_QUERY && call->function->result.kind == REEL_KIND_VOID) {

@@ -5,6 +5,7 @@
 #include "live/session.h"
 
 #include "base/json_reader.h"
+#include "base/picture.h"
 #include "recorded/follower.h"
 
 #include <math.h>
@@ -44,6 +45,19 @@ needs_offer live_offer(const needs_offer *device, const needs_offer *caps) {
         offer_set_cap(&offer, cap->name, stricter(offered_value(device, cap->name), cap->value));
     }
     return offer;
+}
+
+uint32_t live_largest_side(const needs_offer *offer) {
+    double side = fmin(offer_cap(offer, GL_MAX_RENDERBUFFER_SIZE), offer_cap(offer, GL_MAX_VIEWPORT_DIMS));
+    return (uint32_t)fmin(side, PICTURE_MAX_SIDE);
+}
+
+reel_status live_check_size(const live_session *self, const reel_value size[2], reel_error *error) {
+    uint32_t largest = live_largest_side(&self->desc.offer);
+    return size[0].integer <= largest && size[1].integer <= largest
+               ? REEL_OK
+               : reel_error_set(error, REEL_ERROR_LIMIT, "the drawing buffer is past the limit of %u a side",
+                                largest);
 }
 
 static void write_pair(json_writer *json, uint32_t name, double first, double second) {
@@ -133,6 +147,9 @@ reel_status live_create_context(live_session *self, const reel_record *event, re
     cJSON_Delete(asked);
     if (version > self->desc.offer.version) {
         return reel_error_set(error, REEL_ERROR_FORMAT, "WebGL 2 is not offered");
+    }
+    if (live_check_size(self, &event->args[1], error) != REEL_OK) {
+        return REEL_ERROR_LIMIT;
     }
     desc.id = (uint32_t)event->args[0].integer;
     desc.width = event->args[1].integer;

@@ -3,13 +3,11 @@
  * starter, forked while there were none, does that for each socket that it is sent.
  */
 #include "base/leftovers.h"
-#include "base/picture.h"
 #include "base/text.h"
 #include "live/process.h"
 #include "play/replayer.h"
 
 #include <errno.h>
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -157,8 +155,7 @@ static reel_status start(reel_live *self, const reel_live_desc *desc, reel_error
     live_session_desc session = {*desc, live_offer(&self->device.offer, desc->profile ? &caps : NULL)};
     needs_offer *offer = &session.offer;
     offer->version = desc->no_webgl2 ? 1 : offer->version;
-    double side = fmin(offer_cap(offer, GL_MAX_RENDERBUFFER_SIZE), offer_cap(offer, GL_MAX_VIEWPORT_DIMS));
-    self->answerer = (reel_answerer){self, offer->version, (uint32_t)fmin(side, PICTURE_MAX_SIDE), open_page};
+    self->answerer = (reel_answerer){self, offer->version, live_largest_side(offer), open_page};
     return start_starter(self, &session, error);
 }
 

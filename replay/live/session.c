@@ -6,10 +6,6 @@
 
 #include <inttypes.h>
 
-enum {
-    PROGRESS_BYTES = 1 << 20
-};
-
 reel_status live_session_open(live_session *self, const live_session_desc *desc, reel_error *error) {
     *self = (live_session){.desc = *desc};
     watch_show_stage(watch_of_this_process, WATCH_OPENING_DRIVER, 1);
@@ -93,7 +89,13 @@ static reel_status run_event(live_session *self, const reel_record *event, reel_
         live_forget_canvas(self, (uint32_t)event->args[0].integer);
         break;
     case REEL_OP_contextRestored:
-        live_forget_canvas(self, event->context);
+    case REEL_OP_resize:
+        if (live_check_size(self, event->args, error) != REEL_OK) {
+            return REEL_ERROR_LIMIT;
+        }
+        if (event->function->opcode == REEL_OP_contextRestored) {
+            live_forget_canvas(self, event->context);
+        }
         break;
     default:
         break;
@@ -143,7 +145,7 @@ static reel_status run_signal(void *user, const record_header *header, const uin
 reel_status live_session_feed(live_session *self, const void *data, size_t size, reel_error *error) {
     self->stream.unknown = run_signal;
     reel_status status = record_stream_feed(&self->stream, data, size, &(reel_sink){self, run_record}, error);
-    if (status == REEL_OK && self->stream.record_end - self->reported >= PROGRESS_BYTES) {
+    if (status == REEL_OK && self->stream.record_end > self->reported) {
         live_reply(self, REPLY_PROGRESS, (struct iovec){0}, (struct iovec){0});
     }
     return status == REEL_OK && self->is_unheard ? REEL_END : status;

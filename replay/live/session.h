@@ -82,6 +82,8 @@ void live_replace_handlers(live_session *self);
 
 /* What a device offers, less what `caps` leaves out. That may be NULL. */
 needs_offer live_offer(const needs_offer *device, const needs_offer *caps);
+uint32_t live_largest_side(const needs_offer *offer); /* Of a drawing buffer. */
+reel_status live_check_size(const live_session *self, const reel_value size[2], reel_error *error);
 reel_status live_create_context(live_session *self, const reel_record *event, reel_error *error);
 
 /* frames.c */

@@ -2,6 +2,7 @@
 // Usage: node tests/bench/run.js [PART...]
 import path from 'node:path';
 import { measureAddedTime, measurePage } from './page/measure.js';
+import { runRows } from './page/run-command.js';
 import { measure } from './support/process.js';
 import { callMix, info, ingest, length, scene, webgl2Mix } from './traces.js';
 
@@ -73,6 +74,7 @@ const PARTS = {
   'webgl2-page': webgl2Page,
   'webgl2-mix': webgl2Mix,
   scene,
+  run: runRows,
   ingest,
   info,
   length,

@@ -3,26 +3,41 @@
 import { later } from '../../src/clock.js';
 import { flush, flushLater, writeRecord } from '../../src/stream/stage.js';
 import { Signal } from '../channel/wire.js';
+import { TASK } from './questions.js';
 
 /** @typedef {import('../contexts/context.js').Context} Context */
 
-let awaitsNewTask = false;
+/** @type {Set<Context>} Those that have made a query or a fence in this task. */
+const waitingForTask = new Set();
 
-/** WebGL keeps the result of a query or a fence from the task that made it. */
-function tellOfNewTask() {
-  if (!awaitsNewTask) {
-    awaitsNewTask = true;
-    later(() => {
-      awaitsNewTask = false;
-      writeRecord(Signal.NEW_TASK, []);
-      flushLater();
-    });
+/** @param {Context} context */
+function forgetResults(context) {
+  context.memories.delete(TASK);
+}
+
+function beginTask() {
+  waitingForTask.forEach(forgetResults);
+  waitingForTask.clear();
+  writeRecord(Signal.NEW_TASK, []);
+  flushLater();
+}
+
+/**
+ * WebGL keeps the result of a query or a fence from the task that made it.
+ * @param {Context} context
+ */
+function awaitNewTask(context) {
+  forgetResults(context);
+  if (!waitingForTask.size) {
+    later(beginTask);
   }
+  waitingForTask.add(context);
 }
 
 export {
-  tellOfNewTask as endQuery, tellOfNewTask as endQueryEXT, tellOfNewTask as fenceSync,
-  tellOfNewTask as queryCounterEXT,
+  awaitNewTask as endQuery, awaitNewTask as endQueryEXT, awaitNewTask as fenceSync,
+  awaitNewTask as queryCounterEXT, forgetResults as beginQuery, forgetResults as beginQueryEXT,
+  forgetResults as deleteQuery, forgetResults as deleteQueryEXT, forgetResults as deleteSync,
 };
 
 function sendNow() {

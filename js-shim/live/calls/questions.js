@@ -6,6 +6,9 @@ import { isLasting, placeRows } from './answers.js';
 
 /** @typedef {import('../contexts/context.js').Context} Context */
 
+/** The scope of what is remembered of queries and fences, until the task ends or one of them changes. */
+export const TASK = -2;
+
 /**
  * @param {() => void} write Writes the call's record.
  * @param {number} [room] The bytes of the array that the call fills.
@@ -18,29 +21,28 @@ export function ask(write, room = 0) {
 }
 
 /**
- * What a context remembers of a program until that is linked again, or with 0, of itself.
  * @param {Context} context
- * @param {number} program
+ * @param {number} scope A program, whose next link ends what is remembered of it; `TASK`; or 0 for the context.
  */
-export function memoryOf({ memories }, program) {
-  const memory = memories.get(program) ?? new Map();
-  memories.set(program, memory);
+export function memoryOf({ memories }, scope) {
+  const memory = memories.get(scope) ?? new Map();
+  memories.set(scope, memory);
   return memory;
 }
 
 /**
  * Asks only if the answer is not remembered.
  * @param {Context} context
- * @param {number} program
+ * @param {number} scope
  * @param {string} key The call and its arguments.
  * @param {() => void} write
  * @returns {import('./answers.js').Answer | null}
  */
-export function recall(context, program, key, write) {
-  const remembered = context.memories.get(program)?.get(key);
+export function recall(context, scope, key, write) {
+  const remembered = context.memories.get(scope)?.get(key);
   const answer = remembered ?? ask(write);
   if (answer && !remembered && isLasting(answer)) {
-    memoryOf(context, program).set(key, answer);
+    memoryOf(context, scope).set(key, answer);
   }
   return answer;
 }

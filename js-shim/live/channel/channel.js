@@ -74,7 +74,7 @@ function receive(reply) {
   const { kind, done, words, size } = decodeReply(reply);
   doneBytes = Math.max(doneBytes, done);
   if (unconfirmed.length) {
-    unconfirmed = builtin(unconfirmed).filter(({ offset }) => offset >= doneBytes);
+    unconfirmed = builtin(unconfirmed).filter(({ offset, bytes }) => offset + bytes.length > doneBytes);
   }
   if (kind === Reply.BAND) {
     listener.onBand(words);

@@ -59,8 +59,6 @@ function transferToImageBitmap(canvas, args, proceed) {
   if (context) {
     endFrame();
     context.screen.markCleared();
-  }
-  if (context && !context.isPreserved) {
     enter(context.page).content = 'blank';
     write.discard();
   }

@@ -8,7 +8,7 @@
 const scope = /** @type {ServiceWorkerGlobalScope & typeof globalThis} */ (/** @type {unknown} */ (self));
 const { respondWith } = scope.FetchEvent.prototype;
 
-const OWN_ADDRESS = /^http:\/\/[^/]+\/glreel(\.js|-worker\.js|-open\/|-socket)|[?&]glreel-worker=/;
+const OWN_ADDRESS = /^http:\/\/[^/]+\/glreel(\.js|-worker\.js|-open\/|-socket|-probe)|[?&]glreel-worker=/;
 const POLICIES = ['Content-Security-Policy', 'Content-Security-Policy-Report-Only'];
 const MAX_START = 1 << 20;
 

@@ -17,7 +17,7 @@ const ISOLATION = new Map([
 ]);
 
 /** Starts the browser and its server. `run(host, query)` resolves to what part.html reports. */
-export async function startBench() {
+export async function startBench(moreFlags = []) {
   const site = buildSite({
     bench: 'tests/bench/page',
     'vendor/spector.js': 'tests/node_modules/spectorjs/dist/spector.bundle.js',
@@ -32,7 +32,8 @@ export async function startBench() {
     const address = `http://${host}:${server.address().port}/bench/part.html?${new URLSearchParams(query)}`;
     if (!browser) {
       const [program, ...flags] = plainChromiumCommand(address);
-      browser = spawn(program, flags, { env: CHROMIUM_ENVIRONMENT, stdio: ['ignore', 'ignore', 'pipe'] });
+      const options = { env: CHROMIUM_ENVIRONMENT, stdio: ['ignore', 'ignore', 'pipe'] };
+      browser = spawn(program, [...moreFlags, ...flags], options);
       browser.stderr.resume();
       atExit(() => browser.kill());
     }

@@ -98,12 +98,16 @@ export async function glreelJson(...args) {
  *   stop()           Presses Ctrl-C, and returns `finished`.
  */
 export async function startRecorder(target, options = [], trace = scratchPath('page.reel')) {
-  const targets = target ? [target] : [];
-  const run = startGlreel(['record', ...targets, '-o', trace, '--port', 0, '--json', ...options]);
+  return { ...await startServing(['record', ...(target ? [target] : []), '-o', trace, ...options]), trace };
+}
+
+/** The same for any command that serves pages, without `trace`. `settings` are those of `startGlreel`. */
+export async function startServing(args, settings) {
+  const run = startGlreel([...args, '--port', 0, '--json'], settings);
   const firstLine = once(createInterface({ input: run.child.stdout }), 'line');
   const early = await Promise.race([firstLine, run.finished]);
   if (!Array.isArray(early)) {
-    throw new Error(`glreel record exited with ${early.status}:\n${early.stderr}`);
+    throw new Error(`glreel ${args[0]} exited with ${early.status}:\n${early.stderr}`);
   }
   const finished = run.finished.then(({ status, stdout, stderr }) => {
     const { traces = [] } = JSON.parse(stdout.trim().split('\n').at(-1));
@@ -113,5 +117,5 @@ export async function startRecorder(target, options = [], trace = scratchPath('p
     run.child.kill('SIGINT');
     return finished;
   };
-  return { ...JSON.parse(early[0]), trace, child: run.child, finished, says: run.says, stop };
+  return { ...JSON.parse(early[0]), child: run.child, finished, says: run.says, stop };
 }

@@ -5,6 +5,8 @@
  *   no-lod             Ignores explicit LODs.
  *   tint               Adds 12 levels of red to every fragment.
  *   blend              Adds colours that should be mixed.
+ *   no-draw, no-blend  Draws nothing, or never blends.
+ *   slow               Takes a tenth of a second for each clear.
  *   no-sprite, blink   Drops every indexed draw, or the 17th.
  *   strict-depth       As OpenGL ES 3 says: samples a sized depth texture as black unless it is NEAREST.
  */
@@ -69,14 +71,29 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     if (has_fault("strict-depth")) {
         unbind_filtered_depth();
     }
-    REAL(glDrawArrays)(mode, first, count);
+    if (!has_fault("no-draw")) {
+        REAL(glDrawArrays)(mode, first, count);
+    }
 }
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {
     static int draws;
-    if (!has_fault("no-sprite") && !(has_fault("blink") && ++draws == 17)) {
+    if (!has_fault("no-draw") && !has_fault("no-sprite") && !(has_fault("blink") && ++draws == 17)) {
         REAL(glDrawElements)(mode, count, type, indices);
     }
+}
+
+void glEnable(GLenum cap) {
+    if (cap != GL_BLEND || !has_fault("no-blend")) {
+        REAL(glEnable)(cap);
+    }
+}
+
+void glClear(GLbitfield mask) {
+    if (has_fault("slow")) {
+        usleep(100000);
+    }
+    REAL(glClear)(mask);
 }
 
 void glClearColor(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {

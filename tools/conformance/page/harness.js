@@ -58,8 +58,8 @@ let results = {};
 for (;;) {
   const response = await fetch(location.pathname, { method: 'POST', body: JSON.stringify(results) });
   const frame = Object.assign(document.createElement('iframe'), { width: '800', height: '600' });
-  const finished = resultsOf(frame);
   frame.src = await response.text();
+  // The page before has lost its contexts by now, and might say so, so it goes first.
   document.body.replaceChildren(frame);
-  results = await finished;
+  results = await resultsOf(frame);
 }

@@ -1,0 +1,9 @@
+// Tries a file that an isolated page could not load: see js-shim/live/isolation.js. It is only fetched, not run.
+const [as, address] = decodeURIComponent(location.hash.slice(1)).split(/ (.*)/);
+const link = Object.assign(document.createElement('link'), { rel: 'preload', as, href: address });
+link.onerror = () => parent.postMessage(false, location.origin);
+link.onload = () => {
+  document.cookie = 'glreel-plain=1; Path=/; SameSite=Lax';
+  parent.postMessage(true, location.origin);
+};
+document.head.append(link);

@@ -1,0 +1,104 @@
+// A faulty, slow, crashed or hung back end, as the page and the player meet it.
+/* global start, blend, gl */
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import { sharedChromium } from '../browser/support/chromium.js';
+import { glreel, scratchPath, until } from '../browser/support/program.js';
+import { faultyDriver } from '../cli/check/support.js';
+import { pixelAt, startRun, untilShown, visit } from './support.js';
+
+const openPage = sharedChromium();
+const site = path.join(import.meta.dirname, 'page');
+const driver = faultyDriver();
+
+async function openWithFault(t, fault, options = []) {
+  const run = await startRun(t, site, ['--gles', driver, ...options], { FAULT: fault });
+  const page = await visit(t, openPage, run.address);
+  await page.evaluate(() => start({ alpha: false }));
+  return { run, page };
+}
+
+for (const [fault, colour] of [['no-draw', [0, 0, 0, 255]], ['no-blend', [0, 255, 0, 255]]]) {
+  test(`${fault}: the page reads the fault, and the player sees it`, async (t) => {
+    const { page } = await openWithFault(t, fault);
+    assert.deepEqual(await page.evaluate(() => blend()), colour);
+    await untilShown(page, (picture) => `${pixelAt(picture, 5, 5)}` === `${colour}`, 'the wrong colour');
+  });
+}
+
+const ENDINGS = {
+  crash: [[], /the back end was ended by signal 11 .* in frame 0, call \d+ \(drawArrays\)/],
+  hang: [['--patience', 2], /time limit of 2 s ran out in frame 0, call \d+ \(drawArrays\); --patience/],
+  exit: [['--no-isolate'], /the back end exited with status 0 in frame 0, call \d+ \(drawArrays\)/],
+};
+
+for (const [fault, [options, message]] of Object.entries(ENDINGS)) {
+  test(`${fault}: the context is lost, the call is named and recorded, and a reload starts again`, async (t) => {
+    const trace = scratchPath('lost.reel');
+    const { run, page } = await openWithFault(t, fault, [...options, '-o', trace]);
+    const met = await page.evaluate(async () => {
+      const event = new Promise((resolve) => gl.canvas.addEventListener('webglcontextlost', resolve));
+      gl.drawArrays(gl.POINTS, 0, 1);
+      gl.lineWidth(1);
+      const answers = [gl.getError(), gl.getError(), gl.getParameter(gl.VIEWPORT), gl.isContextLost()];
+      return [...answers, (await event).type];
+    });
+    assert.deepEqual(met, [0x9242, 0, null, true, 'webglcontextlost']);
+    await run.says(message);
+    await until(() => page.messages.some((text) => message.test(text)), "the message in the page's console");
+
+    await page.reload();
+    assert.deepEqual(await page.evaluate(() => [start(), blend()][1]), [255, 255, 0, 255]);
+    const { status, traces } = await run.stop();
+    assert.deepEqual([status, traces.map(({ complete }) => complete)], [1, [false, true]]);
+    assert.match((await glreel('dump', trace)).stdout, /drawArrays\(POINTS, 0, 1\)\n(?!.*lineWidth)/);
+  });
+}
+
+test('a slow back end holds the animation frames back, so the page stays within two of the screen', async (t) => {
+  const run = await startRun(t, site, ['--gles', driver], { FAULT: 'slow' });
+  // This runs before the shim, so it sees only the draws that put a frame on the screen.
+  const page = await openPage(run.address, (tab) => tab.addInitScript(() => {
+    const { drawArrays } = WebGLRenderingContext.prototype;
+    window.shown = 0;
+    WebGLRenderingContext.prototype.drawArrays = function (...args) {
+      window.shown++;
+      drawArrays.apply(this, args);
+    };
+  }));
+  t.after(() => page.close());
+  const ahead = await page.evaluate(async () => {
+    start();
+    const gaps = [];
+    for (let drawn = 1; drawn <= 8; drawn++) {
+      await new Promise(requestAnimationFrame);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gaps.push(drawn - window.shown);
+    }
+    return gaps;
+  });
+  assert.equal(Math.max(...ahead), 2, `${ahead}`);
+});
+
+test('a page that sends faster than the back end runs is made to wait', async (t) => {
+  const trace = scratchPath('flood.reel');
+  const { run, page } = await openWithFault(t, 'hang', ['--patience', 2, '-o', trace]);
+  const sent = await page.evaluate(() => {
+    const mebibyte = new Uint8Array(2 ** 20);
+    gl.drawArrays(gl.POINTS, 0, 1);
+    let count = 0;
+    for (; count < 1000 && !gl.isContextLost(); count++) {
+      gl.bufferData(gl.ARRAY_BUFFER, mebibyte, gl.STATIC_DRAW);
+    }
+    return count;
+  });
+  assert.ok(sent >= 30 && sent <= 34, `${sent} MiB were sent`);
+  assert.equal((await run.stop()).status, 1);
+});
+
+test('a back end that cannot be opened is refused before anything is served', async () => {
+  const { status, stdout, stderr } = await glreel('run', site, '--backend', scratchPath('none.so'));
+  assert.deepEqual([status, stdout], [2, '']);
+  assert.match(stderr, /cannot load the back end .*none\.so/);
+});
