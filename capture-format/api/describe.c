@@ -67,12 +67,17 @@ static const char *name_in_webgl2(uint32_t value, const char *name) {
     return name;
 }
 
-static void describe_constant(bytes *out, uint32_t value, reel_group group, describe_style style) {
+const char *describe_constant_name(uint32_t value, reel_group group, describe_style style) {
     const char *name = reel_enum_name(value, group);
+    return name && style & DESCRIBE_WEBGL2 ? name_in_webgl2(value, name) : name;
+}
+
+static void describe_constant(bytes *out, uint32_t value, reel_group group, describe_style style) {
+    const char *name = describe_constant_name(value, group, style);
     if (group == REEL_GROUP_CLEAR) {
         describe_clear_mask(out, value);
     } else if (name) {
-        bytes_puts(out, style & DESCRIBE_WEBGL2 ? name_in_webgl2(value, name) : name);
+        bytes_puts(out, name);
     } else {
         bytes_printf(out, value < 256 ? "%u" : "0x%04X", value);
     }

@@ -19,6 +19,9 @@ void describe_value(bytes *out, const reel_parameter *parameter, const reel_valu
 /* Like "bindBuffer(ARRAY_BUFFER, buffer#3)", with " = result" when there is one. */
 void describe_record(bytes *out, const reel_record *record, describe_style style);
 
+/* As reel_enum_name, in a style. */
+const char *describe_constant_name(uint32_t value, reel_group group, describe_style style);
+
 /* The name of a constant, or its value in hexadecimal. */
 void describe_enum(bytes *out, uint32_t value, reel_group group);
 

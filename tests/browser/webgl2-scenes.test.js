@@ -9,6 +9,7 @@ import { glreelJson, scratchFolder } from './support/program.js';
 import { recordPage } from './support/recording.js';
 import { WEBGL2_SCENES, webgl2SceneSite } from './support/site.js';
 import { tryExport } from './tools/spector.js';
+import { tryAnalysis } from './tools/analysis.js';
 import { tryState } from './tools/state.js';
 import { tryTrim } from './tools/trim.js';
 
@@ -28,6 +29,7 @@ const FURTHER_FEATURES = { 'webgl2/pixi': { 'a mask': (draw) => draw.hasStencil 
 /** Each takes (t, trace, scene), and tries one tool on the scene's recording, which it must not change. */
 const TOOLS = {
   export: (_, trace) => tryExport(trace, openPage),
+  analysis: tryAnalysis,
   state: tryState,
   trim: tryTrim,
 };

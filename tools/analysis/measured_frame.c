@@ -38,7 +38,7 @@ static bool add_target(measured_frame *self, const webgl_context *context, const
         .width = key.width,
         .height = key.height,
         .samples = bound->samples,
-        .format = reel_enum_name(bound->format->format, REEL_GROUP_ENUM),
+        .format = describe_constant_name(bound->format->format, REEL_GROUP_ENUM, naming_of(context)),
         .image = webgl_id(bound->object),
         .level = key.level,
         .layer = key.face + key.layer,

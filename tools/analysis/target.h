@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_TARGET_H
 #define ANALYSIS_TARGET_H
 
+#include "api/describe.h"
 #include "webgl/access.h"
 #include "webgl/state.h"
 
@@ -54,6 +55,11 @@ uint32_t aimed_points(const webgl_context *context, const reel_record *record);
 
 /* What a valid clear or blit reaches. It is empty for a clear that the rasterizer discards. */
 webgl_rectangle painted_area(const webgl_context *context, const reel_record *record);
+
+/* How the context spells its constants. It may be NULL. */
+static inline describe_style naming_of(const webgl_context *context) {
+    return context && webgl_is_2(context) ? DESCRIBE_WEBGL2 : DESCRIBE_BRIEF;
+}
 
 /* Of the image's own part, such as the depth of depth and stencil, with all samples and views. */
 uint64_t image_bytes(const bound_image *image, uint64_t pixels);

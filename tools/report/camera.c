@@ -16,6 +16,7 @@ enum {
 typedef struct target {
     bound_image image; /* Its object is valid only while it is bound. */
     const char *kind;
+    const char *format_name;
     const char *slice_name; /* NULL for an image that is no face or layer. */
     bool is_values; /* It has a pixel for each channel of the integer target that it follows in a step. */
     bool is_seen;
@@ -51,8 +52,13 @@ static int find_target(camera *self, bound_image image, bool is_values) {
     if (known) {
         picture_free(&known->last);
     }
-    target bound = {image, image.object ? api_object_kind_name(image.object->kind) : "canvas",
-                    slice_name_of(image.object), is_values};
+    target bound = {
+        .image = image,
+        .kind = image.object ? api_object_kind_name(image.object->kind) : "canvas",
+        .format_name = describe_constant_name(image.format->format, REEL_GROUP_ENUM, naming_of(self->replayer->session->context)),
+        .slice_name = slice_name_of(image.object),
+        .is_values = is_values,
+    };
     number = BYTES_COUNT(&self->targets, target) + 1;
     if (!bytes_append(&self->targets, &bound, sizeof bound) ||
         !map_put(&self->target_numbers, key, (void *)number)) {
@@ -260,7 +266,7 @@ void camera_write_targets(const camera *self, json_writer *json, const char *key
         json_integer(json, "width", each->image.key.width);
         json_integer(json, "height", each->image.key.height);
         json_bool(json, "depth", each->image.point >= WEBGL_DEPTH_POINT);
-        json_string(json, "format", reel_enum_name(each->image.format->format, REEL_GROUP_ENUM));
+        json_string(json, "format", each->format_name);
         json_integer(json, "samples", each->image.samples);
         json_integer(json, "level", each->image.key.level);
         if (each->slice_name) {

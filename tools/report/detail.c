@@ -178,7 +178,7 @@ static void add_call(frame_detail *self, const reel_record *record) {
     const reel_effect *effect = &session->effect;
     json_writer *json = &self->calls;
     self->call_text.size = 0;
-    describe_record(&self->call_text, record, DESCRIBE_BRIEF);
+    describe_record(&self->call_text, record, naming_of(session->context));
     json_begin_object(json, NULL);
     json_string(json, "text", bytes_text(&self->call_text));
     json_string(json, "kind", kind_of(record));
