@@ -18,7 +18,7 @@ void needs_finder_free(needs_finder *finder);
 
 /* Equal for executables that need the same. */
 static inline uint64_t needs_program_key(const webgl_context *context, const webgl_executable *executable) {
-    return executable->source_hash + context->profile.version;
+    return executable->source_hash + context->profile.version + (executable->glsl->captured_count ? 2 : 0);
 }
 
 typedef struct needs_sampled {

@@ -3,12 +3,17 @@ import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { glreel, glreelJson } from '../browser/support/program.js';
 import { frameEnd } from '../report/scenes.js';
+import { RED } from '../support/frames.js';
 import { byteArray, call, json } from '../support/records.js';
 import { traceOf } from '../support/traces.js';
-import { GL, attach, blit, buffer, cover, framebuffer, multisampled, program, texture, webgl2Page } from '../support/webgl2.js';
+import {
+  GL, attach, blit, buffer, cover, framebuffer, multisampled, program, texture, webgl2Page,
+} from '../support/webgl2.js';
 
 const SIDE = 4;
-const opening = [webgl2Page(SIDE), framebuffer(20), texture(21, GL.RGBA8, SIDE), attach(21), multisampled(30, SIDE)];
+const opening = [
+  webgl2Page(SIDE), framebuffer(20), texture(21, GL.RGBA8, SIDE), attach(21), multisampled(30, SIDE),
+];
 const resolve = blit(30, 20, [0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE]);
 const show = [call('bindFramebuffer', GL.FRAMEBUFFER, 0), cover];
 const SAMPLING = 'uniform sampler2D image; out vec4 color; void main() { color = texture(image, vec2(0)); }';
@@ -60,15 +65,17 @@ test('bindings know blocks, samplers, base levels and the samples of a target', 
   const { bindings } = await glreelJson('analyze', await traceOf([
     opening,
     call('createTexture', 22), call('bindTexture', GL.TEXTURE_2D, 22),
-    call('texImage2D', GL.TEXTURE_2D, 1, GL.RGBA8, 1, 1, 0, GL.RGBA, GL.UNSIGNED_BYTE, byteArray([1, 2, 3, 4])),
+    call('texImage2D', GL.TEXTURE_2D, 1, GL.RGBA8, 1, 1, 0, GL.RGBA, GL.UNSIGNED_BYTE, byteArray(RED)),
     call('texParameteri', GL.TEXTURE_2D, GL.TEXTURE_BASE_LEVEL, 1),
     program(10, `uniform Look { vec4 tint; }; ${SAMPLING.replace('= texture', '= tint * texture')}`),
     buffer(40, GL.UNIFORM_BUFFER, Array(128).fill(0)),
     range(256), range(0), cover, cover,
-    call('createSampler', 41), call('samplerParameteri', 41, GL.TEXTURE_WRAP_R, GL.CLAMP_TO_EDGE), call('bindSampler', 0, 41),
+    call('createSampler', 41), call('samplerParameteri', 41, GL.TEXTURE_WRAP_R, GL.CLAMP_TO_EDGE),
+    call('bindSampler', 0, 41),
     call('bindFramebuffer', GL.FRAMEBUFFER, 20), range(256), cover, frameEnd(),
   ]), '--measure', 0);
   assert.deepEqual([bindings.block_uses, bindings.block_switches], [3, 2]);
-  assert.deepEqual([bindings.pipeline_states, bindings.sampler_states, bindings.stages.fragment.tables], [2, 2, 1]);
+  assert.deepEqual([bindings.pipeline_states, bindings.sampler_states], [2, 2]);
+  assert.equal(bindings.stages.fragment.tables, 1);
   assert.equal(bindings.functions.find(({ name }) => name === 'bindBufferRange').unused_calls, 1);
 });

@@ -93,7 +93,8 @@ test('WebGL 2 has its own formats and limits, and needs none of the promoted ext
   const found = await needs('webgl2');
   assert.deepEqual([found.versions, found.extensions], [['WebGL 2'], ['EXT_color_buffer_float']]);
   assert.deepEqual([found.texture_formats, found.target_formats], [['RG8'], ['RGBA16F']]);
-  assert.deepEqual([found.arb_obstacles, found.arb_opcodes], [['glsl_es_300'], []]);
+  assert.deepEqual([found.arb_obstacles, found.arb_opcodes.toSorted()],
+    [[], ['fragment MUL', 'fragment TEX', 'vertex MOV']]);
   const { MAX_3D_TEXTURE_SIZE, MAX_UNIFORM_BLOCK_SIZE, MAX_UNIFORM_BUFFER_BINDINGS } = found.limits;
   assert.deepEqual([MAX_3D_TEXTURE_SIZE, MAX_UNIFORM_BLOCK_SIZE, MAX_UNIFORM_BUFFER_BINDINGS], [300, 48, 3]);
   assert.equal(found.least_profile.webgl, 2);

@@ -5,7 +5,8 @@ import { BLUE, RED } from '../support/frames.js';
 import { byteArray, call, enums, floats, tagged, words } from '../support/records.js';
 import { traceOf } from '../support/traces.js';
 import {
-  GL, attach, attachLayer, blit, buffer, cover, framebuffer, multisampled, program, texture, webgl2Page,
+  COVER, GL, attach, attachLayer, blit, buffer, cover, framebuffer, multisampled, program, texture,
+  webgl2Page,
 } from '../support/webgl2.js';
 import { SIDE, frameEnd } from './scenes.js';
 import { report, reportBrowser } from './support.js';
@@ -19,14 +20,16 @@ const clearTo = (color, index = 0) =>
 async function openLastFrame(t, records) {
   const trace = await traceOf([webgl2Page(SIDE), records, frameEnd()]);
   const shown = await open(t, (await report(trace, '--frames', 'last')).path);
-  return Object.assign(shown, { corner: async (selector) => [...(await shown.pixels(selector)).subarray(0, 4)] });
+  const corner = async (selector) => [...(await shown.pixels(selector)).subarray(0, 4)];
+  return Object.assign(shown, { corner });
 }
 
 test('a block has its members by name and value, and what changed in it is marked', async (t) => {
   const shown = await openLastFrame(t, [
     program(10, `uniform Look { vec4 tint; mat3x2 turn; uint many[20]; }; out vec4 color;
       void main() { color = tint + turn[0][0] * float(many[0]); }`),
-    buffer(20, GL.UNIFORM_BUFFER, [...Array(64).fill(9), 1, 0, 0, 1, 1, 2, 0, 0, 3, 4, 0, 0, 5, 6, ...Array(82).fill(0)]),
+    buffer(20, GL.UNIFORM_BUFFER,
+      [...Array(64).fill(9), 1, 0, 0, 1, 1, 2, 0, 0, 3, 4, 0, 0, 5, 6, ...Array(82).fill(0)]),
     call('bindBufferRange', GL.UNIFORM_BUFFER, 0, 20, 256, 0, 384, 0),
     cover,
     call('bufferSubData', GL.UNIFORM_BUFFER, 256, 0, byteArray(floats(0, 0, 1))),
@@ -67,7 +70,8 @@ test('layers are targets of their own, and a sampled array shows its layers and 
     texture(21, GL.RGBA8, SIDE, 30), framebuffer(20),
     attachLayer(21, 0), clearTo(RED), attachLayer(21, 29), clearTo(BLUE),
     call('bindFramebuffer', GL.FRAMEBUFFER, 0),
-    call('createSampler', 22), call('samplerParameteri', 22, GL.TEXTURE_MIN_FILTER, GL.NEAREST), call('bindSampler', 0, 22),
+    call('createSampler', 22), call('samplerParameteri', 22, GL.TEXTURE_MIN_FILTER, GL.NEAREST),
+    call('bindSampler', 0, 22),
     program(10, `uniform highp sampler2DArray pages; out vec4 color;
       void main() { color = texture(pages, vec3(0, 0, 29)); }`),
     cover,
@@ -78,7 +82,8 @@ test('layers are targets of their own, and a sampled array shows its layers and 
     'pages unit 0, texture#21, sampler#22 8 × 8 × 30 RGBA8 NEAREST, LINEAR, REPEAT');
   assert.equal(await shown.locator('.faces canvas').count(), 9);
   await shown.locator('[title="Layer 29"][width="8"]').waitFor();
-  assert.deepEqual([await shown.corner('[title="Layer 0"]'), await shown.corner('[title="Layer 29"]')], [RED, BLUE]);
+  assert.deepEqual(await shown.corner('[title="Layer 0"]'), RED);
+  assert.deepEqual(await shown.corner('[title="Layer 29"]'), BLUE);
   await shown.keys('k', 'k');
   assert.deepEqual(await shown.corner(), RED);
 });
@@ -130,9 +135,10 @@ test('what transform feedback and a pixel buffer carry from earlier frames is th
     program(10, `in float older; uniform sampler2D image; out vec4 color;
       void main() { color = texture(image, vec2(0)) + vec4(older / 255.0, 0, 0, 0); }`,
     `in float age; out float older;
-      void main() { older = age + 1.0; gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }`,
+      void main() { older = age + 1.0; ${COVER} }`,
     ['older']),
-    buffer(20, GL.ARRAY_BUFFER, [0, 0, 0]), buffer(21, GL.ARRAY_BUFFER, [0, 0, 0]), call('enableVertexAttribArray', 0),
+    buffer(20, GL.ARRAY_BUFFER, [0, 0, 0]), buffer(21, GL.ARRAY_BUFFER, [0, 0, 0]),
+    call('enableVertexAttribArray', 0),
     Array(20).fill([capture(20, 21), frameEnd(), capture(21, 20), frameEnd()]), capture(20, 21),
   ]);
   assert.deepEqual(await shown.corner(), [41, 0, 255, 255]);

@@ -20,12 +20,12 @@ export function webgl2Page(side, extensions = []) {
   ];
 }
 
-/** A vertex shader whose first three vertices cover the viewport. */
-export const COVERING = 'void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }';
+/** A statement with which the first three vertices cover the viewport. */
+export const COVER = 'gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1);';
 export const cover = call('drawArrays', GL.TRIANGLES, 0, 3);
 
 /** Makes program `id` of GLSL ES 3.00 current. Its shaders have the next two ids. */
-export function program(id, fragment, vertex = COVERING, captured = []) {
+export function program(id, fragment, vertex = `void main() { ${COVER} }`, captured = []) {
   return [
     call('createProgram', id),
     shader(id + 1, GL.VERTEX_SHADER, `#version 300 es\n${vertex}`),
@@ -54,11 +54,14 @@ export function texture(id, format, side, layers) {
   return [
     call('createTexture', id),
     call('bindTexture', target, id),
-    layers ? call('texStorage3D', target, 1, format, side, side, layers) : call('texStorage2D', target, 1, format, side, side),
+    layers
+      ? call('texStorage3D', target, 1, format, side, side, layers)
+      : call('texStorage2D', target, 1, format, side, side),
   ];
 }
 
-export const framebuffer = (id) => [call('createFramebuffer', id), call('bindFramebuffer', GL.FRAMEBUFFER, id)];
+export const framebuffer = (id) =>
+  [call('createFramebuffer', id), call('bindFramebuffer', GL.FRAMEBUFFER, id)];
 
 export const attach = (id, index = 0) =>
   call('framebufferTexture2D', GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0 + index, GL.TEXTURE_2D, id, 0);

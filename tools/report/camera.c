@@ -55,7 +55,8 @@ static int find_target(camera *self, bound_image image, bool is_values) {
     target bound = {
         .image = image,
         .kind = image.object ? api_object_kind_name(image.object->kind) : "canvas",
-        .format_name = describe_constant_name(image.format->format, REEL_GROUP_ENUM, naming_of(self->replayer->session->context)),
+        .format_name = describe_constant_name(image.format->format, REEL_GROUP_ENUM,
+                                              naming_of(self->replayer->session->context)),
         .slice_name = slice_name_of(image.object),
         .is_values = is_values,
     };

@@ -21,13 +21,14 @@ async function tryAnalyze(trace, scene) {
   const { measurements: [frame], figures, findings } = await glreelJson('analyze', trace, '--frames', 'last');
   assert.deepEqual(Object.keys(figures).filter((key) => figures[key] === null), []);
   assert.equal(frame.measured_draws.length, frame.draws);
-  assert.ok(frame.blits > 0 && frame.targets.some(({ framebuffer, samples }) => framebuffer && samples === 4));
+  assert.ok(frame.blits > 0 && frame.targets.some(({ image, samples }) => image && samples === 4));
 
   // Layers and fragments are counted in different ways. With samples, each is rounded.
   for (const [index, { histogram, overdraw, samples }] of frame.targets.entries()) {
     const layers = sum(histogram.slice(1)) * overdraw;
-    const passed = sum(frame.measured_draws.filter(({ target }) => target === index).map((draw) => draw.figures.passed_depth));
-    assert.ok(Math.abs(layers - passed) < (samples > 1 ? passed / 20 : 1), `${layers} layers, ${passed} fragments`);
+    const draws = frame.measured_draws.filter(({ target }) => target === index);
+    const passed = sum(draws.map((draw) => draw.figures.passed_depth));
+    assert.ok(Math.abs(layers - passed) < (samples > 1 ? passed / 20 : 1), `${layers} of ${passed}`);
   }
   const unread = frame.findings.find(({ kind }) => kind === 'unread_resolve')?.subjects ?? [];
   const expected = UNREAD_RESOLVES[scene] ?? [];

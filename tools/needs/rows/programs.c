@@ -59,9 +59,12 @@ static void gather_assembly(gatherer *self, const reel_arb_shader *shader) {
     }
 }
 
-static void gather_arb(gatherer *self, const glsl_shader *vertex, const glsl_shader *fragment) {
+static void gather_arb(gatherer *self, const webgl_executable *executable) {
+    const glsl_program *program = executable->glsl;
+    arb_options options = {.captured = program->captured_count ? program->captured[0].name : NULL};
     reel_arb_shader *shaders[2];
-    if (!arb_compile_program(vertex, fragment, &(arb_options){0}, shaders)) {
+    if (!arb_compile_program(executable->stages[REEL_VERTEX]->glsl, executable->stages[REEL_FRAGMENT]->glsl,
+                             &options, shaders)) {
         self->counts->out_of_memory = true;
         return;
     }
@@ -80,17 +83,13 @@ static void gather_arb(gatherer *self, const glsl_shader *vertex, const glsl_sha
 
 /* NULL when out of memory. */
 static row_list *list_rows(tally *counts, const webgl_executable *executable) {
-    const glsl_shader *vertex = executable->stages[REEL_VERTEX]->glsl;
-    const glsl_shader *fragment = executable->stages[REEL_FRAGMENT]->glsl;
     gatherer self = {counts};
-    gather_features(&self, vertex);
-    gather_features(&self, fragment);
+    gather_features(&self, executable->stages[REEL_VERTEX]->glsl);
+    gather_features(&self, executable->stages[REEL_FRAGMENT]->glsl);
     if (executable->glsl->version == 300) {
         gather(&self, REEL_NEED_SHADER_FEATURE, "glsl_es_300", 0, 0);
-        gather(&self, REEL_NEED_ARB_OBSTACLE, "glsl_es_300", 0, 0);
-    } else {
-        gather_arb(&self, vertex, fragment);
     }
+    gather_arb(&self, executable);
     row_list *list = self.rows.failed ? NULL : arena_alloc(&counts->memory, sizeof *list + self.rows.size);
     for (size_t i = 0; list && i < BYTES_COUNT(&self.rows, valued_row); i++) {
         list->items[list->count++] = BYTES_ITEMS(&self.rows, valued_row)[i];

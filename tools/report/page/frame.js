@@ -88,7 +88,8 @@ export class Frame {
    * @param {number} step
    */
   targetsOf(step) {
-    return (this.steps[step]?.shots ?? []).map(({ target }) => target).filter((each) => !this.targets[each].values);
+    return (this.steps[step]?.shots ?? []).map(({ target }) => target)
+      .filter((each) => !this.targets[each].values);
   }
 
   /**

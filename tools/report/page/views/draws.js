@@ -1,6 +1,6 @@
 // Stepping through a frame's draws, clears and blits, with the picture and the state at each.
-import { button, callout, choice, definitions, fill, h, meter, notice, section, set, toggle } from '../dom.js';
-import { compact, count, duration, plural, share, shellWord } from '../format.js';
+import { button, callout, choice, definitions, fill, h, notice, section, set, toggle } from '../dom.js';
+import { count, duration, plural, shellWord } from '../format.js';
 import { formatName, imageName, stepProgramName, targetName } from '../names.js';
 import { forEachRun } from '../patches.js';
 import { callCode } from '../widgets/code.js';
@@ -9,12 +9,8 @@ import { describePixel, historySection } from '../widgets/history.js';
 import { List } from '../widgets/list.js';
 import { pipeline } from '../widgets/pipeline.js';
 import { stateSections } from '../widgets/state.js';
+import { passTargets, stepName, stepRenderer, stepRows } from '../widgets/steps.js';
 import { colorAt, describeColor, Viewer, viewerControls } from '../widgets/viewer.js';
-
-/** @type {Record<string, string | undefined>} */
-const PRIMITIVES = { POINT: 'point', LINE: 'line', TRIANGLE: 'triangle' };
-
-/** @typedef {{ step: number, isHeading?: boolean }} Row A heading starts each run of steps on one target. */
 
 /** These outlast a view, so that they stay as set from frame to frame. */
 const settings = { showsChanges: false, showsAlpha: false };
@@ -64,16 +60,12 @@ class DrawsView {
     this.reader = reader;
     this.frame = frame;
     this.shaders = shaders;
-    const times = frame.steps.map(({ call }) => frame.figuresOf(call)?.nanoseconds ?? 0);
-    this.slowest = times.reduce((most, time) => Math.max(most, time));
-    /** @type {Row[]} */
-    this.rows = frame.steps.flatMap((_, step) =>
-      (step > 0 && this.#passOf(step) === this.#passOf(step - 1) ? [{ step }] : [{ step, isHeading: true }, { step }]));
-    /** @type {List<Row>} */
+    this.rows = stepRows(frame);
+    /** @type {List<import('../widgets/steps.js').Row>} */
     this.list = new List({
       label: 'Draws, clears and blits',
       rowHeight: 40,
-      render: (row) => this.#renderRow(row),
+      render: stepRenderer(frame, shaders),
       isHeading: (row) => row.isHeading === true,
       selected: ({ step }) => this.#show(step),
       opened: () => reader.go({ view: 'calls' }),
@@ -104,31 +96,8 @@ class DrawsView {
     this.list.setItems(this.rows, this.#rowOf(frame.stepAt(reader.place.call ?? Infinity)));
   }
 
-  /**
-   * A step's targets, in an order that all steps of a pass share.
-   * @param {number} step
-   */
-  #targetsOf(step) {
-    return this.frame.targetsOf(step).sort((a, b) => a - b);
-  }
-
-  /** @param {number} step */
-  #passOf(step) {
-    return this.#targetsOf(step).join();
-  }
-
-  /** @param {number} step */
-  #nameOf(step) {
-    const { steps, targets } = this.frame;
-    const source = targets[steps[step].source];
-    if (source) {
-      return `${source.samples > 1 ? 'resolves' : 'from'} ${imageName(source)}`;
-    }
-    return stepProgramName(this.shaders, steps[step]);
-  }
-
   #showNextTarget() {
-    const targets = this.#targetsOf(this.#step);
+    const targets = passTargets(this.frame, this.#step);
     this.#showTarget(targets[(targets.indexOf(this.#target) + 1) % targets.length] ?? -1);
   }
 
@@ -162,29 +131,6 @@ class DrawsView {
     }
   }
 
-  /** @param {Row} row */
-  #renderRow({ step, isHeading }) {
-    const { frame } = this;
-    const { call } = frame.steps[step];
-    if (isHeading) {
-      const [first, ...others] = this.#targetsOf(step);
-      return h('div.heading', targetName(frame.targets[first]), others.length > 0 && ` + ${others.length}`);
-    }
-    const { text = '', error } = frame.call(call) ?? {};
-    const { assembled, nanoseconds } = frame.figuresOf(call) ?? {};
-    const [name, args] = text.split(/[()]/);
-    const primitive = PRIMITIVES[/^[A-Z]+?(?=S?[_,])/.exec(args)?.[0] ?? ''] ?? 'primitive';
-    const amount = assembled != null && `${compact(assembled)} ${primitive}${assembled === 1 ? '' : 's'}`;
-    const note = error ?? [amount, this.#nameOf(step)].filter(Boolean).join(' · ');
-    const dot = error ? h('i.dot.bad') : frame.findingsOf(call).length > 0 && h('i.dot');
-    return h('div.step',
-      h('span.number', String(call)),
-      h('div', h('b', name.replace(/(ANGLE|WEBGL)$/, ''), dot),
-        h('small', note || args.replaceAll('_BUFFER_BIT', ''))),
-      nanoseconds != null &&
-        h('div.cost', h('small', duration(nanoseconds)), meter(share(nanoseconds, this.slowest))));
-  }
-
   /**
    * Keeps to the chosen target while the steps paint it.
    * @param {number} step
@@ -199,12 +145,13 @@ class DrawsView {
     reader.note({ call: number, program: program < 0 ? undefined : program });
     fill(this.#title, callCode(call)).title = call.text;
     fill(this.#pipeline, pipeline(frame.figuresOf(number) ?? this.#nothing(), reader.report.figure_names));
-    this.#showTarget(call.kind === 'draw' && targets.includes(this.#target) ? this.#target : targets[0] ?? -1);
+    const keepsTarget = call.kind === 'draw' && targets.includes(this.#target);
+    this.#showTarget(keepsTarget ? this.#target : targets[0] ?? -1);
   }
 
   /** @param {number} index */
   #showTarget(index) {
-    const targets = this.#targetsOf(this.#step);
+    const targets = passTargets(this.frame, this.#step);
     const names = targets.map((each) => imageName(this.frame.targets[each]));
     this.#target = index;
     this.#chooser.hidden = targets.length < 2;
@@ -308,7 +255,7 @@ class DrawsView {
     }
     const place = { step: this.#step, target: this.#target, point: picked, width: pixels.width };
     const history = this.#target >= 0 && await historySection(this.frame, place, {
-      nameOf: (step) => this.#nameOf(step) || 'clear',
+      nameOf: (step) => stepName(this.frame, this.shaders, step) || 'clear',
       select: (step) => this.#select(step),
     });
     if (picked === this.#viewer.picked) {
@@ -327,7 +274,8 @@ class DrawsView {
 
   /** @param {import('../widgets/viewer.js').Point | undefined} point */
   #describePixel(point) {
-    fill(this.#readout, point ? [`${point.x}, ${point.y}`, this.#contentsAt(point)] : 'Click a pixel for its history');
+    fill(this.#readout, point ? [`${point.x}, ${point.y}`, this.#contentsAt(point)]
+      : 'Click a pixel for its history');
   }
 }
 

@@ -6,7 +6,11 @@ import { stepProgramName } from '../names.js';
 const FIRST_ROWS = 6;
 const MORE_ROWS = 100;
 
-/** @param {string[]} headings @param {number} total @param {(row: number) => import('../dom.js').Child[]} cellsOf */
+/**
+ * @param {string[]} headings
+ * @param {number} total
+ * @param {(row: number) => import('../dom.js').Child[]} cellsOf
+ */
 function longTable(headings, total, cellsOf) {
   const element = h('div');
 

@@ -27,11 +27,14 @@ export function describePixel(bytes, { values }) {
 export async function historySection(frame, { step: current, target, point, width }, { nameOf, select }) {
   const source = frame.valuesOf(current, target) ?? target;
   const history = await frame.historyOf(source, point.y * width + point.x);
-  const hasGaps = frame.steps.some(({ shots }) => shots.some((shot) => shot.target === target && !shot.picture));
+  const hasGaps = frame.steps.some(({ shots }) =>
+    shots.some((shot) => shot.target === target && !shot.picture));
   return section(`History of pixel ${point.x}, ${point.y}`,
-    hasGaps && h('p.hint', 'Not every step has a picture, so a change may come from shortly before its call.'),
+    hasGaps &&
+      h('p.hint', 'Not every step has a picture, so a change may come from shortly before its call.'),
     history.length === 0 && h('p.hint', 'Nothing in this frame changes it.'),
-    history.length > MAX_HISTORY && h('p.hint', `The last ${MAX_HISTORY} of ${count(history.length)} changes.`),
+    history.length > MAX_HISTORY &&
+      h('p.hint', `The last ${MAX_HISTORY} of ${count(history.length)} changes.`),
     h('ol.history', history.slice(-MAX_HISTORY).map(({ step, bytes }) => h('li',
       button('button.link', () => select(step), String(frame.steps[step].call)),
       step === current ? badge('this step', 'accent') : h('small', nameOf(step)),

@@ -105,7 +105,8 @@ function feedbackRows({ transform_feedbacks: [feedback] = [], programs: [program
   const names = (program?.captured ?? []).map(({ name }) => name);
   const outputs = program?.capture_mode === 'SEPARATE_ATTRIBS' ? names : [names.join(', ')];
   const rows = feedback.buffers.filter(({ index }) => index < outputs.length)
-    .map(({ index, buffer, offset }) => ({ label: outputs[index], value: `buffer#${buffer}, offset ${offset}` }));
+    .map(({ index, buffer, offset }) =>
+      ({ label: outputs[index], value: `buffer#${buffer}, offset ${offset}` }));
   return [...rows, { label: '(vertices)', value: `${count(feedback.vertices)} so far` }];
 }
 
@@ -114,7 +115,8 @@ function vertexRows({ programs, vertex_arrays: [array], buffers, attribute_value
   /** @param {number | null} id */
   function buffer(id) {
     const found = buffers.find((each) => each.id === id);
-    return found ? `buffer#${id} (${size(found.bytes)}${found.drawn ? ', written by the GPU' : ''})` : 'no buffer';
+    const origin = found?.drawn ? ', written by the GPU' : '';
+    return found ? `buffer#${id} (${size(found.bytes)}${origin})` : 'no buffer';
   }
   const rows = (programs[0]?.attributes ?? []).map(({ name, location }) => {
     const source = array.attributes.find((each) => each.index === location && each.enabled);

@@ -8,9 +8,9 @@ const BINDINGS = [[/CUBE/, 'texture_cube'], [/3D/, 'texture_3d'], [/ARRAY/, 'tex
 
 /** @param {SamplingState} sampling @param {boolean} isVolume */
 function describeSampling(sampling, isVolume) {
-  const comparison = sampling.compare_mode === 'COMPARE_REF_TO_TEXTURE' && `compares ${sampling.compare_func}`;
+  const compares = sampling.compare_mode === 'COMPARE_REF_TO_TEXTURE';
   const parts = [sampling.min_filter, sampling.mag_filter, sampling.wrap_s, sampling.wrap_t,
-    isVolume && sampling.wrap_r, comparison];
+    isVolume && sampling.wrap_r, compares && `compares ${sampling.compare_func}`];
   return [...new Set(parts)].filter(Boolean).join(', ');
 }
 

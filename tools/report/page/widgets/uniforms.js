@@ -22,7 +22,9 @@ function uniformRows({ name, type, size: length, value }) {
   const stem = name.replace(/\[0\]$/, '');
   const rows = Array.from({ length: value.length / components }, (_, element) => {
     const own = value.slice(element * components, (element + 1) * components);
-    const ordered = columns ? own.map((_, at) => own[(at % columns) * height + Math.floor(at / columns)]) : own;
+    const ordered = columns
+      ? own.map((_, at) => own[(at % columns) * height + Math.floor(at / columns)])
+      : own;
     return { label: length > 1 ? `${stem}[${element}]` : name, value: text(ordered), columns };
   });
   const rest = length - rows.length;
@@ -40,7 +42,8 @@ export function plainUniformRows({ programs }) {
  * @param {State} earlier
  */
 export function blockSections(state, earlier) {
-  return (state.programs[0]?.uniform_blocks ?? []).map(({ name, bytes, binding, buffer, offset, unknown, members }) => {
+  const blocks = state.programs[0]?.uniform_blocks ?? [];
+  return blocks.map(({ name, bytes, binding, buffer, offset, unknown, members }) => {
     const before = earlier.programs[0]?.uniform_blocks?.find((each) => each.name === name)?.members ?? [];
     const source = buffer ? `buffer#${buffer}, ${size(bytes)} from offset ${offset}` : 'no buffer';
     const element = section('Uniform block',
