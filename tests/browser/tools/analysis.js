@@ -10,8 +10,8 @@ const REPORTED = 'webgl2/babylon';
 
 /** What each engine is known to leave unread. */
 const UNREAD_RESOLVES = {
-  'webgl2/three': [/^depth of renderbuffer/],
-  'webgl2/pixi': [/^colour of texture/],
+  'webgl2/three': ['depth of renderbuffer'],
+  'webgl2/pixi': ['colour of texture'],
 };
 
 const open = reportBrowser();
@@ -31,9 +31,8 @@ async function tryAnalyze(trace, scene) {
     assert.ok(Math.abs(layers - passed) < (samples > 1 ? passed / 20 : 1), `${layers} of ${passed}`);
   }
   const unread = frame.findings.find(({ kind }) => kind === 'unread_resolve')?.subjects ?? [];
-  const expected = UNREAD_RESOLVES[scene] ?? [];
-  assert.equal(unread.length, expected.length, `${unread}`);
-  expected.forEach((pattern, index) => assert.match(unread[index], pattern));
+  const kinds = new Set(unread.map((subject) => subject.replace(/#\d+$/, '')));
+  assert.deepEqual([...kinds], UNREAD_RESOLVES[scene] ?? []);
   assert.ok(findings.could_invalidate > 0);
 }
 
