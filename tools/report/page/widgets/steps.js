@@ -46,7 +46,8 @@ export function stepRenderer(frame, shaders) {
   return ({ step, isHeading }) => {
     if (isHeading) {
       const [first, ...others] = passTargets(frame, step);
-      return h('div.heading', targetName(frame.targets[first]), others.length > 0 && ` + ${others.length}`);
+      return h('div.heading', targetName(frame.targets[first]),
+        others.length > 0 && `, and ${others.length} more`);
     }
     const { call } = frame.steps[step];
     const { text = '', error } = frame.call(call) ?? {};

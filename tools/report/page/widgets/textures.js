@@ -22,12 +22,14 @@ function describeImage({ width, height, depth, format, type, level }) {
 }
 
 /** @param {ImageState} image */
-function previewsOf({ picture, layers }) {
+function previewsOf({ picture, layers, format }) {
+  // An integer in the place of alpha is no opacity.
+  const channels = /\dU?I$/.test(format) ? 'color' : 'both';
   if (!layers) {
-    return picture === undefined ? [] : [thumbnail(picture, 'both')];
+    return picture === undefined ? [] : [thumbnail(picture, channels)];
   }
   return layers.filter((each) => each.picture !== undefined)
-    .map((each) => Object.assign(thumbnail(each.picture ?? 0, 'both'), { title: `Layer ${each.layer}` }));
+    .map((each) => Object.assign(thumbnail(each.picture ?? 0, channels), { title: `Layer ${each.layer}` }));
 }
 
 /** @param {State} state @param {string} name @param {string} type @param {number} unit */
