@@ -35,6 +35,7 @@ test('one program is read by itself, or in quotes as a built asset has it', asyn
     [asset(program), 20],
     [asset(`!!GLES3\n${program}`.replaceAll('\n', '\n\t\t')), 21],
     [asset(`!!GLES3#version 300 es\n${program.replaceAll('#version 300 es', '')}`), 21],
+    [asset(`#version 300 es\nconst int ONE = 1;\n${program.replaceAll('#version 300 es', '').replace('<< 1', '<< ONE')}`), 22],
   ];
   for (const [text, line] of forms) {
     const result = await glreelJson('shaders', scratchPath('grass.txt', text));
@@ -51,6 +52,8 @@ test('what is extracted from a listing is valid by itself', async () => {
 test('a listing that is cut short, or has nothing for OpenGL ES, says so', async () => {
   const cut = scratchPath('cut.shader', listingText.slice(0, listingText.indexOf('SV_Target1 =')));
   await expectRun(['shaders', cut], 3, /cut\.shader:83: the file ends inside this program/);
+  const broken = scratchPath('zero.shader', listingText.replace('<none>', '\0'));
+  await expectRun(['shaders', broken], 3, /zero\.shader:80: a zero byte/);
   const desktop = scratchPath('desktop.shader', listingText.replaceAll('"gles3"', '"glcore"'));
   await expectRun(['shaders', desktop], 2, /no program compiled for OpenGL ES/);
 });

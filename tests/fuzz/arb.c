@@ -1,5 +1,6 @@
-/* Compiles the input to ARB assembly, as each stage in which it is valid. */
+/* Classifies the input and compiles it to ARB assembly, as each stage in which it is valid. */
 #include "arb/compile.h"
+#include "shaders/classify.h"
 #include "target.h"
 
 static void check(reel_arb_shader *result) {
@@ -9,6 +10,13 @@ static void check(reel_arb_shader *result) {
     arb_shader_free(result);
 }
 
+static void classify(const glsl_shader *shader) {
+    arena memory = {0};
+    reel_classification result;
+    require(shader_classify(shader, GLSL_ALL_EXTENSIONS, &memory, &result), "a valid shader is classified");
+    arena_free(&memory);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const arb_options options = {.approximate = true, .max_unroll = 16};
     bool is_300 = size >= strlen("#version 3") && memcmp(data, "#version 3", strlen("#version 3")) == 0;
@@ -16,6 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         glsl_shader *shader = glsl_compile((const char *)data, size,
                                            &(glsl_options){stage, GLSL_ALL_EXTENSIONS, .webgl2 = is_300});
         if (shader && shader->valid) {
+            classify(shader);
             check(arb_compile_shader(shader, &options));
         }
         glsl_shader_free(shader);

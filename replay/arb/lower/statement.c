@@ -80,7 +80,7 @@ static void lower_cases(lowering *state, const glsl_statement *statement, ir_ref
         enters = ir_or(state->graph, enters, jumps_to(state, statement, value, at));
         if (enters == IR_ONE) {
             lower_case(state, at->next);
-        } else if (enters != IR_ZERO && at->next->kind != GLSL_CASE) {
+        } else if (enters != IR_ZERO && at->next && at->next->kind != GLSL_CASE) {
             flow_frame frame;
             flow_begin_branch(state, &frame, enters);
             lower_case(state, at->next);

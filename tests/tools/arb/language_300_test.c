@@ -52,6 +52,7 @@ Test(language_300, switches) {
             " case 2: return -r; } r.x++; }"),
         RUN("for (int i = 0; i < 3; i++) switch (i) { case 0: r += a; case 1: r *= b; break; default: r.x++; "
             "}"),
+        RUN("switch (int(a.x)) { case 0: r = b; break; case 1: float; }"),
         RUN("switch (uint(abs(a.x))) { case 1u: switch (int(a.y)) { case 1: r = b; break; default: r++; } r "
             "*= 2.0; }"),
     };

@@ -84,27 +84,29 @@ static const char *find_platform(const char *line) {
     return NULL;
 }
 
-/* Where a program's text begins in this line, or NULL. */
+/* Where a program's text may begin, in this line or the next; or NULL. */
 static const char *find_program_start(const char *line) {
+    if (starts_with(line, "Shader Disassembly:")) {
+        return next_line(line);
+    }
     if (*line != '"') {
         return opens_section(line, REEL_VERTEX) ? line : NULL;
     }
     const char *tag = line + 1 + strspn(line + 1, "!");
-    if (tag > line + 1) {
-        return tag + word_length(tag);
-    }
-    return *tag == '#' ? tag : NULL;
+    return tag > line + 1 ? tag + word_length(tag) : tag;
 }
 
-/* Whether only directives, comments and blank lines lie between here and a vertex section. */
+/* Whether a vertex section comes before anything else begins. What lies between belongs to both stages. */
 static bool leads_to_section(const char *line) {
-    for (; !opens_section(line, REEL_VERTEX); line = next_line(line)) {
-        const char *first = skip_blanks(line);
-        if (!*first || !strchr("#/\r\n", *first)) {
+    for (; *line; line = next_line(line)) {
+        if (opens_section(line, REEL_VERTEX)) {
+            return true;
+        }
+        if (find_platform(skip_blanks(line)) || find_program_start(skip_blanks(line))) {
             return false;
         }
     }
-    return true;
+    return false;
 }
 
 reel_status unity_next_program(const char *text, unity_listing *listing) {
@@ -116,7 +118,7 @@ reel_status unity_next_program(const char *text, unity_listing *listing) {
         if (!start || !leads_to_section(start)) {
             continue;
         }
-        program->lines_before = listing->lines;
+        program->lines_before = listing->lines + (start == next_line(line));
         if (!find_sections(text, start, program)) {
             return REEL_ERROR_INCOMPLETE;
         }
