@@ -10,6 +10,7 @@ import { recordPage } from './support/recording.js';
 import { WEBGL2_SCENES, webgl2SceneSite } from './support/site.js';
 import { tryExport } from './tools/spector.js';
 import { tryAnalysis } from './tools/analysis.js';
+import { tryShaders } from './tools/shaders.js';
 import { tryState } from './tools/state.js';
 import { tryTrim } from './tools/trim.js';
 
@@ -30,6 +31,7 @@ const FURTHER_FEATURES = { 'webgl2/pixi': { 'a mask': (draw) => draw.hasStencil 
 const TOOLS = {
   export: (_, trace) => tryExport(trace, openPage),
   analysis: tryAnalysis,
+  shaders: tryShaders,
   state: tryState,
   trim: tryTrim,
 };

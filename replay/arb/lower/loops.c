@@ -62,14 +62,6 @@ static bool is_known_obstacle(const lowering *state, const glsl_statement *state
     return earlier && !(earlier->has_substitute && state->layout->options->approximate);
 }
 
-static void cut_off(lowering *state, const glsl_statement *statement, bool is_at_limit) {
-    lower_note(state, &(arb_finding){REEL_ARB_UNBOUNDED_LOOP, statement->position, NULL, is_at_limit, true});
-    arb_finding *finding = lower_find_note(state, REEL_ARB_UNBOUNDED_LOOP, statement->position);
-    if (finding) {
-        finding->has_substitute &= is_at_limit;
-    }
-}
-
 static size_t runaway_budget(size_t used, size_t most) {
     return used < most ? used + (most - used) / RUNAWAY_SHARE : used;
 }
@@ -89,7 +81,8 @@ static void unroll(lowering *state, const glsl_statement *statement, const flow_
         bool is_over_budget =
             is_hopeless ? self.done > 0 : state->steps > step_budget || ir_count(state->graph) > node_budget;
         if (self.done == limit || (may_not_end && is_over_budget)) {
-            cut_off(state, statement, self.done == limit);
+            lower_note(state, &(arb_finding){REEL_ARB_UNBOUNDED_LOOP, statement->position,
+                                             .has_substitute = self.done == limit, .is_certain = true});
             return;
         }
         lower_iteration(state, &self);

@@ -61,7 +61,7 @@ static uint64_t key_of(reel_arb_feature feature, reel_position position) {
     return (uint64_t)position.line << 36 | (uint64_t)position.column << 4 | feature;
 }
 
-arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, reel_position position) {
+const arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, reel_position position) {
     const uint32_t *number = map_get(&state->finding_numbers, key_of(feature, position));
     return number && !state->failed ? &BYTES_ITEMS(state->findings, arb_finding)[*number] : NULL;
 }
@@ -69,7 +69,11 @@ arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, re
 uint32_t lower_note(lowering *state, const arb_finding *finding) {
     uint64_t key = key_of(finding->feature, finding->position);
     uint32_t *number = map_get(&state->finding_numbers, key);
-    if (number) {
+    if (number && !state->failed) {
+        arb_finding *known = &BYTES_ITEMS(state->findings, arb_finding)[*number];
+        if (known->has_substitute && !finding->has_substitute) {
+            *known = *finding;
+        }
         return *number;
     }
     number = arena_alloc(&state->memory, sizeof *number);

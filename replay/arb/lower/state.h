@@ -77,11 +77,12 @@ static inline void lower_next_vector(lowering *state) {
     state->graph->origin++;
 }
 
-/* The number of the finding at this position, which is added if it is new. */
+/* The number of the finding at this position, which is added if it is new. One with no substitute prevails.
+ */
 uint32_t lower_note(lowering *state, const arb_finding *finding);
 
 /* The finding of this feature at this position, or NULL. Valid until the next is added. */
-arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, reel_position position);
+const arb_finding *lower_find_note(const lowering *state, reel_arb_feature feature, reel_position position);
 
 /* Stands for something that ARB lacks, and that would read `inputs`. */
 ir_ref lower_obstacle(lowering *state, const arb_finding *finding, ir_ref substitute, const ir_ref *inputs,

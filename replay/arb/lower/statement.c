@@ -98,7 +98,7 @@ static void lower_switch(lowering *state, const glsl_statement *statement) {
     }
     flow_frame frame;
     flow_begin_scope(state, &frame, FRAME_BREAKABLE);
-    for (const glsl_statement *at = statement->body; at; at = at->next) {
+    for (const glsl_statement *at = statement->body; at && lower_spend(state, 1); at = at->next) {
         if (at->kind == GLSL_DECLARATION && at->variable->storage != GLSL_CONST) {
             state->homes[at->variable->index].cell = flow_push(state, at->variable->type, NULL);
         }
