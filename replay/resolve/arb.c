@@ -73,8 +73,10 @@ static void explain(const reel_device *device, const reel_arb_shader *shader, by
 static void explain_invariance(const webgl_executable *executable, bytes *reason) {
     const glsl_variable *position = executable->stages[REEL_VERTEX]->glsl->builtins[GLSL_POSITION];
     if (position && position->is_invariant) {
-        bytes_printf(reason, "vertex shader, line %u: gl_Position is invariant, and ARB does not round it as GLSL does",
-                     position->position.line);
+        bytes_printf(
+            reason,
+            "vertex shader, line %u: gl_Position is invariant, and ARB does not round it as GLSL does",
+            position->position.line);
     }
 }
 

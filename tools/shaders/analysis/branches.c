@@ -5,15 +5,10 @@
  */
 #include "shaders/analysis/evidence.h"
 
-#include "glsl/counter.h"
-
-#include <math.h>
-
 enum {
     JUMP_RETURN = 1 << 0,
     JUMP_BREAK = 1 << 1,
-    JUMP_CONTINUE = 1 << 2,
-    STEPPED_ITERATIONS = 256
+    JUMP_CONTINUE = 1 << 2
 };
 
 /* Of a piece of code. */
@@ -45,19 +40,6 @@ static void add_summary(summary *total, summary part) {
 
 static size_t branch_count(const scan *pass) {
     return BYTES_COUNT(&pass->found->branches, found_branch *);
-}
-
-/* Of a loop that has run for a while, and so is too long to step through. */
-static uint32_t estimate_iterations(glsl_counter counter) {
-    glsl_base base = counter.index->type.base;
-    double distance = glsl_scalar_number(counter.limit, base) - glsl_scalar_number(counter.value, base);
-    double step = glsl_scalar_number(counter.step, base == GLSL_UINT ? GLSL_INT : base);
-    double steps = step != 0 ? distance / step : 0;
-    bool includes_limit = counter.comparison == GLSL_LESS_EQUAL || counter.comparison == GLSL_GREATER_EQUAL;
-    bool misses_limit = counter.comparison == GLSL_NOT_EQUAL && steps != floor(steps);
-    double count = includes_limit ? floor(steps) + 1 : ceil(steps);
-    return steps > 0 && !misses_limit && count < REEL_SHADER_OPEN_ENDED ? (uint32_t)count
-                                                                        : REEL_SHADER_OPEN_ENDED;
 }
 
 static found_branch *record_branch(scan *pass, const void *node, reel_position position,
@@ -195,15 +177,6 @@ static void end_jumps(scan *pass, size_t first, summary *code, uint8_t jumps) {
     code->jumps &= ~jumps;
 }
 
-/* The data flow counts those of a loop that has no counter. */
-static uint32_t count_iterations(const scan *pass, const glsl_loop *loop) {
-    if (!loop->is_counted) {
-        return pass->assume_worst ? REEL_SHADER_OPEN_ENDED : 0;
-    }
-    uint32_t iterations = glsl_loop_iterations(loop, STEPPED_ITERATIONS + 1);
-    return iterations > STEPPED_ITERATIONS ? estimate_iterations(glsl_loop_counter(loop)) : iterations;
-}
-
 static summary scan_loop(scan *pass, const glsl_statement *statement) {
     const glsl_loop *loop = statement->loop;
     size_t first_branch = branch_count(pass);
@@ -218,7 +191,9 @@ static summary scan_loop(scan *pass, const glsl_statement *statement) {
     found_branch *record =
         record_branch(pass, statement, statement->position, construct, total, runs_to_its_end);
     if (record) {
-        record->branch.iterations = count_iterations(pass, loop);
+        /* Without a counter, it is the data flow that counts them. */
+        uint32_t uncounted = pass->assume_worst ? REEL_SHADER_OPEN_ENDED : 0;
+        record->branch.iterations = loop->is_counted ? count_iterations(loop) : uncounted;
         record->jumps = 0;
     }
     if (record && pass->assume_worst) {

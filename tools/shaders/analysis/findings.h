@@ -70,6 +70,9 @@ void find_branches(findings *found, bool assume_worst);
 found_branch *branch_of_statement(findings *found, const glsl_statement *statement);
 found_branch *branch_of_conditional(findings *found, const glsl_expression *conditional);
 
+/* Of a loop that is counted, up to REEL_SHADER_OPEN_ENDED. */
+uint32_t count_iterations(const glsl_loop *loop);
+
 /* Follows the data flow from main and notes what can run. False when the shader is past a limit. */
 bool flow_follow(findings *found);
 

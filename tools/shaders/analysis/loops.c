@@ -3,10 +3,31 @@
 
 #include "glsl/counter.h"
 
+#include <math.h>
+
 enum {
+    STEPPED_ITERATIONS = 256,
     MAX_UNROLLED = 32,                             /* Enough for a loop over all draw buffers. */
     MAX_STEPPING_COST = SHADER_MAX_FLOW_STEPS / 64 /* Of one loop that has no counter. */
 };
+
+/* Of a loop that has run for a while, and so is too long to step through. */
+static uint32_t estimate_iterations(glsl_counter counter) {
+    glsl_base base = counter.index->type.base;
+    double distance = glsl_scalar_number(counter.limit, base) - glsl_scalar_number(counter.value, base);
+    double step = glsl_scalar_number(counter.step, base == GLSL_UINT ? GLSL_INT : base);
+    double steps = step != 0 ? distance / step : 0;
+    bool includes_limit = counter.comparison == GLSL_LESS_EQUAL || counter.comparison == GLSL_GREATER_EQUAL;
+    bool misses_limit = counter.comparison == GLSL_NOT_EQUAL && steps != floor(steps);
+    double count = includes_limit ? floor(steps) + 1 : ceil(steps);
+    return steps > 0 && !misses_limit && count < REEL_SHADER_OPEN_ENDED ? (uint32_t)count
+                                                                        : REEL_SHADER_OPEN_ENDED;
+}
+
+uint32_t count_iterations(const glsl_loop *loop) {
+    uint32_t iterations = glsl_loop_iterations(loop, STEPPED_ITERATIONS + 1);
+    return iterations > STEPPED_ITERATIONS ? estimate_iterations(glsl_loop_counter(loop)) : iterations;
+}
 
 static void run_body(flow *run, const glsl_statement *statement) {
     size_t scratch_before = run->scratch_used;
@@ -138,7 +159,7 @@ static uint32_t run_uncounted(flow *run, const glsl_statement *statement) {
     if (!run->is_reached) {
         return done + 1;
     }
-    /* Only jumps leave this loop. Once more round shows what differs between those of two iterations. */
+    /* Only jumps leave this loop. One more round shows what differs between those of two iterations. */
     if (flow_control(run) != REEL_SHADER_STATIC) {
         run_round(run, statement);
     }

@@ -169,8 +169,9 @@ static reel_status add_listing(shader_file *file, reel_error *error) {
     }
     const char *zero = strchr(bytes_text(&file->text), '\0');
     if (memmem(zero, file->text.size - (size_t)(zero - file->text.data), "#ifdef", strlen("#ifdef"))) {
-        return reel_error_set(error, REEL_ERROR_INCOMPLETE, "%s:%u: a zero byte; the programs after it are not read",
-                              file->path, listing.lines + (zero[-1] == '\n'));
+        return reel_error_set(error, REEL_ERROR_INCOMPLETE,
+                              "%s:%u: a zero byte; the programs after it are not read", file->path,
+                              listing.lines + (zero[-1] == '\n'));
     }
     if (listing.offset > 0) {
         return REEL_OK;

@@ -18,10 +18,10 @@ typedef struct unity_program {
     uint32_t lines_before; /* Of the file, ahead of `whole`. */
 } unity_program;
 
-/* Turns off the layout qualifiers of GLSL ES 3.10, as the player does before it gives WebGL a shader. */
+/* Turns off the layout qualifiers of GLSL ES 3.10, which the text has on and WebGL lacks. */
 void unity_adapt_to_webgl(bytes *text);
 
-/* These take `code`, which is a text with its comments blanked. */
+/* The next two take `code`, which is a text with its comments blanked. */
 
 /* For a file that is one program. False when it lacks a section. */
 bool unity_find_program(const char *code, unity_program *program);
@@ -29,16 +29,17 @@ bool unity_find_program(const char *code, unity_program *program);
 /* Whether it is ShaderLab, which is what holds compiled programs. */
 bool unity_is_listing(const char *code);
 
-/*
- * Steps through the programs for OpenGL ES in ShaderLab, from a zeroed one. REEL_END after the last, and
- * REEL_ERROR_INCOMPLETE for one that does not end.
- */
 typedef struct unity_listing {
     unity_program program;
     size_t offset;
-    uint32_t lines;
+    uint32_t lines; /* Those that have been passed. */
     bool is_for_gles;
 } unity_listing;
+
+/*
+ * Steps through the programs for OpenGL ES in ShaderLab, from a zeroed listing. REEL_END after the last, and
+ * REEL_ERROR_INCOMPLETE for one that does not end.
+ */
 reel_status unity_next_program(const char *text, unity_listing *listing);
 
 /* Appends the lines of one stage. In `padded`, a blank line stands for each that belongs to the other. */
