@@ -191,7 +191,7 @@ function drawWebgl2Pixels() {
   return new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
 }
 
-test('in WebGL 2, blocks and volumes reach the programs, and the rest say why they stay on GLSL', async () => {
+test('in WebGL 2, blocks and volumes reach the programs, and the rest stay on GLSL', async () => {
   const page = `<body><script>window.result = (${drawWebgl2Pixels})();</script>`;
   const { trace } = await recordPage(openPage, scratchFolder({ 'index.html': page }), '/');
   const [expected] = await replayPictures(trace);

@@ -300,7 +300,7 @@ float round(float x) { return x; }
   assert.deepEqual(hosts, ['shadertoy', 'shadertoy', 'shadertoy', null]);
 });
 
-test('a Shadertoy shader that needs GLSL ES 3.00 is classified as that, and told from an invalid one', async () => {
+test('a Shadertoy shader that needs GLSL ES 3.00 is classified, and told from an invalid one', async () => {
   const file = project({
     'new.frag': toy('color = vec4(0);\n  color.x = float(iFrame % 2) + texture(iChannel0, place).x;'),
     'wrong.frag': toy('color.x = float(iFrame % 2);\n  color.y = missing;'),

@@ -30,16 +30,18 @@ test("Unity's listing of compiled programs gives those for OpenGL ES, at the fil
 test('one program is read by itself, or in quotes as a built asset has it', async () => {
   const program = listingText.split('Shader Disassembly:\n')[2].split('\n\n-- ')[0];
   const asset = (text) => `Shader "A" {\nSubProgram "gles3 " {\n"${text}"\n}\n}\n`;
+  const unversioned = program.replaceAll('#version 300 es', '');
   const forms = [
     [`// Saved by hand.\n${program}`, 19],
     [asset(program), 20],
     [asset(`!!GLES3\n${program}`.replaceAll('\n', '\n\t\t')), 21],
-    [asset(`!!GLES3#version 300 es\n${program.replaceAll('#version 300 es', '')}`), 21],
-    [asset(`#version 300 es\nconst int ONE = 1;\n${program.replaceAll('#version 300 es', '').replace('<< 1', '<< ONE')}`), 22],
+    [asset(`!!GLES3#version 300 es\n${unversioned}`), 21],
+    [asset(`#version 300 es\nconst int ONE = 1;\n${unversioned.replace('<< 1', '<< ONE')}`), 22],
   ];
   for (const [text, line] of forms) {
     const result = await glreelJson('shaders', scratchPath('grass.txt', text));
-    assert.deepEqual(requirements(result), [`integers ${line}`, `instancing ${line}`, `2darray ${line + 29}`]);
+    const expected = [`integers ${line}`, `instancing ${line}`, `2darray ${line + 29}`];
+    assert.deepEqual(requirements(result), expected);
   }
 });
 
@@ -59,7 +61,9 @@ test('a listing that is cut short, or has nothing for OpenGL ES, says so', async
 });
 
 test('a file in GLSL ES 3.00 has the extensions of WebGL 2, unless they are turned off', async () => {
-  const source = '#version 300 es\n#extension GL_ANGLE_clip_cull_distance : require\nvoid main() { gl_ClipDistance[0] = 1.0; }';
+  const source = `#version 300 es
+    #extension GL_ANGLE_clip_cull_distance : require
+    void main() { gl_ClipDistance[0] = 1.0; }`;
   const file = scratchPath('clip.vert', source);
   await expectRun(['shaders', file], 0, /clip_distances +line 3/);
   await expectRun(['shaders', file, '--without', 'WEBGL_clip_cull_distance'], 1, /clip\.vert:2:\d+: error/);
@@ -79,7 +83,8 @@ test("a recording's shader is compiled with the version and the limits of its co
     second: compiledIn({ version: 2, parameters: { MAX_DRAW_BUFFERS: 8 } }),
     small: compiledIn({ version: 2, parameters: { MAX_DRAW_BUFFERS: 4 } }),
   });
-  const shaderOf = async (name) => (await glreelJson('shaders', path.join(folder, `${name}.reel`))).shaders[0];
+  const shaderOf = async (name) =>
+    (await glreelJson('shaders', path.join(folder, `${name}.reel`))).shaders[0];
   assert.match((await shaderOf('first')).error.message, /WebGL 1 takes only GLSL ES 1\.00/);
   assert.deepEqual((await shaderOf('second')).require, ['mrt8']);
   assert.equal((await shaderOf('small')).valid, false);

@@ -174,3 +174,22 @@ Test(language_300, guarded_fetches_and_warnings) {
     expect_rows(guarded_fetches_of, fetches, COUNT_OF(fetches));
     expect_rows(warnings_of, warnings, COUNT_OF(warnings));
 }
+
+Test(language_300, loops_that_nest_too_deep_to_follow_still_show_what_they_need) {
+    enum {
+        DEPTH = 40
+    };
+    bytes source = {0};
+    bytes_puts(&source,
+               "#version 300 es\nuniform int n; layout(location = 2) out lowp ivec4 o; void main() {");
+    for (int i = 0; i < DEPTH; i++) {
+        bytes_puts(&source, "for (int i = 0; i < n; i++)");
+    }
+    bytes_puts(&source, "switch (n) { case 0: o.x = n ^ 1; } }");
+    const reel_classification *result = classified(bytes_text(&source));
+    cr_expect(result->is_approximate);
+    cr_expect_str_eq(unity_names(result->needs.require).text, "mrt4 integers");
+    cr_expect_eq(result->branch_count, DEPTH + 1);
+    cr_expect_eq(result->branches[0].iterations, REEL_SHADER_OPEN_ENDED);
+    bytes_free(&source);
+}
