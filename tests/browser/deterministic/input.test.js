@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { before, describe, test } from 'node:test';
+import { inflateSync } from 'node:zlib';
 import { recordHeadless, recordPlayer, waitSteps } from '../../games/recording.js';
 import { request } from '../../proxy/support.js';
 import { call, json } from '../../support/records.js';
@@ -116,14 +117,19 @@ describe('a recording of a page with password fields', () => {
     }
     await glreelJson('import', capture, '-o', imported);
     assert.deepEqual([await inputOf(trimmed), await inputOf(imported)], [[], []]);
-    [capture, report].forEach((file) => assert.doesNotMatch(readFileSync(file, 'latin1'), STORED));
+    const blocks = [...readFileSync(report, 'utf8').matchAll(/type="text\/plain" id="[^"]*">([^<]*)</g)];
+    const reported = blocks.map(([, base64]) => inflateSync(Buffer.from(base64, 'base64'))).join();
+    for (const text of [readFileSync(capture, 'utf8'), reported]) {
+      assert.match(text, /COLOR_BUFFER_BIT/, "the frame's calls can be read");
+      assert.doesNotMatch(text, /KeyQ|keydown/);
+    }
   });
 
   test('gives its input to no page of another site', async () => {
     const recorder = await startRecorder(site, ['--inputs', played.trace]);
     const scriptFor = async (asker, target = '/glreel.js') => {
       const headers = { 'Sec-Fetch-Site': asker };
-      return `${(await request({ address: new URL(recorder.address) }, target, { headers })).body}`;
+      return (await request({ address: new URL(recorder.address) }, target, { headers })).text;
     };
     assert.match(await scriptFor('same-origin'), STORED);
     assert.doesNotMatch(await scriptFor('same-site'), STORED);
