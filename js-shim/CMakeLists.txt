@@ -70,6 +70,7 @@ add_custom_command(
   OUTPUT ${deterministic}
   COMMAND ${esbuild} ${CMAKE_CURRENT_SOURCE_DIR}/deterministic/main.js --bundle --minify --format=iife
           --global-name=script --target=esnext --log-level=warning --outfile=${deterministic}
+          --inject:${sources}/builtins/globals.js --inject:${CMAKE_CURRENT_SOURCE_DIR}/deterministic/globals.js
           "--banner:js=function(GLREEL_HOOKS){'use strict'$<SEMICOLON>" "--footer:js=return script}"
   DEPENDS ${scripts} ${deterministic_scripts}
   VERBATIM)

@@ -1,5 +1,5 @@
 // WebGL's own timing. A fence or a query is finished by the page's next task, and a compile at once.
-import { holdWhile, listenFirst } from './loading/queue.js';
+import { holdWhile, listenFirst, localWork } from './loading/queue.js';
 import { intercept } from './shim.js';
 import { nameUnrepeatable } from './unrepeatable.js';
 
@@ -39,7 +39,7 @@ function awaitResults(prototype) {
 
   intercept(prototype, 'fenceSync', 'value', (gl, _, proceed) => {
     const sync = proceed();
-    holdWhile('a WebGL fence', () => {
+    holdWhile(localWork('a WebGL fence'), () => {
       flush.call(gl);
       return isSync.call(gl, sync) && getSyncParameter.call(gl, sync, gl.SYNC_STATUS) === gl.UNSIGNALED;
     });
@@ -54,7 +54,7 @@ function awaitResults(prototype) {
     const active = activeQueries.get(gl) ?? new Map();
     const query = active.get(target) ?? null;
     active.delete(target);
-    holdWhile('a WebGL query', () => {
+    holdWhile(localWork('a WebGL query'), () => {
       // Asking about one that is deleted, or begun again, would leave the page an error.
       const canAsk = isQuery.call(gl, query) && ![...active.values()].includes(query);
       flush.call(gl);

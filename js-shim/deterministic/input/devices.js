@@ -1,5 +1,6 @@
 // Input that a page asks for, and is not only told of: gamepads, the pointer's lock, and the focus.
 import { intercept, playedEntries, shim } from '../shim.js';
+import { pageTime } from '../time/clock.js';
 import { logEntry } from './log.js';
 
 const GAMEPAD_SLOTS = 4;
@@ -34,7 +35,7 @@ export function setGamepads(pads) {
   const before = devices.gamepads;
   devices.gamepads = Array.from({ length: GAMEPAD_SLOTS }, (_, index) => {
     const pad = pads.find((each) => each.index === index);
-    return pad ? { ...pad, connected: true, timestamp: performance.now() } : null;
+    return pad ? { ...pad, connected: true, timestamp: pageTime() / 1000 } : null;
   });
   devices.gamepads.forEach((pad, index) => {
     if (Boolean(pad) !== Boolean(before[index])) {

@@ -87,15 +87,22 @@ export function playsBeforeFirstFrame() {
   return Boolean(entries[nextIndex]?.early);
 }
 
-/** @param {Entry} entry */
-function hasSize({ width, height }) {
-  return innerWidth === width && innerHeight === height;
+export function windowSize() {
+  return { width: window.innerWidth, height: window.innerHeight, pixelRatio: window.devicePixelRatio };
 }
 
 /** @param {Entry} entry */
-function nameOtherSize({ width, height, pixelRatio }) {
-  nameUnrepeatable(`the window, which is ${innerWidth}x${innerHeight} at a pixel ratio of ${devicePixelRatio}` +
-    ` where the player's was ${width}x${height} at ${pixelRatio}`);
+function hasSize(entry) {
+  const { width, height } = windowSize();
+  return width === entry.width && height === entry.height;
+}
+
+/** @param {Entry} entry */
+function nameOtherSize(entry) {
+  const [own, players] = [windowSize(), entry].map(({ width, height, pixelRatio }) => {
+    return `${width}x${height} at a pixel ratio of ${pixelRatio}`;
+  });
+  nameUnrepeatable(`the window, which is ${own}; the player's was ${players}`);
 }
 
 /** Call before the page's scripts run. */
@@ -103,7 +110,7 @@ export function checkWindow() {
   const [first] = entries;
   if (first) {
     logEntry(first);
-    if (!hasSize(first) || Math.abs(devicePixelRatio - first.pixelRatio) > 0.001) {
+    if (!hasSize(first) || Math.abs(windowSize().pixelRatio - first.pixelRatio) > 0.001) {
       nameOtherSize(first);
     }
   }
@@ -117,7 +124,7 @@ export async function prepareWindow(due) {
   }
   const deadline = realTime() + RESIZE_MILLISECONDS.most;
   if (canResize) {
-    resizeBy(wanted.width - innerWidth, wanted.height - innerHeight);
+    resizeBy(wanted.width - windowSize().width, wanted.height - windowSize().height);
   }
   while (canResize && !hasSize(wanted)) {
     await nap(RESIZE_MILLISECONDS.poll);

@@ -5,7 +5,7 @@ import { nameUnrepeatable } from '../unrepeatable.js';
 import { devices } from './devices.js';
 import { EVENT_CLASSES, describeEvent } from './events.js';
 import { logEntry } from './log.js';
-import { checkWindow } from './play.js';
+import { checkWindow, windowSize } from './play.js';
 import { isSecret } from './secrets.js';
 import { lockedElement, pathOf, targetOf } from './targets.js';
 
@@ -19,8 +19,7 @@ const TYPING = /^(insert(Text|LineBreak|Paragraph)|deleteContent(Back|For)ward)$
 let labelledControl;
 
 function describeWindow() {
-  const size = { width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio };
-  return { type: 'window', ...size, touchPoints: navigator.maxTouchPoints };
+  return { type: 'window', ...windowSize(), touchPoints: navigator.maxTouchPoints };
 }
 
 /** @type {Record<string, (event: any, target: any) => object | false>} By type. False leaves it out. */

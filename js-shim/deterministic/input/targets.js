@@ -58,8 +58,8 @@ export function targetOf(event) {
   if (clientX === undefined) {
     return focusedElement(outer);
   }
-  return innermost(outer, (tree) => (tree.nodeType === Node.DOCUMENT_NODE ? null
-    : tree.elementFromPoint(clientX, clientY)));
+  // What happens inside a frame is an event of that frame's.
+  return innermost(outer, (tree) => (tree.defaultView ? null : tree.elementFromPoint(clientX, clientY)));
 }
 
 /**

@@ -1,16 +1,16 @@
 // IndexedDB. A transaction is open only while the browser's own events run, so those cannot be kept back.
 // Nothing else runs until it is over, and its end then comes in turn.
 import { intercept } from '../shim.js';
-import { Ticket, holdWhile, listenFirst, withhold } from './queue.js';
+import { Ticket, holdWhile, listenFirst, localWork, withhold } from './queue.js';
 
 /**
  * @param {EventTarget} work A request or a transaction.
  * @param {string[]} endings
  */
 function order(work, endings) {
-  const ticket = new Ticket('a use of IndexedDB');
+  const ticket = new Ticket(localWork('a use of IndexedDB'));
   let isRunning = true;
-  holdWhile(ticket.what, () => isRunning);
+  holdWhile(ticket.work, () => isRunning);
   listenFirst(work, endings, (event) => {
     if (event.target === work) {
       isRunning = false;

@@ -1,7 +1,8 @@
 // What a document and its elements load: images, sounds, scripts, style sheets, frames and fonts.
 import { intercept, interceptConstructor } from '../shim.js';
-import { Ticket, addLookout, enqueue, holdWhile, listenFirst, withhold } from './queue.js';
-import { describeRequest } from './requests.js';
+import {
+  Ticket, addLookout, enqueue, holdWhile, listenFirst, localWork, requestFor, withhold,
+} from './queue.js';
 
 const LAST_EVENTS = ['load', 'canplaythrough', 'error'];
 const LOAD_EVENTS = ['durationchange', 'loadedmetadata', 'loadeddata', 'canplay', ...LAST_EVENTS];
@@ -37,7 +38,7 @@ function beginLoad(element) {
   listenFirst(element, LOAD_EVENTS, keepEvent);
   loads.get(element)?.ticket.cancel();
   const isMoot = () => !loadsAtOnce(element) && loads.delete(element);
-  loads.set(element, { ticket: new Ticket(describeRequest(element.src), isMoot), events: [] });
+  loads.set(element, { ticket: new Ticket(requestFor(element.src), isMoot), events: [] });
 }
 
 /** @param {any} scope */
@@ -86,7 +87,7 @@ function holdForAddedElements() {
     } else if (element.isConnected && LOADS_WHEN_ADDED[element.localName](element)) {
       unused.delete(reference);
       const lasts = () => !finished.has(element) && element.isConnected;
-      holdWhile(describeRequest(element.src ?? element.href), lasts);
+      holdWhile(requestFor(element.src ?? element.href), lasts);
     }
   }
   return true;
@@ -127,7 +128,7 @@ function holdForFonts(fonts) {
   for (const font of fonts.status === 'loading' ? fonts : []) {
     if (font.status === 'loading' && !awaitedFonts.has(font)) {
       awaitedFonts.add(font);
-      holdWhile(`the font ${font.family}`, () => font.status === 'loading');
+      holdWhile(localWork(`the font ${font.family}`), () => font.status === 'loading');
     }
   }
 }
@@ -135,7 +136,9 @@ function holdForFonts(fonts) {
 /** @param {any} scope */
 export function awaitDocument(scope) {
   const { document } = scope;
-  holdWhile('the loading of the page', () => document.defaultView && document.readyState !== 'complete');
+  holdWhile(localWork('the loading of the page'), () => {
+    return document.defaultView && document.readyState !== 'complete';
+  });
   // A style or a canvas starts to load a font just by using it.
   addLookout(() => {
     holdForFonts(document.fonts);

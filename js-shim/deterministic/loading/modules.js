@@ -1,8 +1,7 @@
 // `import()` cannot be wrapped. So the proxy sends a policy that only reports, and that every script from a
 // server breaks. The browser's report tells of each module as its loading begins.
 import { nameUnrepeatable } from '../unrepeatable.js';
-import { holdWhile, listenFirst } from './queue.js';
-import { describeRequest } from './requests.js';
+import { holdWhile, listenFirst, requestFor } from './queue.js';
 
 /** What tells the proxy's policy from one of the page's own. */
 const POLICY_MARK = 'glreel.invalid';
@@ -25,7 +24,7 @@ async function arrivalOf(address) {
 function awaitModule(address) {
   let isLoading = true;
   arrivalOf(address).then(() => (isLoading = false));
-  holdWhile(describeRequest(address), () => isLoading);
+  holdWhile(requestFor(address), () => isLoading);
   hasProbed = true;
 }
 

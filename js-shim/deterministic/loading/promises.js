@@ -1,6 +1,6 @@
 // The browser's methods that give a promise, or call back, when their work is done.
 import { intercept } from '../shim.js';
-import { Ticket, inTurn } from './queue.js';
+import { Ticket, inTurn, localWork } from './queue.js';
 
 /** By class. Those that wait for a person, or for the page itself, are left out. */
 const METHODS = {
@@ -37,7 +37,7 @@ const METHODS = {
 function order(owner, name, part = 'value') {
   intercept(owner, name, part, (_, __, proceed) => {
     const promise = proceed();
-    return inTurn(new Ticket(`a call of ${name}`), promise);
+    return inTurn(new Ticket(localWork(`a call of ${name}`)), promise);
   });
 }
 
@@ -49,7 +49,7 @@ function orderWebAssembly({ WebAssembly }) {
     // Its ticket must come after those of the request, which it waits for.
     intercept(WebAssembly, name, 'value', async (_, args, proceed) => {
       args[0] = await args[0];
-      return inTurn(new Ticket(`a call of ${name}`), proceed());
+      return inTurn(new Ticket(localWork(`a call of ${name}`)), proceed());
     });
   }
 }
@@ -58,7 +58,7 @@ function orderWebAssembly({ WebAssembly }) {
 function orderCallbacks(scope) {
   intercept(scope.BaseAudioContext?.prototype, 'decodeAudioData', 'value', (_, args, proceed) => {
     const [onSuccess, onFailure] = args.splice(1);
-    const promise = inTurn(new Ticket('a call of decodeAudioData'), proceed());
+    const promise = inTurn(new Ticket(localWork('a call of decodeAudioData')), proceed());
     if (onSuccess || onFailure) {
       promise.then(onSuccess, onFailure);
     }
@@ -68,7 +68,7 @@ function orderCallbacks(scope) {
     const [callback] = args;
     args[0] = (/** @type {Blob} */ blob) => ticket.finish(() => callback(blob));
     proceed();
-    const ticket = new Ticket('a call of toBlob');
+    const ticket = new Ticket(localWork('a call of toBlob'));
   });
 }
 

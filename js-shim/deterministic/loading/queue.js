@@ -6,13 +6,16 @@
 import { later, realTime } from '../shim.js';
 import { nameUnrepeatable } from '../unrepeatable.js';
 
-/** Work that shows no progress for this long may never end, like a request that waits for news. */
-const PATIENCE_SECONDS = 20;
+/** @typedef {{ name: string, seconds: number }} Work After so long with no progress, it may never end. */
+
+/** A request may be one that waits for news. Other work is only slow. */
+const PATIENCE_SECONDS = { request: 20, local: 120 };
+const MAX_ADDRESS_LENGTH = 200;
 const POLL_MILLISECONDS = { hold: 1, ticket: 50 };
 
 /** @type {Set<Ticket>} */
 const tickets = new Set();
-/** @type {Set<{ what: string, lasts: () => unknown, since: number }>} */
+/** @type {Set<{ work: Work, lasts: () => unknown, since: number }>} */
 const holds = new Set();
 /** The end of a hold may run the page's code, as a task does. */
 let holdsEnded = 0;
@@ -41,12 +44,24 @@ export function nap(/** @type {number} */ milliseconds) {
   });
 }
 
-/** @param {{ what: string, since: number }} work */
-function isOverdue(work) {
-  work.since ||= realTime();
-  const isLate = realTime() - work.since > PATIENCE_SECONDS * 1000;
+/** @param {string} name */
+export function localWork(name) {
+  return { name, seconds: PATIENCE_SECONDS.local };
+}
+
+/** @param {unknown} address It may be shown to the user, without its query, which may hold a secret. */
+export function requestFor(address) {
+  const [shown] = `${address}`.slice(0, MAX_ADDRESS_LENGTH).split(/[?#]/);
+  return { name: `the request for ${shown}`, seconds: PATIENCE_SECONDS.request };
+}
+
+/** @param {{ work: Work, since: number }} wait */
+function isOverdue(wait) {
+  const { name, seconds } = wait.work;
+  wait.since ||= realTime();
+  const isLate = realTime() - wait.since > seconds * 1000;
   if (isLate) {
-    nameUnrepeatable(`${work.what}, which the page goes on without after ${PATIENCE_SECONDS} seconds`);
+    nameUnrepeatable(`${name}, which the page goes on without after ${seconds} seconds`);
   }
   return isLate;
 }
@@ -57,15 +72,20 @@ export class Ticket {
   /** When the queue began to wait for it, or 0. */
   since = 0;
   #isCancelled = false;
+  onSteppingAside = () => {};
 
   /**
-   * @param {string} what For the user, should it take too long.
+   * @param {Work} work
    * @param {() => unknown} [isMoot] Tells when the browser has dropped the work without a word.
    */
-  constructor(what, isMoot) {
-    this.what = what;
+  constructor(work, isMoot) {
+    this.work = work;
     this.isMoot = isMoot;
     tickets.add(this);
+  }
+
+  get isAwaited() {
+    return tickets.has(this);
   }
 
   noteProgress() {
@@ -84,6 +104,7 @@ export class Ticket {
   /** The queue waits no longer. If the work does finish, it joins the end. */
   stepAside() {
     tickets.delete(this);
+    this.onSteppingAside();
     wakeQueue();
   }
 
@@ -95,7 +116,7 @@ export class Ticket {
 
 /** @param {() => void} task */
 export function enqueue(task) {
-  new Ticket('').finish(task);
+  new Ticket(localWork('a task')).finish(task);
 }
 
 /**
@@ -139,11 +160,11 @@ export function withhold(event) {
 }
 
 /**
- * @param {string} what
+ * @param {Work} work
  * @param {() => unknown} lasts First asked after the task that is running.
  */
-export function holdWhile(what, lasts) {
-  holds.add({ what, lasts, since: 0 });
+export function holdWhile(work, lasts) {
+  holds.add({ work, lasts, since: 0 });
 }
 
 /** @type {Set<() => unknown>} */

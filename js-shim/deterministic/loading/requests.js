@@ -2,17 +2,14 @@
 import { intercept, interceptConstructor } from '../shim.js';
 import { nameUnrepeatable } from '../unrepeatable.js';
 import { ownerOf } from './promises.js';
-import { Ticket, inTurn, listenFirst, withhold } from './queue.js';
+import { Ticket, inTurn, listenFirst, localWork, requestFor, withhold } from './queue.js';
+
+/** @typedef {import('./queue.js').Work} Work */
 
 const READER_EVENTS = ['loadstart', 'readystatechange', 'progress', 'load', 'error', 'timeout', 'abort',
   'loadend'];
 const OPENED = 1;
 const STATES_BEFORE_DONE = [2, 3];
-
-/** An address is shown to the user, and its query may hold a secret. */
-export function describeRequest(/** @type {unknown} */ address) {
-  return `the request for ${`${address}`.replace(/[?#].*/s, '').slice(0, 200)}`;
-}
 
 /**
  * @param {Response} copy
@@ -28,18 +25,29 @@ function likeOriginal(copy, original) {
 }
 
 /**
- * @param {ReadableStream<Uint8Array>} body
- * @param {() => void} onProgress
+ * Reads a copy of the body. Gives null when the queue stops waiting for it.
+ * @param {Response} response
+ * @param {Ticket} ticket
  */
-async function readAll(body, onProgress) {
-  const reader = body.getReader();
+async function readWhole(response, ticket) {
+  const reader = /** @type {ReadableStream<Uint8Array>} */ (response.clone().body).getReader();
+  /** @type {Uint8Array[]} */
   const pieces = [];
-  for (let piece; (piece = (await reader.read()).value); onProgress()) {
+  ticket.onSteppingAside = () => reader.cancel();
+  for (let piece; (piece = (await reader.read()).value);) {
     pieces.push(piece);
+    // A body with no length may be endless, so its pieces are no reason to wait longer.
+    if (response.headers.has('Content-Length')) {
+      ticket.noteProgress();
+    }
   }
   const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
-  pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
-  return whole;
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return ticket.isAwaited ? whole : null;
 }
 
 /**
@@ -49,16 +57,17 @@ async function readAll(body, onProgress) {
  * @param {Ticket} ticket
  */
 async function withWholeBody(scope, response, ticket) {
-  if (!response?.body || [204, 205, 304].includes(response.status)) {
+  if (!response?.body || [204, 205, 304].includes(response.status) || !ticket.isAwaited) {
     return response;
   }
   if (response.headers.get('Content-Type')?.startsWith('text/event-stream')) {
     nameUnrepeatable('a live socket (a fetch of an event stream)');
     return response;
   }
-  // A body with no length may be endless, so its pieces are no reason to wait longer.
-  const hasEnd = response.headers.has('Content-Length');
-  const whole = await readAll(response.body, () => hasEnd && ticket.noteProgress());
+  const whole = await readWhole(response, ticket);
+  if (!whole) {
+    return response;
+  }
   const body = new scope.ReadableStream({
     type: 'bytes',
     start(/** @type {ReadableByteStreamController} */ controller) {
@@ -75,7 +84,7 @@ async function withWholeBody(scope, response, ticket) {
 function orderResponses(scope) {
   /** @type {import('../../src/page/patch.js').Around} */
   async function respond(_, [request, options], proceed) {
-    const ticket = new Ticket(describeRequest(request?.url ?? request));
+    const ticket = new Ticket(requestFor(request?.url ?? request));
     const arrival = proceed().then((/** @type {Response} */ given) => withWholeBody(scope, given, ticket));
     // Whether the browser had finished when the page gave up is a race.
     return inTurn(ticket, arrival).finally(() => (options?.signal ?? request?.signal)?.throwIfAborted());
@@ -94,7 +103,7 @@ function orderResponses(scope) {
 
 /** @type {WeakMap<object, Reading>} */
 const readings = new WeakMap();
-/** @type {WeakMap<object, string | null>} By request: what it is for, or null if it is synchronous. */
+/** @type {WeakMap<object, Work | null>} By request: what it is for, or null if it is synchronous. */
 const opened = new WeakMap();
 
 /**
@@ -132,10 +141,10 @@ function keepEvent(event) {
 
 /**
  * @param {object} reader
- * @param {string} what
+ * @param {Work} work
  */
-function beginReading(reader, what) {
-  readings.set(reader, { ticket: new Ticket(what), events: new Map(), state: OPENED });
+function beginReading(reader, work) {
+  readings.set(reader, { ticket: new Ticket(work), events: new Map(), state: OPENED });
 }
 
 /** @param {object} reader */
@@ -172,20 +181,20 @@ export function orderRequests(scope) {
   orderReader(scope, 'FileReader');
   intercept(scope.XMLHttpRequest.prototype, 'open', 'value', (request, args, proceed) => {
     dropReading(request);
-    opened.set(request, args.length < 3 || args[2] ? describeRequest(args[1]) : null);
+    opened.set(request, args.length < 3 || args[2] ? requestFor(args[1]) : null);
     proceed();
   });
   intercept(scope.XMLHttpRequest.prototype, 'send', 'value', (request, _, proceed) => {
     proceed();
-    const what = opened.get(request);
-    if (what && request.readyState === OPENED) {
-      beginReading(request, what);
+    const work = opened.get(request);
+    if (work && request.readyState === OPENED) {
+      beginReading(request, work);
     }
   });
   for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
     intercept(scope.FileReader.prototype, name, 'value', (reader, _, proceed) => {
       proceed();
-      beginReading(reader, `a call of ${name}`);
+      beginReading(reader, localWork(`a call of ${name}`));
     });
   }
 }

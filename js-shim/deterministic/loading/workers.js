@@ -5,7 +5,7 @@ import { nameUnrepeatable } from '../unrepeatable.js';
 import { transferList } from './messages.js';
 import { ownerOf } from './promises.js';
 import {
-  Ticket, enqueue, listenFirst, nap, queueIsEmpty, runNextInQueue, settle, wakeQueue, withhold,
+  Ticket, enqueue, listenFirst, localWork, nap, queueIsEmpty, runNextInQueue, settle, wakeQueue, withhold,
 } from './queue.js';
 
 const FINISHED = 'glreel-finished';
@@ -24,7 +24,7 @@ class Line {
 
   expectAnswers() {
     if (!this.#isFree) {
-      this.#tickets.push(new Ticket("a worker's answer"));
+      this.#tickets.push(new Ticket(localWork("a worker's answer")));
     }
   }
 
@@ -89,7 +89,7 @@ const lines = new WeakMap();
  * @returns {boolean}
  */
 function sharesMemory(value, depth = 2) {
-  if (Object(value) !== value || !globalThis.SharedArrayBuffer) {
+  if (Object(value) !== value || typeof SharedArrayBuffer !== 'function') {
     return false;
   }
   if ((value.buffer ?? value) instanceof SharedArrayBuffer) {
