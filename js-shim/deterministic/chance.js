@@ -31,6 +31,10 @@ function fill(view) {
   return view;
 }
 
+function randomFraction() {
+  return (nextForMath() * 2 ** 21 + (nextForMath() >>> 11)) / 2 ** 53;
+}
+
 function randomUuid() {
   return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (place) => {
     return (place === 'x' ? nextForCrypto() % 16 : 8 + (nextForCrypto() % 4)).toString(16);
@@ -41,7 +45,7 @@ function randomUuid() {
 export function seedChance(scope) {
   nextForMath ??= sequence(threadSeed() + 1);
   nextForCrypto ??= sequence(threadSeed() + 2);
-  intercept(scope.Math, 'random', 'value', () => (nextForMath() * 2 ** 21 + (nextForMath() >>> 11)) / 2 ** 53);
+  intercept(scope.Math, 'random', 'value', randomFraction);
   intercept(scope.Crypto.prototype, 'getRandomValues', 'value', (_, __, proceed) => fill(proceed()));
   intercept(scope.Crypto.prototype, 'randomUUID', 'value', randomUuid);
 }

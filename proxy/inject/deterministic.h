@@ -7,10 +7,11 @@
 
 #include <glreel/proxy.h>
 
-/* A policy that forbids nothing. Its reports tell js-shim/deterministic/loading/modules.js of each `import()`. */
+/* A policy that forbids nothing. Its reports tell js-shim/deterministic/loading/modules.js of each
+ * `import()`. */
 #define DETERMINISTIC_POLICY_MARK "glreel.invalid"
-#define DETERMINISTIC_POLICY_FIELD \
-    "Content-Security-Policy-Report-Only: script-src " DETERMINISTIC_POLICY_MARK \
+#define DETERMINISTIC_POLICY_FIELD                                                                           \
+    "Content-Security-Policy-Report-Only: script-src " DETERMINISTIC_POLICY_MARK                             \
     " 'unsafe-inline' 'unsafe-eval' blob: data:; worker-src * blob: data:\r\n"
 
 /* Whether a request for the shim comes from a page that glreel serves. */

@@ -136,7 +136,8 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
     char *variables[] = {temporary, configuration, "EGL_PLATFORM=surfaceless", NULL};
     kept_program program = {BYTES_ITEMS(&arguments, char *), variables, folder, fileno(browser->log)};
     bool failed = arguments.failed || scale.failed || page.failed;
-    reel_status status = failed ? error_out_of_memory(error) : keeper_start(&browser->process, &program, error);
+    reel_status status =
+        failed ? error_out_of_memory(error) : keeper_start(&browser->process, &program, error);
     bytes_free(&page);
     bytes_free(&scale);
     bytes_free(&arguments);

@@ -28,7 +28,8 @@ class Level extends Phaser.Scene {
   }
 
   loadScenery() {
-    this.load.image('sky', 'assets/sky.png').json('level', 'assets/level.json').audio('ping', 'assets/ping.wav');
+    this.load.image('sky', 'assets/sky.png').json('level', 'assets/level.json');
+    this.load.audio('ping', 'assets/ping.wav');
     this.load.once('complete', () => {
       this.cache.json.get('level').clouds.forEach(({ x, y }) => this.add.image(x, y, 'sky').setDepth(-1));
     });

@@ -49,7 +49,8 @@ export async function recordPlayer(openPage, target, play, { prepare, trace, ste
 export async function recordHeadless(target, ...options) {
   const trace = scratchPath('headless.reel');
   const browser = ['--headless', '--browser', chromiumPath(), LOOPBACK_ONLY];
-  const { status, stderr } = await glreel('record', target, '-o', trace, '--deterministic', ...browser, ...options);
+  const command = ['record', target, '-o', trace, '--deterministic'];
+  const { status, stderr } = await glreel(...command, ...browser, ...options);
   assert.equal(status, 0, stderr);
   return { trace, stderr };
 }

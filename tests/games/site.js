@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { buildSite, serveFolder } from '../browser/support/site.js';
+import { words } from '../support/records.js';
 
 export const GAMES = ['pixi', 'three', 'phaser'];
 
@@ -28,9 +29,9 @@ export function ellipsePng(width, height, colour) {
 /** A tenth of a second of a sawtooth, in 8 bits at 8 kHz. */
 function pingWav() {
   const samples = Buffer.from(Array.from({ length: 800 }, (_, index) => index * 16));
-  const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
   const format = words(16, 0x10001, 8000, 8000, 0x80001);
-  const parts = ['RIFF', words(36 + samples.length), 'WAVEfmt ', format, 'data', words(samples.length), samples];
+  const { length } = samples;
+  const parts = ['RIFF', words(36 + length), 'WAVEfmt ', format, 'data', words(length), samples];
   return Buffer.concat(parts.map((part) => Buffer.from(part)));
 }
 
@@ -51,7 +52,7 @@ export function gameSite(folder) {
   return site;
 }
 
-const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm', '.png': 'image/png' };
+const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm' };
 
 /** Serves a site as a bad network would: each asset is later than the next. Resolves to its address. */
 export async function serveSlowly(t, site) {

@@ -4,6 +4,7 @@ import { findTarget, focusedElement, pathOf } from './targets.js';
 const MODIFIERS = ['altKey', 'ctrlKey', 'metaKey', 'shiftKey'];
 const POSITION = ['clientX', 'clientY', 'screenX', 'screenY'];
 const MOUSE = [...MODIFIERS, ...POSITION, 'button', 'buttons', 'detail', 'movementX', 'movementY'];
+const POINTER = ['pointerId', 'pointerType', 'isPrimary', 'pressure', 'width', 'height', 'tiltX', 'tiltY'];
 const TOUCH = [...POSITION, 'identifier', 'pageX', 'pageY', 'radiusX', 'radiusY', 'force'];
 const CROSSINGS = ['down', 'up', 'move', 'over', 'out', 'enter', 'leave'];
 
@@ -15,8 +16,8 @@ const CLASSES = {
   },
   MouseEvent: { types: [...CROSSINGS.map((name) => `mouse${name}`), 'dblclick'], fields: MOUSE },
   PointerEvent: {
-    types: [...CROSSINGS.map((name) => `pointer${name}`), 'pointercancel', 'click', 'auxclick', 'contextmenu'],
-    fields: [...MOUSE, 'pointerId', 'pointerType', 'isPrimary', 'pressure', 'width', 'height', 'tiltX', 'tiltY'],
+    types: [...[...CROSSINGS, 'cancel'].map((name) => `pointer${name}`), 'click', 'auxclick', 'contextmenu'],
+    fields: [...MOUSE, ...POINTER],
   },
   WheelEvent: {
     types: ['wheel'],
@@ -60,8 +61,9 @@ export function describeEvent(event) {
  */
 function targetFor({ target, type, changedTouches, ...own }) {
   const { clientX = 0, clientY = 0 } = changedTouches?.[0] ?? own;
-  const fallback = () => (type?.startsWith('key') ? focusedElement() : document.elementFromPoint(clientX, clientY));
-  return findTarget(target) ?? fallback() ?? document;
+  const found = findTarget(target) ??
+    (type?.startsWith('key') ? focusedElement() : document.elementFromPoint(clientX, clientY));
+  return found ?? document;
 }
 
 /**

@@ -71,8 +71,9 @@ function selectorOf(element) {
   if (element.id && tree.getElementById?.(element.id) === element) {
     return `#${CSS.escape(element.id)}`;
   }
-  const alike = [...element.parentNode?.children ?? []].filter((each) => each.localName === element.localName);
-  const own = `${CSS.escape(element.localName)}:nth-of-type(${alike.indexOf(element) + 1})`;
+  const { localName, parentNode } = element;
+  const alike = [...parentNode?.children ?? []].filter((each) => each.localName === localName);
+  const own = `${CSS.escape(localName)}:nth-of-type(${alike.indexOf(element) + 1})`;
   return element.parentElement ? `${selectorOf(element.parentElement)}>${own}` : `${own}:not(* *)`;
 }
 
@@ -97,7 +98,10 @@ export function findTarget(path) {
   let found = null;
   for (const selector of path ?? []) {
     const tree = found ? treeInside(found) : document;
-    found = selector === WINDOW ? tree?.defaultView : selector === DOCUMENT ? tree : tree?.querySelector(selector);
+    if (selector === WINDOW || selector === DOCUMENT) {
+      return (selector === WINDOW ? tree?.defaultView : tree) ?? null;
+    }
+    found = tree?.querySelector(selector);
     if (!found) {
       return null;
     }

@@ -28,7 +28,9 @@ function order(work, endings) {
 /** @param {any} scope */
 export function orderDatabases({ IDBFactory, IDBDatabase }) {
   for (const name of ['open', 'deleteDatabase']) {
-    intercept(IDBFactory?.prototype, name, 'value', (_, __, proceed) => order(proceed(), ['success', 'error']));
+    intercept(IDBFactory?.prototype, name, 'value', (_, __, proceed) => {
+      return order(proceed(), ['success', 'error']);
+    });
   }
   intercept(IDBDatabase?.prototype, 'transaction', 'value', (_, __, proceed) => {
     return order(proceed(), ['complete', 'abort']);

@@ -128,7 +128,10 @@ export function enqueue(task) {
  */
 export function inTurn(ticket, promise) {
   return new Promise((resolve, reject) => {
-    promise.then((value) => ticket.finish(() => resolve(value)), (error) => ticket.finish(() => reject(error)));
+    promise.then(
+      (value) => ticket.finish(() => resolve(value)),
+      (error) => ticket.finish(() => reject(error)),
+    );
   });
 }
 
@@ -142,7 +145,8 @@ const filters = new WeakMap();
  * @param {(event: any) => void} listener
  */
 export function listenFirst(target, types, listener) {
-  const filter = filters.get(listener) ?? ((/** @type {Event} */ event) => event.isTrusted && listener(event));
+  /** @type {EventListener} */
+  const filter = filters.get(listener) ?? ((event) => event.isTrusted && listener(event));
   filters.set(listener, filter);
   types.forEach((type) => addEventListener.call(target, type, filter, true));
 }

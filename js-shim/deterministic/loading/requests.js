@@ -6,8 +6,8 @@ import { Ticket, inTurn, listenFirst, localWork, requestFor, withhold } from './
 
 /** @typedef {import('./queue.js').Work} Work */
 
-const READER_EVENTS = ['loadstart', 'readystatechange', 'progress', 'load', 'error', 'timeout', 'abort',
-  'loadend'];
+const LAST_EVENTS = ['readystatechange', 'load', 'error', 'timeout', 'abort', 'loadend'];
+const READER_EVENTS = ['loadstart', 'progress', ...LAST_EVENTS];
 const OPENED = 1;
 const STATES_BEFORE_DONE = [2, 3];
 
@@ -122,7 +122,7 @@ function tellOfReading(reader, reading) {
   if (readings.get(reader) === reading) {
     events.get('progress')?.();
     readings.delete(reader);
-    ['readystatechange', 'load', 'error', 'timeout', 'abort', 'loadend'].forEach((type) => events.get(type)?.());
+    LAST_EVENTS.forEach((type) => events.get(type)?.());
   }
 }
 

@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
-import { assertSameCalls, playCoins, recordHeadless, recordPlayer, waitSteps } from '../../games/recording.js';
+import {
+  assertSameCalls, playCoins, recordHeadless, recordPlayer, waitSteps,
+} from '../../games/recording.js';
 import { GAMES, gameSite, serveSlowly } from '../../games/site.js';
 import { sharedChromium } from '../support/chromium.js';
 import { glreel, glreelJson } from '../support/program.js';
@@ -26,9 +28,11 @@ for (const game of GAMES) {
 
     const { frames } = await glreelJson('info', played.trace);
     assert.equal((await glreelJson('info', slow.trace)).frames, frames);
-    const uploads = await glreel('dump', slow.trace, '--function', 'tex*Image2D', '--frames', `10-${frames - 1}`);
+    const later = `10-${frames - 1}`;
+    const uploads = await glreel('dump', slow.trace, '--function', 'tex*Image2D', '--frames', later);
     assert.match(uploads.stdout, /48x20/, 'the sky arrives while the game runs');
     const unplayed = await recordHeadless(page, '--frames', frames);
-    assert.equal((await glreel('diff', quick.trace, unplayed.trace, '--no-gl')).status, 1, 'the input counts');
+    const { status } = await glreel('diff', quick.trace, unplayed.trace, '--no-gl');
+    assert.equal(status, 1, 'the input makes a difference');
   });
 }

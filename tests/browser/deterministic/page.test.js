@@ -68,7 +68,8 @@ test('loading takes no page time, and finishes in an order that the network has 
 
 test('what cannot be repeated is named, and the page goes on', async () => {
   const { stderr } = await recordHeadless(path.join(site, 'live.html'), '--seconds', 1, '--isolate');
-  for (const what of ['a live socket', 'the audio clock', 'the clock of an audio or video', 'a thread that shares']) {
+  const uses = ['a live socket', 'the audio clock', 'the clock of an audio or video', 'a thread that shares'];
+  for (const what of uses) {
     assert.equal(stderr.split(`not repeatable: ${what}`).length, 2, `${what}, once, in:\n${stderr}`);
   }
 });

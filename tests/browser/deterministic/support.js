@@ -14,8 +14,9 @@ const MORE_ASSETS = {
 };
 
 export function pageSite() {
-  const assets = Object.entries({ ...ASSETS, ...MORE_ASSETS }).map(([name, data]) => [`assets/${name}`, data]);
-  return buildSite({ '.': 'tests/browser/deterministic/pages' }, scratchFolder(Object.fromEntries(assets)));
+  const assets = Object.entries({ ...ASSETS, ...MORE_ASSETS });
+  const folder = scratchFolder(Object.fromEntries(assets.map(([name, data]) => [`assets/${name}`, data])));
+  return buildSite({ '.': 'tests/browser/deterministic/pages' }, folder);
 }
 
 /** What pages/notes.js wrote, as `{ frame, text }`. */

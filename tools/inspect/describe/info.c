@@ -74,7 +74,8 @@ static void print_summary(FILE *stream, const reel_input *input, const reel_summ
     reel_print_line(stream, "calls       %" PRIu64 ", with %" PRIu64 " draw%s", summary->calls,
                     summary->draws, text_plural(summary->draws));
     if (summary->inputs > 0) {
-        reel_print_line(stream, "input       %" PRIu64 " record%s of a player's input, which may hold typed text",
+        reel_print_line(stream,
+                        "input       %" PRIu64 " record%s of a player's input, which may hold typed text",
                         summary->inputs, text_plural(summary->inputs));
     }
     print_missing(stream, input, is_capture);
