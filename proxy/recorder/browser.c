@@ -59,7 +59,8 @@ static const char *const swiftshader_flags[] = {"--use-angle=swiftshader", "--en
 static const char *const deterministic_flags[] = {
     "--disable-frame-rate-limit",
     "--disable-gpu-vsync",
-    "--disable-infobars", /* One would take a part of the page's height, at a time of its own. */
+    "--screen-info={16384x16384}", /* A window cannot grow past its screen. */
+    "--disable-infobars",          /* One would take a part of the page's height, at a time of its own. */
     NULL,
 };
 
@@ -91,16 +92,6 @@ static void add_words(bytes *list, const char *const *words) {
     }
 }
 
-/* The window is the player's, where input is played. `scale` keeps the text of a flag. */
-static void add_player_flags(bytes *arguments, const player_window *player, bytes *scale) {
-    if (player->width > 0) {
-        bytes_puts(scale, "--force-device-scale-factor=");
-        json_append_shortest(scale, player->pixel_ratio, false);
-        add_word(arguments, bytes_text(scale));
-        add_word(arguments, player->has_touch ? "--touch-events=enabled" : "--touch-events=disabled");
-    }
-}
-
 static reel_status start_in(headless_browser *browser, const reel_browser_desc *desc, const char *address,
                             const char *folder, reel_error *error) {
     char window[48];
@@ -124,8 +115,9 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
         add_word(&arguments, "--no-sandbox"); /* Chromium will not start as root with it. */
     }
     add_words(&arguments, browser->is_deterministic ? deterministic_flags : NULL);
-    bytes scale = {0};
-    add_player_flags(&arguments, player, &scale);
+    if (player->has_touch) {
+        add_word(&arguments, "--touch-events=enabled");
+    }
     add_words(&arguments, desc->arguments);
     /* An app's window has no bars, so the page has its whole size, and can change it. */
     bytes page = {0};
@@ -135,11 +127,9 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
 
     char *variables[] = {temporary, configuration, "EGL_PLATFORM=surfaceless", NULL};
     kept_program program = {BYTES_ITEMS(&arguments, char *), variables, folder, fileno(browser->log)};
-    bool failed = arguments.failed || scale.failed || page.failed;
-    reel_status status =
-        failed ? error_out_of_memory(error) : keeper_start(&browser->process, &program, error);
+    reel_status status = arguments.failed || page.failed ? error_out_of_memory(error)
+                                                         : keeper_start(&browser->process, &program, error);
     bytes_free(&page);
-    bytes_free(&scale);
     bytes_free(&arguments);
     return status;
 }

@@ -25,7 +25,7 @@ static bool read_window(const cJSON *entry, player_window *window) {
           ratio >= 1.0 / MAX_PIXEL_RATIO && ratio <= MAX_PIXEL_RATIO)) {
         return false;
     }
-    *window = (player_window){(uint32_t)width, (uint32_t)height, ratio, number_of(entry, "touchPoints") > 0};
+    *window = (player_window){(uint32_t)width, (uint32_t)height, number_of(entry, "touchPoints") > 0};
     return true;
 }
 

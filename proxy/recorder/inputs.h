@@ -8,7 +8,6 @@
 typedef struct player_window {
     uint32_t width; /* Of the page, in CSS pixels. */
     uint32_t height;
-    double pixel_ratio;
     bool has_touch;
 } player_window;
 

@@ -1,4 +1,4 @@
-// Input that a page asks for, and is not only told of: gamepads, the pointer's lock, and the focus.
+// What a page can ask about its player: gamepads, the pointer's lock, the focus and the screen.
 import { intercept, playedEntries, shim } from '../shim.js';
 import { pageTime } from '../time/clock.js';
 import { logEntry } from './log.js';
@@ -12,6 +12,8 @@ export const devices = {
   /** Whether the browser's input is the page's. Otherwise it is played, or there is none. */
   isLive: !shim.settings.unattended && !playedEntries.length,
   hasFocus: true,
+  /** @type {number | undefined} The player's, where input is played. */
+  pixelRatio: playedEntries[0]?.pixelRatio,
   /** @type {Element | null} Of played input. */
   lockedElement: null,
   /** @type {any[]} */
@@ -100,8 +102,21 @@ function replacePointerCapture(/** @type {any} */ { Element: { prototype } }) {
   }
 }
 
+/** A headless window cannot have every size at a ratio like 1.25, so it keeps its own ratio. */
+function replacePixelRatio(/** @type {any} */ scope) {
+  const realRatio = scope.devicePixelRatio;
+  intercept(scope, 'devicePixelRatio', 'get', (_, __, proceed) => devices.pixelRatio ?? proceed());
+  intercept(scope.ResizeObserverEntry.prototype, 'devicePixelContentBoxSize', 'get', (_, __, proceed) => {
+    /** @param {number} size */
+    const scaled = (size) => Math.round(size * (devices.pixelRatio ?? realRatio) / realRatio);
+    const [{ inlineSize, blockSize }] = proceed();
+    return [{ inlineSize: scaled(inlineSize), blockSize: scaled(blockSize) }];
+  });
+}
+
 /** @param {any} scope */
 export function replaceDevices(scope) {
+  replacePixelRatio(scope);
   replacePointerLock(scope);
   replacePointerCapture(scope);
   intercept(scope.Navigator.prototype, 'getGamepads', 'value', () => {

@@ -43,7 +43,10 @@ function setFocus({ type }) {
 
 /** @type {Record<string, (entry: Entry, target: any) => void>} By type, for what is not just an event. */
 const PLAYERS = {
-  window: () => dispatchEvent(new Event('resize')),
+  window({ pixelRatio }) {
+    devices.pixelRatio = pixelRatio;
+    dispatchEvent(new Event('resize'));
+  },
   focus: setFocus,
   blur: setFocus,
   gamepads: ({ pads }) => setGamepads(pads),
@@ -87,22 +90,15 @@ export function playsBeforeFirstFrame() {
   return Boolean(entries[nextIndex]?.early);
 }
 
-export function windowSize() {
-  return { width: window.innerWidth, height: window.innerHeight, pixelRatio: window.devicePixelRatio };
+/** @param {Entry} entry */
+function hasSize({ width, height }) {
+  return window.innerWidth === width && window.innerHeight === height;
 }
 
 /** @param {Entry} entry */
-function hasSize(entry) {
-  const { width, height } = windowSize();
-  return width === entry.width && height === entry.height;
-}
-
-/** @param {Entry} entry */
-function nameOtherSize(entry) {
-  const [own, players] = [windowSize(), entry].map(({ width, height, pixelRatio }) => {
-    return `${width}x${height} at a pixel ratio of ${pixelRatio}`;
-  });
-  nameUnrepeatable(`the window, which is ${own}; the player's was ${players}`);
+function nameOtherSize({ width, height }) {
+  const own = `${window.innerWidth}x${window.innerHeight}`;
+  nameUnrepeatable(`the window, which is ${own} where the player's was ${width}x${height}`);
 }
 
 /** Call before the page's scripts run. */
@@ -110,7 +106,7 @@ export function checkWindow() {
   const [first] = entries;
   if (first) {
     logEntry(first);
-    if (!hasSize(first) || Math.abs(windowSize().pixelRatio - first.pixelRatio) > 0.001) {
+    if (!hasSize(first)) {
       nameOtherSize(first);
     }
   }
@@ -124,7 +120,7 @@ export async function prepareWindow(due) {
   }
   const deadline = realTime() + RESIZE_MILLISECONDS.most;
   if (canResize) {
-    resizeBy(wanted.width - windowSize().width, wanted.height - windowSize().height);
+    resizeBy(wanted.width - window.innerWidth, wanted.height - window.innerHeight);
   }
   while (canResize && !hasSize(wanted)) {
     await nap(RESIZE_MILLISECONDS.poll);

@@ -5,7 +5,7 @@ import { nameUnrepeatable } from '../unrepeatable.js';
 import { devices } from './devices.js';
 import { EVENT_CLASSES, describeEvent } from './events.js';
 import { logEntry } from './log.js';
-import { checkWindow, windowSize } from './play.js';
+import { checkWindow } from './play.js';
 import { isSecret } from './secrets.js';
 import { lockedElement, pathOf, targetOf } from './targets.js';
 
@@ -19,7 +19,8 @@ const TYPING = /^(insert(Text|LineBreak|Paragraph)|deleteContent(Back|For)ward)$
 let labelledControl;
 
 function describeWindow() {
-  return { type: 'window', ...windowSize(), touchPoints: navigator.maxTouchPoints };
+  const { innerWidth: width, innerHeight: height, devicePixelRatio: pixelRatio } = window;
+  return { type: 'window', width, height, pixelRatio, touchPoints: navigator.maxTouchPoints };
 }
 
 /** @type {Record<string, (event: any, target: any) => object | false>} By type. False leaves it out. */

@@ -8,7 +8,7 @@ import { recordHeadless, recordPlayer, waitSteps } from '../../games/recording.j
 import { request } from '../../proxy/support.js';
 import { call, json } from '../../support/records.js';
 import { STORED_TRACE, cutShort, traceOf } from '../../support/traces.js';
-import { sharedChromium } from '../support/chromium.js';
+import { launchChromium, openWatchedPage, sharedChromium } from '../support/chromium.js';
 import { glreel, glreelJson, scratchPath, startRecorder } from '../support/program.js';
 import { recordPage } from '../support/recording.js';
 import { inputOf, notesOf, pageSite } from './support.js';
@@ -34,21 +34,26 @@ async function useEverything(page) {
   await page.click('#sound', { position: { x: 5, y: 5 } });
   await page.frames()[1].click('button');
   await page.evaluate(() => (window.pad = { index: 0, id: 'Pad', mapping: '', axes: [0.25], buttons: [] }));
-  await page.setViewportSize({ width: 600, height: 380 });
+  await page.setViewportSize({ width: 903, height: 381 });
   await waitSteps(page, 3);
   await page.click('#lock');
   await page.waitForFunction(() => document.pointerLockElement);
   await page.mouse.move(70, 70);
 }
 
-test('each kind of input reaches a new run in the frame and at the time that it had', async () => {
+test('each kind of input reaches a new run in the frame and at the time that it had', async (t) => {
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const screen = { viewport: { width: 641, height: 401 }, deviceScaleFactor: 1.25, hasTouch: true };
+  const context = await browser.newContext(screen);
+  const open = (address, prepare) => openWatchedPage(context, address, prepare);
   const page = path.join(site, 'input.html');
-  const played = await recordPlayer(openPage, page, useEverything, { prepare: addGamepad });
+  const played = await recordPlayer(open, page, useEverything, { prepare: addGamepad });
   const notes = await notesOf(played.trace);
   const texts = notes.map(({ text }) => text).join('\n');
-  const expected = ['window 640 400', 'keydown body KeyA 65 true', 'pointerdown canvas mouse 20 4',
-    'wheel canvas 7', 'touch 40 50', 'field hex\n.*field he\n', 'field true', 'inner button', 'connected Pad',
-    'axis 0.25', 'resize 600 380', 'locked true\n.*mousemove canvas'];
+  const expected = ['window 641 401 1.25 1', 'keydown body KeyA 65 true', 'pointerdown canvas mouse 20 4',
+    'wheel canvas [1-9]', 'touch 40 50', 'field hex\n.*field he\n', 'field true', 'inner button', 'connected Pad',
+    'axis 0.25', 'resize 903 381', 'locked true\n.*mousemove canvas'];
   expected.forEach((pattern) => assert.match(texts, new RegExp(pattern, 's')));
 
   const again = await recordHeadless(page, '--inputs', played.trace);
