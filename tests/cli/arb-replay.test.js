@@ -39,6 +39,22 @@ for (const scene of SCENES) {
   });
 }
 
+// Runs in the page.
+function attachShaders(gl, program, sources) {
+  for (const [type, source] of sources) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+}
+
+async function recordDrawing(draw) {
+  const page = `<body><script>${attachShaders}; window.result = (${draw})();</script>`;
+  const { trace } = await recordPage(openPage, scratchFolder({ 'index.html': page }), '/');
+  return trace;
+}
+
 // Runs in the page. Each draw fills one pixel of the canvas.
 function drawPixels() {
   const canvas = document.body.appendChild(document.createElement('canvas'));
@@ -52,12 +68,7 @@ function drawPixels() {
         void main() { gl_Position = corner; ${vertexCode} }`],
       [gl.FRAGMENT_SHADER, `${head} void main() { gl_FragColor = vec4(${color}, 1.0); }`],
     ];
-    for (const [type, source] of sources) {
-      const shader = gl.createShader(type);
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      gl.attachShader(program, shader);
-    }
+    attachShaders(gl, program, sources);
     gl.bindAttribLocation(program, 3, 'corner');
     gl.bindAttribLocation(program, 0, 'tint');
     gl.linkProgram(program);
@@ -99,8 +110,7 @@ function drawPixels() {
 }
 
 test('samplers, attributes and built-in uniforms reach the programs, and the rest stay on GLSL', async () => {
-  const folder = scratchFolder({ 'index.html': `<body><script>window.result = (${drawPixels})();</script>` });
-  const { trace } = await recordPage(openPage, folder, '/');
+  const trace = await recordDrawing(drawPixels);
   const [expected] = await replayPictures(trace);
   assert.equal(countColours(expected), 5);
   for (const [options, onArb] of [[[], 3], [['--approximate'], 4]]) {
@@ -135,12 +145,7 @@ function drawWebgl2Pixels() {
         ${isInvariant ? 'invariant gl_Position;' : ''} void main() { gl_Position = corner; ${vertexCode} }`],
       [gl.FRAGMENT_SHADER, `${head}in vec3 v; out vec4 color; void main() { color = vec4(${color}, 1.0); }`],
     ];
-    for (const [type, source] of sources) {
-      const shader = gl.createShader(type);
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      gl.attachShader(program, shader);
-    }
+    attachShaders(gl, program, sources);
     gl.transformFeedbackVaryings(program, captured, gl.SEPARATE_ATTRIBS);
     gl.linkProgram(program);
     gl.useProgram(program);
@@ -192,8 +197,7 @@ function drawWebgl2Pixels() {
 }
 
 test('in WebGL 2, blocks and volumes reach the programs, and the rest stay on GLSL', async () => {
-  const page = `<body><script>window.result = (${drawWebgl2Pixels})();</script>`;
-  const { trace } = await recordPage(openPage, scratchFolder({ 'index.html': page }), '/');
+  const trace = await recordDrawing(drawWebgl2Pixels);
   const [expected] = await replayPictures(trace);
   assert.equal(countColours(expected), 7);
   const { pictures, programs, arb_draws: arbDraws } = await replayOnArb(trace);
