@@ -29,8 +29,8 @@ typedef struct camera {
  */
 size_t camera_targets(camera *self, const reel_record *step, int targets[CAMERA_MAX_TARGETS]);
 
-/* The index of the image that a blit reads for the first of its targets. */
-int camera_source(camera *self, int target);
+/* The index of the image that a blit reads for one of its targets. */
+int camera_source(camera *self, int index);
 
 bool camera_has_seen(const camera *self, int index);
 
