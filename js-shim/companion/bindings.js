@@ -10,6 +10,9 @@ import { defineTexture, textureOf } from './textures.js';
 
 const TEXTURE_MAX_ANISOTROPY = 0x84fe;
 
+/** @type {WeakMap<WebGLProgram, object[] | undefined>} As Spector describes shaders. */
+const linkedShaders = new WeakMap();
+
 /**
  * For each type of variable whose name matches, what the pattern's group tells.
  * @param {RegExp} pattern
@@ -141,6 +144,27 @@ export function addFeedbackBuffers(watch, capture) {
   }
 }
 
+/** @type {import('./main.js').Hook} */
+export function afterLink({ gl, capture }, [program]) {
+  capture?.forget(program);
+  linkedShaders.set(program, gl.getAttachedShaders(program)?.map((shader) => ({
+    shaderType: gl.getShaderParameter(shader, gl.SHADER_TYPE),
+    source: gl.getShaderSource(shader),
+  })));
+}
+
+/**
+ * Unless Spector saw the program linked, it asks for the shaders that are attached now.
+ * @param {WebGLRenderingContext} gl
+ * @param {Capture} capture
+ * @param {WebGLProgram} program
+ */
+function addDetachedShaders(gl, capture, program) {
+  if (gl.getAttachedShaders(program)?.length !== 2 && capture.isFirstUse(program)) {
+    capture.add('useProgram', [capture.reference(program, { shaders: linkedShaders.get(program) })]);
+  }
+}
+
 /**
  * Each list of a multi-draw call is followed by an offset into it, and the last argument is their length.
  * @param {any[]} args
@@ -169,6 +193,7 @@ export function addDraw(watch, capture, args, name) {
   }
   const program = gl.getParameter(gl.CURRENT_PROGRAM);
   if (program) {
+    addDetachedShaders(gl, capture, program);
     addVertices(watch, capture, program);
     addTextures(watch, capture, program);
   }

@@ -82,7 +82,7 @@ export function defineBuffer({ gl2 }, capture, buffer, target = GL.ARRAY_BUFFER)
  */
 function addPart(capture, buffer, offset, getBytes) {
   const bytes = buffer && capture?.hasUsed(buffer) && getBytes(buffer);
-  if (bytes) {
+  if (capture && bytes) {
     const object = capture.reference(buffer);
     capture.add('bufferSubData', [GL.ARRAY_BUFFER, offset, new Stored(bytes)], { object });
   }

@@ -63,6 +63,7 @@ function packTenBits(rgba) {
 function listSizedLayouts() {
   const type = GL.UNSIGNED_INT_2_10_10_10_REV;
   const firstQuarter = (/** @type {Uint32Array} */ words) => words.subarray(0, words.length / 4);
+  /** @type {Map<number, Layout>} */
   const layouts = new Map([
     [GL.RGB8, plainLayout('RGB', 'UNSIGNED_BYTE')],
     [GL.RGB565, plainLayout('RGB', 'UNSIGNED_BYTE')],
@@ -120,9 +121,7 @@ export function layerIndices({ depth }) {
 export function readRgba(gl, { width, height }, { format, readType }) {
   const typeName = Object.keys(ARRAYS).find((name) => CONSTANTS[name] === readType) ?? 'UNSIGNED_INT';
   const rgba = new ARRAYS[typeName](width * height * 4);
-  // The same context, but for the one format that `readTightly` asks for.
-  const reader = isInteger(format) ? Object.create(gl, { RGBA: { value: GL.RGBA_INTEGER } }) : gl;
-  readTightly(reader, [0, 0, width, height], readType, rgba);
+  readTightly(gl, [0, 0, width, height], readType, rgba, isInteger(format) ? GL.RGBA_INTEGER : gl.RGBA);
   return rgba;
 }
 

@@ -4,7 +4,7 @@ import { contextInfo } from '../src/contexts/info.js';
 import { isContext, rememberNatives, unwrapped } from '../src/contexts/natives.js';
 import { asWebgl2 } from '../src/readback/framebuffers.js';
 import { readUnnoticed } from '../src/readback/texels.js';
-import { addDraw, addFeedbackBuffers } from './bindings.js';
+import { addDraw, addFeedbackBuffers, afterLink } from './bindings.js';
 import { BUFFER_HOOKS, afterReadPixels } from './buffers.js';
 import { Capture, Stored, spellUniforms } from './capture.js';
 import { addIndexedSettings, followBlending } from './settings.js';
@@ -110,6 +110,7 @@ const ADDED_TO = [
 const NOTED = [
   [/^framebufferTexture/, noteAttached],
   [/^(en|dis)able$|iOES$/, followBlending],
+  [/^linkProgram$/, afterLink],
   [/^readPixels$/, afterReadPixels],
 ];
 

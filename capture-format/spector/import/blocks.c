@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 enum {
-    MAX_BLOCK_SIZE = 1 << 20
+    MAX_BLOCK_SIZE = 1 << 16
 };
 
 /* A block of one program. */

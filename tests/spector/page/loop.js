@@ -2,7 +2,7 @@
 import { create } from './small.js';
 
 const canvas = Object.assign(document.querySelector('canvas'), { width: 320, height: 180 });
-const { draw } = await create(canvas, { query: new URLSearchParams(), onContext: () => {} });
+const { draw } = await create(canvas, { query: new URLSearchParams('detached'), onContext: () => {} });
 
 function animate() {
   draw(0);

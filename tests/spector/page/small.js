@@ -1,6 +1,6 @@
 // A scene so small that a capture from page load holds all of it: indexed quads with a canvas, an ImageData
 // and a data URL as textures, drawn into a render target and then to the canvas. With `plain` in the
-// query, it has no texture that only a full capture keeps.
+// query, it has no texture that only a full capture keeps. With `detached`, its program has no shaders.
 import { createBuffer, createProgram, createTexture, noise } from './programs.js';
 
 const VERTEX = `#define SHADER_NAME <img/src=x/onerror=window.hijacked=1>
@@ -30,6 +30,9 @@ export async function create(canvas, { onContext, query }) {
   const gl = canvas.getContext('webgl', { antialias: false });
   onContext(gl);
   const program = createProgram(gl, VERTEX, FRAGMENT);
+  if (query.has('detached')) {
+    gl.getAttachedShaders(program).forEach((shader) => gl.detachShader(program, shader));
+  }
   gl.useProgram(program);
   createBuffer(gl, gl.ARRAY_BUFFER, Float32Array.of(-1, -1, 1, -1, -1, 1, 1, 1));
   createBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, Uint16Array.of(0, 1, 2, 2, 1, 3, 0, 0, 0, 0, 0, 0));
