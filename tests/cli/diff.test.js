@@ -94,7 +94,7 @@ test('lists the frames that differ, with their changes', async () => {
   assert.deepEqual([found.frames, found.compared_frames], [[2, 3], FRAMES]);
   const { frame, pixels, draws, changes: [change] } = found.frame_details[1];
   assert.deepEqual([frame, pixels.differing, pixels.largest, draws], [3, 16, 3, { old: 1, new: 1 }]);
-  assert.deepEqual([change.change, change.program, change.new], ['changed', 'program#10', { call: 23, draw: 0 }]);
+  assert.deepEqual([change.change, change.program, change.new], ['changed', '#10', { call: 23, draw: 0 }]);
   assert.deepEqual(change.differences, [
     { kind: 'shader', name: 'fragment shader line 2', old: `\`// ${MARKUP}\``, new: `\`// x${MARKUP}\`` },
     { kind: 'uniform', name: 'c', old: '(1, 0.5, 0, 1)', new: '(0.99, 0.5, 0, 1)' },
@@ -152,7 +152,7 @@ test('writes JUnit and a page, in which the text of a trace stays text', async (
   const failed = await diffToFiles([traces.good, traces.blinking]);
   assert.deepEqual([failed.status, failed.marks], [1, ['failure', 'failure']]);
   assert.equal(failed.message, 'pictures differ in 2 of 6 frames: 2-3');
-  assert.match(failed.details, /frame 2, draw 0 of program#10: fragment shader line 2 was `\/\/ <\/script><b>/);
+  assert.match(failed.details, /frame 2, draw 0 of program #10: fragment shader line 2 was `\/\/ <\/script><b>/);
   assert.ok(failed.text.includes(`// x${MARKUP}`));
 
   const passed = await diffToFiles([traces.good, traces.commented, '--pictures-only']);
@@ -173,7 +173,8 @@ test('a driver that crashes, hangs or is absent is named in every output', async
   const args = [traces.good, traces.dim, '--pictures-only', '--egl', library, '--gles', library];
   const crashed = await diffToFiles([...args, '--json'], { FAULT: 'crash' });
   const place = /good\.reel: the replay was ended by signal 11 .* in frame 0, call \d+ \(drawArrays\)/;
-  assert.deepEqual([crashed.status, crashed.marks, JSON.parse(crashed.stdout).frames], [1, ['pass', 'error'], null]);
+  assert.deepEqual([crashed.status, crashed.marks], [1, ['pass', 'error']]);
+  assert.match(crashed.stdout, /"frames": null,\n  "obstacle": ".*signal 11.*"\n}\n$/);
   [crashed.stderr, crashed.message, crashed.text].forEach((text) => assert.match(text, place));
 
   const hung = await runGlreel(['diff', ...args, '--timeout', 1], { env: { FAULT: 'hang' } });

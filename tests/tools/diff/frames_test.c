@@ -51,7 +51,7 @@ static void wrong_uniform(script *trace, bool is_new) {
 Test(frames, of_ten_thousand_only_those_that_differ_are_drawn) {
     compared outcome = compare_builds(wrong_uniform, NULL);
     EXPECT_LINE(outcome, "pictures differ in 2 of 10000 frames: 73,9000");
-    EXPECT_LINE(outcome, "frame 73, draw 0 of program#503: colors[1] was (0, 0, 0, 0), is (0, 0, 0.5, 0)");
+    EXPECT_LINE(outcome, "frame 73, draw 0 of program #503: colors[1] was (0, 0, 0, 0), is (0, 0, 0.5, 0)");
     cr_expect_eq(outcome.result.draws, 4);
 }
 
@@ -70,9 +70,9 @@ static void lost_added_and_moved(script *trace, bool is_new) {
 
 Test(frames, draws_are_aligned) {
     compared outcome = compare_builds(lost_added_and_moved, NULL);
-    EXPECT_LINE(outcome, "frame 0, draw 1 of program#3: lost: drawArrays(TRIANGLES, 0, 3) on the canvas");
-    EXPECT_LINE(outcome, "frame 1, draw 2 of program#503: added: drawArrays(TRIANGLES, 0, 3) on the canvas");
-    EXPECT_LINE(outcome, "frame 2, draw 3 of program#503: moved: it was draw 0");
+    EXPECT_LINE(outcome, "frame 0, draw 1 of program #3: lost: drawArrays(TRIANGLES, 0, 3) on the canvas");
+    EXPECT_LINE(outcome, "frame 1, draw 2 of program #503: added: drawArrays(TRIANGLES, 0, 3) on the canvas");
+    EXPECT_LINE(outcome, "frame 2, draw 3 of program #503: moved: it was draw 0");
     cr_expect_eq(count_change_lines(&outcome), 3, "%s", outcome.text);
 }
 
@@ -148,7 +148,7 @@ static void earlier_upload(script *trace, bool is_new) {
 
 Test(frames, an_earlier_upload_shows_in_a_frame_of_equal_calls) {
     compared outcome = compare_builds(earlier_upload, NULL);
-    EXPECT_TEXT(outcome, "frame 11, draw 0 of program#503: texture first was 8x8 RGBA #");
+    EXPECT_TEXT(outcome, "frame 11, draw 0 of program #503: texture first was 8x8 RGBA #");
     EXPECT_TEXT(outcome, "(given in frame 0, call ");
     cr_expect_eq(outcome.result.drawn_frames, 1);
 }
@@ -175,8 +175,9 @@ static void earlier_target(script *trace, bool is_new) {
 Test(frames, an_earlier_target_is_traced_to_its_draw) {
     for (int is_chosen = 0; is_chosen < 2; is_chosen++) {
         compared outcome = compare_builds(earlier_target, is_chosen ? "2,9" : NULL);
-        EXPECT_LINE(outcome, "frame 3, draw 0 of program#503: colors[0] was (1, 1, 1, 1), is (0.5, 1, 1, 1)");
-        EXPECT_TEXT(outcome, "frame 9, draw 0 of program#503: texture first was 8x8 RGBA #");
+        EXPECT_LINE(outcome,
+                    "frame 3, draw 0 of program #503: colors[0] was (1, 1, 1, 1), is (0.5, 1, 1, 1)");
+        EXPECT_TEXT(outcome, "frame 9, draw 0 of program #503: texture first was 8x8 RGBA #");
         cr_expect_eq(outcome.differing_frames, is_chosen ? 1 : 3);
         cr_expect_eq(outcome.result.drawn_frames, outcome.differing_frames + 1);
     }
@@ -249,7 +250,7 @@ static void swapped_targets(script *trace, bool is_new) {
 
 Test(frames, another_target_of_the_same_frame_is_a_change) {
     compared outcome = compare_builds(swapped_targets, NULL);
-    EXPECT_TEXT(outcome, "frame 0, draw 0 of program#503: texture first was 8x8 RGBA #");
+    EXPECT_TEXT(outcome, "frame 0, draw 0 of program #503: texture first was 8x8 RGBA #");
 }
 
 static void other_machine(script *trace, bool is_new) {

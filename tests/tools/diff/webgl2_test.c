@@ -158,7 +158,7 @@ static void captured_corners(script *trace, bool is_new) {
 
 Test(webgl2, transform_feedback_carries_a_change) {
     compared outcome = compare_builds(captured_corners, NULL);
-    EXPECT_LINE(outcome, "frame 1, draw 0 of program#503: scale was 0.5, is 0.25");
+    EXPECT_LINE(outcome, "frame 1, draw 0 of program #503: scale was 0.5, is 0.25");
     EXPECT_TEXT(outcome, ": the buffer of attribute corner was data #");
     cr_expect_eq(outcome.result.drawn_frames, 2);
 }

@@ -51,7 +51,7 @@ static void describe_change(bytes *out, const change *found) {
     bytes start = {0};
     bytes_printf(&start, "  frame %" PRIu64 ", ", found->frame);
     if (found->step == STEP_DRAW) {
-        bytes_printf(&start, "draw %" PRIu64 " of %s: ", found->numbers[side], found->program);
+        bytes_printf(&start, "draw %" PRIu64 " of program %s: ", found->numbers[side], found->program);
     } else {
         bytes_printf(&start, "the %s at call %" PRIu64 ": ", text_step_name(found->step), found->calls[side]);
     }

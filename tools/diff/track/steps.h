@@ -64,7 +64,7 @@ typedef struct step {
     step_kind kind;
     uint64_t call;
     uint64_t number;     /* Of a draw: how many the frame had before it. */
-    const char *program; /* Of a draw. */
+    const char *program; /* Of a draw: its title, or else its id, like "#3". */
     const char *summary;
 
     /* The first two leave out what earlier steps drew. */

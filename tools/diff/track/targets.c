@@ -17,10 +17,10 @@ static const char *program_name(step_log *log, const webgl_program *program) {
         size_t length;
         const char *title = glsl_source_title(shader->source, shader->source_length, &length);
         if (title) {
-            return step_text(log, "program %.*s", (int)length, title);
+            return step_text(log, "%.*s", (int)length, title);
         }
     }
-    return program ? step_text(log, "program#%" PRIu32, webgl_id(program)) : "no program";
+    return program ? step_text(log, "#%" PRIu32, webgl_id(program)) : "null";
 }
 
 static tracker *begin(const webgl_context *context, step_kind kind) {

@@ -19,7 +19,7 @@ function placeText(side, place) {
 /** @param {StepChange} change @param {number} frame The one that is shown. */
 function changeCard(change, frame) {
   const draw = (change.new ?? change.old)?.draw;
-  const name = draw === undefined ? `A ${change.step}` : `Draw ${draw} of ${change.program}`;
+  const name = draw === undefined ? `A ${change.step}` : `Draw ${draw} of program ${change.program}`;
   const rows = change.differences.map((each) => [each.name, each.old ?? '—', each.new ?? '—']);
   return h('div.change',
     h('header',
