@@ -32,7 +32,8 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()
-target_sources(test_tools_diff PRIVATE tools/inspect/script.c)
+target_sources(test_tools_diff PRIVATE tools/inspect/script.c tools/inspect/random_page.c
+                                       tools/inspect/random_webgl2.c tools/inspect/trimmed.c)
 
 # bench/NAME.c becomes bench_NAME, and fuzz/NAME.c becomes fuzz_NAME.
 file(GLOB bench_support_sources CONFIGURE_DEPENDS bench/support/*.c)
