@@ -46,6 +46,19 @@ async function findings(trace) {
   return { ...JSON.parse(json.stdout), text };
 }
 
+/** The table cells of the page of a comparison, and its pictures. */
+async function readPage(trace) {
+  const file = scratchPath('diff.html');
+  await expectRun(['diff', good, trace, '-o', file], 1);
+  const page = await openPage(pathToFileURL(file).href);
+  await page.waitForFunction(() => document.querySelector('canvas') && !document.querySelector('canvas:not([width])'));
+  const cells = await page.$$eval('.change td', (all) => all.map((cell) => cell.textContent));
+  const pictures = await page.$$eval('canvas', (all) => all.map((canvas) => canvas.toDataURL()));
+  assert.deepEqual(page.failures, []);
+  await page.close();
+  return { cells, pictures };
+}
+
 const differencesOf = (change) => change.differences.map((each) => [each.kind, each.name, each.old, each.new]);
 
 /** The differences of a frame's one change. */
@@ -63,17 +76,8 @@ test('a wrong uniform', async () => {
   assert.deepEqual(onlyChange(details), [['uniform', 'm[6]', '1', '0.5']]);
   assert.match(text, /^ {2}frame 25, draw \d of program pixi-shader-\d: m\[6\] was 1, is 0\.5$/m);
 
-  const file = scratchPath('diff.html');
-  await expectRun(['diff', good, trace, '-o', file], 1);
-  const page = await openPage(pathToFileURL(file).href);
-  await page.waitForSelector('.change td');
-  const cells = await page.$$eval('.change td', (all) => all.map((cell) => cell.textContent));
-  assert.deepEqual(cells, ['m[6]', '1', '0.5']);
-  await page.waitForFunction(() => document.querySelectorAll('.sheet:not([hidden])').length === 3);
-  const pictures = await page.$$eval('figure canvas', (all) => all.map((canvas) => canvas.toDataURL()));
-  assert.equal(new Set(pictures).size, 3);
-  assert.deepEqual(page.failures, []);
-  await page.close();
+  const { cells, pictures } = await readPage(trace);
+  assert.deepEqual([cells, new Set(pictures).size], [['m[6]', '1', '0.5'], 3]);
 });
 
 test('a sprite that is missing from a batch for four frames', async () => {
@@ -114,6 +118,7 @@ test('a swapped texture', async () => {
   assert.deepEqual([kind, name, others], ['texture', 'texture uSamplers[0]', []]);
   assert.match(before, /^48x20 RGBA8 #\w+ \(given in frame 17, call \d+\)$/);
   assert.notEqual(after, before);
+  assert.equal(new Set((await readPage(trace)).pictures).size, 5, 'the page shows both textures');
 });
 
 test('a changed blend mode', async () => {

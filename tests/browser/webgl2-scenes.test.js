@@ -11,6 +11,7 @@ import { WEBGL2_SCENES, webgl2SceneSite } from './support/site.js';
 import { tryExport } from './tools/spector.js';
 import { tryAnalysis } from './tools/analysis.js';
 import { tryShaders } from './tools/shaders.js';
+import { tryDiff } from './tools/diff.js';
 import { tryState } from './tools/state.js';
 import { tryTrim } from './tools/trim.js';
 
@@ -32,6 +33,7 @@ const TOOLS = {
   export: (_, trace) => tryExport(trace, openPage),
   analysis: tryAnalysis,
   shaders: tryShaders,
+  diff: tryDiff,
   state: tryState,
   trim: tryTrim,
 };

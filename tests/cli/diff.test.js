@@ -45,6 +45,8 @@ const builds = {
   commented: game({ comment: 'plain' }),
   blinking: game({ red: (frame) => (frame === 2 || frame === 3 ? 0.99 : 1), comment: `x${MARKUP}` }),
   short: game({ frames: 4 }),
+  empty: game({ frames: 0 }),
+  otherEmpty: game({ frames: 0, comment: 'plain' }),
 };
 const folder = await writeTraces(builds);
 const traces = Object.fromEntries(Object.keys(builds).map((name) => [name, path.join(folder, `${name}.reel`)]));
@@ -116,12 +118,14 @@ test('--pictures-only passes when no chosen picture differs beyond the tolerance
     [0, 'blinking', '--tolerance', 'local'],
     [1, 'dim', '--tolerance', 'local'],
     [1, 'short'],
+    [1, 'empty'],
     [0, 'short', '--frames', '0-3'],
   ];
   for (const [status, name, ...options] of cases) {
     await expectRun(['diff', traces.good, traces[name], '--pictures-only', ...options], status);
   }
   await expectRun(['diff', traces.good, cutShort(traces.commented, 100), '--pictures-only'], 3, /incomplete/);
+  await expectRun(['diff', traces.empty, traces.otherEmpty, '--pictures-only'], 3, /no frame to compare/);
   await expectRun(['diff', traces.good, traces.short, '--frames', '0-3'], 0, /^no difference in \d+ calls and 4 frames/);
   await expectRefusal(['diff', traces.good, traces.short, '--frames', '6'], /good\.reel/);
   await expectRefusal(['diff', traces.good, traces.dim, '--pictures-only', '--no-gl'], /--no-gl/);

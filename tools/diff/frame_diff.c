@@ -161,11 +161,11 @@ static reel_status report_frame(comparison *self, uint64_t number, reel_error *e
         frame->draws[side] = self->players.sides[side].tracker.frame_draws;
     }
     text_add_frame(&diff->listed, frame);
-    page_add_frame(diff, frame);
     if (diff->frames.failed || diff->listed.text.failed || frame->causes.failed || frame->message.failed) {
         return error_out_of_memory(error);
     }
-    return diff->json.stream ? json_add_frame(diff->json.stream, frame, error) : REEL_OK;
+    reel_status status = page_add_frame(diff, frame, &self->players, error);
+    return status == REEL_OK && diff->json.stream ? json_add_frame(diff->json.stream, frame, error) : status;
 }
 
 static reel_status draw_frame(comparison *self, uint64_t number, bool is_compared, reel_error *error) {
@@ -259,6 +259,9 @@ static reel_status compare(comparison *self, reel_error *error) {
     if (status == REEL_OK && diff->suspect_count > 0) {
         status = desc->keeps_json ? temporary_file_open(&diff->json, error) : REEL_OK;
         status = status == REEL_OK ? draw_suspects(self, error) : status;
+    }
+    if (diff->result.compared_frames == 0) {
+        reel_error_set(&diff->result.damage, REEL_ERROR_INCOMPLETE, "there is no frame to compare");
     }
     for (size_t side = 0; side < 2 && diff->result.damage.status == REEL_OK; side++) {
         reel_input_judge(desc->inputs[side], REEL_OK, &diff->result.damage);

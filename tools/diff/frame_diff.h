@@ -63,12 +63,16 @@ void text_describe_verdict(bytes *out, const reel_frame_diff *self); /* One line
 void text_describe_frames(bytes *out, const reel_frame_diff *self);
 const char *text_step_name(step_kind kind);
 
-/* output/json.c. Writes the members of an open object. */
+/* output/json.c */
+extern const char *const json_side_names[2];
+
+/* The members of an open object. */
 void json_write_frame(json_writer *json, const differing_frame *frame);
 reel_status json_add_frame(FILE *lines, const differing_frame *frame, reel_error *error);
 
 /* output/page.c */
-void page_add_frame(reel_frame_diff *self, const differing_frame *frame);
+reel_status page_add_frame(reel_frame_diff *self, const differing_frame *frame, players *both,
+                           reel_error *error);
 bool page_is_full(const reel_frame_diff *self);
 
 #endif

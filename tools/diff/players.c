@@ -2,6 +2,7 @@
 
 #include "inspect/state/canvas.h"
 #include "play/replayer.h"
+#include "resolve/readback.h"
 
 #include <glreel/play.h>
 
@@ -135,6 +136,23 @@ reel_status players_play_frame(players *self, frame_plan plan, reel_error *error
         };
         status = reel_play(&play, error);
     }
+    return status;
+}
+
+reel_status player_read_texture(player *side, uint32_t id, uint64_t hash, picture *image, reel_error *error) {
+    *image = (picture){0};
+    const webgl_texture *texture = webgl_find(side->session, id, REEL_KIND_TEXTURE);
+    if (!texture || !texture->object.context || !texture->has_base ||
+        texture_read(&side->tracker, texture).hash != hash) {
+        return REEL_OK;
+    }
+    turn_to(side);
+    uint32_t current = side->session->context ? side->session->context->id : 0;
+    webgl_context *context = webgl_use_context(side->session, texture->object.context->id);
+    readback read;
+    reel_status status = readback_image(context, &texture->object, 0, texture->first_level, &read, error);
+    webgl_use_context(side->session, current);
+    *image = read.image;
     return status;
 }
 

@@ -46,6 +46,9 @@ void players_close(players *self);
 /* REEL_END when a trace has no further whole frame. */
 reel_status players_play_frame(players *self, frame_plan plan, reel_error *error);
 
+/* The first level of a texture, for the caller to free. Empty unless the texture still has that content. */
+reel_status player_read_texture(player *side, uint32_t id, uint64_t hash, picture *image, reel_error *error);
+
 /*
  * Goes through the canvases that either trace showed in the last frame, from a cursor that starts at 0. One
  * of the pair is NULL where that trace left its canvas as it was, with another picture.

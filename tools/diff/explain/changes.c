@@ -155,6 +155,10 @@ static void compare_steps(frame_pair *pair, const step *const steps[2], change *
 }
 
 static void add_change(frame_pair *pair, change_kind kind, const step *const steps[2], frame_changes *found) {
+    if (BYTES_COUNT(&found->changes, change) == MOST_CHANGES) {
+        found->more_changes += kind != CHANGE_CHANGED || steps[0]->own_hash != steps[1]->own_hash;
+        return;
+    }
     const step *named = steps[1] ? steps[1] : steps[0];
     change one = {kind, named->kind, pair->frame, .shape = HASH(0, kind, named->kind)};
     if (kind == CHANGE_CHANGED) {
@@ -162,10 +166,6 @@ static void add_change(frame_pair *pair, change_kind kind, const step *const ste
         if (one.difference_count == 0) {
             return;
         }
-    }
-    if (BYTES_COUNT(&found->changes, change) == MOST_CHANGES) {
-        found->more_changes++;
-        return;
     }
     for (size_t side = 0; side < 2; side++) {
         one.calls[side] = steps[side] ? steps[side]->call : 0;

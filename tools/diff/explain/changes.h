@@ -15,6 +15,8 @@ typedef struct difference {
     char name[160];
     bool has_value[2];
     char values[2][200];
+    uint32_t textures[2]; /* Ids, or 0. */
+    uint64_t hashes[2];   /* Of their contents. */
 } difference;
 
 typedef enum change_kind {
@@ -55,9 +57,9 @@ void compare_values(change *out, const fact *const facts[2]);
 /* For attributes: how many vertices are the same from the start, or SIZE_MAX unless their counts differ. */
 size_t shared_vertices(const fact *const facts[2]);
 
-/* `values` may hold NULL. */
-void add_difference(change *out, fact_group group, const char *const values[2], const char *name_format, ...)
-    REEL_PRINTF(4);
+/* `values` may hold NULL. Returns NULL when there is no room, and then only counts it. */
+difference *add_difference(change *out, fact_group group, const char *const values[2],
+                           const char *name_format, ...) REEL_PRINTF(4);
 
 /* lines.c. False when out of memory. */
 bool compare_sources(change *out, const fact *const facts[2]);

@@ -11,11 +11,11 @@ enum {
     MOST_ELEMENTS = 4 /* That are listed of one uniform. */
 };
 
-void add_difference(change *out, fact_group group, const char *const values[2], const char *name_format,
-                    ...) {
+difference *add_difference(change *out, fact_group group, const char *const values[2],
+                           const char *name_format, ...) {
     if (out->difference_count == MOST_DIFFERENCES) {
         out->more_differences++;
-        return;
+        return NULL;
     }
     difference *added = &out->differences[out->difference_count++];
     *added = (difference){group};
@@ -30,6 +30,7 @@ void add_difference(change *out, fact_group group, const char *const values[2], 
         added->has_value[side] = values[side] != NULL;
         COPY_TEXT(added->values[side], values[side] ? values[side] : "");
     }
+    return added;
 }
 
 static void describe_scalar(bytes *out, uint32_t base, reel_gpu_scalar value) {
@@ -174,7 +175,11 @@ void compare_values(change *out, const fact *const facts[2]) {
     const fact *one = facts[0] ? facts[0] : facts[1];
     bytes texts[2] = {0};
     const char *const values[2] = {describe_whole(&texts[0], facts[0]), describe_whole(&texts[1], facts[1])};
-    add_difference(out, one->group, values, "%s", one->name);
+    difference *added = add_difference(out, one->group, values, "%s", one->name);
+    for (size_t side = 0; added && side < 2; side++) {
+        added->textures[side] = facts[side] ? facts[side]->texture : 0;
+        added->hashes[side] = facts[side] ? facts[side]->hash : 0;
+    }
     bytes_free(&texts[0]);
     bytes_free(&texts[1]);
 }

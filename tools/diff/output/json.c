@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const char *const side_names[] = {"old", "new"};
+const char *const json_side_names[2] = {"old", "new"};
 
 static void write_difference(json_writer *json, const difference *found) {
     static const char *const kinds[FACT_GROUPS] = {
@@ -16,17 +16,17 @@ static void write_difference(json_writer *json, const difference *found) {
     json_string(json, "kind", kinds[found->group]);
     json_string(json, "name", found->name);
     for (size_t side = 0; side < 2; side++) {
-        json_string(json, side_names[side], found->has_value[side] ? found->values[side] : NULL);
+        json_string(json, json_side_names[side], found->has_value[side] ? found->values[side] : NULL);
     }
     json_end_object(json);
 }
 
 static void write_place(json_writer *json, const change *found, size_t side) {
     if (found->kind == (side ? CHANGE_LOST : CHANGE_ADDED)) {
-        json_null(json, side_names[side]);
+        json_null(json, json_side_names[side]);
         return;
     }
-    json_begin_object(json, side_names[side]);
+    json_begin_object(json, json_side_names[side]);
     json_integer(json, "call", (int64_t)found->calls[side]);
     if (found->step == STEP_DRAW) {
         json_integer(json, "draw", (int64_t)found->numbers[side]);
@@ -62,7 +62,7 @@ static void write_changes(json_writer *json, const bytes *changes) {
 static void write_pair(json_writer *json, const char *key, const uint64_t counts[2]) {
     json_begin_object(json, key);
     for (size_t side = 0; side < 2; side++) {
-        json_integer(json, side_names[side], (int64_t)counts[side]);
+        json_integer(json, json_side_names[side], (int64_t)counts[side]);
     }
     json_end_object(json);
 }

@@ -6,6 +6,8 @@
 enum {
     MOST_FRAMES = 64,
     MOST_REPEATS = 3,
+    MOST_TEXTURES = 4, /* Of one frame. */
+    TEXTURE_SIDE = 256,
     MOST_BYTES = 48 << 20,
 };
 
@@ -21,11 +23,10 @@ bool page_is_full(const reel_frame_diff *self) {
 }
 
 static void write_pictures(json_writer *json, report_document *page, const differing_frame *frame) {
-    static const char *const names[] = {"old", "new"};
     json_begin_object(json, "pictures");
     for (size_t side = 0; side < 2; side++) {
         if (frame->canvases[side] && frame->canvases[side]->image.pixels) {
-            json_integer(json, names[side], patch_add(page, NULL, &frame->canvases[side]->image));
+            json_integer(json, json_side_names[side], patch_add(page, NULL, &frame->canvases[side]->image));
         }
     }
     picture marked = {0};
@@ -41,20 +42,64 @@ static void write_pictures(json_writer *json, report_document *page, const diffe
     json_end_object(json);
 }
 
-void page_add_frame(reel_frame_diff *self, const differing_frame *frame) {
+static reel_status write_texture(json_writer *json, report_document *page, const difference *found,
+                                 players *both, reel_error *error) {
+    reel_status status = REEL_OK;
+    json_begin_object(json, NULL);
+    json_string(json, "name", found->name);
+    for (size_t side = 0; status == REEL_OK && side < 2; side++) {
+        picture image;
+        status = player_read_texture(&both->sides[side], found->textures[side], found->hashes[side], &image,
+                                     error);
+        status = status == REEL_OK ? picture_shrink(&image, TEXTURE_SIDE, error) : status;
+        if (status == REEL_OK && image.pixels) {
+            json_integer(json, json_side_names[side], patch_add(page, NULL, &image));
+        }
+        picture_free(&image);
+    }
+    json_end_object(json);
+    return status;
+}
+
+static reel_status write_textures(json_writer *json, report_document *page, const bytes *changes,
+                                  players *both, reel_error *error) {
+    map shown = {0}; /* Only the keys matter. */
+    reel_status status = REEL_OK;
+    json_begin_array(json, "textures");
+    for (size_t i = 0; i < BYTES_COUNT(changes, change); i++) {
+        const change *one = &BYTES_ITEMS(changes, change)[i];
+        for (size_t each = 0;
+             status == REEL_OK && each < one->difference_count && shown.count < MOST_TEXTURES; each++) {
+            const difference *found = &one->differences[each];
+            uint64_t key = HASH(0, found->hashes[0], found->hashes[1]);
+            if ((found->textures[0] || found->textures[1]) && !map_get(&shown, key) &&
+                map_put(&shown, key, json)) {
+                status = write_texture(json, page, found, both, error);
+            }
+        }
+    }
+    json_end_array(json);
+    map_free(&shown);
+    return status;
+}
+
+reel_status page_add_frame(reel_frame_diff *self, const differing_frame *frame, players *both,
+                           reel_error *error) {
     if (page_is_full(self) || frame->repeats > MOST_REPEATS) {
-        return;
+        return REEL_OK;
     }
     json_writer json = {0};
     json_begin_object(&json, NULL);
     json_write_frame(&json, frame);
     write_pictures(&json, &self->page, frame);
+    reel_status status = write_textures(&json, &self->page, &frame->changes->changes, both, error);
     json_end_object(&json);
     document_add_json(&self->page, "frame", frame->number, &json);
     page_frame added = {frame->number, frame->has_pixels ? frame->pixels.differing : 0,
                         BYTES_COUNT(&frame->causes, change) + BYTES_COUNT(&frame->changes->changes, change) +
                             frame->changes->more_changes};
     self->page.blocks.failed |= !bytes_append(&self->page_frames, &added, sizeof added);
+    return status;
 }
 
 static void write_frames(json_writer *json, const reel_frame_diff *diff) {

@@ -134,8 +134,8 @@ static void note_texture(tracker *self, const webgl_context *context, const webg
     step_note(log, FACT_TEXTURE, hash_data(0, sampling, sizeof *sampling));
     if (step_read(log, FACT_TEXTURE, &held)) {
         const char *name = texture_name(log, uniform->glsl, element);
-        step_keep_content(log, FACT_TEXTURE, &held,
-                          image_text(log, &texture->images[0][texture->first_level]), name);
+        const char *size = image_text(log, &texture->images[0][texture->first_level]);
+        step_keep_content(log, FACT_TEXTURE, &held, size, name)->texture = webgl_id(texture);
         keep_sampling(log, sampling, name);
     }
 }

@@ -56,6 +56,7 @@ typedef struct fact {
     /* For the contents of an image or a buffer, with their last change. */
     bool is_content;
     bool is_drawn;
+    uint32_t texture; /* Its id, or 0. */
     uint64_t frame;
     uint64_t call;
 } fact;

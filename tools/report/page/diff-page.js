@@ -2,6 +2,7 @@
 import { readJson } from './blocks.js';
 import { badge, definitions, fill, h, notice, section, table } from './dom.js';
 import { count, detailCommand, plural } from './format.js';
+import { thumbnail } from './patches.js';
 import { startShell } from './shell.js';
 import { callCode } from './widgets/code.js';
 import { comparison, comparisonHelp } from './widgets/comparison.js';
@@ -32,10 +33,22 @@ function changeCard(change, frame) {
     change.more_differences > 0 && h('small', `and ${plural(change.more_differences, 'more difference')}`));
 }
 
+/** @param {string} side @param {number | undefined} number Of the picture's block. */
+function textureFigure(side, number) {
+  return h('figure', number ? thumbnail(number, 'both') : h('small', 'no picture'), h('figcaption', side));
+}
+
+/** @param {DifferingFrame['textures'][number]} texture */
+function textureCard(texture) {
+  return h('div.change.textures', h('code', texture.name), textureFigure('old', texture.old),
+    textureFigure('new', texture.new));
+}
+
 /** @param {DifferingFrame} shown */
-function changeList({ frame, draws, aligned, changes, more_changes: more }) {
+function changeList({ frame, draws, aligned, changes, more_changes: more, textures }) {
   return h('div.changes.scrolls',
     h('h3', `The draws: ${count(draws.old)} in the old frame, ${count(draws.new)} in the new`),
+    textures.filter((texture) => texture.old || texture.new).map(textureCard),
     changes.map((change) => changeCard(change, frame)),
     more > 0 && h('p', `And ${plural(more, 'more change')}.`),
     changes.length === 0 && h('p', aligned ? 'None of them differs.' : 'They are too many to align.'));

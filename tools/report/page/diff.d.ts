@@ -46,4 +46,5 @@ interface DifferingFrame {
   changes: StepChange[];
   more_changes: number;
   pictures: Record<string, number>;
+  textures: { name: string; old?: number; new?: number }[];
 }
