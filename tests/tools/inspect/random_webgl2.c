@@ -25,11 +25,14 @@ static const char vertex_source[] = "#version 300 es\n"
     "  vec4 sum = shade + texture(layers, vec3(place, floor(place.x * 3.0))) +"                              \
     "             vec4(texture(counts, place)) / 255.0 + texture(depths, place);" statements "}"
 
+static const char integer_source[] =
+    "#version 300 es\n"
+    "in highp vec4 shade; out highp uvec4 count; void main() { count = uvec4(abs(fract(shade)) * 99.0); }";
+
 static const char *const fragment_sources[POOL] = {
     FRAGMENT_SOURCE("out vec4 color;", "color = sum / 4.0;"),
     FRAGMENT_SOURCE("out vec4 colors[2];", "colors[0] = sum / 4.0; colors[1] = sum.abgr / 4.0;"),
-    "#version 300 es\n"
-    "in highp vec4 shade; out highp uvec4 count; void main() { count = uvec4(abs(fract(shade)) * 99.0); }",
+    integer_source,
 };
 
 static uint32_t make_capturer(page *random, size_t kind) {
