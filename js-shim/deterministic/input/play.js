@@ -36,8 +36,8 @@ function setValue({ type, value }, control) {
 }
 
 /** @param {Entry} entry */
-function setFocus({ type }) {
-  devices.hasFocus = type === 'focus';
+function setFocus({ type, hasFocus }) {
+  devices.hasFocus = hasFocus;
   dispatchEvent(new FocusEvent(type));
 }
 
@@ -86,8 +86,9 @@ export function takeDueEntries() {
   return entries.slice(first, nextIndex);
 }
 
-export function playsBeforeFirstFrame() {
-  return Boolean(entries[nextIndex]?.early);
+/** @returns {Entry | undefined} */
+export function nextEntry() {
+  return entries[nextIndex];
 }
 
 /** @param {Entry} entry */
@@ -154,5 +155,5 @@ export async function playEntries(due) {
     }
   }
   // Someone who has watched it to the end can play on.
-  devices.isLive ||= !shim.settings.unattended && nextIndex >= entries.length;
+  devices.isLive ||= !shim.settings.unattended && !nextEntry();
 }

@@ -15,6 +15,8 @@ const HIDDEN_EVENTS = ['visibilitychange', 'gamepadconnected', 'gamepaddisconnec
 const SHARED_EVENTS = ['focusin', 'beforeinput', 'input', 'change', 'scroll'];
 const TYPING = /^(insert(Text|LineBreak|Paragraph)|deleteContent(Back|For)ward)$/;
 
+const reallyHasFocus = globalThis.document?.hasFocus.bind(document);
+
 /** @type {Element | null | undefined} A click on a label makes another on its control, in a replay too. */
 let labelledControl;
 
@@ -73,8 +75,9 @@ function noteWindowEvent(event) {
   } else if (event.type === 'resize') {
     logEntry(describeWindow());
   } else {
-    devices.hasFocus = event.type === 'focus';
-    logEntry({ type: event.type });
+    // A window that loses the focus to one of its frames still has it.
+    devices.hasFocus = reallyHasFocus();
+    logEntry({ type: event.type, hasFocus: devices.hasFocus });
   }
 }
 

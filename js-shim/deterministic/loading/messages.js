@@ -1,5 +1,6 @@
 // Messages that a page sends to itself, as many libraries do to get a task at once.
 import { intercept, interceptConstructor } from '../shim.js';
+import { nameUnrepeatable } from '../unrepeatable.js';
 import { enqueue, replaceHop, withhold } from './queue.js';
 
 const HOP = 'glreel-hop';
@@ -15,6 +16,9 @@ function takeMessage(event) {
     event.stopImmediatePropagation();
     hops.shift()?.(undefined);
   } else if (event.isTrusted) {
+    if (event.origin !== globalThis.origin) {
+      nameUnrepeatable('a message from a page on another origin');
+    }
     enqueue(withhold(event));
   }
 }

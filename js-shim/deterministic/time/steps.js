@@ -2,7 +2,7 @@
 // animation callbacks. Between any two tasks, the loop waits for whatever would otherwise be a race.
 import { pollGamepads } from '../input/devices.js';
 import { noteFrames, setAwaitingFrame, writeEntries } from '../input/log.js';
-import { playEntries, playsBeforeFirstFrame, prepareWindow, takeDueEntries } from '../input/play.js';
+import { nextEntry, playEntries, prepareWindow, takeDueEntries } from '../input/play.js';
 import { nap, queueIsEmpty, runNextInQueue, settle } from '../loading/queue.js';
 import { shim } from '../shim.js';
 import { STEP, countTurn, moment, moveClockTo, pageTime } from './clock.js';
@@ -11,7 +11,7 @@ import { hasCallbacks, leaveTimers, nextTimer, waitingAnimationCallbacks } from 
 
 /** A page that answers each message with another must still get its next frame. */
 const MAX_QUEUED_TASKS = 1000;
-/** After so many steps with no frame, hurrying only heats the machine. */
+/** After so many steps with no frame and no input to come, hurrying only heats the machine. */
 const MAX_HURRIED_STEPS = 600;
 /** A display of 60 Hz is never made to wait for its own jitter. */
 const PACE_SLACK_MILLISECONDS = 4;
@@ -26,7 +26,8 @@ let realStepTime = 0;
 
 /** @param {number} realTime */
 function isTimeForStep(realTime) {
-  const hurries = shim.settings.unattended && shim.isRecording() && stepsWithoutFrame < MAX_HURRIED_STEPS;
+  const expectsFrame = stepsWithoutFrame < MAX_HURRIED_STEPS || nextEntry();
+  const hurries = shim.settings.unattended && shim.isRecording() && expectsFrame;
   if (!hurries && !shim.hasDrawn() && realTime < realStepTime - PACE_SLACK_MILLISECONDS) {
     return false;
   }
@@ -78,7 +79,7 @@ async function finishStep() {
 
 /** A page that has yet to draw, and has asked for nothing, waits for something that is not known here. */
 function isIdleAtStart() {
-  return shim.frameCount() === 0 && !hasCallbacks() && !observersWait() && !playsBeforeFirstFrame();
+  return shim.frameCount() === 0 && !hasCallbacks() && !observersWait() && !nextEntry()?.early;
 }
 
 /** Runs one task of the page's, or waits a little for one. */
