@@ -111,7 +111,7 @@ export function joinPage() {
     scope.addEventListener('connect', takeConnection);
   } else {
     setStartTime(startTime);
-    scope.addEventListener('message', takeHandshake, { once: true });
+    scope.addEventListener('message', takeHandshake, { once: true, capture: true });
   }
   showAddress(address ?? location.href.replace(PARAMETER, ''));
   const startAnswering = isShared ? undefined : deterministic()?.enterWorker();

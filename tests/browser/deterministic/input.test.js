@@ -51,9 +51,11 @@ test('each kind of input reaches a new run in the frame and at the time that it 
   const played = await recordPlayer(open, page, useEverything, { prepare: addGamepad });
   const notes = await notesOf(played.trace);
   const texts = notes.map(({ text }) => text).join('\n');
-  const expected = ['window 641 401 1.25 1', 'keydown body KeyA 65 true', 'pointerdown canvas mouse 20 4',
-    'wheel canvas [1-9]', 'touch 40 50', 'field hex\n.*field he\n', 'field true', 'inner button', 'connected Pad',
-    'axis 0.25', 'resize 903 381', 'locked true\n.*mousemove canvas'];
+  const expected = [
+    'window 641 401 1.25 1', 'keydown body KeyA 65 true', 'pointerdown canvas mouse 20 4',
+    'wheel canvas [1-9]', 'touch 40 50', 'field hex\n.*field he\n', 'field true', 'inner button',
+    'connected Pad', 'axis 0.25', 'resize 903 381', 'locked true\n.*mousemove canvas',
+  ];
   expected.forEach((pattern) => assert.match(texts, new RegExp(pattern, 's')));
 
   const again = await recordHeadless(page, '--inputs', played.trace);
