@@ -27,6 +27,9 @@ static void finish(reel_writer *writer) {
 static reel_status read_all(const char *path, bytes *encoded, reel_error *error) {
     reel_reader *reader;
     reel_status status = reel_reader_open(&(reel_reader_desc){.path = path}, &reader, error);
+    if (status == REEL_OK) {
+        reel_reader_show_input(reader, true);
+    }
     const reel_record *record;
     while (status == REEL_OK && (status = reel_reader_next(reader, &record, error)) == REEL_OK) {
         codec_encode(record, encoded, NULL, NULL);
@@ -82,6 +85,24 @@ Test(container, every_function_survives_a_round_trip) {
     cr_assert(read.size == written.size && memcmp(read.data, written.data, read.size) == 0);
     bytes_free(&read);
     bytes_free(&written);
+}
+
+Test(container, a_reader_counts_input_but_does_not_give_it_unasked) {
+    const char *path = scratch_path("input.reel");
+    reel_writer *writer = open_writer(path);
+    cr_assert_eq(reel_writer_add(writer, RECORD(input, value_bytes(REEL_TYPE_JSON, "{}", 2)), NULL), REEL_OK);
+    cr_assert_eq(reel_writer_add(writer, RECORD(flush), NULL), REEL_OK);
+    finish(writer);
+
+    reel_reader *reader;
+    const reel_record *record;
+    reel_summary summary;
+    cr_assert_eq(reel_reader_open(&(reel_reader_desc){.path = path}, &reader, NULL), REEL_OK);
+    cr_assert_eq(reel_reader_next(reader, &record, NULL), REEL_OK);
+    cr_assert_eq(record->function->opcode, REEL_OP_flush);
+    cr_assert_eq(reel_reader_summary(reader, false, &summary, NULL), REEL_OK);
+    cr_assert_eq(summary.inputs, 1);
+    reel_reader_destroy(reader);
 }
 
 Test(container, a_repeated_payload_is_stored_once) {
