@@ -1,4 +1,4 @@
-// What `glreel diff` says of faults that are put into a PixiJS game, each build of which is recorded in Chromium.
+// What `glreel diff` says of faults that are put into a PixiJS game. Each build is recorded in Chromium.
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -51,7 +51,8 @@ async function readPage(trace) {
   const file = scratchPath('diff.html');
   await expectRun(['diff', good, trace, '-o', file], 1);
   const page = await openPage(pathToFileURL(file).href);
-  await page.waitForFunction(() => document.querySelector('canvas') && !document.querySelector('canvas:not([width])'));
+  await page.waitForSelector('canvas');
+  await page.waitForFunction(() => !document.querySelector('canvas:not([width])'));
   const cells = await page.$$eval('.change td', (all) => all.map((cell) => cell.textContent));
   const pictures = await page.$$eval('canvas', (all) => all.map((canvas) => canvas.toDataURL()));
   assert.deepEqual(page.failures, []);
@@ -59,7 +60,9 @@ async function readPage(trace) {
   return { cells, pictures };
 }
 
-const differencesOf = (change) => change.differences.map((each) => [each.kind, each.name, each.old, each.new]);
+function differencesOf({ differences }) {
+  return differences.map((each) => [each.kind, each.name, each.old, each.new]);
+}
 
 /** The differences of a frame's one change. */
 function onlyChange({ changes }) {
@@ -97,13 +100,15 @@ test('a sprite that is missing with the draws of its filter', async () => {
   const trace = await recordWithStatement('ball.visible = tick < 20 || tick >= 24;');
   const { frames, frame_details: [{ changes }] } = await findings(trace);
   assert.deepEqual(frames, numbers(20, 4));
-  assert.deepEqual(changes.map(({ change, step }) => `${change} ${step}`), ['lost clear', 'lost draw', 'lost draw']);
+  const told = changes.map(({ change, step }) => `${change} ${step}`);
+  assert.deepEqual(told, ['lost clear', 'lost draw', 'lost draw']);
 });
 
 test('an edited shader', async () => {
   const line = 'vec3 rgb = mix(c.rgb, result.rgb, uAlpha);';
   const edited = line.replace('result.rgb', 'result.bgr');
-  const { frames, frame_details: [details] } = await findings(await recordEdited('vendor/pixi.js', line, edited));
+  const trace = await recordEdited('vendor/pixi.js', line, edited);
+  const { frames, frame_details: [details] } = await findings(trace);
   assert.deepEqual(frames, numbers(0, FRAMES));
   const [[kind, name, ...lines], ...others] = onlyChange(details);
   assert.deepEqual([kind, lines, others], ['shader', [`\`${line}\``, `\`${edited}\``], []]);

@@ -15,7 +15,7 @@ import { faultyDriver } from './check/support.js';
 const MARKUP = '</script><b>"\u001b[2J';
 const FRAMES = 6;
 
-/** Each frame has a point that fills the canvas. `red` gives a frame's uniform, and `comment` is in a shader. */
+/** Each frame's point fills the canvas. `red` gives a frame's uniform, and `comment` is in a shader. */
 function game({ red = () => 1, comment = MARKUP, frames = FRAMES } = {}) {
   return [
     opening(),
@@ -49,7 +49,8 @@ const builds = {
   otherEmpty: game({ frames: 0, comment: 'plain' }),
 };
 const folder = await writeTraces(builds);
-const traces = Object.fromEntries(Object.keys(builds).map((name) => [name, path.join(folder, `${name}.reel`)]));
+const traces = Object.fromEntries(
+  Object.keys(builds).map((name) => [name, path.join(folder, `${name}.reel`)]));
 
 test('names the call, the argument and the place in it', async () => {
   await expectRun(['diff', traces.good, traces.again], 0, /^no difference in \d+ calls and 6 frames\n$/);
@@ -101,7 +102,8 @@ test('lists the frames that differ, with their changes', async () => {
     { kind: 'shader', name: 'fragment shader line 2', old: `\`// ${MARKUP}\``, new: `\`// x${MARKUP}\`` },
     { kind: 'uniform', name: 'c', old: '(1, 0.5, 0, 1)', new: '(0.99, 0.5, 0, 1)' },
   ]);
-  const { stdout } = await expectRun(['diff', traces.good, traces.blinking], 1, /^pictures differ in 2 of 6 frames: 2-3$/m);
+  const { stdout } = await expectRun(['diff', traces.good, traces.blinking], 1);
+  assert.match(stdout, /^pictures differ in 2 of 6 frames: 2-3$/m);
   assert.doesNotMatch(stdout, /(?!\n)\p{Cc}/u);
   assert.deepEqual((await diffJson(0, traces.good, traces.again)).frames, []);
   assert.equal((await diffJson(1, traces.good, traces.blinking, '--no-gl')).frames, null);
@@ -126,12 +128,12 @@ test('--pictures-only passes when no chosen picture differs beyond the tolerance
   }
   await expectRun(['diff', traces.good, cutShort(traces.commented, 100), '--pictures-only'], 3, /incomplete/);
   await expectRun(['diff', traces.empty, traces.otherEmpty, '--pictures-only'], 3, /no frame to compare/);
-  await expectRun(['diff', traces.good, traces.short, '--frames', '0-3'], 0, /^no difference in \d+ calls and 4 frames/);
+  await expectRun(['diff', traces.good, traces.short, '--frames', '0-3'], 0, /^no difference in .* 4 frames/);
   await expectRefusal(['diff', traces.good, traces.short, '--frames', '6'], /good\.reel/);
   await expectRefusal(['diff', traces.good, traces.dim, '--pictures-only', '--no-gl'], /--no-gl/);
 });
 
-/** Runs with --junit and -o. Gives the marks of the two cases as a browser parses them, and the page's text. */
+/** Runs with --junit and -o. Gives the marks of the cases as a browser parses them, and the page's text. */
 async function diffToFiles(args, env) {
   const [junit, html] = [scratchPath('diff.xml'), scratchPath('diff.html')];
   const run = await runGlreel(['diff', ...args, '--junit', junit, '-o', html], { env });

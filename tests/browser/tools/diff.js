@@ -13,7 +13,7 @@ export async function tryDiff(t, trace) {
   const { frames } = await glreelJson('info', trace);
   const parts = [scratchPath('earlier.reel'), scratchPath('later.reel')];
   for (const [index, part] of parts.entries()) {
-    await glreelJson('trim', trace, '--frames', frames - 2 + index, '--no-gl', '-o', part);
+    await glreelJson('trim', trace, '--frames', frames - 2 + index, '-o', part);
   }
   const { stdout } = await expectRun(['diff', ...parts, '--json'], 1);
   const [{ changes }] = JSON.parse(stdout).frame_details;

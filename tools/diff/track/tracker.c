@@ -68,6 +68,7 @@ void tracker_install(tracker *self, webgl_session *session, machine_choices *mac
     track_buffers(&self->table);
     track_images(&self->table);
     track_targets(&self->table);
+    track_transfers(&self->table);
     session->backend = &self->table;
 }
 

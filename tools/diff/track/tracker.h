@@ -127,6 +127,9 @@ uint64_t image_hash(const webgl_image *size);
 void track_targets(webgl_backend *table);
 void note_failed_draw(tracker *self);
 
+/* transfers.c */
+void track_transfers(webgl_backend *table);
+
 /* inputs.c */
 void note_program(tracker *self, const webgl_context *context);
 void note_used_settings(tracker *self, const webgl_context *context, uint32_t users);

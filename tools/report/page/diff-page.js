@@ -1,4 +1,4 @@
-// The page of two traces compared: the frames that differ, each with its pictures and the changes to its draws.
+// The page of two traces compared: the frames that differ, with their pictures and changed draws.
 import { readJson } from './blocks.js';
 import { badge, definitions, fill, h, notice, section, table } from './dom.js';
 import { count, detailCommand, plural } from './format.js';
@@ -83,13 +83,13 @@ function frameBrowser(block, frames) {
     rowHeight: 48,
     selected: show,
     render: ({ frame, differing, changes }) => h('div',
-      h('div', h('b', `Frame ${frame}`), h('small', differing ? plural(differing, 'pixel') : 'another canvas')),
+      h('div', h('b', `Frame ${frame}`), differing > 0 && h('small', plural(differing, 'pixel'))),
       badge(plural(changes, 'change'), 'bad')),
   });
   list.setItems(frames);
   const all = block.differing_frames ?? 0;
   const totals = h('section.totals', definitions([
-    ['shown here', frames.length < all && `${count(frames.length)} of ${count(all)}; --frames chooses others`],
+    ['shown here', frames.length < all && `${count(frames.length)} of ${count(all)} frames`],
     ['replayed on', block.renderer],
   ]));
   const calls = section('The calls', h('pre', block.calls));
