@@ -44,6 +44,8 @@ typedef struct answer_header {
     uint32_t offset; /* These three place the value's rows in the array that the call fills. */
     uint32_t row_size;
     uint32_t stride;
+    uint32_t knows_errors; /* The next is what getError would give now: a bit for each, from INVALID_ENUM. */
+    uint32_t errors;
 } answer_header;
 
 /* Rows of RGBA8, counted from the bottom, that differ from the context's last frame. */

@@ -105,7 +105,8 @@ reel_status live_answer(live_session *self, const reel_record *call, reel_error 
     const webgl_session *webgl = self->webgl;
     reel_record answered = *call;
     reel_value *array = filled_array(&answered);
-    answer_header header = {is_lasting(self, call)};
+    answer_header header = {is_lasting(self, call), .knows_errors = !webgl->context->is_lost,
+                            .errors = webgl->context->errors.pending};
     reel_value value = answered.result = webgl->effect.result;
     reel_status status = REEL_OK;
     if (call->function->flags & REEL_FLAG_QUERY && call->function->result.kind == REEL_KIND_VOID) {

@@ -72,7 +72,7 @@ for (const [way, options] of [['shared memory', []], ['requests', ['--no-isolate
     await showsColour(page, YELLOW);
     assert.equal((await run.stop()).status, 0);
     const { traces: [{ verdict, compared }] } = await glreelJson('check', trace, '--out', scratchFolder());
-    assert.deepEqual([verdict, compared.errors, compared.pixel_reads, compared.pictures], ['passed', 2, 1, 1]);
+    assert.deepEqual([verdict, compared.errors, compared.pixel_reads, compared.pictures], ['passed', 1, 1, 1]);
     await page.waitForFunction(() => gl.isContextLost());
   });
 }

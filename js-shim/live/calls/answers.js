@@ -4,11 +4,21 @@ import { bytesAt, textOf } from '../channel/wire.js';
 import { objectOf } from './objects.js';
 
 /** @typedef {Uint32Array<ArrayBuffer>} Answer These words, and then the value's bytes. */
-const Word = { IS_LASTING: 0, TYPE: 1, SIZE: 2, OFFSET: 3, ROW_SIZE: 4, STRIDE: 5, VALUE: 6 };
+const Word = {
+  IS_LASTING: 0, TYPE: 1, SIZE: 2, OFFSET: 3, ROW_SIZE: 4, STRIDE: 5, KNOWS_ERRORS: 6, ERRORS: 7, VALUE: 8,
+};
 
 /** @param {Answer} answer */
 export function isLasting(answer) {
   return answer[Word.IS_LASTING] !== 0;
+}
+
+/**
+ * @param {Answer} answer
+ * @returns {number | null} The context's errors after the call, a bit for each. Null if it is lost.
+ */
+export function errorsOf(answer) {
+  return answer[Word.KNOWS_ERRORS] ? answer[Word.ERRORS] : null;
 }
 
 /** @param {Answer} answer */

@@ -5,16 +5,15 @@ import { builtin } from '../../src/builtins/methods.js';
 import { overloads, webgl2Overloads } from '../../src/calls/overloads.js';
 import { rememberNatives } from '../../src/contexts/natives.js';
 import { intercept, replaceMethods as replace } from '../../src/page/patch.js';
-import { used, writeRecord } from '../../src/stream/stage.js';
+import { writeRecord } from '../../src/stream/stage.js';
 import { string } from '../../src/stream/values.js';
-import { writtenBytes } from '../channel/channel.js';
 import { LOSE_CONTEXT } from '../contexts/context.js';
 import { contextOf, enter } from '../contexts/current.js';
 import { isLasting, numberOf, valueOf } from './answers.js';
 import { refuseCount } from './checks.js';
 import { contextOfExtension, createExtension } from './extensions.js';
 import { idOf, newHandle, objectFor } from './objects.js';
-import { ask, memoryOf, recall } from './questions.js';
+import { ask, memoryOf, recall, takeKnownError } from './questions.js';
 import { IMAGE_UPLOAD_METHODS } from './uploads.js';
 
 /** @typedef {import('../../src/page/patch.js').Methods} Methods */
@@ -46,13 +45,14 @@ const BY_HAND = {
 
   getError() {
     const context = enter(this);
-    if (context.noErrorAt === writtenBytes + used * 4 && !context.lost) {
-      return 0;
+    const writeCall = (error = 0) => writeRecord(OPCODES.getError, [error]);
+    const known = context.lost ? null : takeKnownError(writeCall);
+    if (known !== null) {
+      return known;
     }
-    const answer = ask(() => writeRecord(OPCODES.getError, [0]));
+    const answer = ask(writeCall);
     const error = valueOf(answer, context.hasToldOfLoss ? 0 : CONTEXT_LOST_WEBGL, context);
     context.hasToldOfLoss ||= error === CONTEXT_LOST_WEBGL;
-    context.noErrorAt = error ? -1 : writtenBytes;
     return error;
   },
 

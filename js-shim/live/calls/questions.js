@@ -1,23 +1,57 @@
 // Calls that wait for the back end.
-import { writeRecord } from '../../src/stream/stage.js';
-import { exchange } from '../channel/channel.js';
+import { used, writeRecord } from '../../src/stream/stage.js';
+import { exchange, writtenBytes } from '../channel/channel.js';
 import { Signal } from '../channel/wire.js';
-import { isLasting, placeRows } from './answers.js';
+import { errorsOf, isLasting, placeRows } from './answers.js';
 
 /** @typedef {import('../contexts/context.js').Context} Context */
 
+const INVALID_ENUM = 0x0500;
+
 /** The scope of what is remembered of queries and fences, until the task ends or one of them changes. */
 export const TASK = -2;
+
+/** @type {number | null} What the last answer said of its context's errors. */
+let errors = null;
+/** That holds until the stream is longer than this. */
+let errorsKnownAt = 0;
+
+function streamLength() {
+  return writtenBytes + used * 4;
+}
 
 /**
  * @param {() => void} write Writes the call's record.
  * @param {number} [room] The bytes of the array that the call fills.
  */
 export function ask(write, room = 0) {
-  return exchange(() => {
+  const answer = exchange(() => {
     writeRecord(Signal.ASK, [room]);
     write();
   });
+  errors = answer && errorsOf(answer);
+  errorsKnownAt = streamLength();
+  return answer;
+}
+
+/**
+ * What getError gives, if no call has come since the last answer. The back end gives the lowest first too.
+ * @param {(error: number) => void} write Writes the call's record, so that the back end drops that error.
+ * @returns {number | null}
+ */
+export function takeKnownError(write) {
+  if (errors === null || errorsKnownAt !== streamLength()) {
+    return null;
+  }
+  if (errors === 0) {
+    return 0;
+  }
+  const lowest = errors & -errors;
+  const error = INVALID_ENUM + Math.log2(lowest);
+  errors ^= lowest;
+  write(error);
+  errorsKnownAt = streamLength();
+  return error;
 }
 
 /**

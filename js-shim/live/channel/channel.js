@@ -133,7 +133,9 @@ function awaitPiece(box) {
     if (inWorker) {
       box.sleepWhileEmpty(LAST_WAIT_MILLISECONDS / 2);
       lastLife = now();
-    } else if (now() - lastLife > SPIN_MILLISECONDS) {
+    } else if (now() - lastLife < SPIN_MILLISECONDS) {
+      box.spinWhileEmpty();
+    } else {
       const nothing = { offset: 0, bytes: new Uint8Array() };
       const reply = requestAtOnce(requestAddress, encodeRequest(page, nothing, Wait.ANSWER_SENT, answerCount));
       lastLife = reply?.byteLength === 0 ? now() : lastLife;

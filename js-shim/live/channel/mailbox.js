@@ -3,10 +3,13 @@
 import { copyInto, subarray } from '../../src/builtins/methods.js';
 
 const { load, notify, store, wait } = Atomics;
+/** It leaves more of a core to its other hardware thread. Not every browser has it. */
+const pause = Reflect.get(Atomics, 'pause') ?? (() => {});
 
 const Word = { IS_OPEN: 0, HAS_ENDED: 1, IS_FULL: 2, SIZE: 3 };
 const HEADER_BYTES = 16;
 const PIECE_BYTES = 2 ** 20;
+const SPINS = 2000;
 
 export class Mailbox {
   #words;
@@ -43,6 +46,13 @@ export class Mailbox {
   /** @param {number} milliseconds The longest that it sleeps. A page's own thread may not. */
   sleepWhileEmpty(milliseconds) {
     wait(this.#words, Word.IS_FULL, 0, milliseconds);
+  }
+
+  /** Watches for a moment, which is all that a page's own thread may do. */
+  spinWhileEmpty() {
+    for (let spin = 0; spin < SPINS && !this.isFull; spin++) {
+      pause();
+    }
   }
 
   /** @param {ArrayBuffer} answer */

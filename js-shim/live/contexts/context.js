@@ -24,8 +24,6 @@ export class Context {
   memories = new Map();
   /** @type {Map<string, object>} By name in lower case. */
   extensions = new Map();
-  /** The place in the stream at which getError last gave no error. */
-  noErrorAt = -1;
   /** @type {number | null} Of the drawing buffer, if the page chose one. */
   format = null;
   /** @type {Event | null} The page may restore the context if it cancelled this. */
