@@ -135,16 +135,3 @@ reel_status reel_reader_summary(reel_reader *reader, bool verify, reel_summary *
 const char *reel_reader_summary_json(const reel_reader *reader) {
     return reader->summary_json.size ? reader->summary_json.data : "{}";
 }
-
-reel_status reel_reader_require_webgl1(reel_reader *reader, const char *work, reel_error *error) {
-    reel_summary summary;
-    reel_status status = reel_reader_summary(reader, false, &summary, error);
-    if (status == REEL_OK && summary.webgl2_contexts > 0) {
-        return reel_error_set(
-            error, REEL_ERROR_UNSUPPORTED,
-            "%s: the trace has a WebGL 2 context, and %s works only on WebGL 1; if the page "
-            "can fall back to that, record it with 'glreel record --no-webgl2'",
-            reader->path, work);
-    }
-    return status;
-}

@@ -64,6 +64,7 @@ const CASES = {
   ignoredClears: 'clears that the state of WebGL 2 holds back',
   everyFormatOfWebgl2: 'parts of an image in every format and type of WebGL 2, also as layers',
   canvasInEveryFormatOfWebgl2: 'the same from a canvas',
+  layersOfATallCanvas: 'layers from a canvas that is higher than a texture can be',
 };
 
 for (const [name, description] of Object.entries(CASES)) {

@@ -69,12 +69,6 @@ REEL_API reel_status reel_reader_summary(reel_reader *reader, bool verify, reel_
 /* After reel_reader_summary: the same as JSON, with the page, its contexts and the calls of each function. */
 REEL_API const char *reel_reader_summary_json(const reel_reader *reader);
 
-/*
- * For work that knows only WebGL 1: REEL_ERROR_UNSUPPORTED when the trace has a WebGL 2 context. `work` is
- * its name for the message, like "trim". Does not move the reader.
- */
-REEL_API reel_status reel_reader_require_webgl1(reel_reader *reader, const char *work, reel_error *error);
-
 /* Writing */
 
 typedef struct reel_writer reel_writer;

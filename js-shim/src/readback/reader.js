@@ -27,6 +27,9 @@ const LINEAR_TWINS = {
   0x8c43: 0x8058, // SRGB8_ALPHA8 and RGBA8
 };
 
+/** Every WebGL 2 can draw this many rows. */
+const BAND_ROWS = 2048;
+
 /** @typedef {import('./texels.js').Upload} Upload */
 
 /**
@@ -37,8 +40,8 @@ const LINEAR_TWINS = {
 function fetchShader(shape, holdsIntegers) {
   const place = shape === '2D' ? 'at' : 'ivec3(at.x, at.y % rows, at.y / rows)';
   return `${VERSION_300}precision highp float; precision highp int;
-uniform highp ${holdsIntegers ? 'u' : ''}sampler${shape} source; out vec4 texel;
-void main() { ivec2 at = ivec2(gl_FragCoord); int rows = textureSize(source, 0).y;
+uniform highp ${holdsIntegers ? 'u' : ''}sampler${shape} source; uniform int first; out vec4 texel;
+void main() { ivec2 at = ivec2(gl_FragCoord) + ivec2(0, first); int rows = textureSize(source, 0).y;
 texel = vec4(texelFetch(source, ${place}, 0))${holdsIntegers ? ' / 255.0' : ''}; }`;
 }
 
@@ -193,15 +196,35 @@ export class TexelReader {
     if (!width || !height) {
       return this.#failed() ? null : { width, height, data: new Uint8Array() };
     }
+    const rows = height * (depth ?? 1);
+    let rgba;
     if (gl2) {
       const shape = { [gl2.TEXTURE_3D]: '3D', [gl2.TEXTURE_2D_ARRAY]: '2DArray' }[target] ?? '2D';
-      this.#useProgram(fetchShader(shape, isInteger(format)));
+      rgba = this.#fetch(fetchShader(shape, isInteger(format)), width, rows, needsFloats(type));
     } else {
       this.#useCopyShader(width, height);
+      rgba = drawAndRead(gl, width, rows, needsFloats(type));
     }
-    const rows = height * (depth ?? 1);
-    const rgba = drawAndRead(gl, width, rows, needsFloats(type));
     return this.#failed() ? null : { width, height: rows, data: packTexels(rgba, format, type) };
+  }
+
+  /**
+   * Reads in bands, since layers one above the other can be higher than any target.
+   * @param {string} shader From `fetchShader`.
+   * @param {number} width
+   * @param {number} rows
+   * @param {boolean} asFloats
+   */
+  #fetch(shader, width, rows, asFloats) {
+    const gl = this.#gl;
+    const first = gl.getUniformLocation(this.#useProgram(shader), 'first');
+    const rgba = new (asFloats ? Float32Array : Uint8Array)(width * rows * 4);
+    for (let row = 0; row < rows; row += BAND_ROWS) {
+      gl.uniform1i(first, row);
+      const band = drawAndRead(gl, width, Math.min(BAND_ROWS, rows - row), asFloats);
+      builtin(rgba).set(band, row * width * 4);
+    }
+    return rgba;
   }
 
   /**

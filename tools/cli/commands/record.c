@@ -19,7 +19,7 @@ static int run(const cli_args *args) {
 
 static const cli_option options[] = {
     {"--output", "-o", "FILE", "The trace to write; later page loads go to FILE-2, FILE-3 and so on."},
-    {"--spector", NULL, "FILE", "Also write the last whole frame as a Spector.js capture (WebGL 1 only)."},
+    {"--spector", NULL, "FILE", "Also write the last whole frame as a Spector.js capture."},
     {"--force", NULL, NULL, "Replace existing files."},
     STOPPING_OPTIONS,
     {"--deterministic", NULL, NULL, "Give the page a fixed clock and seeded chance, and store your input."},

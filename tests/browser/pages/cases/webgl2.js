@@ -117,6 +117,26 @@ export function canvasInEveryFormatOfWebgl2() {
   return showEveryFormat(patternCanvas(), 1);
 }
 
+/** The canvas is higher than a texture can be, and the picture is its last layer. */
+export function layersOfATallCanvas() {
+  const gl = newWebgl2();
+  const rows = 256;
+  const layers = gl.getParameter(gl.MAX_TEXTURE_SIZE) / rows + 1;
+  const source = paintCanvas(TILE, rows * layers, (paint) => {
+    paint.drawImage(patternCanvas(), 0, rows * (layers - 1));
+  });
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D_ARRAY, texture);
+  gl.texImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGB8, TILE, rows, layers, 0, gl.RGB, gl.UNSIGNED_BYTE, source);
+  const framebuffer = gl.createFramebuffer();
+  return animate(gl, 1, () => {
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    gl.framebufferTextureLayer(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, texture, 0, layers - 1);
+    gl.blitFramebuffer(0, 0, TILE, TILE, 0, 0, TILE * 3, TILE * 3, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+  });
+}
+
 /** No frame has a draw, and none covers the canvas. */
 export function blitsAndBufferClears() {
   const gl = newWebgl2();
