@@ -180,7 +180,7 @@ test('a driver that crashes, hangs or is absent is named in every output', async
   const crashed = await diffToFiles([...args, '--json'], { FAULT: 'crash' });
   const place = /good\.reel: the replay was ended by signal 11 .* in frame 0, call \d+ \(drawArrays\)/;
   assert.deepEqual([crashed.status, crashed.marks], [1, ['pass', 'error']]);
-  assert.match(crashed.stdout, /"frames": null,\n  "obstacle": ".*signal 11.*"\n}\n$/);
+  assert.match(crashed.stdout, /"frames": null,\n {2}"obstacle": ".*signal 11.*"\n}\n$/);
   [crashed.stderr, crashed.message, crashed.text].forEach((text) => assert.match(text, place));
 
   const hung = await runGlreel(['diff', ...args, '--timeout', 1], { env: { FAULT: 'hang' } });

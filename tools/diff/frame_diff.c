@@ -91,6 +91,7 @@ static reel_status find_suspects(comparison *self, reel_error *error) {
             }
         }
     }
+    self->diff->result.damage = self->players.damage;
     players_close(&self->players);
     if (status != REEL_OK && status != REEL_END) {
         return status;
@@ -252,6 +253,7 @@ static reel_status compare(comparison *self, reel_error *error) {
     }
     if (desc->calls && desc->calls->kind == REEL_DIFF_NONE) {
         diff->result.compared_frames = count_chosen(desc->frames, desc->calls->frames);
+        diff->result.lacks_frames = false;
         diff->result.damage = desc->calls->damage;
         return REEL_OK;
     }
@@ -260,7 +262,7 @@ static reel_status compare(comparison *self, reel_error *error) {
         status = desc->keeps_json ? temporary_file_open(&diff->json, error) : REEL_OK;
         status = status == REEL_OK ? draw_suspects(self, error) : status;
     }
-    if (diff->result.compared_frames == 0) {
+    if (diff->result.compared_frames == 0 && diff->result.damage.status == REEL_OK) {
         reel_error_set(&diff->result.damage, REEL_ERROR_INCOMPLETE, "there is no frame to compare");
     }
     for (size_t side = 0; side < 2 && diff->result.damage.status == REEL_OK; side++) {

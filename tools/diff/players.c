@@ -132,7 +132,7 @@ reel_status players_play_frame(players *self, frame_plan plan, reel_error *error
             .user = side,
             .before = before_record,
             .after = after_record,
-            .damage = &(reel_error){0},
+            .damage = &self->damage,
         };
         status = reel_play(&play, error);
     }

@@ -36,6 +36,7 @@ typedef struct players {
     player sides[2];
     machine_choices machine;
     frame_plan plan;
+    reel_error damage; /* Of the trace that ended, if it was not whole. */
 } players;
 
 /* They must not move. Close them after a failure too. */

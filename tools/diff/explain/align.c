@@ -1,5 +1,4 @@
-/* Dynamic programming, on what is left between an equal start and an equal end, in a band along the diagonal.
- */
+/* Dynamic programming, between an equal start and an equal end, in a band along the diagonal. */
 #include "diff/explain/align.h"
 
 #include <stdlib.h>

@@ -60,8 +60,7 @@ static size_t writer_of(const frame_pair *pair, size_t side, const fact *read) {
     return low > 0 && step_at(pair, side, low - 1)->call == read->call ? low - 1 : ALIGN_NONE;
 }
 
-/* Whether the facts differ because an earlier step of this frame does. That one is listed, and this is not.
- */
+/* Whether the facts differ because an earlier step of this frame does. Only that one is listed. */
 static bool is_consequence(const frame_pair *pair, const fact *const facts[2]) {
     size_t writers[2];
     for (size_t side = 0; side < 2; side++) {
@@ -92,8 +91,7 @@ static bool pair_facts(const frame_pair *pair, size_t side, const fact *one, con
            !(facts[0] && facts[1] && facts[0]->hash == facts[1]->hash);
 }
 
-/* When a batch gains or loses vertices, all its attributes do. The one that shows it soonest tells the place.
- */
+/* When a batch gains or loses vertices, all its attributes do. The soonest to differ tells where. */
 static const fact *telling_attribute(const frame_pair *pair, const step *old) {
     const fact *telling = NULL;
     size_t soonest = SIZE_MAX;

@@ -1,5 +1,4 @@
-/* How the steps of one frame differ between the old trace and the new. Arrays of two have the old one first.
- */
+/* How the steps of one frame differ between two traces. Arrays of two have the old one first. */
 #ifndef DIFF_EXPLAIN_CHANGES_H
 #define DIFF_EXPLAIN_CHANGES_H
 

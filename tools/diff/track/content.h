@@ -18,8 +18,7 @@ typedef struct content {
     uint64_t frame; /* Of the last change, as is the next. */
     uint64_t call;
 
-    /* The frames that must be drawn for a driver to have it, or a few more. None for what was only uploaded.
-     */
+    /* The frames that must be drawn for a driver to have it, or a few more. An upload needs none. */
     reel_range needs[CONTENT_RUNS];
     size_t need_count;
 

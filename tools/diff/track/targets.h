@@ -23,8 +23,7 @@ typedef struct used_buffers {
 /* Notes them as facts. */
 used_buffers use_buffers(webgl_context *context, uint32_t color_mask, bool depth, bool stencil);
 
-/* What content_write takes for a step that either replaces or mixes all of the part within the scissor box.
- */
+/* What content_write takes for a step that replaces or mixes all that lies in the scissor box. */
 uint64_t scissored_area(const webgl_context *context, const image_part *part, bool replaces);
 
 /* Does nothing for a part without an image. */

@@ -1,5 +1,4 @@
-/* A draw's vertices in the order in which it takes them, whatever buffers, offsets and indices lead to them.
- */
+/* A draw's vertices in the order in which it takes them, whatever their buffers, offsets and indices. */
 #include "diff/track/tracker.h"
 
 #include "base/text.h"
