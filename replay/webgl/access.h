@@ -93,8 +93,8 @@ typedef struct slot_access {
 
 typedef struct webgl_access {
     bytes slots; /* slot_access items. Check `failed`. */
-    bytes areas; /* A webgl_rectangle for each ACCESS_WRITE_AREA, in order. The bytes of a buffer are one row.
-                  */
+    /* A webgl_rectangle for each ACCESS_WRITE_AREA, in order. The bytes of a buffer are one row. */
+    bytes areas;
 } webgl_access;
 
 static inline uint64_t slot_key(slot_access slot) {

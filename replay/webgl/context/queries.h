@@ -10,6 +10,7 @@ void query_answer(webgl_call *call, bool is_ready);
 /* getSyncParameter and clientWaitSync, likewise. */
 void sync_answer(webgl_call *call, bool is_signaled);
 
+/* Sets the flag of a query or a fence that says that the page has been told. */
 static inline void learn_readiness(const webgl_context *context, const webgl_object *object, bool *known,
                                    bool is_ready) {
     note_read(context, object->id, SLOT_READY, 0);

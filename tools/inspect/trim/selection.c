@@ -200,8 +200,7 @@ static void apply_reads(selector *select, const log_entry *entry) {
     }
 }
 
-/* Keeps a deletion with the creation that it undoes, and the end of a query or a capture with its beginning.
- */
+/* Keeps a deletion with the creation that it undoes, and the end of a query or capture with its start. */
 static void pair_ends(selector *select, uint64_t index, const log_entry *entry, bool is_kept) {
     for (uint32_t i = 0; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
