@@ -37,7 +37,8 @@ function(bundle_shim output entry)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${esbuild} ${entry} --bundle --minify --format=iife --target=esnext --log-level=warning
-            --inject:${sources}/builtins/globals.js --outfile=${output}
+            --inject:${sources}/builtins/globals.js --tsconfig=${CMAKE_CURRENT_SOURCE_DIR}/tsconfig.json
+            --outfile=${output}
             "--banner:js=(function GLREEL_SHIM(GLREEL_SETTINGS){'use strict'$<SEMICOLON>"
             "--footer:js=})(typeof GLREEL_SETTINGS=='object'?GLREEL_SETTINGS:null)$<SEMICOLON>"
     DEPENDS ${scripts} ${generated_scripts} ${ARGN}

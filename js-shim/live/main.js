@@ -11,7 +11,7 @@ import { replaceMethods } from './calls/methods.js';
 import { holdParser, openChannel } from './channel/channel.js';
 import { RELAY_NAME, runRelay } from './channel/relay.js';
 import { watchCanvases } from './contexts/canvases.js';
-import { watchFrames } from './contexts/frames.js';
+import { endLooseFrame, watchFrames } from './contexts/frames.js';
 import { paceAnimationFrames } from './contexts/pacing.js';
 import { watchCanvasReaders } from './contexts/readers.js';
 import { watchForMissingCookies } from './isolation.js';
@@ -20,7 +20,7 @@ onWebglScope((scope) => {
   replaceMethods(scope);
   watchCanvases(scope);
   watchCanvasReaders(scope);
-  paceAnimationFrames(scope);
+  paceAnimationFrames(scope, endLooseFrame);
 });
 
 function startPage() {

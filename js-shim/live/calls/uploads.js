@@ -67,12 +67,14 @@ function decode({ gl, version, screen: { reader }, unpacking }, upload) {
 
 /**
  * An image of no size, and then the words of a `reel_refusal`.
- * @param {TexImageSource} source
+ * @param {import('../contexts/context.js').Context} context
+ * @param {Upload} upload
  * @returns {Texels}
  */
-function refusal(source) {
-  const { width, height } = sourceSize(source);
-  return { width: 0, height: 0, data: new Uint32Array([INVALID_VALUE, width, height, 0]) };
+function refusal({ lost, screen }, upload) {
+  const { width, height } = sourceSize(upload.source);
+  const emptied = !lost && upload.width === undefined && screen.reader.emptiesTexture(upload.source);
+  return { width: 0, height: 0, data: new Uint32Array([INVALID_VALUE, width, height, Number(emptied)]) };
 }
 
 /** @param {(typeof IMAGE_UPLOADS)[string]} row */
@@ -88,8 +90,8 @@ function uploadMethod({ describe, write }) {
       bringUpToDate(source);
       const context = enter(this);
       const given = describe(...numbers, source);
-      const texels = !context.lost && decode(context, { ...given, x: 0, y: 0, isPart: 'xoffset' in given });
-      write(...numbers, texels || refusal(source));
+      const call = { ...given, x: 0, y: 0, isPart: 'xoffset' in given };
+      write(...numbers, (!context.lost && decode(context, call)) || refusal(context, call));
     },
   };
   return upload;

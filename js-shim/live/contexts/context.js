@@ -33,6 +33,7 @@ export class Context {
   /** @type {'blank' | 'drawn' | 'fetched'} The drawing buffer: cleared, drawn to, or copied to the screen. */
   content = 'blank';
   #loser;
+  #lastShape;
 
   /**
    * @param {WebGLRenderingContext} page
@@ -49,6 +50,12 @@ export class Context {
     this.unpacking = new Unpacking(this.gl);
     this.#loser = this.gl.getExtension('WEBGL_lose_context');
     [this.width, this.height] = this.#size();
+    this.#lastShape = this.#shape();
+  }
+
+  #shape() {
+    const { canvas, drawingBufferColorSpace } = this.gl;
+    return `${canvas.width} ${canvas.height} ${drawingBufferColorSpace} ${this.#size()}`;
   }
 
   /** The screen's, made smaller if the back end cannot have that. */
@@ -103,19 +110,27 @@ export class Context {
       this.screen = new Screen(this.gl);
       this.unpacking = new Unpacking(this.gl);
       [this.width, this.height] = this.#size();
+      this.#lastShape = this.#shape();
       write.contextRestored(this.width, this.height);
     }
   }
 
-  /** The canvas was given a size, which clears it even if it is the same. */
+  /** The page set a size or a colour space. As in Chromium, the same one again clears nothing. */
   followReset() {
     const [width, height] = this.#size();
+    const shape = this.#shape();
+    if (shape === this.#lastShape) {
+      this.content = this.content === 'fetched' ? 'drawn' : this.content;
+      this.screen.markInDoubt();
+      return;
+    }
     if (width === this.width && height === this.height) {
       write.discard();
     } else {
       write.resize(width, height);
     }
     [this.width, this.height] = [width, height];
+    this.#lastShape = shape;
     this.content = 'blank';
     this.screen.markCleared();
   }
@@ -129,6 +144,7 @@ export class Context {
   followStorage(format, width, height) {
     Reflect.get(this.gl, 'drawingBufferStorage')(RGBA8, width, height);
     [this.width, this.height] = [Math.max(width, 1), Math.max(height, 1)];
+    this.#lastShape = this.#shape();
     this.format = format;
     this.content = 'blank';
     this.screen.markCleared();

@@ -32,6 +32,8 @@ let drawn = [];
 const arriving = new Set();
 let frameTicks = 0;
 let shownFrames = 0;
+/** The last frame that no window's compositing would end. */
+let looseFrame = -1;
 
 /** Also the number of the frame that is open. */
 export let endedFrames = 0;
@@ -84,6 +86,13 @@ function endFrameBeforeCompositing() {
   endFrame(true);
 }
 
+/** A busy browser runs the next animation callback before the timer that would end such a frame. */
+export function endLooseFrame() {
+  if (drawn.length && looseFrame === endedFrames) {
+    endFrame();
+  }
+}
+
 /** @param {Context} context It is drawing for the first time in this frame. */
 function addToFrame(context) {
   const { canvas } = context.gl;
@@ -92,7 +101,7 @@ function addToFrame(context) {
   if (scope && !drawn.length) {
     awaitCompositing(scope, endFrameBeforeCompositing);
   } else if (!drawn.length) {
-    const frame = endedFrames;
+    const frame = (looseFrame = endedFrames);
     later(() => frame === endedFrames && endFrame());
   }
   context.isInFrame = true;

@@ -14,11 +14,23 @@ export function setBehind(behind) {
   }
 }
 
-/** @param {typeof globalThis} scope */
-export function paceAnimationFrames(scope) {
+/**
+ * @param {typeof globalThis} scope
+ * @param {() => void} onTick Runs before the first callback of each of the browser's frames.
+ */
+export function paceAnimationFrames(scope, onTick) {
   const request = scope.requestAnimationFrame?.bind(scope);
   /** @type {Set<number>} The ids of the callbacks that were held back, until they run or are cancelled. */
   const late = new Set();
+  let tickTime = -1;
+
+  /** @param {number} time */
+  function noteTick(time) {
+    if (time !== tickTime) {
+      tickTime = time;
+      onTick();
+    }
+  }
 
   /**
    * A callback is held only once, so that frames which timers draw cannot keep it waiting.
@@ -27,13 +39,19 @@ export function paceAnimationFrames(scope) {
    */
   function hold(id, callback) {
     late.add(id);
-    held.add(() => request((time) => late.delete(id) && callback(time)));
+    held.add(() => request((time) => {
+      noteTick(time);
+      return late.delete(id) && callback(time);
+    }));
   }
 
   intercept(scope, 'requestAnimationFrame', 'value', (_, args, proceed) => {
     const [callback] = args;
     if (typeof callback === 'function') {
-      args[0] = (/** @type {number} */ time) => (isBehind ? hold(id, callback) : callback(time));
+      args[0] = (/** @type {number} */ time) => {
+        noteTick(time);
+        return isBehind ? hold(id, callback) : callback(time);
+      };
     }
     const id = proceed();
     return id;

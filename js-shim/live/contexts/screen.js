@@ -38,7 +38,8 @@ class Picture {
       [this.#width, this.#height] = [width, height];
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
     }
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, y, width, pixels.length / 4 / width, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    const rows = pixels.length / 4 / width;
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, y, width, rows, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
   }
 }
 
@@ -60,6 +61,8 @@ export class Screen {
   #firstFrame = 0;
   /** The canvas was cleared, and no frame has ended since. */
   #isCleared = true;
+  /** Some browsers have cleared it since the last frame ended. */
+  #isInDoubt = false;
 
   /** @param {WebGLRenderingContext} gl */
   constructor(gl) {
@@ -92,10 +95,14 @@ export class Screen {
     this.#isCleared = true;
   }
 
+  markInDoubt() {
+    this.#isInDoubt = true;
+  }
+
   /** A frame has ended. Its picture takes a while, and a page that resizes in each would show none. */
   coverClearing() {
-    if (this.#isCleared) {
-      this.#isCleared = false;
+    if (this.#isCleared || this.#isInDoubt) {
+      this.#isCleared = this.#isInDoubt = false;
       this.repaint();
     }
   }
