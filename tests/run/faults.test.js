@@ -102,3 +102,15 @@ test('a back end that cannot be opened is refused before anything is served', as
   assert.deepEqual([status, stdout], [2, '']);
   assert.match(stderr, /cannot load the back end .*none\.so/);
 });
+
+test('a context that the browser refuses is not put down to the back end', async (t) => {
+  const run = await startRun(t, site);
+  const page = await visit(t, openPage, run.address);
+  const context = await page.evaluate(() => {
+    const canvas = document.createElement('canvas');
+    canvas.getContext('2d');
+    return canvas.getContext('webgl');
+  });
+  assert.equal(context, null);
+  await run.says(/the browser gave no context to show the frames in: \w/);
+});

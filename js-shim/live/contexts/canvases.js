@@ -6,7 +6,7 @@ import { pageInfo } from '../../src/page/info.js';
 import { intercept, interceptConstructor } from '../../src/page/patch.js';
 import { watchSizeAttributes, watchSizes } from '../../src/page/sizes.js';
 import { settings } from '../../src/settings.js';
-import { post } from '../../src/stream/link.js';
+import { post, warnUser } from '../../src/stream/link.js';
 import { setStagedContext } from '../../src/stream/stage.js';
 import { hasEnded, openChannel } from '../channel/channel.js';
 import { Context } from './context.js';
@@ -71,6 +71,23 @@ function start(page, version, attributes) {
   }
 }
 
+/**
+ * A page falls back in silence when it gets no context, and its player would blame the back end.
+ * @param {HTMLCanvasElement | OffscreenCanvas} canvas
+ * @param {() => any} create
+ */
+function makeScreen(canvas, create) {
+  const warn = (/** @type {any} */ event) => {
+    warnUser(`the browser gave no context to show the frames in: ${event.statusMessage}`);
+  };
+  builtin(canvas).addEventListener('webglcontextcreationerror', warn, true);
+  try {
+    return create();
+  } finally {
+    builtin(canvas).removeEventListener('webglcontextcreationerror', warn, true);
+  }
+}
+
 /** @type {import('../../src/page/patch.js').Around} */
 function getContext(canvas, args, proceed) {
   const type = args.length ? (args[0] = `${args[0]}`) : '';
@@ -90,7 +107,7 @@ function getContext(canvas, args, proceed) {
   args[1] = new Proxy({}, {
     get: (_, key) => !UNUSED.has(/** @type {string} */ (key)) && (attributes[key] ?? given[key]),
   });
-  const page = proceed();
+  const page = makeScreen(canvas, proceed);
   if (isContext(page)) {
     start(page, version, attributes);
   }
