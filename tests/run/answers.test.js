@@ -39,10 +39,15 @@ async function askEverything() {
   const sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   const isSignaled = () => gl.getSyncParameter(sync, gl.SYNC_STATUS) === gl.SIGNALED;
   const signaled = [isSignaled(), await new Promise((resolve) => setTimeout(() => resolve(isSignaled())))];
-  const thrown = [() => gl.bindBuffer(gl.ARRAY_BUFFER, program), () => gl.clear(), () => gl.uniform1fv(null, 1)];
+  const thrown = [
+    () => gl.bindBuffer(gl.ARRAY_BUFFER, program),
+    () => gl.clear(),
+    () => gl.uniform1fv(null, 1),
+  ];
+  const { UNMASKED_RENDERER_WEBGL } = gl.getExtension('WEBGL_debug_renderer_info');
   return {
     isolated: crossOriginIsolated,
-    renderer: gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL).slice(0, 16),
+    renderer: gl.getParameter(UNMASKED_RENDERER_WEBGL).slice(0, 16),
     blended: blend(),
     cameBack: large.every((byte, index) => byte === back[index + 1]) && back[0] + back.at(-1) === 0,
     isSameBuffer: gl.getParameter(gl.COPY_READ_BUFFER_BINDING) === buffer && buffer instanceof WebGLBuffer,
@@ -72,7 +77,8 @@ for (const [way, options] of [['shared memory', []], ['requests', ['--no-isolate
     await showsColour(page, YELLOW);
     assert.equal((await run.stop()).status, 0);
     const { traces: [{ verdict, compared }] } = await glreelJson('check', trace, '--out', scratchFolder());
-    assert.deepEqual([verdict, compared.errors, compared.pixel_reads, compared.pictures], ['passed', 1, 1, 1]);
+    assert.equal(verdict, 'passed');
+    assert.deepEqual([compared.errors, compared.pixel_reads, compared.pictures], [1, 1, 1]);
     await page.waitForFunction(() => gl.isContextLost());
   });
 }
@@ -122,7 +128,7 @@ test('only calls whose answer may have changed make a trip', async (t) => {
   assert.deepEqual(counts, [1, 5, 5, 2]);
 });
 
-test("every reader of the canvas gets the back end's pixels, and the screen has its alpha and CSS", async (t) => {
+test("the canvas's readers get the back end's pixels, and the screen has its alpha and CSS", async (t) => {
   const { page } = await openRun(t);
   const seen = await page.evaluate(async () => {
     start();
@@ -224,7 +230,7 @@ test('an object that the page drops is released, unless it is in use', async (t)
   assert.equal(await page.evaluate(() => gl.getParameter(gl.TEXTURE_BINDING_2D).label), 'bound');
 });
 
-test("isolation leaves other origins' images, frames and popups alone, and gives way to their cookies", async (t) => {
+test("isolation leaves foreign images, frames and popups alone, and gives way to cookies", async (t) => {
   const elsewhere = await bareAddress(scratchFolder({
     'hello.html': '<script>(opener ?? parent).postMessage("hello", "*")</script>',
     'open.js': 'window.loaded = "open"',

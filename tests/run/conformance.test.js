@@ -18,7 +18,8 @@ function page(code) {
 }
 
 const suite = buildSite({ 'kit.js': 'tests/run/page/kit.js' }, scratchFolder({
-  '00_test_list.txt': '// A comment\nconformance/00_test_list.txt\n--min-version 2.0.0 conformance2/list.txt\n',
+  '00_test_list.txt': '// A comment\nconformance/00_test_list.txt\n'
+    + '--min-version 2.0.0 conformance2/list.txt\n',
   'conformance/00_test_list.txt': '#no.html\n--min-version 1.0.2 --slow a/blend.html \r\na/points.html\n'
     + 'a/draw.html\nb/wrong.html\nb/silent.html\nb/endless.html\n',
   'conformance/a/blend.html': page(`start(); report(String(blend()) === '255,255,0,255', 'it <blends>');`),
@@ -28,7 +29,8 @@ const suite = buildSite({ 'kit.js': 'tests/run/page/kit.js' }, scratchFolder({
   'conformance/b/silent.html': page(''),
   'conformance/b/endless.html': page('for (;;);'),
   'conformance2/list.txt': 'version.html\n--max-version 1.9.9 old.html\n',
-  'conformance2/version.html': page(`start({}, 'webgl' + new URLSearchParams(location.search).get('webglVersion'));
+  'conformance2/version.html': page(`
+    start({}, 'webgl' + new URLSearchParams(location.search).get('webglVersion'));
     report(gl.getParameter(gl.MAX_SAMPLES) > 0);`),
 }));
 const resolverRule = chromiumFlags().find((flag) => flag.startsWith('--host-resolver-rules'));
@@ -42,7 +44,8 @@ async function conformance(options, env) {
 }
 
 test("each page gets the suite's own verdict, with known failures and JUnit", async () => {
-  const known = scratchPath('known.txt', '\ufeffconformance/b/sil*  # Why.\r\nconformance/a/draw.html\r\ngone\r\n');
+  const list = '\ufeffconformance/b/sil*  # Why.\r\nconformance/a/draw.html\r\ngone\r\n';
+  const known = scratchPath('known.txt', list);
   const junit = scratchPath('junit.xml');
   const { status, stdout, stderr } =
     await conformance(['--skip', '*endless*', '--known-failures', known, '--junit', junit]);

@@ -34,7 +34,7 @@ const ENDINGS = {
 };
 
 for (const [fault, [options, message]] of Object.entries(ENDINGS)) {
-  test(`${fault}: the context is lost, the call is named and recorded, and a reload starts again`, async (t) => {
+  test(`${fault}: the context is lost, the call is named and recorded, and a reload works`, async (t) => {
     const trace = scratchPath('lost.reel');
     const { run, page } = await openWithFault(t, fault, [...options, '-o', trace]);
     const met = await page.evaluate(async () => {
@@ -56,7 +56,7 @@ for (const [fault, [options, message]] of Object.entries(ENDINGS)) {
   });
 }
 
-test('a slow back end holds the animation frames back, so the page stays within two of the screen', async (t) => {
+test('a slow back end holds animation frames back, to within two of the screen', async (t) => {
   const run = await startRun(t, site, ['--gles', driver], { FAULT: 'slow' });
   // This runs before the shim, so it sees only the draws that put a frame on the screen.
   const page = await openPage(run.address, (tab) => tab.addInitScript(() => {

@@ -39,11 +39,12 @@ for (const scene of [...SCENES, ...WEBGL2_SCENES].filter((name) => name !== 'raw
     const trace = scratchPath('played.reel');
     const run = await startRun(t, site, ['-o', trace]);
     await play(t, run.address, scene, (page, index) => {
-      return untilShown(page, ({ data }) => data.equals(expected[index].data), `the picture of move ${index}`);
+      return untilShown(page, ({ data }) => data.equals(expected[index].data), `move ${index}`);
     });
     const { status, stderr } = await run.stop();
     assert.equal(status, 0, stderr);
-    const { traces: [check] } = await glreelJson('check', trace, '--tolerance', 'exact', '--out', scratchFolder());
+    const options = ['--tolerance', 'exact', '--out', scratchFolder()];
+    const { traces: [check] } = await glreelJson('check', trace, ...options);
     assert.equal(check.verdict, 'passed');
     assert.ok(check.compared.pictures >= MOVES.length && check.compared.results > 0);
   });

@@ -18,7 +18,11 @@ import { refuse } from './checks.js';
  */
 
 /** @type {Record<string, string>} Where a class is not named after its kind. */
-const CLASS_NAMES = { vertexarray: 'VertexArrayObject', feedback: 'TransformFeedback', location: 'UniformLocation' };
+const CLASS_NAMES = {
+  vertexarray: 'VertexArrayObject',
+  feedback: 'TransformFeedback',
+  location: 'UniformLocation',
+};
 
 /** @type {Map<number, WeakRef<object>>} */
 const byId = new Map();

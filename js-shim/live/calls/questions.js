@@ -56,7 +56,7 @@ export function takeKnownError(write) {
 
 /**
  * @param {Context} context
- * @param {number} scope A program, whose next link ends what is remembered of it; `TASK`; or 0 for the context.
+ * @param {number} scope A program, which is remembered until its next link; `TASK`; or 0 for the context.
  */
 export function memoryOf({ memories }, scope) {
   const memory = memories.get(scope) ?? new Map();

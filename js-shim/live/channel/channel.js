@@ -137,7 +137,8 @@ function awaitPiece(box) {
       box.spinWhileEmpty();
     } else {
       const nothing = { offset: 0, bytes: new Uint8Array() };
-      const reply = requestAtOnce(requestAddress, encodeRequest(page, nothing, Wait.ANSWER_SENT, answerCount));
+      const request = encodeRequest(page, nothing, Wait.ANSWER_SENT, answerCount);
+      const reply = requestAtOnce(requestAddress, request);
       lastLife = reply?.byteLength === 0 ? now() : lastLife;
     }
   }

@@ -16,6 +16,9 @@ const RGBA8 = 0x8058;
 
 export class Context {
   id = newId(this);
+  /** Of the back end's drawing buffer. */
+  width = 0;
+  height = 0;
   lost = false;
   hasToldOfLoss = false;
   /** Stands for the time between two losses. Objects and extensions belong to one. */

@@ -48,7 +48,8 @@ function readOwn(canvas, _, proceed) {
 
 /** @type {import('../../src/page/patch.js').Around} */
 function readOther(_, [source], proceed) {
-  bringUpToDate(contextOf(source) ? source : Object.getOwnPropertyDescriptor(Object(source), 'source')?.value);
+  const wrapped = Object.getOwnPropertyDescriptor(Object(source), 'source')?.value;
+  bringUpToDate(contextOf(source) ? source : wrapped);
   return proceed();
 }
 
@@ -67,7 +68,8 @@ function transferToImageBitmap(canvas, args, proceed) {
 
 /** @param {any} scope */
 export function watchCanvasReaders(scope) {
-  for (const [readers, around] of /** @type {const} */ ([[OWN_READERS, readOwn], [OTHER_READERS, readOther]])) {
+  const kinds = /** @type {const} */ ([[OWN_READERS, readOwn], [OTHER_READERS, readOther]]);
+  for (const [readers, around] of kinds) {
     for (const [className, methods] of readers) {
       methods.forEach((method) => intercept(scope[className]?.prototype, method, 'value', around));
     }

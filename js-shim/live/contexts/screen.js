@@ -43,7 +43,7 @@ class Picture {
   }
 }
 
-/** @typedef {{ width: number, height: number, y: number, pixels: Uint8Array }} Rows Of a picture that size. */
+/** @typedef {{ width: number, height: number, y: number, pixels: Uint8Array }} Rows Of a picture. */
 
 export class Screen {
   #gl;

@@ -1,4 +1,4 @@
-// Reports how a scene plays at 1280x720: its frame rate, how late its frames are shown, and a getError's time.
+// Reports how a scene plays at 1280x720: its frame rate, how late its frames are shown, and getError's time.
 import { nextFrame } from '../support/pictures.js';
 import { frames, loadTool, query, report, warmUpFrames } from './part.js';
 
@@ -52,7 +52,8 @@ await report(async () => {
   await loadTool();
   const canvas = Object.assign(document.querySelector('canvas'), { width: 1280, height: 720 });
   const name = query.get('scene');
-  const scene = name === 'clears' ? createClears(canvas) : await (await import(`../${name}.js`)).create(canvas);
+  const { create } = name === 'clears' ? { create: createClears } : await import(`../${name}.js`);
+  const scene = await create(canvas);
   await animate(scene, warmUpFrames);
   paints = [];
   const start = performance.now();

@@ -51,7 +51,7 @@ export async function runRows() {
       most: 2,
     },
     {
-      name: "`run`: from a frame's last call until it is shown, in frame times, by the slowest scene's median",
+      name: "`run`: from a frame's last call until it is shown, in frames, by the slowest scene's median",
       value: Math.max(...scenes.map((each) => median(all(each.run, 'delays')))),
       most: 2,
     },

@@ -1,5 +1,5 @@
-// Runs the suite's pages in a frame, one after another. They report to `parent.webglTestHarness`. Each request
-// to the runner carries a page's results, and its response is the address of the next.
+// Runs the suite's pages in a frame, one after another. They report to `parent.webglTestHarness`. Each
+// request to the runner carries a page's results, and its response is the address of the next.
 
 const MAX_MESSAGES = 10;
 const MAX_MESSAGE_LENGTH = 300;
