@@ -4,16 +4,16 @@
 #include "target.h"
 
 static void check(reel_arb_shader *result) {
-    require(result != NULL, "memory is bounded");
-    require(result->compiled == (result->text != NULL), "a compiled shader has text");
-    require(result->compiled || result->obstacle_count > 0, "a refusal has a reason");
+    must_hold(result != NULL, "memory is bounded");
+    must_hold(result->compiled == (result->text != NULL), "a compiled shader has text");
+    must_hold(result->compiled || result->obstacle_count > 0, "a refusal has a reason");
     arb_shader_free(result);
 }
 
 static void classify(const glsl_shader *shader) {
     arena memory = {0};
     reel_classification result;
-    require(shader_classify(shader, GLSL_ALL_EXTENSIONS, &memory, &result), "a valid shader is classified");
+    must_hold(shader_classify(shader, GLSL_ALL_EXTENSIONS, &memory, &result), "a valid shader is classified");
     arena_free(&memory);
 }
 

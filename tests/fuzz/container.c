@@ -84,7 +84,7 @@ static reel_status read_on(reel_reader *reader, volatile uint64_t *digest) {
     for (int i = 0; i < MAX_RECORDS && (status = reel_reader_next(reader, &record, &error)) == REEL_OK; i++) {
         *digest = digest_record(*digest, record);
     }
-    require(status == REEL_OK || (error.status == status && error.message[0]), "an ending has a message");
+    must_hold(status == REEL_OK || (error.status == status && error.message[0]), "an ending has a message");
     return status;
 }
 
@@ -113,7 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bytes contents = {0};
     build_file(&contents, data, size);
     int file = memfd_create("trace", 0);
-    require(write(file, contents.data, contents.size) == (ssize_t)contents.size, "the file is written");
+    must_hold(write(file, contents.data, contents.size) == (ssize_t)contents.size, "the file is written");
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     explore(path, (uint8_t)(size ^ size >> 8));

@@ -13,16 +13,16 @@
 #include <string.h>
 
 static void check_expression(const glsl_expression *node, int depth) {
-    require(depth <= GLSL_MAX_EXPRESSION_DEPTH, "expressions keep their depth limit");
-    require(glsl_type_elements(node->type) <= GLSL_MAX_TYPE_SCALARS, "every array has a size");
-    require(!node->is_constant || node->value, "a constant has a value");
-    require(!node->value || !node->has_side_effects, "a value has no side effect");
-    require(node->kind != GLSL_ASSIGN || glsl_root_variable(node->operands[0]),
-            "what is assigned is a variable");
-    require(node->kind != GLSL_CALL || node->function->body, "what is called has a body");
+    must_hold(depth <= GLSL_MAX_EXPRESSION_DEPTH, "expressions keep their depth limit");
+    must_hold(glsl_type_elements(node->type) <= GLSL_MAX_TYPE_SCALARS, "every array has a size");
+    must_hold(!node->is_constant || node->value, "a constant has a value");
+    must_hold(!node->value || !node->has_side_effects, "a value has no side effect");
+    must_hold(node->kind != GLSL_ASSIGN || glsl_root_variable(node->operands[0]),
+              "what is assigned is a variable");
+    must_hold(node->kind != GLSL_CALL || node->function->body, "what is called has a body");
     if (node->kind == GLSL_INDEX && node->operands[1]->value) {
-        require((uint32_t)node->operands[1]->value->i < glsl_type_length(node->operands[0]->type),
-                "a constant index is in range");
+        must_hold((uint32_t)node->operands[1]->value->i < glsl_type_length(node->operands[0]->type),
+                  "a constant index is in range");
     }
     for (uint32_t i = 0; i < node->operand_count; i++) {
         check_expression(node->operands[i], depth + 1);
@@ -31,7 +31,7 @@ static void check_expression(const glsl_expression *node, int depth) {
 
 static void check_statements(const glsl_statement *statement, int depth) {
     for (; statement; statement = statement->next) {
-        require(depth <= GLSL_MAX_STATEMENT_DEPTH, "statements keep their depth limit");
+        must_hold(depth <= GLSL_MAX_STATEMENT_DEPTH, "statements keep their depth limit");
         if (statement->expression) {
             check_expression(statement->expression, 1);
         }
@@ -41,8 +41,8 @@ static void check_statements(const glsl_statement *statement, int depth) {
         } else if (loop) {
             check_statements(loop->init, depth);
         }
-        require(statement->kind != GLSL_SWITCH || !statement->body || statement->body->kind == GLSL_CASE,
-                "a switch starts with a label");
+        must_hold(statement->kind != GLSL_SWITCH || !statement->body || statement->body->kind == GLSL_CASE,
+                  "a switch starts with a label");
         check_statements(statement->body, depth + 1);
         check_statements(statement->otherwise, depth + 1);
     }
@@ -52,7 +52,7 @@ static glsl_shader *exercise(reel_stage stage, bool webgl2, const char *source, 
     glsl_options options = {
         .stage = stage, .extensions = GLSL_ALL_EXTENSIONS, .from_file = true, .webgl2 = webgl2};
     glsl_shader *shader = glsl_compile(source, length, &options);
-    require(shader && shader->valid == !shader->error, "a shader is valid or has an error");
+    must_hold(shader && shader->valid == !shader->error, "a shader is valid or has an error");
     bytes text = {0};
     for (size_t i = 0; i < shader->diagnostic_count; i++) {
         glsl_render_diagnostic(&text, shader, "input", &shader->diagnostics[i]);
@@ -76,8 +76,8 @@ static void link_and_run(const glsl_shader *vertex, const glsl_shader *fragment)
     glsl_program *program = glsl_link(vertex, fragment, NULL);
     for (size_t i = 0; program && i < program->uniform_count; i++) {
         const glsl_uniform *uniform = &program->uniforms[i];
-        require(uniform->block < 0 || (uint32_t)uniform->byte_offset < program->blocks[uniform->block].size,
-                "a member lies inside its block");
+        must_hold(uniform->block < 0 || (uint32_t)uniform->byte_offset < program->blocks[uniform->block].size,
+                  "a member lies inside its block");
     }
     if (program && program->linked) {
         int64_t steps = 10000;

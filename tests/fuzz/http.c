@@ -14,8 +14,8 @@ static void require_one_head(bytes *rewritten, size_t most_fields) {
     for (size_t i = 0; i < rewritten->size; i++) {
         lines += rewritten->data[i] == '\n';
     }
-    require(http_head_size(rewritten) == rewritten->size && lines <= most_fields + 2,
-            "the head stays one head");
+    must_hold(http_head_size(rewritten) == rewritten->size && lines <= most_fields + 2,
+              "the head stays one head");
     rewritten->size = 0;
 }
 
@@ -36,8 +36,8 @@ static void try_heads(const uint8_t *data, size_t size) {
     if (http_take_request(&exchange.request, &exchange.input)) {
         rewrite_request(&out, &route);
         require_one_head(&out, exchange.request.field_count + added_fields);
-        require(!url_decode_path(&out, exchange.request.target) || strlen(bytes_text(&out)) == out.size,
-                "a path has no zero byte");
+        must_hold(!url_decode_path(&out, exchange.request.target) || strlen(bytes_text(&out)) == out.size,
+                  "a path has no zero byte");
     }
     http_exchange_free(&exchange);
     bytes_free(&response.text);
@@ -49,9 +49,9 @@ static void try_page(const char *html, size_t size) {
     bytes out = {0};
     inject_html(&out, html, size, &shim);
     bool is_wide = size >= 2 && (memcmp(html, "\xFE\xFF", 2) == 0 || memcmp(html, "\xFF\xFE", 2) == 0);
-    require(is_wide || memmem(out.data, out.size, tag, strlen(tag)), "every page gets the shim");
-    require(!inject_has_whole_head(html, size / 2) || inject_has_whole_head(html, size) || is_wide,
-            "a head that is whole stays so");
+    must_hold(is_wide || memmem(out.data, out.size, tag, strlen(tag)), "every page gets the shim");
+    must_hold(!inject_has_whole_head(html, size / 2) || inject_has_whole_head(html, size) || is_wide,
+              "a head that is whole stays so");
     bytes_free(&out);
 }
 

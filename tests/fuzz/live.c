@@ -35,7 +35,7 @@ static void hear(conversation *talk, const void *data, size_t size) {
     }
     size_t length;
     for (char *reply; (reply = conversation_next_reply(talk, &length));) {
-        require(length >= sizeof(reply_header) && length % 4 == 0, "a reply is whole words");
+        must_hold(length >= sizeof(reply_header) && length % 4 == 0, "a reply is whole words");
         memset(reply - CONVERSATION_HEADROOM, 0, CONVERSATION_HEADROOM + length);
     }
 }
@@ -66,21 +66,21 @@ static void converse(const uint8_t *data, size_t size) {
     desc.offer.extensions = ((uint64_t)1 << API_EXTENSION_COUNT) - 1;
     offer_set_cap(&desc.offer, GL_MAX_RENDERBUFFER_SIZE, 256);
     reel_status status = live_session_open(&session, &desc, NULL);
-    require(status == REEL_OK, "the session opens");
+    must_hold(status == REEL_OK, "the session opens");
     size_t step = 1 + size / 8 + data[size - 1] % 13;
     for (size_t at = 0; at < size && status == REEL_OK; at += step) {
         receive(talk, data, at / 2, MIN(at + step, size));
         size_t length;
         const char *unwritten = conversation_unwritten(talk, &length);
-        require(length == MIN(step, size - at) && memcmp(unwritten, data + at, length) == 0,
-                "the process gets each byte once");
+        must_hold(length == MIN(step, size - at) && memcmp(unwritten, data + at, length) == 0,
+                  "the process gets each byte once");
         talk->written += length;
         reel_error error;
         status = live_session_feed(&session, data + at, length, &error);
     }
     if (status == REEL_OK) {
         live_reply(&session, REPLY_END, (struct iovec){0}, (struct iovec){0});
-        require(talk->has_ended && seen.calls == session.stream.cursor.calls, "the sink has every call");
+        must_hold(talk->has_ended && seen.calls == session.stream.cursor.calls, "the sink has every call");
     }
     conversation_end(talk, NULL);
     conversation_free(talk);

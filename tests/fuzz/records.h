@@ -15,7 +15,7 @@ static inline uint64_t digest_value(uint64_t digest, const reel_value *value) {
     digest = digest_word(digest, value->type);
     if (value->type >= REEL_TYPE_STRING && value->data && value->size > 0) {
         const uint8_t *data = value->data;
-        require((uintptr_t)data % 4 == 0, "data is aligned");
+        must_hold((uintptr_t)data % 4 == 0, "data is aligned");
         return digest_word(digest, (uint64_t)value->size << 16 | data[0] << 8 | data[value->size - 1]);
     }
     bool is_whole_number =

@@ -13,14 +13,14 @@ static reel_status check_record(void *user, const reel_record *record, reel_erro
     *digest = digest_record(*digest, record);
     bytes encoded = {0};
     reel_status status = codec_encode(record, &encoded, NULL, error);
-    require(status == REEL_OK || status == REEL_ERROR_LIMIT, "every record can be stored");
+    must_hold(status == REEL_OK || status == REEL_ERROR_LIMIT, "every record can be stored");
     bytes_free(&encoded);
     return status;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int file = memfd_create("capture", 0);
-    require(write(file, data, size) == (ssize_t)size, "the file is written");
+    must_hold(write(file, data, size) == (ssize_t)size, "the file is written");
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     uint64_t digest = 0;
@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     reel_error error = {0};
     reel_may_be_spector_capture(path);
     reel_status status = reel_import_spector(&(reel_import_desc){.path = path}, &sink, &error);
-    require(status == REEL_OK || (error.status == status && error.message[0]), "a failure has a message");
+    must_hold(status == REEL_OK || (error.status == status && error.message[0]), "a failure has a message");
     close(file);
     return 0;
 }

@@ -9,7 +9,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static inline void require(bool holds, const char *claim) {
+static inline void must_hold(bool holds, const char *claim) {
     if (!holds) {
         fprintf(stderr, "not true: %s\n", claim);
         abort();

@@ -37,7 +37,7 @@ static void allocate_buffer(webgl_context *context, webgl_buffer *buffer, const 
 static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
                           uint32_t size) {
     (void)context;
-    require((uint64_t)offset + size <= buffer->size, "an update is inside its buffer");
+    must_hold((uint64_t)offset + size <= buffer->size, "an update is inside its buffer");
     touch(data, size);
 }
 
@@ -47,14 +47,14 @@ static bool is_inside_buffer(const webgl_buffer_range *range) {
 
 static void read_buffer(webgl_context *context, const webgl_buffer *buffer, uint32_t offset, uint32_t size,
                         void *data) {
-    require((uint64_t)offset + size <= buffer->size, "a read is inside its buffer");
+    must_hold((uint64_t)offset + size <= buffer->size, "a read is inside its buffer");
     idle.table.read_buffer(context, buffer, offset, size, data);
 }
 
 static void copy_buffer(webgl_context *context, const webgl_buffer_range *source,
                         const webgl_buffer_range *target) {
     (void)context;
-    require(is_inside_buffer(source) && is_inside_buffer(target), "a copy is inside its buffers");
+    must_hold(is_inside_buffer(source) && is_inside_buffer(target), "a copy is inside its buffers");
 }
 
 static bool is_inside_image(webgl_rectangle area, webgl_image image) {
@@ -64,20 +64,20 @@ static bool is_inside_image(webgl_rectangle area, webgl_image image) {
 
 static const webgl_image *image_around(const webgl_texture_region *region) {
     const webgl_image *image = webgl_texture_image(region->texture, region->target, region->level);
-    require(is_inside_image(region->area, *image) && (region->layer | region->depth) >= 0 &&
-                (int64_t)region->layer + region->depth <= image->depth,
-            "a region is inside its image");
+    must_hold(is_inside_image(region->area, *image) && (region->layer | region->depth) >= 0 &&
+                  (int64_t)region->layer + region->depth <= image->depth,
+              "a region is inside its image");
     return image;
 }
 
 static void copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
     image_around(region);
     webgl_rectangle source = {x, y, region->area.width, region->area.height};
-    require(is_inside_image(source, webgl_read_image(context)), "a copy is inside the framebuffer");
+    must_hold(is_inside_image(source, webgl_read_image(context)), "a copy is inside the framebuffer");
 }
 
 static void read_pixels(webgl_context *context, webgl_rectangle area, webgl_layout layout, void *pixels) {
-    require(is_inside_image(area, webgl_read_image(context)), "a read is inside the framebuffer");
+    must_hold(is_inside_image(area, webgl_read_image(context)), "a read is inside the framebuffer");
     idle.table.read_pixels(context, area, layout, pixels);
 }
 
@@ -98,7 +98,7 @@ static void write_image(webgl_context *context, const webgl_texture_region *regi
 
 static void set_uniform(webgl_context *context, const webgl_location *location, uint32_t count) {
     (void)context;
-    require(location->element + count <= location->uniform->glsl->size, "a uniform has these elements");
+    must_hold(location->element + count <= location->uniform->glsl->size, "a uniform has these elements");
 }
 
 /* Negative when every index only restarts the primitive. */
@@ -110,8 +110,8 @@ static int64_t last_vertex(const webgl_context *context, const webgl_draw *reque
     size_t size = request->index_type == GL_UNSIGNED_BYTE    ? 1
                   : request->index_type == GL_UNSIGNED_SHORT ? 2
                                                              : 4;
-    require(request->first + (uint64_t)request->count * size <= array->element_buffer->size,
-            "indices are inside their buffer");
+    must_hold(request->first + (uint64_t)request->count * size <= array->element_buffer->size,
+              "indices are inside their buffer");
     int64_t restart = webgl_is_2(context) ? (INT64_C(1) << 8 * size) - 1 : -1;
     int64_t highest = -1;
     for (size_t i = 0; i < request->count; i++) {
@@ -145,10 +145,10 @@ static void check_blocks_and_captures(const webgl_context *context, const webgl_
         const webgl_block *block = &executable->blocks[i];
         const webgl_buffer_range *bound = &context->uniform_ranges[block->binding];
         webgl_buffer_range used = {bound->buffer, bound->offset, block->glsl->size};
-        require(used.buffer && is_inside_buffer(&used), "uniform blocks are inside their buffers");
+        must_hold(used.buffer && is_inside_buffer(&used), "uniform blocks are inside their buffers");
     }
     for (uint32_t i = 0; i < request->capture_count; i++) {
-        require(is_inside_buffer(&request->captures[i]), "captured vertices are inside their buffers");
+        must_hold(is_inside_buffer(&request->captures[i]), "captured vertices are inside their buffers");
     }
 }
 
@@ -162,9 +162,9 @@ static void draw(webgl_context *context, const webgl_draw *request) {
         uint64_t size = attribute_size(&attribute->format);
         uint64_t stride = attribute->format.stride ? attribute->format.stride : size;
         uint64_t last = attribute->divisor ? (request->instances - 1) / attribute->divisor : (uint64_t)vertex;
-        require(!(read_mask >> i & 1) ||
-                    attribute->format.offset + last * stride + size <= attribute->buffer->size,
-                "vertices are inside their buffers");
+        must_hold(!(read_mask >> i & 1) ||
+                      attribute->format.offset + last * stride + size <= attribute->buffer->size,
+                  "vertices are inside their buffers");
     }
     idle.table.draw(context, request);
 }
@@ -184,8 +184,8 @@ static reel_status execute(void *user, const reel_record *record, reel_error *er
     reel_status status = recorded_execute(session, &isolated, error);
     const reel_effect *effect = &session->effect;
     if (status == REEL_OK) {
-        require(!effect->error || (effect->reason && !effect->drew),
-                "an error has a reason, and draws nothing");
+        must_hold(!effect->error || (effect->reason && !effect->drew),
+                  "an error has a reason, and draws nothing");
         digest_value(0, &effect->result);
     }
     const reel_pixels_read *read = status == REEL_OK ? effect->read : NULL;

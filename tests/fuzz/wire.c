@@ -25,14 +25,14 @@ static reel_status take_record(void *user, const reel_record *record, reel_error
     seen->said_incomplete |= record->function->opcode == REEL_OP_incomplete;
     seen->digest = digest_record(seen->digest, record);
     seen->count++;
-    require(!seen->writer || reel_writer_add(seen->writer, record, error) == REEL_OK,
-            "what decodes, encodes");
+    must_hold(!seen->writer || reel_writer_add(seen->writer, record, error) == REEL_OK,
+              "what decodes, encodes");
     return REEL_OK;
 }
 
 static reel_status take_ending(void *user, const char *lost, reel_error *error) {
     (void)error;
-    require(!lost || *lost, "a lost stream has a reason");
+    must_hold(!lost || *lost, "a lost stream has a reason");
     ((outcome *)user)->whole = !lost;
     return REEL_OK;
 }
@@ -54,7 +54,7 @@ static outcome receive(const uint8_t *data, size_t size, size_t piece_size, bool
         page_load_receive(&page, &(message_piece){data + at, part, 0, binary, binary || at + part == size});
     }
     page_load_receive(&page, &(message_piece){end, strlen(end), .last = true});
-    require(page.ended, "an end message ends the page load");
+    must_hold(page.ended, "an end message ends the page load");
     return seen;
 }
 
@@ -63,10 +63,10 @@ static void compare_with_file(const uint8_t *data, size_t size) {
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     reel_writer *writer = NULL;
-    require(reel_writer_open(&(reel_writer_desc){path, .overwrite = true}, &writer, NULL) == REEL_OK,
-            "opens");
+    must_hold(reel_writer_open(&(reel_writer_desc){path, .overwrite = true}, &writer, NULL) == REEL_OK,
+              "opens");
     outcome written = receive(data, size, size, true, writer);
-    require(reel_writer_finish(writer, NULL, NULL) == REEL_OK, "the trace is finished");
+    must_hold(reel_writer_finish(writer, NULL, NULL) == REEL_OK, "the trace is finished");
     reel_writer_destroy(writer);
 
     reel_reader *reader = NULL;
@@ -76,9 +76,9 @@ static void compare_with_file(const uint8_t *data, size_t size) {
     while (status == REEL_OK && (status = reel_reader_next(reader, &record, NULL)) == REEL_OK) {
         digest = digest_record(digest, record);
     }
-    require(written.said_incomplete ? status == REEL_ERROR_INCOMPLETE
-                                    : status == REEL_END && digest == written.digest,
-            "the file holds the records that were written");
+    must_hold(written.said_incomplete ? status == REEL_ERROR_INCOMPLETE
+                                      : status == REEL_END && digest == written.digest,
+              "the file holds the records that were written");
     reel_reader_destroy(reader);
     close(file);
 }
@@ -90,9 +90,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t piece_size = 1 + size / 16 + data[size - 1] % 13;
     outcome whole = receive(data, size, size, true, NULL);
     outcome pieces = receive(data, size, piece_size, true, NULL);
-    require(whole.digest == pieces.digest && whole.count == pieces.count && whole.whole == pieces.whole,
-            "the pieces' sizes do not matter");
-    require(receive(data, size, piece_size, false, NULL).count == 0, "text gives no records");
+    must_hold(whole.digest == pieces.digest && whole.count == pieces.count && whole.whole == pieces.whole,
+              "the pieces' sizes do not matter");
+    must_hold(receive(data, size, piece_size, false, NULL).count == 0, "text gives no records");
     /* A writer costs far more than decoding, so only some inputs get one. */
     if (whole.count > 0 && whole.digest % 7 == 0) {
         compare_with_file(data, size);
