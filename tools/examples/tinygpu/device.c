@@ -27,23 +27,12 @@ static const reel_limit LIMITS[] = {
 };
 
 static const char *const EXTENSIONS[] = {
-    "ANGLE_instanced_arrays",
-    "EXT_blend_minmax",
-    "EXT_color_buffer_half_float",
-    "EXT_float_blend",
-    "EXT_frag_depth",
-    "OES_element_index_uint",
-    "OES_fbo_render_mipmap",
-    "OES_standard_derivatives",
-    "OES_texture_float",
-    "OES_texture_float_linear",
-    "OES_texture_half_float",
-    "OES_texture_half_float_linear",
-    "OES_vertex_array_object",
-    "WEBGL_color_buffer_float",
-    "WEBGL_depth_texture",
-    "WEBGL_draw_buffers",
-    NULL,
+    "ANGLE_instanced_arrays",   "EXT_blend_minmax",         "EXT_color_buffer_half_float",
+    "EXT_float_blend",          "EXT_frag_depth",           "OES_element_index_uint",
+    "OES_fbo_render_mipmap",    "OES_standard_derivatives", "OES_texture_float",
+    "OES_texture_float_linear", "OES_texture_half_float",   "OES_texture_half_float_linear",
+    "OES_vertex_array_object",  "WEBGL_color_buffer_float", "WEBGL_depth_texture",
+    "WEBGL_draw_buffers",       "WEBGL_lose_context",       NULL,
 };
 
 /* Both stages run on the same kind of core. */
