@@ -30,8 +30,8 @@ static void touch(const void *data, uint64_t size) {
 }
 
 static void allocate_buffer(webgl_context *context, webgl_buffer *buffer, const void *data) {
-    (void)context;
     touch(data, buffer->size);
+    idle.table.allocate_buffer(context, buffer, data);
 }
 
 static void update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,

@@ -73,7 +73,9 @@ static void read_pixels(reel_gpu *gpu, reel_gpu_source source, reel_gpu_area are
 }
 
 static void read_buffer(reel_gpu *gpu, const reel_gpu_range *range, void *data) {
-    memcpy(data, start_of(range), range->size);
+    if (range->size > 0) {
+        memcpy(data, start_of(range), range->size);
+    }
 }
 
 static void copy_buffer(reel_gpu *gpu, const reel_gpu_range *from, const reel_gpu_range *to) {
