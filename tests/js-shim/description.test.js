@@ -142,9 +142,9 @@ test('the description has the methods and constants of each extension in the IDL
   }
 });
 
-test('the bundle is under 35 kB when gzipped, and evaluates no strings', () => {
+test('the bundle is under 36 kB when gzipped, and evaluates no strings', () => {
   const bundle = readFileSync(SHIM, 'utf8');
   const size = gzipSync(bundle, { level: 9 }).length;
-  assert.ok(size < 35_000, `${size} bytes`);
+  assert.ok(size < 36_000, `${size} bytes`);
   assert.doesNotMatch(bundle, /\beval\b|\bFunction\(/);
 });

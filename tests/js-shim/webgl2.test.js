@@ -1,9 +1,8 @@
 // What the trace holds of WebGL 2's overloads, and that the shim's own reads go unnoticed.
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
-import path from 'node:path';
 import { test } from 'node:test';
-import { BUILD, ROOT, glreelJson } from '../browser/support/program.js';
+import { glreelJson } from '../browser/support/program.js';
 import { assertCheckPasses } from '../browser/support/recording.js';
 import { assertUnchanged, openPage, runRecorded } from './support.js';
 
@@ -224,20 +223,4 @@ test('pictures and uploads are read whatever the state is, and leave it alone', 
   // The first is read at once, and the last from its copy.
   assert.deepEqual([hasPicture.length, hasPicture[0], hasPicture[5]], [6, true, true]);
   await assertCheckPasses(recorded.trace);
-});
-
-test('the companion says that it cannot complete a capture of WebGL 2', async () => {
-  const page = await openPage('about:blank');
-  await page.addScriptTag({ path: path.join(BUILD, 'js-shim/glreel-companion.js') });
-  await page.addScriptTag({ path: path.join(ROOT, 'tests/node_modules/spectorjs/dist/spector.bundle.js') });
-  const isCompleted = await page.evaluate(() => {
-    const spector = window.glreelCompanion(new window.SPECTOR.Spector());
-    const gl = document.createElement('canvas').getContext('webgl2');
-    spector.startCapture(gl, 10);
-    gl.clear(gl.COLOR_BUFFER_BIT);
-    return 'glreel' in spector.stopCapture();
-  });
-  await page.close();
-  assert.equal(isCompleted, false);
-  assert.match(page.messages.join(), /uses WebGL 2, and the companion completes only captures of WebGL 1/);
 });

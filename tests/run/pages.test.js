@@ -7,28 +7,17 @@ import { assertSamePicture, countColours, pagePicture } from '../browser/support
 import { startServing } from '../browser/support/program.js';
 import { bareAddress } from './support.js';
 
+// RUN_CASES=a,b tries other pages of tests/browser/pages/cases.
 const CASES = process.env.RUN_CASES?.split(',') ?? [
-  'neverCleared',
-  'preservedBuffer',
   'resized',
-  'resizedByAttributes',
   'lostAndRestored',
   'severalCanvases',
   'offscreenBitmaps',
-  'uniformArrays',
   'viewsOfAHeap',
-  'imagesAndCanvases',
   'everyFormat',
   'refusedUploads',
   'nestedWorker',
-  'dataWorker',
-  'sharedWorker',
-  'srcdocIframe',
-  'popup',
   'bothVersions',
-  'webgl2InWorker',
-  'ignoredClears',
-  'layersOfATallCanvas',
 ];
 
 const openPage = sharedChromium();

@@ -102,12 +102,12 @@ export async function startRecorder(target, options = [], trace = scratchPath('p
 }
 
 /** The same for any command that serves pages, without `trace`. `settings` are those of `startGlreel`. */
-export async function startServing(args, settings) {
-  const run = startGlreel([...args, '--port', 0, '--json'], settings);
+export async function startServing([command, ...args], settings) {
+  const run = startGlreel([command, '--port', 0, '--json', ...args], settings);
   const firstLine = once(createInterface({ input: run.child.stdout }), 'line');
   const early = await Promise.race([firstLine, run.finished]);
   if (!Array.isArray(early)) {
-    throw new Error(`glreel ${args[0]} exited with ${early.status}:\n${early.stderr}`);
+    throw new Error(`glreel ${command} exited with ${early.status}:\n${early.stderr}`);
   }
   const finished = run.finished.then(({ status, stdout, stderr }) => {
     const { traces = [] } = JSON.parse(stdout.trim().split('\n').at(-1));
