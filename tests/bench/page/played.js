@@ -1,16 +1,24 @@
 // Reports how a scene plays at 1280x720: its frame rate, how late its frames are shown, and getError's time.
 import { nextFrame } from '../support/pictures.js';
-import { frames, loadTool, query, report, warmUpFrames } from './part.js';
+import { frames, loadTool, query, report } from './part.js';
 
-const GET_ERROR_CALLS = 3000;
+const GET_ERROR_CALLS = 1000;
+const WARM_UP_FRAMES = 5;
 const SETTLING_MILLISECONDS = 500;
 
 /** When the shim painted the screen. It takes these for the browser's own methods. */
 let paints = [];
 for (const { prototype } of query.has('script') ? [WebGLRenderingContext, WebGL2RenderingContext] : []) {
-  const { drawArrays } = prototype;
+  const { bindFramebuffer, drawArrays } = prototype;
+  let isScreen = true;
+  prototype.bindFramebuffer = function (target, framebuffer) {
+    isScreen = !framebuffer;
+    bindFramebuffer.call(this, target, framebuffer);
+  };
   prototype.drawArrays = function (...args) {
-    paints.push(performance.now());
+    if (isScreen) {
+      paints.push(performance.now());
+    }
     drawArrays.apply(this, args);
   };
 }
@@ -54,7 +62,7 @@ await report(async () => {
   const name = query.get('scene');
   const { create } = name === 'clears' ? { create: createClears } : await import(`../${name}.js`);
   const scene = await create(canvas);
-  await animate(scene, warmUpFrames);
+  await animate(scene, WARM_UP_FRAMES);
   paints = [];
   const start = performance.now();
   const { times, end } = await animate(scene, frames);

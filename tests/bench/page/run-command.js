@@ -4,7 +4,7 @@ import { median } from '../support/process.js';
 import { startBench } from './browser.js';
 
 const ROUNDS = 3;
-const SCENE_FRAMES = { three: 45, pixi: 90, clears: 120 };
+const SCENE_FRAMES = { three: 20, pixi: 40, clears: 90 };
 
 async function playUnderRun(bench, query) {
   const run = await startServing(['run', '--allow-origin', `http://localhost:${bench.port}`]);
