@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { test } from 'node:test';
 import { glreelJson } from '../browser/support/program.js';
 import { assertCheckPasses } from '../browser/support/recording.js';
-import { assertUnchanged, openPage, runRecorded } from './support.js';
+import { assertUnchanged, runRecorded } from './support.js';
 
 /** Each call of those names, as its name and arguments. */
 function callsOf({ records }, pattern) {
