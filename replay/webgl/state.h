@@ -120,6 +120,13 @@ static inline const uint32_t *webgl_color_mask(const webgl_context *context, uin
     return webgl_buffer_settings(context, index)->color_mask;
 }
 
+/* That mask as webgl_channel bits. */
+static inline uint32_t webgl_written_channels(const webgl_context *context, uint32_t index) {
+    const uint32_t *mask = webgl_color_mask(context, index);
+    return (mask[0] ? WEBGL_RED : 0) | (mask[1] ? WEBGL_GREEN : 0) | (mask[2] ? WEBGL_BLUE : 0) |
+           (mask[3] ? WEBGL_ALPHA : 0);
+}
+
 static inline bool webgl_has_timers(const webgl_context *context) {
     return webgl_has(context, API_EXT_disjoint_timer_query) ||
            webgl_has(context, API_EXT_disjoint_timer_query_webgl2);

@@ -127,8 +127,7 @@ int64_t count_unique_vertices(const webgl_context *context, const webgl_draw *dr
 uint32_t written_colors(const webgl_context *context) {
     uint32_t written = 0;
     for (uint32_t rest = drawn_color_mask(context); rest; rest &= rest - 1) {
-        const uint32_t *mask = webgl_color_mask(context, (uint32_t)__builtin_ctz(rest));
-        written |= mask[0] | mask[1] | mask[2] | mask[3] ? rest & -rest : 0;
+        written |= webgl_written_channels(context, (uint32_t)__builtin_ctz(rest)) ? rest & -rest : 0;
     }
     return written;
 }

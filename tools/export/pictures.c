@@ -76,10 +76,7 @@ static const char *encode_image(spector_writer *writer, int cache, shown_image i
 
 const char *writer_attachment_url(spector_writer *writer, int index) {
     const webgl_attachment *attachment = &writer->context->draw_framebuffer->attachments[index];
-    shown_image image = {attachment->object, attachment->layer, attachment->level};
-    if (attachment->texture_target && !webgl_attachment_is_layer(attachment)) {
-        image.slice = webgl_face_index((const webgl_texture *)attachment->object, attachment->texture_target);
-    }
+    shown_image image = {attachment->object, readback_slice(attachment), attachment->level};
     return encode_image(writer, index, image, true, &writer->target_url);
 }
 

@@ -31,17 +31,9 @@ void writer_float(spector_writer *writer, const char *key, float value) {
     json_raw(&writer->json, key, known->text, known->length);
 }
 
-/* Some constants lose their suffix in WebGL 2. The name is valid until the next is asked for. */
-static const char *constant_name(spector_writer *writer, uint32_t value, reel_group group) {
-    const char *name = reel_enum_name(value, group);
-    if (!name || !webgl_is_2(writer->context)) {
-        return name;
-    }
-    reel_value given = value_integer(value);
-    writer->name.size = 0;
-    describe_value(&writer->name, &(reel_parameter){.kind = REEL_KIND_ENUM, .group = group}, &given,
-                   DESCRIBE_WEBGL2);
-    return bytes_text(&writer->name);
+static const char *constant_name(const spector_writer *writer, uint32_t value, reel_group group) {
+    return describe_constant_name(value, group,
+                                  webgl_is_2(writer->context) ? DESCRIBE_WEBGL2 : DESCRIBE_BRIEF);
 }
 
 void writer_constant(spector_writer *writer, const char *key, uint32_t value, reel_group group) {

@@ -265,7 +265,6 @@ void writer_free(spector_writer *writer) {
         band_cache_free(&writer->bands[i]);
     }
     bytes_free(&writer->target_url);
-    bytes_free(&writer->name);
     bytes_free(&writer->block);
     bytes_free(&writer->json.text);
     bytes_free(&writer->scratch);

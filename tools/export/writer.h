@@ -43,7 +43,6 @@ typedef struct spector_writer {
     webgl_context *context;
     reel_error failure;
     bytes scratch;
-    bytes name;  /* Of a constant. */
     bytes block; /* The data of a uniform block. */
     uint64_t command_count;
     uint64_t draw_count;

@@ -121,7 +121,8 @@ function replaceFor(prototype, version) {
   for (const side of /** @type {const} */ (['Width', 'Height'])) {
     intercept(prototype, `drawingBuffer${side}`, 'get', (receiver, _, proceed) => {
       const context = contextOf(receiver);
-      return context && proceed() ? context[side === 'Width' ? 'width' : 'height'] : proceed();
+      const ofScreen = proceed();
+      return context && ofScreen ? context[side === 'Width' ? 'width' : 'height'] : ofScreen;
     });
   }
   intercept(prototype, 'drawingBufferFormat', 'get', (receiver, _, proceed) => {

@@ -4,7 +4,7 @@ import { IMAGE_UPLOADS } from 'generated/writers.js';
 import { builtin } from '../../src/builtins/methods.js';
 import { IMAGE_SOURCES } from '../../src/calls/overloads.js';
 import { channelsOf, isInteger } from '../../src/readback/packing.js';
-import { hasUnsureSize, needsMeasuring, sourceSize } from '../../src/readback/texels.js';
+import { hasUnsureSize, needsMeasuring, refusal, sourceSize } from '../../src/readback/texels.js';
 import { enter } from '../contexts/current.js';
 import { bringUpToDate } from '../contexts/readers.js';
 import { refuse } from './checks.js';
@@ -65,18 +65,6 @@ function decode({ gl, version, screen: { reader }, unpacking }, upload) {
   return reader.read({ ...upload, internalformat }, unpacking.state);
 }
 
-/**
- * An image of no size, and then the words of a `reel_refusal`.
- * @param {import('../contexts/context.js').Context} context
- * @param {Upload} upload
- * @returns {Texels}
- */
-function refusal({ lost, screen }, upload) {
-  const { width, height } = sourceSize(upload.source);
-  const emptied = !lost && upload.width === undefined && screen.reader.emptiesTexture(upload.source);
-  return { width: 0, height: 0, data: new Uint32Array([INVALID_VALUE, width, height, Number(emptied)]) };
-}
-
 /** @param {(typeof IMAGE_UPLOADS)[string]} row */
 function uploadMethod({ describe, write }) {
   /** @type {import('../../src/page/patch.js').Methods} */
@@ -91,7 +79,9 @@ function uploadMethod({ describe, write }) {
       const context = enter(this);
       const given = describe(...numbers, source);
       const call = { ...given, x: 0, y: 0, isPart: 'xoffset' in given };
-      write(...numbers, (!context.lost && decode(context, call)) || refusal(context, call));
+      const texels = !context.lost && decode(context, call);
+      const getReader = () => (context.lost ? null : context.screen.reader);
+      write(...numbers, texels || refusal(call, INVALID_VALUE, getReader));
     },
   };
   return upload;

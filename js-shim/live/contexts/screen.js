@@ -1,9 +1,6 @@
 // Shows the back end's pictures in the page's canvas, byte for byte, through the browser's own context.
-import { createProgram, drawOver } from '../../src/readback/draw.js';
+import { COPY_SHADER, createPlainTexture, createProgram, drawOver } from '../../src/readback/draw.js';
 import { TexelReader } from '../../src/readback/reader.js';
-
-const SHADER = `precision highp float; uniform highp sampler2D picture; uniform vec2 size;
-void main() { gl_FragColor = texture2D(picture, gl_FragCoord.xy / size); }`;
 
 /** A texture that is kept up to date, some rows at a time. */
 class Picture {
@@ -15,12 +12,7 @@ class Picture {
   /** @param {WebGLRenderingContext} gl */
   constructor(gl) {
     this.#gl = gl;
-    this.#texture = gl.createTexture();
-    this.bind();
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    this.#texture = createPlainTexture(gl, gl.TEXTURE_2D);
   }
 
   bind() {
@@ -81,7 +73,7 @@ export class Screen {
       return;
     }
     if (!this.#painter) {
-      const program = createProgram(gl, SHADER);
+      const program = createProgram(gl, COPY_SHADER);
       this.#painter = { program, size: gl.getUniformLocation(program, 'size') };
     }
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);

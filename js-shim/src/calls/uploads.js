@@ -5,24 +5,14 @@ import { asRecorder } from '../clock.js';
 import { current, enter } from '../contexts/current.js';
 import { privateReader } from '../contexts/private.js';
 import { readFromTexture, storedFormat } from '../readback/texture.js';
-import { hasUnsureSize, needsMeasuring, sourceSize, unpackState, uploadSize } from '../readback/texels.js';
+import {
+  hasUnsureSize, needsMeasuring, refusal, sourceSize, unpackState, uploadSize,
+} from '../readback/texels.js';
 import { flushIfLate } from '../stream/stage.js';
 import { takeErrors, writeErrors } from './errors.js';
 
 /** @typedef {import('../readback/texels.js').Upload} Upload */
 /** @typedef {(source: TexImageSource) => void} Repeat Makes the page's call with another source. */
-
-/**
- * An image of no size, and then the words of a `reel_refusal`.
- * @param {Upload} upload
- * @param {number} error
- * @returns {import('../readback/texels.js').Texels}
- */
-function refusal(upload, error) {
-  const { width, height } = sourceSize(upload.source);
-  const emptied = upload.width === undefined && privateReader(current())?.emptiesTexture(upload.source);
-  return { width: 0, height: 0, data: new Uint32Array([error, width, height, Number(emptied ?? false)]) };
-}
 
 /**
  * @param {any} source
@@ -83,7 +73,7 @@ function uploadedTexels(upload, errors, repeat) {
   const fromCopy = () => readFromCopy(upload, repeat);
   try {
     if (errors.length) {
-      return refusal(upload, errors[0]);
+      return refusal(upload, errors[0], () => privateReader(current()));
     }
     if (takesSourceSize && needsMeasuring(upload.source)) {
       privateReader(current())?.measureVideo(upload.source);

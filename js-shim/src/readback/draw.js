@@ -5,6 +5,10 @@ import { asWebgl2 } from './framebuffers.js';
 const VERTEX_SHADER = `attribute vec2 corner;
 void main() { gl_Position = vec4(corner, 0, 1); gl_PointSize = 4.0; }`;
 
+/** Copies the texture on unit 0 to a target of that size. */
+export const COPY_SHADER = `precision highp float; uniform highp sampler2D source; uniform vec2 size;
+void main() { gl_FragColor = texture2D(source, gl_FragCoord.xy / size); }`;
+
 /** What a fragment shader in GLSL ES 3.00 begins with. */
 export const VERSION_300 = '#version 300 es\n';
 
@@ -34,6 +38,21 @@ export function createProgram(gl, fragmentShader) {
 }
 
 /**
+ * Binds a new texture that is sampled texel by texel, whatever its size.
+ * @param {WebGLRenderingContext} gl
+ * @param {number} target
+ */
+export function createPlainTexture(gl, target) {
+  const texture = gl.createTexture();
+  gl.bindTexture(target, texture);
+  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  gl.texParameteri(target, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
+  gl.texParameteri(target, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+  return texture;
+}
+
+/**
  * Runs the current program for each pixel of the bound framebuffer.
  * @param {WebGLRenderingContext} gl
  * @param {number} width
@@ -46,16 +65,26 @@ export function drawOver(gl, width, height) {
 }
 
 /**
+ * @param {number} count
+ * @param {boolean} asFloats
+ */
+export function newPixels(count, asFloats) {
+  return new (asFloats ? Float32Array : Uint8Array)(count * 4);
+}
+
+/**
  * Runs the current program for each pixel of a new target, and reads the target.
  * @param {WebGLRenderingContext} gl
  * @param {number} width
  * @param {number} height
  * @param {boolean} asFloats
  * @param {typeof drawOver} [draw]
+ * @param {ReturnType<typeof newPixels>} [pixels] Where to read to.
  */
-export function drawAndRead(gl, width, height, asFloats, draw = drawOver) {
+export function drawAndRead(
+  gl, width, height, asFloats, draw = drawOver, pixels = newPixels(width * height, asFloats),
+) {
   const type = asFloats ? gl.FLOAT : gl.UNSIGNED_BYTE;
-  const pixels = new (asFloats ? Float32Array : Uint8Array)(width * height * 4);
   const internalFormat = (asFloats && asWebgl2(gl)?.RGBA32F) || gl.RGBA;
   const target = gl.createTexture();
   const framebuffer = gl.createFramebuffer();

@@ -1,13 +1,12 @@
 // Finds the texels of an upload by repeating it in a private context and sampling the result. A 2D canvas
 // would be quicker, but is wrong for low alpha and when colour conversion is off.
-import { builtin } from '../builtins/methods.js';
-import { VERSION_300, createProgram, drawAndRead, drawOver } from './draw.js';
+import { builtin, subarray } from '../builtins/methods.js';
+import {
+  COPY_SHADER, VERSION_300, createPlainTexture, createProgram, drawAndRead, drawOver, newPixels,
+} from './draw.js';
 import { asWebgl2 } from './framebuffers.js';
 import { channelsOf, isInteger, needsFloats, packTexels } from './packing.js';
 import { SRGB, SRGB_ALPHA, hasUnsureSize, rememberSize, unpackOffsets, uploadSize } from './texels.js';
-
-const COPY_SHADER = `precision highp float; uniform highp sampler2D source; uniform vec2 size;
-void main() { gl_FragColor = texture2D(source, gl_FragCoord.xy / size); }`;
 
 const FLOAT_EXTENSIONS = [
   'OES_texture_float',
@@ -150,12 +149,7 @@ export class TexelReader {
    */
   #withTexture(work, target = this.#gl.TEXTURE_2D) {
     const gl = this.#gl;
-    const texture = gl.createTexture();
-    gl.bindTexture(target, texture);
-    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    gl.texParameteri(target, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
-    gl.texParameteri(target, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    const texture = createPlainTexture(gl, target);
     try {
       return work();
     } finally {
@@ -218,11 +212,11 @@ export class TexelReader {
   #fetch(shader, width, rows, asFloats) {
     const gl = this.#gl;
     const first = gl.getUniformLocation(this.#useProgram(shader), 'first');
-    const rgba = new (asFloats ? Float32Array : Uint8Array)(width * rows * 4);
+    const rgba = newPixels(width * rows, asFloats);
     for (let row = 0; row < rows; row += BAND_ROWS) {
       gl.uniform1i(first, row);
-      const band = drawAndRead(gl, width, Math.min(BAND_ROWS, rows - row), asFloats);
-      builtin(rgba).set(band, row * width * 4);
+      const band = subarray(rgba, row * width * 4);
+      drawAndRead(gl, width, Math.min(BAND_ROWS, rows - row), asFloats, drawOver, band);
     }
     return rgba;
   }

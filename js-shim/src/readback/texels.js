@@ -92,6 +92,19 @@ export function sourceSize(source) {
   };
 }
 
+/**
+ * What stands for a source that the browser refuses: no size, and then the words of a `reel_refusal`.
+ * @param {Upload} upload
+ * @param {number} error
+ * @param {() => import('./reader.js').TexelReader | null | undefined} getReader
+ * @returns {Texels}
+ */
+export function refusal(upload, error, getReader) {
+  const { width, height } = sourceSize(upload.source);
+  const emptied = upload.width === undefined && getReader()?.emptiesTexture(upload.source);
+  return { width: 0, height: 0, data: new Uint32Array([error, width, height, Number(emptied ?? false)]) };
+}
+
 /** @param {Pick<Upload, 'source' | 'width' | 'height' | 'depth'>} upload */
 export function uploadSize({ source, width, height = 0, depth = 1 }) {
   return width === undefined ? { ...sourceSize(source), depth } : { width, height, depth };

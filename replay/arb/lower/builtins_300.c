@@ -33,8 +33,7 @@ static ir_ref area(ir_graph *graph, ir_ref x, ir_ref term) {
 }
 
 static ir_ref area_sine(ir_graph *graph, ir_ref x) {
-    ir_ref magnitude = area(graph, ir_abs(graph, x), IR_ONE);
-    return ir_select(graph, ir_less(graph, x, IR_ZERO), ir_neg(magnitude), magnitude);
+    return lower_with_sign_of(graph, area(graph, ir_abs(graph, x), IR_ONE), x);
 }
 
 static ir_ref area_tangent(ir_graph *graph, ir_ref x) {

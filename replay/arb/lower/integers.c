@@ -7,12 +7,12 @@
 
 static const double largest_exact = 1 << 24;
 
-static ir_ref with_sign_of(ir_graph *graph, ir_ref magnitude, ir_ref x) {
+ir_ref lower_with_sign_of(ir_graph *graph, ir_ref magnitude, ir_ref x) {
     return ir_select(graph, ir_less(graph, x, IR_ZERO), ir_neg(magnitude), magnitude);
 }
 
 ir_ref lower_truncate(ir_graph *graph, ir_ref x) {
-    return ir_has(graph, x, IR_WHOLE) ? x : with_sign_of(graph, ir_floor(graph, ir_abs(graph, x)), x);
+    return ir_has(graph, x, IR_WHOLE) ? x : lower_with_sign_of(graph, ir_floor(graph, ir_abs(graph, x)), x);
 }
 
 /* The added half keeps an exact quotient from falling just short through the rounded reciprocal. */
@@ -23,7 +23,7 @@ static ir_ref divide_integers(ir_graph *graph, ir_ref a, ir_ref b) {
     ir_ref dividend = ir_add(graph, ir_abs(graph, a), ir_constant(graph, 0.5f));
     ir_ref quotient = ir_floor(graph, ir_div(graph, dividend, ir_abs(graph, b)));
     ir_ref sign = ir_is_constant(graph, b) ? ir_neg_if(a, ir_is_negated(b)) : ir_mul(graph, a, b);
-    return with_sign_of(graph, quotient, sign);
+    return lower_with_sign_of(graph, quotient, sign);
 }
 
 static ir_ref obstacle(lowering *state, reel_position position, const char *subject, ir_ref a, ir_ref b) {

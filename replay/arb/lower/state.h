@@ -166,6 +166,7 @@ ir_ref lower_compare(ir_graph *graph, glsl_operator op, ir_ref a, ir_ref b);
 
 /* integers.c. Each gives an obstacle for what a float cannot stand in for. */
 
+ir_ref lower_with_sign_of(ir_graph *graph, ir_ref magnitude, ir_ref x);
 ir_ref lower_truncate(ir_graph *graph, ir_ref x);
 ir_ref lower_number(lowering *state, reel_position position, glsl_scalar scalar, glsl_base base);
 ir_ref lower_to_unsigned(lowering *state, reel_position position, ir_ref x, glsl_base from);

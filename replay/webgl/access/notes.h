@@ -85,9 +85,9 @@ static inline surface surface_layers(surface whole, uint32_t first, uint32_t cou
     return whole;
 }
 
-/* The aspects are in the order of the webgl_channel bits. */
+/* The aspects are in the order of the webgl_channel bits. The format may be NULL. */
 static inline bool format_has_aspect(const webgl_format *format, aspect part) {
-    return format->channels & (part == ASPECT_COLOR ? WEBGL_RGBA : WEBGL_ALPHA << part);
+    return format && format->channels & (part == ASPECT_COLOR ? WEBGL_RGBA : WEBGL_ALPHA << part);
 }
 
 /* `area` counts only for ACCESS_WRITE_AREA. */

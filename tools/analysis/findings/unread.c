@@ -165,10 +165,8 @@ static uint32_t written_bits(const webgl_context *context, const bound_image *im
         *all = image->point == WEBGL_DEPTH_POINT ? 1 : UINT8_MAX;
         return *all & (image->point == WEBGL_DEPTH_POINT ? settings->depth_mask : settings->stencil_mask);
     }
-    const uint32_t *mask = webgl_color_mask(context, image->point);
     *all = image->format->channels & WEBGL_RGBA;
-    return *all & ((mask[0] ? WEBGL_RED : 0) | (mask[1] ? WEBGL_GREEN : 0) | (mask[2] ? WEBGL_BLUE : 0) |
-                   (mask[3] ? WEBGL_ALPHA : 0));
+    return *all & webgl_written_channels(context, image->point);
 }
 
 static void read_textures(const event *now) {

@@ -24,11 +24,6 @@ static tracked_image *image_of(webgl_context *context, const void *owner) {
     return tracker_entry(context, &tracker_of(context)->images, owner, sizeof(tracked_image));
 }
 
-static bool has_aspect(const webgl_format *format, aspect which) {
-    static const uint8_t channels[ASPECT_COUNT] = {WEBGL_RGBA, WEBGL_DEPTH, WEBGL_STENCIL};
-    return format && format->channels & channels[which];
-}
-
 uint64_t image_hash(const webgl_image *size) {
     return HASH(0, size->format ? size->format - webgl_formats : -1, size->width, size->height, size->depth);
 }
@@ -95,7 +90,7 @@ static void define(webgl_context *context, const image_part *part, uint32_t laye
     image_part each = *part;
     for (each.aspect = 0; layers > 0 && each.aspect < ASPECT_COUNT; each.aspect++) {
         content **kept = &image->layers[each.aspect][part->level];
-        if (!*kept && (part->is_canvas || has_aspect(part->size.format, each.aspect))) {
+        if (!*kept && (part->is_canvas || format_has_aspect(part->size.format, each.aspect))) {
             *kept = calloc(MIN(layers, MOST_LAYERS), sizeof **kept);
             if (!*kept) {
                 webgl_out_of_memory(context);
@@ -152,7 +147,7 @@ image_part part_of_target(webgl_context *context, const webgl_framebuffer *frame
         attachment = &framebuffer->attachments[WEBGL_DEPTH_STENCIL_POINT];
     }
     const webgl_image *size = webgl_attachment_image(attachment);
-    if (!size || !has_aspect(size->format, which)) {
+    if (!size || !format_has_aspect(size->format, which)) {
         return (image_part){0};
     }
     const webgl_texture *texture = attachment->texture_target ? (webgl_texture *)attachment->object : NULL;
@@ -170,7 +165,7 @@ image_part part_of_target(webgl_context *context, const webgl_framebuffer *frame
 static void take_level(content *sum, tracked_image *image, const webgl_texture *texture, uint32_t level) {
     image_part part = part_of_level(image, texture, level);
     for (part.aspect = 0; part.aspect < ASPECT_COUNT; part.aspect++) {
-        if (has_aspect(part.size.format, part.aspect)) {
+        if (format_has_aspect(part.size.format, part.aspect)) {
             content held = part_read(&part);
             content_take(sum, &held);
         }

@@ -110,12 +110,6 @@ used_buffers use_buffers(webgl_context *context, uint32_t color_mask, bool depth
     return used;
 }
 
-static uint32_t written_channels(const webgl_context *context, uint32_t color) {
-    const uint32_t *mask = webgl_color_mask(context, color);
-    return (mask[0] ? WEBGL_RED : 0) | (mask[1] ? WEBGL_GREEN : 0) | (mask[2] ? WEBGL_BLUE : 0) |
-           (mask[3] ? WEBGL_ALPHA : 0);
-}
-
 static void test_against(step_log *log, const image_part *part) {
     if (part->image) {
         content held = note_held(log, part, 0);
@@ -138,7 +132,7 @@ static void draw(webgl_context *context, const webgl_draw *asked) {
 
     uint64_t area = draw_paints_over(self, context, asked) ? AREA_WHOLE : AREA_MIXED;
     for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
-        if (written_channels(context, i)) {
+        if (webgl_written_channels(context, i)) {
             write_outcome(log, &used.colors[i], i, area);
         }
     }
@@ -203,7 +197,7 @@ static void clear_buffers(webgl_context *context, uint32_t color_mask, bool dept
     used_buffers used = use_buffers(context, color_mask, depth && settings->depth_mask, stencil);
     for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
         const image_part *part = &used.colors[i];
-        uint32_t channels = written_channels(context, i);
+        uint32_t channels = webgl_written_channels(context, i);
         if (part->image && channels) {
             write_outcome(log, part, i,
                           scissored_area(context, part, !(part->size.format->channels & ~channels)));
