@@ -8,6 +8,7 @@ add_subdirectory(analysis)
 add_subdirectory(report)
 add_subdirectory(diff)
 add_subdirectory(needs)
+add_subdirectory(reproduce)
 add_subdirectory(conformance)
 add_subdirectory(cli)
 

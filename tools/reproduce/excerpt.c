@@ -1,0 +1,78 @@
+/* Trims the chosen frames into a temporary trace, and has what else all reproducers share. */
+#include "reproduce/excerpt.h"
+
+#include "base/json_writer.h"
+
+#include <glreel/trim.h>
+
+reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_error *error) {
+    *self = (excerpt){0};
+    reel_writer *writer = NULL;
+    reel_status status =
+        reel_input_frames(desc->input, desc->frames ? desc->frames : "last", &self->frames, error);
+    if (status == REEL_OK) {
+        status = temporary_file_open(&self->file, error);
+    }
+    if (status == REEL_OK) {
+        reel_writer_desc file = {.path = self->file.path.text, .overwrite = true};
+        status = reel_writer_open(&file, &writer, error);
+    }
+    if (status != REEL_OK) {
+        return status;
+    }
+    reel_trim_desc trim = {.path = desc->input->trace,
+                           .frames = &self->frames,
+                           .driver = desc->driver.no_gl ? NULL : &desc->driver,
+                           .add_pictures = true,
+                           .progress = desc->progress};
+    reel_sink sink = reel_writer_sink(writer);
+    reel_trim_result kept;
+    status = reel_trim(&trim, &sink, &kept, error);
+    self->counts = (reel_reproduce_result){.frames = kept.frames,
+                                           .calls = kept.calls,
+                                           .draws = reel_writer_summary(writer).draws,
+                                           .setup_calls = kept.setup_calls,
+                                           .setup_draws = kept.setup_draws};
+    reel_writer_destroy(writer);
+    return status;
+}
+
+void excerpt_close(excerpt *self) {
+    temporary_file_close(&self->file);
+    reel_set_free(&self->frames);
+}
+
+bool excerpt_ends_setup(const reel_record *record) {
+    static const char words[] = " of the original starts here";
+    const reel_value *text = &record->args[0];
+    return record->function->opcode == REEL_OP_note && text->type == REEL_TYPE_STRING && text->data &&
+           memmem(text->data, text->size, words, sizeof words - 1);
+}
+
+reel_status reproduce_prepare_file(const reel_reproduce_desc *desc, const char *path, reel_error *error) {
+    if (reel_is_same_file(desc->input->path, path)) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT, "%s is the input itself; name another file with -o",
+                              path);
+    }
+    struct stat info;
+    if (!desc->overwrite && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+        !reel_is_same_file("/dev/stdout", path)) {
+        return reel_error_set(error, REEL_ERROR_IO,
+                              "%s: the file exists; choose another name, or pass --force", path);
+    }
+    return reel_prepare_result(path, "reproducer", error);
+}
+
+void reel_reproduce_write_json(const reel_reproduce_result *result, const char *output, FILE *stream) {
+    json_writer json = {.stream = stream, .indented_depth = 1};
+    json_begin_object(&json, NULL);
+    json_string(&json, "output", output);
+    json_integer(&json, "frames", (int64_t)result->frames);
+    json_integer(&json, "calls", (int64_t)result->calls);
+    json_integer(&json, "draws", (int64_t)result->draws);
+    json_integer(&json, "setup_calls", (int64_t)result->setup_calls);
+    json_integer(&json, "setup_draws", (int64_t)result->setup_draws);
+    json_integer(&json, "bytes", (int64_t)result->size);
+    json_end_object(&json);
+    json_finish(&json);
+}

@@ -1,0 +1,26 @@
+/* What a reproducer is written from: the chosen frames, trimmed into a temporary trace. */
+#ifndef REPRODUCE_EXCERPT_H
+#define REPRODUCE_EXCERPT_H
+
+#include "base/file.h"
+
+#include <glreel/reproduce.h>
+
+/* A zeroed one is closed. */
+typedef struct excerpt {
+    temporary_file file;          /* `file.path.text` opens the trace, whose frames count from 0. */
+    reel_set frames;              /* Their numbers in the original. */
+    reel_reproduce_result counts; /* All but the size. */
+} excerpt;
+
+/* Close it after a failure too. */
+reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_error *error);
+void excerpt_close(excerpt *self);
+
+/* Whether the record is the note that stands between the calls of other frames and a run of chosen ones. */
+bool excerpt_ends_setup(const reel_record *record);
+
+/* Finds out before the work whether `path` may be written: it is not the input, and is new or may go. */
+reel_status reproduce_prepare_file(const reel_reproduce_desc *desc, const char *path, reel_error *error);
+
+#endif
