@@ -37,7 +37,7 @@ TAGGED_VALUES = {
 LISTS = {"floats": "append.floatList", "ints": "append.intList", "uints": "append.uintList"}
 RECORDING_IMPORTS = ("import * as stage from 'shim/stream/stage.js';",
                      "import * as tagged from 'shim/stream/values.js';")
-RESERVED_NAMES = ("append", "at", "begin", "current", "frames", "lists", "native", "observers", "rangeLength",
+RESERVED_NAMES = ("append", "at", "begin", "clock", "current", "frames", "lists", "native", "observers", "rangeLength",
                   "rangeOffset", "ranges", "recorded", "result", "stage", "stamps", "tagged")
 STAMPED_KINDS = [kind for kind in description.OBJECT_KINDS if kind not in ("object", "context")]
 HELPERS = {"begin": "stage", "enterCall": "current", "enterDraw": "frames",
@@ -239,10 +239,19 @@ def local_copies(code):
             yield f"var {name} = {module}.{name};"
 
 
+def native_function(function):
+    """Calls that can take long are timed. Buffer uploads are too frequent for that."""
+    native = f"builtins.uncurry(native.{function.name})"
+    if "compiles" in function.flags:
+        return f"clock.timed(clock.COMPILING, {native})"
+    if "upload" in function.flags and "level" in names(function):
+        return f"clock.timed(clock.UPLOADING, {native})"
+    return f"clock.timed(clock.READING, {native})" if "waits" in function.flags else native
+
+
 def wrapper_factory(functions):
     code = "\n".join(line for function in functions for line in wrapper(function))
-    natives = [f"var native_{function.identifier} = builtins.uncurry(native.{function.name});"
-               for function in functions]
+    natives = [f"var native_{function.identifier} = {native_function(function)};" for function in functions]
     return "\n".join(["(native) => {", *local_copies(code), *natives, "return {", code, "};", "}"])
 
 
@@ -268,6 +277,7 @@ def wrappers(api):
     return [
         "import * as append from 'shim/stream/append.js';",
         "import * as builtins from 'shim/builtins/methods.js';",
+        "import * as clock from 'shim/clock.js';",
         "import * as current from 'shim/contexts/current.js';",
         "import * as frames from 'shim/contexts/frames.js';",
         "import * as lists from 'shim/calls/lists.js';",

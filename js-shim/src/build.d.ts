@@ -26,6 +26,7 @@ declare module 'generated/writers.js' {
   export const OPCODE_digest: number;
   export const OPCODE_endFrame: number;
   export const OPCODE_page: number;
+  export const OPCODE_pageTime: number;
   export const OPCODE_present: number;
   export const OPCODE_recorderTime: number;
   export const OPCODE_unrecorded: number;

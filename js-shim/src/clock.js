@@ -11,27 +11,68 @@ export function now() {
   return origin + sinceOrigin();
 }
 
-let recorderMilliseconds = 0;
+/** What a frame's time goes to: `recorderTime`, and then the fields of `pageTime`. */
+const RECORDER = 0;
+export const COMPILING = 1;
+export const UPLOADING = 2;
+export const READING = 3;
+export const BUSY = 4;
+export const WAITING = 5;
+
+let microseconds = new Uint32Array(WAITING + 1);
+let isTiming = false;
+
+/**
+ * @param {number} use
+ * @param {number} milliseconds
+ */
+export function addTime(use, milliseconds) {
+  microseconds[use] += milliseconds * 1000;
+}
+
+/**
+ * Work inside other timed work is a part of that.
+ * @template Result
+ * @param {number} use
+ * @param {() => Result} work
+ */
+export function timeAs(use, work) {
+  if (isTiming) {
+    return work();
+  }
+  const start = sinceOrigin();
+  isTiming = true;
+  try {
+    return work();
+  } finally {
+    isTiming = false;
+    addTime(use, sinceOrigin() - start);
+  }
+}
+
+/**
+ * @param {number} use
+ * @param {(...args: any[]) => any} call
+ * @returns {typeof call}
+ */
+export function timed(use, call) {
+  return (...args) => timeAs(use, () => call(...args));
+}
 
 /**
  * Runs something that the page waits for only because it is being recorded.
  * @template Result
- * @param {() => Result} work Never nested.
+ * @param {() => Result} work
  */
 export function asRecorder(work) {
-  const start = sinceOrigin();
-  try {
-    return work();
-  } finally {
-    recorderMilliseconds += sinceOrigin() - start;
-  }
+  return timeAs(RECORDER, work);
 }
 
-/** The microseconds of such work since this was last asked. */
-export function takeRecorderTime() {
-  const microseconds = Math.round(recorderMilliseconds * 1000);
-  recorderMilliseconds = 0;
-  return microseconds;
+/** The microseconds of each use since this was last asked. */
+export function takeTimes() {
+  const taken = microseconds;
+  microseconds = new Uint32Array(WAITING + 1);
+  return taken;
 }
 
 let startTime = now();

@@ -153,6 +153,48 @@ test('by default the first frames have reference pictures, and then about one a 
   assert.ok(taken.filter(Boolean).length <= 3 + Math.ceil(times.at(-1)), `${taken} at ${times}`);
 });
 
+test('a frame tells a busy thread from a rest, and times the calls that can wait', async () => {
+  const { named } = await runRecorded(async () => {
+    const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl');
+    const sleep = () => new Promise((resolve) => setTimeout(resolve, 500));
+    const spin = () => {
+      for (const end = performance.now() + 500; performance.now() < end;);
+    };
+    const spinWhileHidden = async () => {
+      Object.defineProperty(document, 'hidden', { value: true, configurable: true });
+      await sleep().then(spin).then(sleep);
+      delete document.hidden;
+    };
+    const ask = () => {
+      const shader = gl.createShader(gl.VERTEX_SHADER);
+      const texels = new Uint8Array(512 * 512);
+      gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+      for (let turn = 0; turn < 50; turn++) {
+        gl.compileShader(shader);
+        gl.getShaderParameter(shader, gl.COMPILE_STATUS);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.ALPHA, 512, 512, 0, gl.ALPHA, gl.UNSIGNED_BYTE, texels);
+        gl.getError();
+      }
+    };
+    const rest = () => new Promise(requestAnimationFrame).then(sleep);
+    for (const work of [sleep, spin, rest, spinWhileHidden, ask]) {
+      await work();
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }, ['--reference-every', 0]);
+  const ends = named('endFrame').map(({ args }) => args.microseconds);
+  const [, spun, rested, hidden, asked] = named('pageTime').map(({ args }, frame) => {
+    return { ...args, unused: ends[frame] - ends[frame - 1] - args.busy - args.waiting };
+  });
+  assert.ok(spun.busy >= 400_000, JSON.stringify(spun));
+  assert.deepEqual([spun.compiling, spun.uploading, spun.reading], [0, 0, 0]);
+  assert.ok(rested.unused >= 100_000, JSON.stringify(rested));
+  assert.ok(hidden.unused >= 1_400_000, JSON.stringify(hidden));
+  assert.ok(asked.compiling && asked.uploading && asked.reading, JSON.stringify(asked));
+});
+
 test('an extension that glreel does not know is hidden', async () => {
   const offerAnother = (page) => page.addInitScript(() => {
     const { prototype } = WebGLRenderingContext;

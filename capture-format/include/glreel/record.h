@@ -67,8 +67,10 @@ typedef enum reel_flag {
     REEL_FLAG_DELETE = 1 << 9,
     REEL_FLAG_INDEXED = 1 << 10, /* Of a draw, as is the next. */
     REEL_FLAG_INSTANCED = 1 << 11,
-    REEL_FLAG_PAINTS = 1 << 12, /* Changes the framebuffer, and is neither a draw nor `clear`. */
-    REEL_FLAG_WEBGL2 = 1 << 13, /* Only WebGL 2, or one of its extensions, has it. */
+    REEL_FLAG_PAINTS = 1 << 12,   /* Changes the framebuffer, and is neither a draw nor `clear`. */
+    REEL_FLAG_WEBGL2 = 1 << 13,   /* Only WebGL 2, or one of its extensions, has it. */
+    REEL_FLAG_COMPILES = 1 << 14, /* Or may wait for a compile or a link. */
+    REEL_FLAG_WAITS = 1 << 15,    /* May wait for the GPU. */
 } reel_flag;
 
 typedef struct reel_parameter {

@@ -1,7 +1,7 @@
 // The forms of texImage and texSubImage that take an image, a canvas, a video or the like.
 import { IMAGE_UPLOADS } from 'generated/writers.js';
 import { builtin } from '../builtins/methods.js';
-import { asRecorder } from '../clock.js';
+import { UPLOADING, asRecorder, timeAs } from '../clock.js';
 import { current, enter } from '../contexts/current.js';
 import { privateReader } from '../contexts/private.js';
 import { readFromTexture, storedFormat } from '../readback/texture.js';
@@ -105,7 +105,7 @@ function wrapUpload(call, { describe, write }) {
       // Only its error tells that the browser refused a source, so earlier errors are set aside.
       const context = current();
       asRecorder(() => takeErrors(context));
-      callWith(source);
+      timeAs(UPLOADING, () => callWith(source));
       flushIfLate();
       asRecorder(() => {
         const errors = takeErrors(context);

@@ -3,12 +3,13 @@
 // First, to put it early in the bundle: see `enterCall`.
 import { current, enter, enterCall, resetActive } from './current.js';
 import * as write from 'generated/writers.js';
-import { getStartTime, now, soon, takeRecorderTime } from '../clock.js';
+import { getStartTime, now, soon, takeTimes } from '../clock.js';
 import { readFramebuffer } from '../readback/framebuffers.js';
 import { settings } from '../settings.js';
 import { forgetSource } from '../stream/append.js';
 import { endIsNear, hangUp, onStopRequest, recording } from '../stream/link.js';
 import { STAGE_WORDS, flush, flushIfLate, flushLater, onFlushTimer, used } from '../stream/stage.js';
+import { endFramePace } from './pace.js';
 import { sendKeptPictures, takePictures } from './pictures.js';
 import {
   awaitCompositing, compositedWindow, insideResizeObserver, stopAwaitingCompositing,
@@ -70,8 +71,9 @@ function presentContexts(isLastFrame, beforeCompositing) {
   }
   const pictures = takePictures(drawn, frame++, isLastFrame || endIsNear);
   drawn.forEach((painted, context) => painted && context.buffer.markPresented(beforeCompositing));
+  endFramePace();
   const time = Math.round((now() - getStartTime()) * 1000);
-  return { ...pictures, recorderTime: takeRecorderTime(), time };
+  return { ...pictures, times: takeTimes(), time };
 }
 
 /** @param {boolean} [beforeCompositing] */

@@ -15,8 +15,8 @@ import { binary, highWord, image } from './values.js';
  * @typedef {object} FrameEnd
  * @property {Presented[]} presented
  * @property {boolean} isKept Its thread has kept pictures of it, which follow if no other frame does.
- * @property {number} recorderTime In microseconds, like the next.
- * @property {number} time
+ * @property {Uint32Array} times From `takeTimes`.
+ * @property {number} time In microseconds.
  */
 
 /**
@@ -41,7 +41,7 @@ function pixelsOf(picture, onFailure) {
  * @param {() => void} onBitmapFailure
  * @returns {import('./encode.js').Record[]}
  */
-export function frameRecords({ presented, recorderTime, time }, current, onBitmapFailure) {
+export function frameRecords({ presented, times, time }, current, onBitmapFailure) {
   /** @type {import('./encode.js').Record[]} */
   const records = [];
   const { push: add } = builtin(records);
@@ -55,7 +55,9 @@ export function frameRecords({ presented, recorderTime, time }, current, onBitma
       add([opcodes.OPCODE_digest, [digest.width, digest.height, digest.hash, binary(digest.cells)]]);
     }
   }
+  const [recorderTime, ...pageTime] = times;
   add([opcodes.OPCODE_recorderTime, [recorderTime]]);
+  add([opcodes.OPCODE_pageTime, pageTime]);
   add([opcodes.OPCODE_endFrame, [time, highWord(time)]]);
   return records;
 }

@@ -1,7 +1,7 @@
 // Records gather in one fixed buffer, which lets the compiler treat its address and size as constants.
 // What leaves it is a chunk of whole records, so chunks from several threads can be interleaved.
 import { copyInto, subarray } from '../builtins/methods.js';
-import { later, now } from '../clock.js';
+import { asRecorder, later, now } from '../clock.js';
 import { encodeInto, encodeRecords, recordWords } from './encode.js';
 import { REUSED_BYTES, giveUp, sendRecords, spareBuffer } from './link.js';
 
@@ -165,7 +165,7 @@ export function writeRecord(opcode, fields) {
     flush();
   }
   if (count >= STAGE_WORDS) {
-    send(count * 4, () => encodeRecords([opcode, fields]), null);
+    asRecorder(() => send(count * 4, () => encodeRecords([opcode, fields]), null));
   } else {
     encodeInto(words, bytes, used, opcode, fields);
     used += count;

@@ -40,7 +40,7 @@ static reel_status add_note(emitter *out, const reel_record *record, reel_error 
 static bool needs_context(reel_opcode opcode) {
     return opcode != REEL_OP_page && opcode != REEL_OP_endFrame && opcode != REEL_OP_release &&
            opcode != REEL_OP_note && opcode != REEL_OP_recorderTime && opcode != REEL_OP_pageFailed &&
-           opcode != REEL_OP_unrecorded;
+           opcode != REEL_OP_unrecorded && opcode != REEL_OP_pageTime;
 }
 
 static reel_status emit_record(emitter *out, uint64_t index, const reel_record *record, reel_error *error) {
