@@ -18,6 +18,12 @@ static void print_text(const reel_trim_result *result, const reel_trim_desc *des
     cli_result("%s: %" PRIu64 " frame%s, %" PRIu64 " call%s, %s (the original has %s)", output,
                result->frames, cli_plural(result->frames), result->calls, cli_plural(result->calls),
                size_of(output).text, size_of(input).text);
+    if (desc->draws) {
+        uint64_t chosen = result->draws - result->setup_draws - result->input_draws;
+        cli_result(
+            "  kept of the chosen frames: %" PRIu64 " chosen draw%s, and %" PRIu64 " whose result%s needed",
+            chosen, cli_plural(chosen), result->input_draws, result->input_draws == 1 ? " is" : "s are");
+    }
     if (result->setup_calls) {
         cli_result("  kept from other frames: %" PRIu64 " call%s, with %" PRIu64 " draw%s",
                    result->setup_calls, cli_plural(result->setup_calls), result->setup_draws,
@@ -90,16 +96,22 @@ static int trim(const cli_args *args, const reel_input *source, const reel_trim_
 static int run(const cli_args *args) {
     const char *output = cli_value(args, "--output");
     const char *frames_text = cli_value(args, "--frames");
+    const char *draws_text = cli_value(args, "--draws");
     reel_replayer_desc driver;
     reel_trim_desc desc = {.drop_redundant = cli_flag(args, "--drop-redundant"),
                            .driver = cli_flag(args, "--no-gl") ? NULL : &driver,
-                           .add_pictures = frames_text != NULL,
+                           .add_pictures = frames_text || draws_text,
+                           .drops_inputs = cli_flag(args, "--drop-inputs"),
                            .progress = cli_progress_line};
     if (!output) {
         return cli_usage_error(args, "say where to write the trimmed trace, with -o FILE");
     }
-    if (!frames_text && !desc.drop_redundant) {
-        return cli_usage_error(args, "say what to keep with --frames SET, or pass --drop-redundant");
+    if (!frames_text && !draws_text && !desc.drop_redundant) {
+        return cli_usage_error(args,
+                               "say what to keep with --frames SET or --draws SET, or pass --drop-redundant");
+    }
+    if (desc.drops_inputs && !draws_text) {
+        return cli_usage_error(args, "--drop-inputs needs --draws SET");
     }
     if (reel_is_same_file(args->inputs[0], output)) {
         return cli_usage_error(args, "%s is the trace to be trimmed; write to another file", output);
@@ -109,11 +121,15 @@ static int run(const cli_args *args) {
         return EXIT_BAD_INPUT;
     }
     reel_set frames = {0};
-    bool is_usable = !frames_text || trace_input_frames(&input, frames_text, &frames);
+    reel_set draws = {0};
+    bool is_usable = (!frames_text || trace_input_frames(&input, frames_text, &frames)) &&
+                     (!draws_text || trace_input_calls(&input, draws_text, &draws));
+    desc.draws = draws_text ? &draws : NULL;
     desc.path = input.trace;
     desc.frames = frames_text ? &frames : NULL;
     int status = is_usable ? trim(args, &input, &desc, output) : EXIT_BAD_INPUT;
     reel_set_free(&frames);
+    reel_set_free(&draws);
     reel_input_close(&input);
     return status;
 }
@@ -129,10 +145,14 @@ const cli_command cli_command_trim = {
         "In the new trace the chosen frames count from 0.",
     .examples = "glreel trim game.reel --frames 4210 -o bug.reel\n"
                 "glreel trim game.reel --frames 100-110,last -o sample.reel\n"
+                "glreel trim game.reel --draws 88120,88164 -o two-draws.reel\n"
                 "glreel trim game.reel --drop-redundant -o lean.reel",
     .options =
         (const cli_option[]){
             {"--frames", NULL, "SET", "The frames to keep, like 3, 10-20,45 or last."},
+            {"--draws", NULL, "SET",
+             "Keep only these draws, by call number, and the draws that they read from."},
+            {"--drop-inputs", NULL, NULL, "With --draws, leave out even the draws that they read from."},
             {"--output", "-o", "FILE", "The trace to write."},
             {"--drop-redundant", NULL, NULL, "Leave out the calls that set state to the value that it has."},
             {"--force", NULL, NULL, "Replace FILE if it exists."},

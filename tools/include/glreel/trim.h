@@ -20,7 +20,15 @@ typedef struct reel_trim_desc {
     bool add_pictures; /* Frames with no picture of the browser's get one from that driver, marked as such. */
 
     reel_progress progress;
-    uint64_t reserved[8];
+
+    /*
+     * Optional. Call numbers: of the chosen frames, only these draws are kept, with what they need. That
+     * includes draws into other targets that they read. The browser's pictures no longer hold, and are left
+     * out. With no `frames`, the frames that have these draws are the chosen ones.
+     */
+    const reel_set *draws;
+    uint32_t drops_inputs; /* With `draws`: no other draw is kept, whatever the chosen ones then read. */
+    uint64_t reserved[6];
 } reel_trim_desc;
 
 typedef struct reel_trim_result {
@@ -34,7 +42,10 @@ typedef struct reel_trim_result {
     reel_error driver_failure; /* The reason for that, if it is the driver. */
     bool needed_driver; /* The result might be smaller with a driver, but none was given or it failed. */
     reel_error damage;  /* REEL_ERROR_INCOMPLETE when the trace ended before the chosen frames did. */
-    uint64_t reserved[8];
+    uint64_t draws;     /* All that were written. */
+    uint64_t
+        input_draws; /* With `draws`: those of the chosen frames that are kept only for what they make. */
+    uint64_t reserved[6];
 } reel_trim_result;
 
 /*

@@ -17,7 +17,8 @@ typedef struct log_entry {
 /* A zeroed one is empty. */
 typedef struct access_log {
     uint64_t count;
-    bytes newest; /* The entries that are not in the file. */
+    bool has_chosen_draws; /* The wanted draws have their targets to themselves. */
+    bytes newest;          /* The entries that are not in the file. */
     bytes packed;
     bytes chunk_sizes;
     temporary_file file;

@@ -1,5 +1,6 @@
 /* The first pass of a trim: runs the trace without GL, and logs what each record reads and changes. */
 #include "base/arena.h"
+#include "inspect/trim/chosen_draws.h"
 #include "inspect/trim/passes.h"
 #include "play/replayer.h"
 
@@ -26,6 +27,7 @@ typedef struct logger {
     webgl_session *session;
     map origins; /* By context. */
     arena pool;
+    target_claims claims;
 } logger;
 
 static error_origins *origins_of(logger *self, uint32_t context) {
@@ -96,9 +98,29 @@ static bool is_wanted_in_itself(const reel_trim_desc *desc, const reel_record *r
     case REEL_OP_release:
     case REEL_OP_unrecorded: /* Written at the end, whichever frame it is in. */
         return false;
+    case REEL_OP_standIn:
+    case REEL_OP_earlierPicture:
+    case REEL_OP_canvasCopy: /* These three are about a picture of all the frame's draws. */
+    case REEL_OP_digest:
+    case REEL_OP_replayed:
+        return !desc->draws && trim_is_chosen(desc, record);
     default:
-        return trim_is_chosen(desc, record);
+        break;
     }
+    uint32_t flags = record->function->flags;
+    bool is_left_out = desc->draws && !(flags & REEL_FLAG_EVENT) &&
+                       !(flags & REEL_FLAG_DRAW && reel_set_has(desc->draws, record->call));
+    return !is_left_out && trim_is_chosen(desc, record);
+}
+
+/* Empties the entry of a draw that gives way to the chosen ones. False when out of memory. */
+static bool keep_to_chosen_draws(logger *self, log_entry *entry) {
+    bool is_other_draw = entry->is_draw && !entry->is_wanted;
+    if (is_other_draw && (self->desc->drops_inputs || claims_exclude(&self->claims, entry))) {
+        *entry = (log_entry){0};
+    }
+    /* A canvas that is shown is set aside for the draws before that, which the selection sees to. */
+    return (entry->is_wanted && !entry->is_draw) || claims_follow(&self->claims, entry);
 }
 
 static uint64_t painter_of(const webgl_context *context, const log_entry *entry) {
@@ -118,7 +140,7 @@ static reel_status log_record(void *user, const reel_record *record, const reel_
         .slots = BYTES_ITEMS(&access->slots, slot_access),
         .slot_count = (uint32_t)BYTES_COUNT(&access->slots, slot_access),
         .is_wanted = is_wanted_in_itself(self->desc, record),
-        .is_draw = record->function->flags & REEL_FLAG_DRAW,
+        .is_draw = record->function->flags & REEL_FLAG_DRAW || record->function->opcode == REEL_OP_standIn,
         .areas = BYTES_ITEMS(&access->areas, webgl_rectangle),
     };
     if (entry.is_draw) {
@@ -128,7 +150,9 @@ static reel_status log_record(void *user, const reel_record *record, const reel_
         self->found->redundant_calls += entry.is_wanted;
         entry = (log_entry){0};
     }
-    if (access->slots.failed || !follow_errors(self, record, &entry.is_wanted)) {
+    self->found->wanted_draws += entry.is_draw && entry.is_wanted;
+    if (access->slots.failed || (self->desc->draws && !keep_to_chosen_draws(self, &entry)) ||
+        !follow_errors(self, record, &entry.is_wanted)) {
         return error_out_of_memory(error);
     }
     return access_log_add(&self->found->log, &entry, error);
@@ -142,6 +166,7 @@ reel_status trim_dry_run(const reel_trim_desc *desc, dry_run *found, reel_error 
         return status;
     }
     logger self = {.desc = desc, .found = found, .session = replayer->session};
+    found->log.has_chosen_draws = desc->draws != NULL;
     self.session->lists_access = true;
     reel_play_desc play = {
         .path = desc->path,
@@ -157,6 +182,7 @@ reel_status trim_dry_run(const reel_trim_desc *desc, dry_run *found, reel_error 
     status = reel_play(&play, error);
     reel_replayer_destroy(replayer);
     map_free(&self.origins);
+    map_free(&self.claims.owners);
     arena_free(&self.pool);
     return status == REEL_END ? REEL_OK : status;
 }

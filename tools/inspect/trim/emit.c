@@ -62,6 +62,11 @@ static reel_status emit_record(emitter *out, uint64_t index, const reel_record *
             }
         }
     }
+    if (opcode == REEL_OP_present && out->desc->draws) {
+        reel_record bare = *record;
+        bare.args[0] = (reel_value){0};
+        return out->receive(out->user, index, &bare, error);
+    }
     return out->receive(out->user, index, record, error);
 }
 

@@ -9,6 +9,7 @@
 typedef struct dry_run {
     access_log log; /* An entry for each record up to the end of the last chosen frame. */
     uint64_t redundant_calls;
+    uint64_t wanted_draws;
     reel_error damage; /* REEL_ERROR_INCOMPLETE when the trace ended before that. */
 } dry_run;
 

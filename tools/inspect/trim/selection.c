@@ -5,6 +5,8 @@
  */
 #include "inspect/trim/selection.h"
 
+#include "inspect/trim/chosen_draws.h"
+
 #include <stdlib.h>
 
 /* Past this, replaced areas are not remembered, which only keeps more. */
@@ -32,6 +34,7 @@ typedef struct selector {
     selection *chosen;
     const map *doubted;
     map slots;
+    target_claims *claims; /* NULL unless draws are chosen. */
     uint64_t time;
     bool failed;
 } selector;
@@ -226,6 +229,10 @@ static void pair_ends(selector *select, uint64_t index, const log_entry *entry, 
 static bool visit(void *user, uint64_t index, const log_entry *entry) {
     selector *select = user;
     bool is_kept = entry->is_wanted || is_needed(select, entry);
+    if (is_kept && select->claims) {
+        is_kept = !claims_exclude(select->claims, entry);
+        select->failed |= is_kept && !claims_follow(select->claims, entry);
+    }
     pair_ends(select, index, entry, is_kept);
     if (is_kept) {
         keep(select->chosen, index);
@@ -241,13 +248,16 @@ reel_status selection_make(selection *chosen, access_log *log, const map *doubte
     if (!chosen->kept) {
         return error_out_of_memory(error);
     }
-    selector select = {.chosen = chosen, .doubted = doubted};
+    target_claims claims = {0};
+    selector select = {
+        .chosen = chosen, .doubted = doubted, .claims = log->has_chosen_draws ? &claims : NULL};
     reel_status status = access_log_rewind(log, visit, &select, error);
     size_t cursor = 0;
     for (const map_entry *entry; (entry = map_next(&select.slots, &cursor));) {
         free_state(entry->value);
     }
     map_free(&select.slots);
+    map_free(&claims.owners);
     return status;
 }
 

@@ -1,6 +1,7 @@
 /* Puts the passes of a trim together: the dry run, the selection, its trials on a driver, and writing. */
 #include "base/file.h"
 #include "base/json_writer.h"
+#include "inspect/trim/chosen_draws.h"
 #include "inspect/trim/passes.h"
 #include "inspect/trim/pictures.h"
 
@@ -56,6 +57,12 @@ static reel_status write_record(void *user, uint64_t index, const reel_record *r
         result->calls++;
         result->setup_calls += !trim_is_chosen(out->desc, record);
     }
+    if (record->function->flags & REEL_FLAG_DRAW) {
+        bool is_chosen = trim_is_chosen(out->desc, record);
+        result->draws++;
+        result->setup_draws += !is_chosen;
+        result->input_draws += is_chosen && out->desc->draws && !reel_set_has(out->desc->draws, record->call);
+    }
     result->frames += record->function->opcode == REEL_OP_endFrame;
     return picture_adder_add(&out->pictures, &renumbered, error);
 }
@@ -65,6 +72,11 @@ reel_status trim_select(const reel_trim_desc *desc, selection *chosen, reel_trim
     *chosen = (selection){0};
     dry_run found;
     reel_status status = trim_dry_run(desc, &found, error);
+    if (status == REEL_OK && desc->draws && desc->draws->count && !found.wanted_draws &&
+        found.damage.status == REEL_OK) {
+        status = reel_error_set(error, REEL_ERROR_ARGUMENT,
+                                "%s: none of the chosen calls is a draw of the chosen frames", desc->path);
+    }
     if (status == REEL_OK) {
         status = selection_make(chosen, &found.log, NULL, error);
     }
@@ -72,7 +84,6 @@ reel_status trim_select(const reel_trim_desc *desc, selection *chosen, reel_trim
         status = select_fewer_draws(desc, &found.log, chosen, result, error);
     }
     result->damage = found.damage;
-    result->setup_draws = chosen->setup_draws;
     result->redundant_calls = found.redundant_calls;
     access_log_free(&found.log);
     return status;
@@ -114,8 +125,8 @@ static reel_status copy_unrecorded(const char *path, const reel_sink *sink, reel
     return status;
 }
 
-reel_status reel_trim(const reel_trim_desc *desc, const reel_sink *sink, reel_trim_result *result,
-                      reel_error *error) {
+static reel_status trim_frames(const reel_trim_desc *desc, const reel_sink *sink, reel_trim_result *result,
+                               reel_error *error) {
     reel_trim_result counts = {0};
     selection chosen;
     reel_status status = trim_select(desc, &chosen, &counts, error);
@@ -141,6 +152,24 @@ reel_status reel_trim(const reel_trim_desc *desc, const reel_sink *sink, reel_tr
     return status;
 }
 
+reel_status reel_trim(const reel_trim_desc *desc, const reel_sink *sink, reel_trim_result *result,
+                      reel_error *error) {
+    if (desc->frames || !desc->draws) {
+        return trim_frames(desc, sink, result, error);
+    }
+    reel_set frames;
+    reel_trim_desc with_frames = *desc;
+    with_frames.frames = &frames;
+    reel_status status = frames_of_draws(desc->path, desc->draws, &frames, error);
+    if (status == REEL_OK) {
+        status = trim_frames(&with_frames, sink, result, error);
+    } else if (result) {
+        *result = (reel_trim_result){0};
+    }
+    reel_set_free(&frames);
+    return status;
+}
+
 void reel_trim_write_json(const reel_trim_result *result, const char *input, const char *output,
                           FILE *stream) {
     json_writer json = {.stream = stream, .indented_depth = 1};
@@ -148,6 +177,8 @@ void reel_trim_write_json(const reel_trim_result *result, const char *input, con
     json_string(&json, "output", output);
     json_integer(&json, "frames", (int64_t)result->frames);
     json_integer(&json, "calls", (int64_t)result->calls);
+    json_integer(&json, "draws", (int64_t)result->draws);
+    json_integer(&json, "input_draws", (int64_t)result->input_draws);
     json_integer(&json, "setup_calls", (int64_t)result->setup_calls);
     json_integer(&json, "setup_draws", (int64_t)result->setup_draws);
     json_integer(&json, "redundant_calls", (int64_t)result->redundant_calls);
