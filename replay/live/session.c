@@ -1,6 +1,7 @@
 /* Hands a running page's records to the WebGL implementation. */
 #include "live/session.h"
 
+#include "play/edits/edits.h"
 #include "play/replayer.h"
 #include "webgl/context/context.h"
 
@@ -20,11 +21,12 @@ reel_status live_session_open(live_session *self, const live_session_desc *desc,
         return error_out_of_memory(error);
     }
     live_replace_handlers(self);
-    return REEL_OK;
+    return shader_edits_begin(self->webgl, desc->options.replayer.replace_shaders, false, error);
 }
 
 void live_session_close(live_session *self) {
     watch_show_stage(watch_of_this_process, WATCH_CLOSING_DRIVER, 0);
+    shader_edits_end(self->webgl);
     webgl_session_destroy(self->webgl);
     resolver_close(&self->resolver);
     live_forget_canvases(self);

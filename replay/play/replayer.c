@@ -5,6 +5,7 @@
 #include "gles/backend.h"
 #include "null/backend.h"
 #include "play/child.h"
+#include "play/edits/edits.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -58,7 +59,8 @@ reel_status reel_replayer_create(const reel_replayer_desc *desc, reel_replayer *
     reel_status status = replayer_open_backend(&replayer->resolver, desc, error);
     if (status == REEL_OK) {
         replayer->session = recorded_session_create(&replayer->resolver.table);
-        status = replayer->session ? REEL_OK : error_out_of_memory(error);
+        status = replayer->session ? shader_edits_begin(replayer->session, desc->replace_shaders, true, error)
+                                   : error_out_of_memory(error);
     }
     if (status != REEL_OK) {
         reel_replayer_destroy(replayer);
@@ -71,6 +73,7 @@ reel_status reel_replayer_create(const reel_replayer_desc *desc, reel_replayer *
 void reel_replayer_destroy(reel_replayer *replayer) {
     if (replayer) {
         watch_show_stage(replayer->watch, WATCH_CLOSING_DRIVER, 0);
+        shader_edits_end(replayer->session);
         recorded_session_destroy(replayer->session);
         resolver_close(&replayer->resolver);
         watch_show_stage(replayer->watch, WATCH_CLOSING_DRIVER, -1);

@@ -43,6 +43,7 @@ typedef struct webgl_session {
     map objects;            /* By id: each webgl_object that is not gone. */
     reel_error failure;     /* After one, the session takes no more calls. */
     void *user;
+    struct shader_edits *edits; /* For the handlers of replay/play/edits. */
 
     /* What the last call did. */
     reel_effect effect;

@@ -3,14 +3,12 @@
 
 #include "glsl/title.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum {
-    MAX_TITLE_LENGTH = 80,
-    NAME_HASH_SHIFT = 16 /* Leaves twelve hexadecimal digits. */
+    MAX_TITLE_LENGTH = 80
 };
 
 /* Each public struct is the start of one of these three. */
@@ -120,11 +118,9 @@ static const glsl_line_map *keep_line_map(arena *memory, const glsl_line_map *gi
     return kept->visits && kept->runs && (kept->error.message || !message) ? kept : NULL;
 }
 
-static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc *desc, uint64_t hash) {
+static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc *desc) {
     reel_shader *shader = &stored->shader;
-    char name[sizeof "0123456789ab.vert"];
-    snprintf(name, sizeof name, "%012" PRIx64 ".%s", hash >> NAME_HASH_SHIFT,
-             desc->stage == REEL_VERTEX ? "vert" : "frag");
+    glsl_file_name name = glsl_source_file_name(desc->stage, desc->original, desc->original_length);
     *shader = (reel_shader){
         .stage = desc->stage,
         .source = arena_string(memory, desc->source, desc->source_length),
@@ -132,7 +128,7 @@ static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc 
         .original_length = desc->original_length,
         .extensions = desc->extensions,
         .from_file = desc->from_file,
-        .file_name = arena_string(memory, name, strlen(name)),
+        .file_name = arena_string(memory, name.text, strlen(name.text)),
     };
     bool is_recoded = desc->original_length != desc->source_length ||
                       memcmp(desc->original, desc->source, desc->source_length) != 0;
@@ -172,7 +168,7 @@ reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *
     }
 
     stored_shader *stored = arena_alloc(&store->memory, sizeof *stored);
-    if (!stored || !fill_shader(&store->memory, stored, &filled, hash) ||
+    if (!stored || !fill_shader(&store->memory, stored, &filled) ||
         !bytes_append(&store->shader_list, &stored, sizeof(reel_shader *))) {
         return NULL;
     }

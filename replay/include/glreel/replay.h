@@ -64,7 +64,10 @@ typedef struct reel_replayer_desc {
         prefers_arb; /* Draws with ARB assembly wherever that can be. A GL driver is then a desktop one. */
     uint32_t
         approximates; /* In ARB assembly, substitutes for what that lacks, where there is a substitute. */
-    uint64_t reserved[5];
+
+    /* A folder that reel_inventory_extract wrote. Its changed files take the place of those shaders. */
+    const char *replace_shaders;
+    uint64_t reserved[4];
 } reel_replayer_desc;
 
 /* RGBA8 as readPixels gives it: tightly packed rows, the bottom one first. */

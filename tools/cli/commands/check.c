@@ -85,9 +85,25 @@ static int exit_status(const reel_suite_totals *totals) {
     return totals->incomplete || totals->unchecked ? EXIT_INCOMPLETE : EXIT_OK;
 }
 
+/* A trace that is being followed may not have its shaders yet, and they may all be in another shard. */
+static bool match_shaders(const cli_args *args, const reel_suite *suite) {
+    bool is_part = cli_flag(args, "--follow") || cli_flag(args, "--shard");
+    size_t count = is_part ? 0 : reel_suite_count(suite).traces;
+    const char **paths = calloc(count + 1, sizeof *paths);
+    for (size_t i = 0; paths && i < count; i++) {
+        paths[i] = reel_suite_trace(suite, i)->path;
+    }
+    bool matches = replay_options_match_shaders(args, paths, paths ? count : 0);
+    free(paths);
+    return matches;
+}
+
 static int check(const cli_args *args, const reel_suite_desc *desc, reel_suite *suite) {
     const char *junit = cli_value(args, "--junit");
     reel_error error;
+    if (!match_shaders(args, suite)) {
+        return EXIT_BAD_INPUT;
+    }
     replay_tune_allocator();
     if ((junit && reel_prepare_result(junit, "XML", &error) != REEL_OK) ||
         (desc->update && reel_prepare_folder(desc->golden, &error) != REEL_OK) ||

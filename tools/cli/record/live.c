@@ -21,9 +21,9 @@ enum {
 };
 
 /* The options of `record` that go to `check`. */
-static const char *const passed_options[] = {"--tolerance", "--out",     "--device",
-                                             "--egl",       "--gles",    "--precision",
-                                             "--backend",   "--shaders", "--approximate"};
+static const char *const passed_options[] = {
+    "--tolerance", "--out",     "--device",  "--egl",         "--gles",
+    "--precision", "--backend", "--shaders", "--approximate", "--replace-shaders"};
 
 enum {
     FIRST_DRIVER_OPTION = 2 /* Of those. */
