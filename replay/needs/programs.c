@@ -56,7 +56,8 @@ static void demand_components(needs_demand *demand, const glsl_program *program)
     uint32_t *limits = demand->limits;
     uint32_t vertex = 4 * limits[NEEDS_MAX_VERTEX_UNIFORM_VECTORS];
     uint32_t fragment = 4 * limits[NEEDS_MAX_FRAGMENT_UNIFORM_VECTORS];
-    for (const glsl_block *block = program->blocks; block < program->blocks + program->block_count; block++) {
+    for (size_t i = 0; i < program->block_count; i++) {
+        const glsl_block *block = &program->blocks[i];
         vertex += block->is_used_by[REEL_VERTEX] ? block->size / 4 : 0;
         fragment += block->is_used_by[REEL_FRAGMENT] ? block->size / 4 : 0;
     }

@@ -27,8 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     reel_sink sink = {.user = &digest, .record = check_record};
     reel_error error = {0};
     reel_may_be_spector_capture(path);
-    reel_status status = reel_import_spector(&(reel_import_desc){.path = path}, &sink, &error);
-    must_hold(status == REEL_OK || (error.status == status && error.message[0]), "a failure has a message");
+    succeeds(reel_import_spector(&(reel_import_desc){.path = path}, &sink, &error), &error);
     close(file);
     return 0;
 }
