@@ -15,4 +15,10 @@ struct reel_replayer {
 /* Opens the driver or the plug-in that `desc` names. Close the resolver after a failure too. */
 reel_status replayer_open_backend(resolver *self, const reel_replayer_desc *desc, reel_error *error);
 
+/* 0 for a context that is lost or gone. */
+uint64_t replayer_canvas_area(const reel_replayer *replayer, uint32_t id);
+
+/* The place in the list of the context whose canvas is a frame's main picture. */
+size_t replayer_largest_canvas(const reel_replayer *replayer, const uint32_t *ids, size_t count);
+
 #endif

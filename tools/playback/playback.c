@@ -33,24 +33,15 @@ static reel_status write_picture(player *self, const reel_canvas *canvas, uint64
     return status;
 }
 
-/* 0 for a context that is lost or gone. */
-static uint64_t canvas_area(const reel_replayer *replayer, uint32_t id) {
-    const webgl_context *context = map_get(&replayer->session->contexts, id);
-    return context ? (uint64_t)context->drawing_buffer.width * context->drawing_buffer.height : 0;
-}
-
 static reel_status write_frame(player *self, uint64_t frame, reel_error *error) {
     reel_replayer *replayer = self->desc->replayer;
     const uint32_t *ids = BYTES_ITEMS(&self->presented, uint32_t);
     size_t count = BYTES_COUNT(&self->presented, uint32_t);
-    size_t largest = 0;
-    for (size_t i = 1; i < count; i++) {
-        largest = canvas_area(replayer, ids[i]) > canvas_area(replayer, ids[largest]) ? i : largest;
-    }
+    size_t largest = replayer_largest_canvas(replayer, ids, count);
     reel_status status = REEL_OK;
     for (size_t i = 0; i < count && status == REEL_OK; i++) {
         reel_canvas canvas = {0};
-        if (canvas_area(replayer, ids[i]) > 0) {
+        if (replayer_canvas_area(replayer, ids[i]) > 0) {
             status = reel_replayer_read_canvas(replayer, ids[i], &canvas, error);
         }
         if (status == REEL_OK && canvas.pixels) {

@@ -5,7 +5,12 @@
 
 #include <glreel/trim.h>
 
-reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_error *error) {
+static void note_call(void *user, uint64_t call) {
+    bytes_append(&((excerpt *)user)->original_calls, &call, sizeof call);
+}
+
+static reel_status cut(excerpt *self, const reel_reproduce_desc *desc, bool adds_pictures,
+                       reel_error *error) {
     *self = (excerpt){0};
     reel_writer *writer = NULL;
     reel_status status =
@@ -23,8 +28,10 @@ reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_er
     reel_trim_desc trim = {.path = desc->input->trace,
                            .frames = &self->frames,
                            .driver = desc->driver.no_gl ? NULL : &desc->driver,
-                           .add_pictures = true,
-                           .progress = desc->progress};
+                           .add_pictures = adds_pictures,
+                           .progress = desc->progress,
+                           .kept = note_call,
+                           .user = self};
     reel_sink sink = reel_writer_sink(writer);
     reel_trim_result kept;
     status = reel_trim(&trim, &sink, &kept, error);
@@ -34,12 +41,27 @@ reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_er
                                            .setup_calls = kept.setup_calls,
                                            .setup_draws = kept.setup_draws};
     reel_writer_destroy(writer);
-    return status;
+    return status == REEL_OK && self->original_calls.failed ? error_out_of_memory(error) : status;
+}
+
+reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_error *error) {
+    return cut(self, desc, true, error);
+}
+
+reel_status excerpt_open_without_added_pictures(excerpt *self, const reel_reproduce_desc *desc,
+                                                reel_error *error) {
+    return cut(self, desc, false, error);
 }
 
 void excerpt_close(excerpt *self) {
     temporary_file_close(&self->file);
     reel_set_free(&self->frames);
+    bytes_free(&self->original_calls);
+}
+
+uint64_t excerpt_original_call(const excerpt *self, uint64_t call) {
+    const bytes *calls = &self->original_calls;
+    return call < BYTES_COUNT(calls, uint64_t) ? BYTES_ITEMS(calls, uint64_t)[call] : UINT64_MAX;
 }
 
 bool excerpt_ends_setup(const reel_record *record) {

@@ -11,11 +11,17 @@ typedef struct excerpt {
     temporary_file file;          /* `file.path.text` opens the trace, whose frames count from 0. */
     reel_set frames;              /* Their numbers in the original. */
     reel_reproduce_result counts; /* All but the size. */
+    bytes original_calls;
 } excerpt;
 
 /* Close it after a failure too. */
 reel_status excerpt_open(excerpt *self, const reel_reproduce_desc *desc, reel_error *error);
+reel_status excerpt_open_without_added_pictures(excerpt *self, const reel_reproduce_desc *desc,
+                                                reel_error *error);
 void excerpt_close(excerpt *self);
+
+/* A call's number in the original. UINT64_MAX for one that trimming added. */
+uint64_t excerpt_original_call(const excerpt *self, uint64_t call);
 
 /* Whether the record is the note that stands between the calls of other frames and a run of chosen ones. */
 bool excerpt_ends_setup(const reel_record *record);

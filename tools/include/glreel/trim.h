@@ -28,7 +28,11 @@ typedef struct reel_trim_desc {
      */
     const reel_set *draws;
     uint32_t drops_inputs; /* With `draws`: no other draw is kept, whatever the chosen ones then read. */
-    uint64_t reserved[6];
+
+    /* Optional. Hears of each call that is written, by its number in the original, or UINT64_MAX for none. */
+    void (*kept)(void *user, uint64_t call);
+    void *user;
+    uint64_t reserved[4];
 } reel_trim_desc;
 
 typedef struct reel_trim_result {

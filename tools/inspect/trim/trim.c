@@ -47,7 +47,6 @@ static reel_status select_fewer_draws(const reel_trim_desc *desc, access_log *lo
 }
 
 static reel_status write_record(void *user, uint64_t index, const reel_record *record, reel_error *error) {
-    (void)index;
     trim_output *out = user;
     reel_trim_result *result = out->result;
     reel_record renumbered = *record;
@@ -56,6 +55,9 @@ static reel_status write_record(void *user, uint64_t index, const reel_record *r
     if (!(record->function->flags & REEL_FLAG_EVENT)) {
         result->calls++;
         result->setup_calls += !trim_is_chosen(out->desc, record);
+        if (out->desc->kept) {
+            out->desc->kept(out->desc->user, index == UINT64_MAX ? UINT64_MAX : record->call);
+        }
     }
     if (record->function->flags & REEL_FLAG_DRAW) {
         bool is_chosen = trim_is_chosen(out->desc, record);
