@@ -63,7 +63,8 @@ if(GLREEL_FUZZ)
 endif()
 
 # These are built elsewhere: the examples against an installed copy. This puts them in the linter's database.
-file(GLOB linted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/examples/*.c fuzz/*.c cli/*/*.c)
+file(GLOB linted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/examples/*.c fuzz/*.c cli/*/*.c
+     ${PROJECT_SOURCE_DIR}/tools/reproduce/program/runtime/*.c)
 add_library(linted OBJECT EXCLUDE_FROM_ALL ${linted})
 target_compile_options(linted PRIVATE -Wno-missing-prototypes)
 target_link_libraries(linted PRIVATE ${modules})

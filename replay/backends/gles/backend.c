@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 bool gles_require(reel_gpu *gpu, bool has_it, const char *extension) {
+    gles_note_extension(gpu, extension);
     if (!has_it) {
         gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
                   "the trace uses %s, which %s lacks; replay it on another driver", extension,
@@ -42,6 +43,7 @@ static const char *error_name(GLenum error) {
 
 bool gles_check_errors(reel_gpu *gpu, const char *extension) {
     GLenum error = gl_of(gpu)->GetError();
+    gles_note_extension(gpu, extension);
     if (error == GL_OUT_OF_MEMORY) {
         gpu->fail(gpu, REEL_ERROR_MEMORY, "the driver is out of memory");
     } else if (error != GL_NO_ERROR && extension) {
@@ -133,11 +135,15 @@ static void create_context(reel_gpu *gpu) {
         free(native);
         return;
     }
-    native->gl = device->driver.gl;
+    const gles_listener *listener = device->listener;
+    native->gl = listener ? listener->gl : device->driver.gl;
     native->device = device;
     native->egl_context = egl_context;
     native->unpack_alignment = 4;
     gpu->own = native;
+    if (listener) {
+        listener->created_context(listener->user, gpu);
+    }
     native->gl.GenFramebuffers(1, &native->scratch_framebuffer);
     if (device->driver.is_desktop) {
         enable_es_behaviour(&native->gl);
@@ -150,6 +156,10 @@ static void create_context(reel_gpu *gpu) {
 }
 
 static void use_context(reel_gpu *gpu) {
+    const gles_listener *listener = listener_of(gpu);
+    if (listener) {
+        listener->used_context(listener->user, gpu);
+    }
     if (!driver_use_context(driver_of(gpu), gles_of(gpu)->egl_context)) {
         gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
                   "EGL cannot switch to this context; the GPU may have been reset");
@@ -157,6 +167,10 @@ static void use_context(reel_gpu *gpu) {
 }
 
 static void destroy_context(reel_gpu *gpu) {
+    const gles_listener *listener = listener_of(gpu);
+    if (listener) {
+        listener->destroyed_context(listener->user, gpu);
+    }
     gles_free_meter(gpu);
     driver_destroy_context(driver_of(gpu), gles_of(gpu)->egl_context);
     free(gpu->own);

@@ -6,6 +6,7 @@
 GLuint gles_buffer_name(reel_gpu *gpu, reel_gpu_buffer *buffer) {
     if (!buffer->object.own) {
         GLuint name = 0;
+        gles_announce(gpu, &buffer->object);
         gl_of(gpu)->GenBuffers(1, &name);
         buffer->object.own = (void *)(uintptr_t)name;
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // clang-format off
-#define OPTIONAL(name, suffix, extension) {offsetof(gl_functions, name), "gl" #name suffix, extension}
+#define OPTIONAL(name, suffix, extension) {GL_FUNCTION_INDEX(name), "gl" #name suffix, extension}
 #define INSTANCED(name) \
     OPTIONAL(name, "EXT", "GL_EXT_instanced_arrays"), OPTIONAL(name, "ANGLE", "GL_ANGLE_instanced_arrays")
 #define INDEXED(name) \
@@ -14,11 +14,7 @@
 
 /* The first spelling that the driver has is taken, unless the function is one of its core. Desktop GL has
  * those with no extension. */
-static const struct {
-    size_t offset;
-    const char *name;
-    const char *extension;
-} optional_functions[] = {
+static const gl_spelling optional_functions[] = {
     OPTIONAL(BindVertexArray, "OES", "GL_OES_vertex_array_object"),
     OPTIONAL(DeleteVertexArrays, "OES", "GL_OES_vertex_array_object"),
     OPTIONAL(GenVertexArrays, "OES", "GL_OES_vertex_array_object"),
@@ -54,12 +50,13 @@ static const struct {
 static void load_optional_functions(gles_driver *driver) {
     for (size_t i = 0; i < COUNT_OF(optional_functions); i++) {
         const char *extension = optional_functions[i].extension;
-        void *field = (char *)&driver->gl + optional_functions[i].offset;
         driver_function *function;
+        void *field = (char *)&driver->gl + optional_functions[i].index * sizeof function;
         memcpy((void *)&function, field, sizeof function);
         if (!function && (extension ? driver_has_extension(driver, extension) : driver->is_desktop)) {
             function = driver_find_function(driver, optional_functions[i].name);
             memcpy(field, (const void *)&function, sizeof function);
+            driver->spellings[optional_functions[i].index] = &optional_functions[i];
         }
     }
 }

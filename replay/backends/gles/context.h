@@ -3,6 +3,7 @@
 #define GLES_CONTEXT_H
 
 #include "gles/arb.h"
+#include "gles/listener.h"
 
 #include <glreel/backend.h>
 
@@ -18,6 +19,7 @@ typedef struct gles_device {
     arb_loader arb; /* Zeroed unless it draws with ARB programs. */
     reel_limit limits[GLES_MOST_NAMES];
     const char *extensions[GLES_MOST_NAMES];
+    const gles_listener *listener; /* Or NULL. */
 } gles_device;
 
 /* A vertex array, and what GL has of it. */
@@ -82,6 +84,10 @@ static inline gles_driver *driver_of(const reel_gpu *gpu) {
     return &gles_of(gpu)->device->driver;
 }
 
+static inline const gles_listener *listener_of(const reel_gpu *gpu) {
+    return gles_of(gpu)->device->listener;
+}
+
 /* The `own` of a buffer or a target is its name. */
 static inline GLuint gles_name(const reel_gpu_object *object) {
     return (GLuint)(uintptr_t)object->own;
@@ -103,7 +109,7 @@ static inline bool gles_is_widened(const reel_gpu *gpu, const reel_gpu_format *f
 
 /* backend.c */
 
-/* Stops the replay, naming the WebGL extension that the driver lacks, unless `has_it`. */
+/* For work that needs a WebGL extension. Stops the replay and names it, unless the driver `has_it`. */
 bool gles_require(reel_gpu *gpu, bool has_it, const char *extension);
 
 /* Stops the replay, naming the limit, when `needed` is past the driver's. */
@@ -115,8 +121,16 @@ bool gles_check_errors(reel_gpu *gpu, const char *extension);
 /* Zeroed memory, or NULL after stopping the replay. */
 void *gles_allocate(reel_gpu *gpu, size_t size);
 
+/* listener.c. These do nothing without a listener, or for an extension that is NULL. */
+void gles_announce(const reel_gpu *gpu, const reel_gpu_object *object);
+void gles_note_extension(const reel_gpu *gpu, const char *extension); /* One of WebGL's. */
+void gles_note_native_extension(const reel_gpu *gpu, const char *extension);
+
 /* profile.c */
 void gles_state_profile(gles_device *own, reel_profile *profile);
+
+/* The extension by which the driver has one of WebGL's. NULL when it needs none, or has none. */
+const char *gles_native_extension(const gles_driver *driver, const char *extension);
 
 /* buffers.c */
 GLuint gles_buffer_name(reel_gpu *gpu, reel_gpu_buffer *buffer);
@@ -150,6 +164,7 @@ typedef struct gles_image {
     uint32_t base_level;
     uint32_t max_level;
     bool reads_stencil;
+    bool is_swizzled;
 } gles_image;
 
 /* Makes it if need be. NULL after stopping the replay. */

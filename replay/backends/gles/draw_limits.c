@@ -29,12 +29,12 @@ bool gles_check_draw(reel_gpu *gpu, const reel_gpu_draw *draw) {
     const gles_driver *driver = driver_of(gpu);
     float width =
         draw->mode >= GL_LINES && draw->mode <= GL_LINE_STRIP ? draw->state->settings.line_width : 1;
-    return gles_require(gpu, driver->blends_floats || !blends_floats(draw), "EXT_float_blend") &&
-           gles_require(
-               gpu, driver->gl.VertexAttribDivisor || driver->gl.MapBufferRange || !gles_divided_mask(draw),
-               "ANGLE_instanced_arrays") &&
-           gles_require(gpu, draw->index_type != GL_UNSIGNED_INT || driver->has_wide_indices,
-                        "OES_element_index_uint") &&
+    bool has_instances = driver->gl.VertexAttribDivisor || driver->gl.MapBufferRange;
+    return (!blends_floats(draw) || gles_require(gpu, driver->blends_floats, "EXT_float_blend")) &&
+           (has_instances || !gles_divided_mask(draw) ||
+            gles_require(gpu, false, "ANGLE_instanced_arrays")) &&
+           (draw->index_type != GL_UNSIGNED_INT ||
+            gles_require(gpu, driver->has_wide_indices, "OES_element_index_uint")) &&
            (width <= 1 ||
             gles_require_limit(gpu, llroundf(fminf(width, INT16_MAX)),
                                (GLint)lroundf(driver->limits.line_width[1]), "ALIASED_LINE_WIDTH_RANGE"));
@@ -54,7 +54,7 @@ static uint32_t vertex_at(const reel_gpu *gpu, const reel_gpu_draw *draw, uint32
 /* OpenGL ES 3.0 captures only draws without indices, so each run of rising indices becomes one. */
 static void capture(const reel_gpu *gpu, const reel_gpu_draw *draw, uint32_t start, uint32_t end,
                     uint32_t instances) {
-    const gl_functions *gl = gl_of(gpu);
+    const gl_functions *gl = &driver_of(gpu)->gl;
     gl->Enable(GL_RASTERIZER_DISCARD);
     gl->BeginTransformFeedback(GL_POINTS);
     while (start < end) {
@@ -78,7 +78,7 @@ static bool is_in_view(const captured_point *point) {
 
 static float largest_point(const reel_gpu *gpu, const reel_gpu_draw *draw, uint32_t start, uint32_t end,
                            uint32_t instances) {
-    const gl_functions *gl = gl_of(gpu);
+    const gl_functions *gl = &driver_of(gpu)->gl;
     size_t count = (size_t)(end - start) * instances;
     GLsizeiptr size = (GLsizeiptr)(count * sizeof(captured_point));
     gl->BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, NULL, GL_STREAM_READ);
@@ -92,15 +92,17 @@ static float largest_point(const reel_gpu *gpu, const reel_gpu_draw *draw, uint3
     return largest;
 }
 
+/* It calls the driver itself, since the test is no part of the work that a listener hears. */
 void gles_check_point_sizes(reel_gpu *gpu, const reel_gpu_draw *draw) {
+    const gl_functions *gl = &driver_of(gpu)->gl;
     gles_context *native = gles_of(gpu);
     if (native->settings.rasterizer_discard) {
         return;
     }
     if (!native->point_buffer) {
-        native->gl.GenBuffers(1, &native->point_buffer);
+        gl->GenBuffers(1, &native->point_buffer);
     }
-    native->gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, native->point_buffer);
+    gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, native->point_buffer);
     uint32_t instances = draw->instances < POINTS_AT_ONCE ? draw->instances : POINTS_AT_ONCE;
     uint32_t step = POINTS_AT_ONCE / instances;
     float largest = 0;

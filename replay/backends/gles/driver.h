@@ -29,8 +29,16 @@ typedef struct driver_limits {
     reel_limit others[DRIVER_OTHER_LIMITS]; /* Under WebGL's names. An empty row ends them. */
 } driver_limits;
 
+/* One name by which a driver may have a function of the table. */
+typedef struct gl_spelling {
+    size_t index;
+    const char *name;
+    const char *extension; /* NULL for a function of desktop GL's own. */
+} gl_spelling;
+
 typedef struct gles_driver {
     gl_functions gl;
+    const gl_spelling *spellings[GL_FUNCTION_COUNT]; /* NULL for one that its core has, or that it lacks. */
     driver_limits limits;
     bool is_desktop;
     bool is_es2;

@@ -6,6 +6,8 @@
 
 #include <GLES2/gl2ext.h>
 
+#include <stddef.h>
+
 // clang-format off
 /* Every driver has these. */
 #define GL_FUNCTIONS(X) \
@@ -63,6 +65,13 @@ typedef struct gl_functions {
     PFNGLQUERYCOUNTEREXTPROC QueryCounter;
     PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v;
 } gl_functions;
+
+/* A function's place in that table. */
+#define GL_FUNCTION_INDEX(name) (offsetof(gl_functions, name) / sizeof(void (*)(void)))
+
+enum {
+    GL_FUNCTION_COUNT = sizeof(gl_functions) / sizeof(void (*)(void))
+};
 
 /* GL takes an offset into a buffer as a pointer. */
 static inline const void *gl_offset(uintptr_t offset) {

@@ -78,15 +78,30 @@ static core_version version_of(const gles_driver *driver) {
     return strstr(driver->version.data, "OpenGL ES 3.0") ? IN_ES3 : IN_ES31;
 }
 
+/* The first of a row's native names that the driver has, or NULL. */
+static const char *find_native_name(const gles_driver *driver, size_t row) {
+    for (size_t k = 0; k < 2 && extensions[row].native_names[k]; k++) {
+        if (driver_has_extension(driver, extensions[row].native_names[k])) {
+            return extensions[row].native_names[k];
+        }
+    }
+    return NULL;
+}
+
+const char *gles_native_extension(const gles_driver *driver, const char *extension) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (strcmp(extensions[i].name, extension) == 0) {
+            return extensions[i].core <= version_of(driver) ? NULL : find_native_name(driver, i);
+        }
+    }
+    return NULL;
+}
+
 static void list_extensions(gles_device *own) {
     _Static_assert(COUNT_OF(extensions) < GLES_MOST_NAMES, "the list ends with NULL");
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        bool has_it = extensions[i].core <= version_of(&own->driver);
-        for (size_t k = 0; k < 2 && extensions[i].native_names[k]; k++) {
-            has_it |= driver_has_extension(&own->driver, extensions[i].native_names[k]);
-        }
-        if (has_it) {
+        if (extensions[i].core <= version_of(&own->driver) || find_native_name(&own->driver, i)) {
             own->extensions[count++] = extensions[i].name;
         }
     }

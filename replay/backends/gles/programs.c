@@ -7,6 +7,9 @@ enum {
     LOG_SIZE = 600
 };
 
+/* What the test of point sizes captures. */
+static const char *const point_outputs[] = {"gl_Position", "gl_PointSize"};
+
 void gles_use_program(gles_context *native, GLuint name) {
     if (native->program != name) {
         native->program = name;
@@ -64,6 +67,7 @@ gles_program *gles_link_glsl(reel_gpu *gpu, const reel_gpu_program *program) {
     if (!own) {
         return NULL;
     }
+    gles_announce(gpu, &program->object);
     own->name = gl->CreateProgram();
     attach_shader(gpu, own->name, program, REEL_VERTEX);
     attach_shader(gpu, own->name, program, REEL_FRAGMENT);
@@ -72,9 +76,10 @@ gles_program *gles_link_glsl(reel_gpu *gpu, const reel_gpu_program *program) {
                                program->attributes[i].name);
     }
     if (program->captured_count) {
-        gl->TransformFeedbackVaryings(own->name, (GLsizei)program->captured_count, program->captured,
-                                      program->captures_separately ? GL_SEPARATE_ATTRIBS
-                                                                   : GL_INTERLEAVED_ATTRIBS);
+        const gl_functions *capturing = program->captured == point_outputs ? &driver_of(gpu)->gl : gl;
+        capturing->TransformFeedbackVaryings(own->name, (GLsizei)program->captured_count, program->captured,
+                                             program->captures_separately ? GL_SEPARATE_ATTRIBS
+                                                                          : GL_INTERLEAVED_ATTRIBS);
     }
     gl->LinkProgram(own->name);
     GLint linked = 0;
@@ -102,7 +107,6 @@ static void load_arb(reel_gpu *gpu, reel_gpu_program *program) {
 }
 
 void gles_link(reel_gpu *gpu, reel_gpu_program *program) {
-    static const char *const point_outputs[] = {"gl_Position", "gl_PointSize"};
     if (program->arb[REEL_VERTEX]) {
         load_arb(gpu, program);
         return;

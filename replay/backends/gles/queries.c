@@ -23,9 +23,10 @@ static gles_query *own_query(reel_gpu *gpu, reel_gpu_query *query) {
     return query->object.own;
 }
 
-static GLuint named(const gl_functions *gl, GLuint *name) {
+static GLuint named(const reel_gpu *gpu, const reel_gpu_query *query, GLuint *name) {
     if (!*name) {
-        gl->GenQueries(1, name);
+        gles_announce(gpu, &query->object);
+        gl_of(gpu)->GenQueries(1, name);
     }
     return *name;
 }
@@ -34,9 +35,9 @@ static void begin_query(reel_gpu *gpu, reel_gpu_query *query) {
     const gl_functions *gl = gl_of(gpu);
     gles_query *own = own_query(gpu, query);
     if (own && query->target == GL_ANY_SAMPLES_PASSED) {
-        gl->BeginQuery(query->target, named(gl, &own->name));
+        gl->BeginQuery(query->target, named(gpu, query, &own->name));
     } else if (own) {
-        gl->QueryCounter(named(gl, &own->start), GL_TIMESTAMP_EXT);
+        gl->QueryCounter(named(gpu, query, &own->start), GL_TIMESTAMP_EXT);
     }
 }
 
@@ -46,7 +47,7 @@ static void end_query(reel_gpu *gpu, reel_gpu_query *query) {
     if (own && query->target == GL_ANY_SAMPLES_PASSED) {
         gl->EndQuery(query->target);
     } else if (own) {
-        gl->QueryCounter(named(gl, &own->name), GL_TIMESTAMP_EXT);
+        gl->QueryCounter(named(gpu, query, &own->name), GL_TIMESTAMP_EXT);
     }
 }
 

@@ -11,6 +11,7 @@ gles_image *gles_image_of(reel_gpu *gpu, reel_gpu_image *image) {
         gles_image *own = image->object.own = gles_allocate(gpu, sizeof *own);
         if (own) {
             *own = (gles_image){.sampling = initial_sampling, .max_level = REEL_GPU_MAX_LEVELS};
+            gles_announce(gpu, &image->object);
             (image->target == GL_RENDERBUFFER ? gl_of(gpu)->GenRenderbuffers
                                               : gl_of(gpu)->GenTextures)(1, &own->name);
         }

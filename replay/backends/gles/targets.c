@@ -105,6 +105,16 @@ void gles_define_renderbuffer(reel_gpu *gpu, const reel_gpu_surface *surface) {
     attach_alone(gpu, surface->format, &(reel_gpu_surface){0});
 }
 
+static void note_float_colors(const reel_gpu *gpu, const reel_gpu_target *target) {
+    for (const reel_gpu_surface *color = target->colors; color < target->colors + COUNT_OF(target->colors);
+         color++) {
+        if (color->image && gles_is_float_color(color->format)) {
+            bool is_half = color->format->bits[REEL_GPU_RED] == 16;
+            gles_note_extension(gpu, is_half ? "EXT_color_buffer_half_float" : "EXT_color_buffer_float");
+        }
+    }
+}
+
 bool gles_prepare_target(reel_gpu *gpu, reel_gpu_target *target) {
     gles_context *native = gles_of(gpu);
     if (target->view_count && !native->gl.FramebufferTextureMultiview) {
@@ -112,6 +122,7 @@ bool gles_prepare_target(reel_gpu *gpu, reel_gpu_target *target) {
     }
     if (!target->object.own) {
         GLuint name = 0;
+        gles_announce(gpu, &target->object);
         native->gl.GenFramebuffers(1, &name);
         target->object.own = (void *)(uintptr_t)name;
     }
@@ -132,10 +143,11 @@ bool gles_prepare_target(reel_gpu *gpu, reel_gpu_target *target) {
     }
     if (native->gl.DrawBuffers) {
         native->gl.DrawBuffers(limit, draw_buffers);
-    } else {
-        gles_require(gpu, target->drawn_mask || !target->colors[0].image, "WEBGL_draw_buffers");
+    } else if (!target->drawn_mask && target->colors[0].image) {
+        gles_require(gpu, false, "WEBGL_draw_buffers");
     }
     attach(gpu, GL_DEPTH_ATTACHMENT, &target->depth, target->view_count);
     attach(gpu, GL_STENCIL_ATTACHMENT, &target->stencil, target->view_count);
+    note_float_colors(gpu, target);
     return is_complete(native);
 }

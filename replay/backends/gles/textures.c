@@ -130,12 +130,27 @@ static void define_compressed(reel_gpu *gpu, const reel_gpu_surface *surface, co
     free(zeros);
 }
 
+/* Even OpenGL ES 3 has floats and depth without a size only by an extension. */
+static const char *unsized_extension(gl_format native) {
+    if (native.internal_format != native.format) {
+        return NULL;
+    }
+    if (native.format == GL_DEPTH_COMPONENT || native.format == GL_DEPTH_STENCIL) {
+        return "GL_OES_depth_texture";
+    }
+    if (native.type == GL_HALF_FLOAT_OES) {
+        return "GL_OES_texture_half_float";
+    }
+    return native.type == GL_FLOAT ? "GL_OES_texture_float" : NULL;
+}
+
 static void define_plain(reel_gpu *gpu, const reel_gpu_surface *surface, const reel_gpu_pixels *pixels) {
     const gl_functions *gl = gl_of(gpu);
     gl_format native = upload_format(gpu, surface->format, pixels);
     const void *data = pixels && !gles_is_converted(gpu, surface->format) ? pixels->data : NULL;
     reel_gpu_area whole = {0, 0, (int32_t)surface->width, (int32_t)surface->height};
     GLint level = (GLint)surface->level;
+    gles_note_native_extension(gpu, unsized_extension(native));
     if (data) {
         set_row_stride(gles_of(gpu), pixels->row_stride);
     }
@@ -181,11 +196,14 @@ static void set_channels(const reel_gpu *gpu, const reel_gpu_surface *surface) {
     const gl_functions *gl = gl_of(gpu);
     GLenum target = surface->image->target;
     bool is_depth = surface->format->bits[REEL_GPU_DEPTH];
-    if (gpu->webgl == 1 && surface->level == 0 && !driver_of(gpu)->is_es2) {
+    bool is_widened = gles_is_widened(gpu, surface->format);
+    gles_image *own = surface->image->object.own;
+    if (gpu->webgl == 1 && surface->level == 0 && !driver_of(gpu)->is_es2 &&
+        (is_depth || is_widened || own->is_swizzled)) {
+        own->is_swizzled = is_depth || is_widened;
         gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_G, is_depth ? GL_RED : GL_GREEN);
         gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_B, is_depth ? GL_RED : GL_BLUE);
-        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_A,
-                          gles_is_widened(gpu, surface->format) ? GL_ONE : GL_ALPHA);
+        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_A, is_widened ? GL_ONE : GL_ALPHA);
     } else if (gpu->webgl == 2 && driver_of(gpu)->is_desktop && is_depth) {
         gl->TexParameteri(target, DEPTH_TEXTURE_MODE, GL_RED);
     }
@@ -226,7 +244,7 @@ void gles_copy_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_
     const gl_functions *gl = gl_of(gpu);
     GLint level = (GLint)surface->level;
     gles_begin_read(gpu, source, (reel_gpu_area){x, y, area.width, area.height});
-    if (!gles_require(gpu, !gles_is_decoded(gpu, surface->format), "EXT_sRGB") ||
+    if ((gles_is_decoded(gpu, surface->format) && !gles_require(gpu, false, "EXT_sRGB")) ||
         !gles_bind_for_writing(gpu, surface->image)) {
         return;
     }

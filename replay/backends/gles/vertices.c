@@ -61,6 +61,7 @@ static gles_input *own_input(reel_gpu *gpu, reel_gpu_vertex_input *input) {
     if (!input->object.own) {
         gles_input *own = input->object.own = gles_allocate(gpu, sizeof *own);
         if (own && gl_of(gpu)->GenVertexArrays) {
+            gles_announce(gpu, &input->object);
             gl_of(gpu)->GenVertexArrays(1, &own->name);
         }
     }
