@@ -12,6 +12,7 @@ typedef struct reproducer_format {
 } reproducer_format;
 
 static const reproducer_format reproducer_formats[] = {
+    {"html", reel_reproduce_page, "page"},
     {"c", reel_reproduce_program, "folder"},
     {0},
 };

@@ -34,6 +34,10 @@ REEL_API void reel_reproduce_write_json(const reel_reproduce_result *result, con
 
 /* Each of the following writes whole files or none. The thread must have no replayer meanwhile. */
 
+/* One HTML file that replays the frames in any browser, and loads nothing else. `result` may be NULL. */
+REEL_API reel_status reel_reproduce_page(const reel_reproduce_desc *desc, reel_reproduce_result *result,
+                                         reel_error *error);
+
 /*
  * A C program for EGL and OpenGL ES, in the folder `output`. It has the GL calls of a replay on `driver`,
  * which must be an OpenGL ES one. `overwrite` replaces only the files of an earlier export.
