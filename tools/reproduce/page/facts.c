@@ -31,7 +31,8 @@ uint64_t facts_add_step(page_writer *self, const reel_record *record) {
     json_begin_object(json, NULL);
     json_integer(json, "frame", (int64_t)record->frame);
     json_integer(json, "context", context->id);
-    json_string(json, "call", bytes_text(&text));
+    json_integer(json, "call", (int64_t)excerpt_original_call(self->source, record->call));
+    json_string(json, "text", bytes_text(&text));
     if (record->function->flags & REEL_FLAG_DRAW) {
         json_integer(json, "program", webgl_id(context->program));
     }

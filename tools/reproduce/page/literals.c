@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_LISTED_ELEMENTS = 64 /* Longer arrays go with the data. */
+    MOST_LISTED_ELEMENTS = 16 /* Longer arrays go with the data. */
 };
 
 static void write_float(bytes *out, double number) {

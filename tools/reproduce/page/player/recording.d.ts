@@ -37,7 +37,9 @@ export interface Target {
 export interface Step {
   frame: number;
   context: number;
-  call: string;
+  /** Its number in the original trace. */
+  call: number;
+  text: string;
   program?: number;
   /** Absent for the canvas. */
   target?: Target;

@@ -30,12 +30,11 @@ function stepRows(controller, first, length) {
   const shown = steps.slice(start, Math.min(start + MOST_ROWS, first + length));
   return shown.flatMap((step, offset) => {
     const index = start + offset;
-    const [, name, parameters] = /^(\w+)\((.*)\)$/.exec(step.call) ?? ['', step.call, ''];
+    const [, name, parameters] = /^(\w+)\((.*)\)$/.exec(step.text) ?? ['', step.text, ''];
     const row = button('button.step', () => controller.goTo(step.frame, index),
-      h('span.number', count(index - first + 1)),
-      h('div', h('b', name), h('small', parameters)),
-      step.program ? h('small', `program ${step.program}`) : null);
-    set(row, { 'aria-current': index === current, title: step.call });
+      h('span.number', String(step.call)),
+      h('div', h('b', name), h('small', parameters, step.program ? ` · program ${step.program}` : '')));
+    set(row, { 'aria-current': index === current, title: step.text });
     const before = shown[offset - 1];
     const isNewTarget = !before || before.context !== step.context || targetName(before) !== targetName(step);
     return isNewTarget ? [h('h3', targetName(step)), row] : [row];

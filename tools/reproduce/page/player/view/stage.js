@@ -32,9 +32,9 @@ function canvasOf({ width, height, pixels }, alpha) {
 /** @param {string} title @param {HTMLCanvasElement | string} content A canvas, or why there is none. @param {...Child} notes */
 function figure(title, content, ...notes) {
   const isCanvas = typeof content !== 'string';
-  const holder = h('div.holder', isCanvas ? content : h('p.hint', content));
-  holder.style.setProperty('--aspect', isCanvas ? String(content.width / content.height) : '1');
-  return h('figure', h('figcaption', h('b', title), ...notes), holder);
+  const element = h('figure', h('figcaption', h('b', title), ...notes), isCanvas ? content : h('p.hint', content));
+  element.style.setProperty('--aspect', isCanvas ? String(content.width / content.height) : '1');
+  return element;
 }
 
 /** @param {{ width: number, height: number }} size */
@@ -90,9 +90,10 @@ function targetFigure(playback) {
 function describePlace({ playback, activity, rounds }) {
   const { frames, frame, step, facts } = playback;
   const round = activity === 'looping' || activity === 'timing' ? `, round ${count(rounds)}` : '';
+  const last = facts.steps[step ?? -1];
   return [
-    frames[frame] && h('span', `Frame ${frames[frame].number}${round}${step === null ? '' : ', after'}`),
-    step !== null && h('code', facts.steps[step]?.call),
+    frames[frame] && h('span', `Frame ${frames[frame].number}${last ? `, after call ${last.call}` : round}`),
+    last && h('code', last.text),
   ];
 }
 
@@ -105,6 +106,9 @@ function arrange(stage) {
     return Math.min(clientWidth / (index + 1), aspect * clientHeight / Math.ceil(total / (index + 1)));
   });
   stage.style.setProperty('--columns', String(widths.indexOf(Math.max(...widths)) + 1));
+  for (const each of stage.querySelectorAll('canvas')) {
+    each.classList.toggle('enlarged', each.clientWidth >= 2 * each.width);
+  }
 }
 
 /** @param {Controller} controller @param {HTMLElement[]} buttons */
