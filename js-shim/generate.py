@@ -242,6 +242,8 @@ def local_copies(code):
 def native_function(function):
     """Calls that can take long are timed. Buffer uploads are too frequent for that."""
     native = f"builtins.uncurry(native.{function.name})"
+    if function.name == "useProgram":
+        return f"clock.timedAfterLink({native})"
     if "compiles" in function.flags:
         return f"clock.timed(clock.COMPILING, {native})"
     if "upload" in function.flags and "level" in names(function):

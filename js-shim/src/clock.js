@@ -21,6 +21,7 @@ export const WAITING = 5;
 
 let microseconds = new Uint32Array(WAITING + 1);
 let isTiming = false;
+let hasLinked = false;
 
 /**
  * @param {number} use
@@ -59,6 +60,20 @@ export function timed(use, call) {
   return (...args) => timeAs(use, () => call(...args));
 }
 
+export function noteLink() {
+  hasLinked = true;
+}
+
+/**
+ * `useProgram` waits for its program's link. It is frequent, so it is timed only in a frame that links.
+ * @param {(...args: any[]) => void} useProgram
+ * @returns {typeof useProgram}
+ */
+export function timedAfterLink(useProgram) {
+  const timedUse = timed(COMPILING, useProgram);
+  return (...args) => (hasLinked ? timedUse(...args) : useProgram(...args));
+}
+
 /**
  * Runs something that the page waits for only because it is being recorded.
  * @template Result
@@ -72,6 +87,7 @@ export function asRecorder(work) {
 export function takeTimes() {
   const taken = microseconds;
   microseconds = new Uint32Array(WAITING + 1);
+  hasLinked = false;
   return taken;
 }
 

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { launchChromium } from '../browser/support/chromium.js';
-import { BUILD } from '../browser/support/program.js';
+import { BUILD, glreelJson } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import * as probes from './probes.js';
 import { assertUnchanged, openPage, runBare, runRecorded, site } from './support.js';
@@ -154,16 +154,20 @@ test('by default the first frames have reference pictures, and then about one a 
 });
 
 test('a frame tells a busy thread from a rest, and times the calls that can wait', async () => {
-  const { named } = await runRecorded(async () => {
+  // A headless browser hides no tab.
+  const pretendToHide = (page) => page.addInitScript(() => {
+    Object.defineProperty(Document.prototype, 'hidden', { get: () => Boolean(window.isHidden) });
+  });
+  const probe = async () => {
     const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl');
     const sleep = () => new Promise((resolve) => setTimeout(resolve, 500));
     const spin = () => {
       for (const end = performance.now() + 500; performance.now() < end;);
     };
     const spinWhileHidden = async () => {
-      Object.defineProperty(document, 'hidden', { value: true, configurable: true });
+      window.isHidden = true;
       await sleep().then(spin).then(sleep);
-      delete document.hidden;
+      window.isHidden = false;
     };
     const ask = () => {
       const shader = gl.createShader(gl.VERTEX_SHADER);
@@ -183,7 +187,11 @@ test('a frame tells a busy thread from a rest, and times the calls that can wait
       await new Promise(requestAnimationFrame);
       await new Promise((resolve) => setTimeout(resolve));
     }
-  }, ['--reference-every', 0]);
+  };
+  const open = (address) => openPage(address, pretendToHide);
+  const { trace } = await recordPage(open, site, 'blank.html', { act: (page) => page.evaluate(probe) });
+  const { records } = await glreelJson('dump', trace);
+  const named = (name) => records.filter((record) => record.name === name);
   const ends = named('endFrame').map(({ args }) => args.microseconds);
   const [, spun, rested, hidden, asked] = named('pageTime').map(({ args }, frame) => {
     return { ...args, unused: ends[frame] - ends[frame - 1] - args.busy - args.waiting };

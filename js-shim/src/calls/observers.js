@@ -1,6 +1,7 @@
 // The little state that the shim follows itself, because asking the browser would wait for the GPU process.
 // Each function runs after the recorded call of the same name; generate.py lists them.
 import { LocationStamp } from 'generated/stamps.js';
+import { noteLink } from '../clock.js';
 import { current } from '../contexts/current.js';
 import { recheckDrawTarget } from '../contexts/frames.js';
 import { notePixelStore } from '../readback/pixel-store.js';
@@ -89,6 +90,7 @@ export function loseContext() {
 /** @param {WebGLProgram} program */
 export function linkProgram(program) {
   locationIds.delete(program);
+  noteLink();
   flushIfLate();
 }
 

@@ -11,6 +11,8 @@ const SHORT_PERIODS = 60;
 const JITTER_MILLISECONDS = 10;
 
 const requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
+/** A deterministic recording, or the page itself, may put another in its place. */
+const getHidden = inWorker ? null : Object.getOwnPropertyDescriptor(Document.prototype, 'hidden')?.get;
 
 let lastLook = 0;
 let due = 0;
@@ -21,7 +23,7 @@ let wasHidden = false;
 /** A hidden tab's timers are held back, and it has no display to wait for. */
 function look() {
   const time = now();
-  const isHidden = !inWorker && document.hidden;
+  const isHidden = getHidden && Reflect.apply(getHidden, document, []);
   const lateness = time - Math.max(due, lastLook);
   const busy = lateness > JITTER_MILLISECONDS ? lateness : 0;
   if (isHidden || wasHidden) {
