@@ -72,7 +72,7 @@ static const char *obstacle(const page_writer *self, const reel_record *record, 
 }
 
 static void write_argument(page_writer *self, const reel_record *record, size_t index) {
-    literal_value(self, &record->function->parameters[index], &record->args[index]);
+    page_literal_value(self, &record->function->parameters[index], &record->args[index]);
 }
 
 static void write_name(page_writer *self, const char *name) {
@@ -117,7 +117,7 @@ static void write_arguments(page_writer *self, const reel_record *record) {
         bool is_block_index = function->opcode == REEL_OP_uniformBlockBinding && i == 1;
         bytes_puts(&self->script, i ? ", " : "");
         if (is_filled_in) {
-            literal_view(self, value->type, NULL, value->size);
+            page_literal_view(self, value->type, NULL, value->size);
         } else if (!is_block_index || !write_block_index(self, record)) {
             write_argument(self, record, i);
         }
@@ -143,8 +143,8 @@ static void write_image_arguments(page_writer *self, const reel_record *record) 
         bytes_puts(&self->script, ", ");
     }
     reel_type type = api_array_type((uint32_t)record->args[source - 1].integer);
-    literal_view(self, type == REEL_TYPE_NULL ? REEL_TYPE_UINT8 : type, reel_image_pixels(image),
-                 api_refusal(value) ? 0 : value->size - sizeof *image);
+    page_literal_view(self, type == REEL_TYPE_NULL ? REEL_TYPE_UINT8 : type, reel_image_pixels(image),
+                      api_refusal(value) ? 0 : value->size - sizeof *image);
 }
 
 static void write_expression(page_writer *self, const reel_record *record) {
@@ -187,7 +187,7 @@ static bool is_step(const page_writer *self, const reel_function *function) {
     return !self->is_in_setup && function->flags & (REEL_FLAG_DRAW | REEL_FLAG_CLEAR | REEL_FLAG_PAINTS);
 }
 
-void call_write(page_writer *self, const reel_record *record, const reel_effect *effect) {
+void page_call_write(page_writer *self, const reel_record *record, const reel_effect *effect) {
     const reel_function *function = record->function;
     bytes *out = &self->script;
     const char *reason = obstacle(self, record, effect);
@@ -202,13 +202,13 @@ void call_write(page_writer *self, const reel_record *record, const reel_effect 
     bytes_puts(out, STATEMENT);
     if (api_kind_is_object(function->result.kind) && record->result.integer) {
         out->failed |= !map_put(&self->objects, object_key(function->result.kind, &record->result), self);
-        literal_value(self, &function->result, &record->result);
+        page_literal_value(self, &function->result, &record->result);
         bytes_puts(out, " = ");
     }
     write_expression(self, record);
     bytes_puts(out, ";");
     if (is_step(self, function)) {
-        bytes_printf(out, " yield %" PRIu64 ";", facts_add_step(self, record));
+        bytes_printf(out, " yield %" PRIu64 ";", page_facts_add_step(self, record));
     }
     write_comment(self, record, effect);
     bytes_puts(out, "\n");

@@ -10,7 +10,7 @@ enum {
     ERROR_KINDS = 8 /* From INVALID_ENUM on. */
 };
 
-void facts_begin(page_facts *facts) {
+void page_facts_begin(page_facts *facts) {
     json_begin_array(&facts->steps, NULL);
     json_begin_array(&facts->references, NULL);
 }
@@ -23,7 +23,7 @@ static const char *read_as(const webgl_format *format) {
     return webgl_format_is_float(format) ? "floats" : "bytes";
 }
 
-uint64_t facts_add_step(page_writer *self, const reel_record *record) {
+uint64_t page_facts_add_step(page_writer *self, const reel_record *record) {
     const webgl_context *context = self->session->context;
     json_writer *json = &self->facts.steps;
     bytes text = {0};
@@ -124,7 +124,7 @@ static bool is_repeatable(const reel_function *function) {
            opcode != REEL_OP_contextLost && opcode != REEL_OP_contextRestored;
 }
 
-void facts_follow(page_writer *self, const reel_record *record, const reel_effect *effect) {
+void page_facts_follow(page_writer *self, const reel_record *record, const reel_effect *effect) {
     page_facts *facts = &self->facts;
     const webgl_context *context = self->session->context;
     reel_opcode opcode = record->function->opcode;
@@ -198,7 +198,8 @@ static void write_list(json_writer *json, const char *key, json_writer *list) {
     json->text.failed |= list->text.failed;
 }
 
-reel_status facts_write(page_writer *self, json_writer *json, reel_progress progress, reel_error *error) {
+reel_status page_facts_write(page_writer *self, json_writer *json, reel_progress progress,
+                             reel_error *error) {
     page_facts *facts = &self->facts;
     const char *trace = self->source->file.path.text;
     reel_needs *needs;
@@ -225,7 +226,7 @@ reel_status facts_write(page_writer *self, json_writer *json, reel_progress prog
     return json_finish(json) ? REEL_OK : error_out_of_memory(error);
 }
 
-void facts_free(page_facts *facts) {
+void page_facts_free(page_facts *facts) {
     cJSON_Delete(facts->page);
     cJSON_Delete(facts->renderer);
     cJSON_Delete(facts->replayed);

@@ -118,7 +118,7 @@ static void write_list(page_writer *self, const reel_value *array, reel_group gr
     bytes_puts(&self->script, "]");
 }
 
-void literal_view(page_writer *self, reel_type type, const void *data, size_t size) {
+void page_literal_view(page_writer *self, reel_type type, const void *data, size_t size) {
     reel_value array = value_bytes(type == REEL_TYPE_ARRAY_BUFFER ? REEL_TYPE_UINT8 : type, data, size);
     size_t count = size / api_element_size(array.type);
     const char *name = type == REEL_TYPE_OTHER_VIEW ? "DataView" : describe_type(array.type);
@@ -139,7 +139,7 @@ static void write_tagged(page_writer *self, const reel_parameter *parameter, con
     bytes *out = &self->script;
     bool is_view = parameter->kind == REEL_KIND_VIEW || parameter->kind == REEL_KIND_DATA;
     if (value->type == REEL_TYPE_MISSING && parameter->kind == REEL_KIND_DATA) {
-        literal_view(self, REEL_TYPE_UINT8, NULL, value->size);
+        page_literal_view(self, REEL_TYPE_UINT8, NULL, value->size);
     } else if (value->type == REEL_TYPE_NULL || value->type == REEL_TYPE_MISSING) {
         bytes_puts(out, "null");
     } else if (parameter->kind == REEL_KIND_STRINGS) {
@@ -150,11 +150,11 @@ static void write_tagged(page_writer *self, const reel_parameter *parameter, con
     } else if (!is_view && can_list(value)) {
         write_list(self, value, parameter->group);
     } else {
-        literal_view(self, value->type, value->data, value->size);
+        page_literal_view(self, value->type, value->data, value->size);
     }
 }
 
-void literal_value(page_writer *self, const reel_parameter *parameter, const reel_value *value) {
+void page_literal_value(page_writer *self, const reel_parameter *parameter, const reel_value *value) {
     bytes *out = &self->script;
     if (parameter->kind >= REEL_KIND_ANY) {
         write_tagged(self, parameter, value);
@@ -201,7 +201,7 @@ static void declare_constants(const page_writer *self, bytes *out) {
     bytes_free(&list);
 }
 
-void literals_declare(const page_writer *self, bytes *out) {
+void page_literals_declare(const page_writer *self, bytes *out) {
     declare_constants(self, out);
     for (reel_kind kind = REEL_KIND_BUFFER; kind <= REEL_KIND_FEEDBACK; kind++) {
         bytes_printf(out, "const %s = {};\n", api_object_kind_name(kind));

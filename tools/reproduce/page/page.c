@@ -8,7 +8,7 @@ extern const char glreel_reproducer_player[];
 static void write_start(const page_writer *writer, bytes *out) {
     bytes_puts(out, glreel_reproducer_head);
     bytes_puts(out, "<script>\nfunction recording(page, data) {\n");
-    literals_declare(writer, out);
+    page_literals_declare(writer, out);
     bytes_puts(out, "let gl;\n\nreturn [");
 }
 
@@ -47,13 +47,13 @@ static reel_status save(const page_writer *writer, const bytes *facts, const cha
 static reel_status write_page(const reel_reproduce_desc *desc, excerpt *source, reel_error *error) {
     page_writer writer = {.source = source};
     json_writer facts = {.indented_depth = 1};
-    facts_begin(&writer.facts);
+    page_facts_begin(&writer.facts);
     reel_status status = page_survey_make(&writer.survey, source->file.path.text, desc->progress, error);
     if (status == REEL_OK) {
-        status = script_write(&writer, desc->progress, error);
+        status = page_script_write(&writer, desc->progress, error);
     }
     if (status == REEL_OK) {
-        status = facts_write(&writer, &facts, desc->progress, error);
+        status = page_facts_write(&writer, &facts, desc->progress, error);
     }
     if (status == REEL_OK) {
         status = save(&writer, &facts.text, desc->output, &source->counts.size, error);
@@ -64,7 +64,7 @@ static reel_status write_page(const reel_reproduce_desc *desc, excerpt *source, 
     map_free(&writer.constants);
     map_free(&writer.objects);
     page_data_free(&writer.data);
-    facts_free(&writer.facts);
+    page_facts_free(&writer.facts);
     return status;
 }
 

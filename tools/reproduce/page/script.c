@@ -48,7 +48,7 @@ static void write_paint(page_writer *self, const reel_value *picture) {
                      target.width, target.height, truth(webgl_format_is_srgb(target.format)));
         bytes_printf(&self->script, "{width: %" PRIu32 ", height: %" PRIu32 ", pixels: ", image->width,
                      image->height);
-        literal_view(self, REEL_TYPE_UINT8, reel_image_pixels(image), picture->size - sizeof *image);
+        page_literal_view(self, REEL_TYPE_UINT8, reel_image_pixels(image), picture->size - sizeof *image);
         bytes_puts(&self->script, "});\n");
     }
 }
@@ -131,9 +131,9 @@ static reel_status after_record(void *user, const reel_record *record, const ree
     if (record->function->flags & REEL_FLAG_EVENT) {
         write_event(self, record);
     } else {
-        call_write(self, record, effect);
+        page_call_write(self, record, effect);
     }
-    facts_follow(self, record, effect);
+    page_facts_follow(self, record, effect);
     self->frame_records = record->function->opcode == REEL_OP_endFrame ? 0 : self->frame_records + 1;
     if (self->script.size > (size_t)MAX_SCRIPT_MEGABYTES << 20 ||
         self->data.size > (uint64_t)MAX_DATA_MEGABYTES << 20) {
@@ -144,7 +144,7 @@ static reel_status after_record(void *user, const reel_record *record, const ree
     return self->script.failed ? error_out_of_memory(error) : REEL_OK;
 }
 
-reel_status script_write(page_writer *self, reel_progress progress, reel_error *error) {
+reel_status page_script_write(page_writer *self, reel_progress progress, reel_error *error) {
     reel_replayer *replayer;
     reel_status status = reel_replayer_create(&(reel_replayer_desc){.no_gl = true}, &replayer, error);
     if (status != REEL_OK) {

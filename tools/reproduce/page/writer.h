@@ -56,24 +56,24 @@ static inline describe_style context_style(const webgl_context *context) {
 }
 
 /* script.c: replays the excerpt without GL, and fills in the script, the data and the facts. */
-reel_status script_write(page_writer *self, reel_progress progress, reel_error *error);
+reel_status page_script_write(page_writer *self, reel_progress progress, reel_error *error);
 
 /* calls.c: the statements for one call. */
-void call_write(page_writer *self, const reel_record *record, const reel_effect *effect);
+void page_call_write(page_writer *self, const reel_record *record, const reel_effect *effect);
 
 /* literals.c: these append an expression to the script. */
-void literal_value(page_writer *self, const reel_parameter *parameter, const reel_value *value);
-void literal_view(page_writer *self, reel_type type, const void *data, size_t size);
+void page_literal_value(page_writer *self, const reel_parameter *parameter, const reel_value *value);
+void page_literal_view(page_writer *self, reel_type type, const void *data, size_t size);
 
 /* The declarations of all that the literals name. */
-void literals_declare(const page_writer *self, bytes *out);
+void page_literals_declare(const page_writer *self, bytes *out);
 
 /* facts.c */
-void facts_begin(page_facts *facts);
-void facts_follow(page_writer *self, const reel_record *record, const reel_effect *effect);
+void page_facts_begin(page_facts *facts);
+void page_facts_follow(page_writer *self, const reel_record *record, const reel_effect *effect);
 /* For a call after which the player can stop. Gives the step's number. */
-uint64_t facts_add_step(page_writer *self, const reel_record *record);
-reel_status facts_write(page_writer *self, json_writer *json, reel_progress progress, reel_error *error);
-void facts_free(page_facts *facts);
+uint64_t page_facts_add_step(page_writer *self, const reel_record *record);
+reel_status page_facts_write(page_writer *self, json_writer *json, reel_progress progress, reel_error *error);
+void page_facts_free(page_facts *facts);
 
 #endif
