@@ -7,12 +7,13 @@ import { assertReplaysAsRead } from './support/pages.js';
 import { countColours, pagePicture } from './support/pictures.js';
 import { recordPage } from './support/recording.js';
 import { SCENES, sceneSite } from './support/site.js';
+import { tryProgram } from './tools/program.js';
 
 const openPage = sharedChromium();
 const site = sceneSite();
 
 for (const scene of SCENES) {
-  test(`the ${scene} scene`, async () => {
+  test(`the ${scene} scene`, async (t) => {
     const address = `?scene=${scene}&frames=4&width=240&height=135&read`;
     const { trace, result } = await recordPage(openPage, site, address);
     assert.ok(countColours(pagePicture(result[0])) > 1000, 'the scene is drawn');
@@ -20,5 +21,6 @@ for (const scene of SCENES) {
     await assertReplaysAsRead(trace, result);
     await assertTrimsAlike(trace, result.map(pagePicture));
     await assertLayersMatchFragments(trace);
+    await tryProgram(t, trace, scene);
   });
 }

@@ -49,7 +49,7 @@ static void append_introduction(const transcript *self, bytes *out, const char *
                " * with 1 if the driver lacks something, raises an error or rejects a shader.\n"
                " *\n"
                " * frames.c has the GL calls, shaders.c the shaders, and data.bin the contents of buffers\n"
-               " * and textures. The calls raised no error on this driver:\n"
+               " * and textures. The calls are those of a replay on this driver:\n"
                " * ");
     c_append_comment(out, self->driver->renderer.data, self->driver->renderer.size);
     bytes_puts(out, ", ");

@@ -14,6 +14,7 @@ enum {
 typedef struct context_variable {
     const char *name;
     uint32_t number; /* Keeps its GL names apart from those of other contexts. */
+    bool has_color;  /* Its canvas, which gets that before its depth. */
 } context_variable;
 
 /* How often an identifier was wanted, with this time. */
@@ -83,8 +84,13 @@ const char *variable_for_new_object(transcript *self, object_kind kind, GLuint n
     bytes wanted = {0};
     if (subject && subject->id) {
         bytes_printf(&wanted, "%s_%u", nouns[kind], subject->id);
+    } else if (!subject || !is_of_canvas(subject)) {
+        bytes_printf(&wanted, "own_%s", nouns[kind]);
+    } else if (kind == OBJECT_RENDERBUFFER && self->current) {
+        bytes_puts(&wanted, self->current->has_color ? "canvas_depth" : "canvas_color");
+        self->current->has_color = true;
     } else {
-        bytes_printf(&wanted, "%s_%s", subject && is_of_canvas(subject) ? "canvas" : "own", nouns[kind]);
+        bytes_printf(&wanted, "canvas_%s", nouns[kind]);
     }
     return remember(self, kind, name, declare(self, "GLuint", &wanted));
 }
