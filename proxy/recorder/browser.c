@@ -40,7 +40,9 @@ static const char *const common_flags[] = {
     "--disable-breakpad",
     "--disable-sync",
     "--no-pings",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying",
+    /* The last two are the address bar's popups, which cost a renderer of their own although never shown. */
+    ("--disable-features=Translate,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,"
+     "WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
     /* Nobody sees the page, and it must run all the same. */
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",

@@ -14,7 +14,8 @@ test('a public page is recorded with the permission, or without it through the f
     response.writeHead(200, { 'Content-Type': 'text/html' }).end(`${tag}<script>${DRAWING_SCRIPT}</script>`);
   });
   const host = `127.0.0.1:${await listen(t, server)}`;
-  const browser = await launchChromium({ flags: [`--ip-address-space-overrides=${host}=public`] });
+  const flags = [`--ip-address-space-overrides=${host}=public`];
+  const browser = await launchChromium({ whole: true, flags });
   t.after(() => browser.close());
 
   async function framesRecorded(way, permissions) {

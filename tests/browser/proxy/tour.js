@@ -13,7 +13,7 @@ export const LAN_NAME = 'laptop.test';
 
 export async function openHeadlessChromium(address, flags = []) {
   const rules = `MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE *.localhost, EXCLUDE 127.0.0.1`;
-  const browser = await launchChromium({ flags: [`--host-resolver-rules=${rules}`, ...flags] });
+  const browser = await launchChromium({ whole: true, flags: [`--host-resolver-rules=${rules}`, ...flags] });
   await (await browser.newPage()).goto(address, { waitUntil: 'commit' });
   return () => browser.close();
 }

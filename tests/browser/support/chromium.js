@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { after, before } from 'node:test';
-import { chromium } from 'playwright-core';
 import { scratchFolder } from './program.js';
 
 const RENDERER_FLAGS = {
@@ -13,9 +12,13 @@ const RENDERER_FLAGS = {
 
 export const CHROMIUM_ENVIRONMENT = { ...process.env, EGL_PLATFORM: 'surfaceless' };
 
-export function findProgram(...names) {
+function searchPath(...names) {
   const folders = process.env.PATH.split(path.delimiter);
-  const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
+}
+
+export function findProgram(...names) {
+  const found = searchPath(...names);
   if (!found) {
     throw new Error(`${names[0]} is not on the PATH; the browser tests need it`);
   }
@@ -24,6 +27,11 @@ export function findProgram(...names) {
 
 export function chromiumPath() {
   return process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
+}
+
+/** The same engine with no tab strip or address bar to draw, so that a page costs a third as much. */
+export function headlessShellPath() {
+  return process.env.CHROMIUM ?? searchPath('chromium-headless-shell') ?? chromiumPath();
 }
 
 /** Flags for a browser that draws with the renderer and can reach nothing but loopback. */
@@ -51,11 +59,17 @@ export function plainChromiumCommand(address, renderer) {
   ];
 }
 
-/** Resolves to a Playwright browser. `renderer` is llvmpipe or swiftshader. */
-export function launchChromium({ renderer, flags = [] } = {}) {
+/**
+ * Resolves to a Playwright browser. `renderer` is llvmpipe or swiftshader. `whole` asks for the browser that
+ * players have in place of the headless shell, for a test of its permissions, cookies or caches.
+ */
+export async function launchChromium({ renderer, whole = false, flags = [] } = {}) {
+  // Loading Playwright takes most of a second, which a file that only needs a path or flags is spared.
+  const { chromium } = await import('playwright-core');
   return chromium.launch({
-    executablePath: chromiumPath(),
-    args: [...chromiumFlags(renderer), ...flags],
+    executablePath: whole ? chromiumPath() : headlessShellPath(),
+    // Debian's script gives the whole browser this flag, and 2D canvases are then textures, as for players.
+    args: ['--enable-gpu-rasterization', ...chromiumFlags(renderer), ...flags],
     chromiumSandbox: process.getuid() !== 0,
     env: CHROMIUM_ENVIRONMENT,
   });
