@@ -10,7 +10,7 @@ import { RED, drawPoint, frame, opening } from '../support/frames.js';
 import { NULL, call, floats, json, string, tagged, words } from '../support/records.js';
 import { STORED_TRACE, STORED_WEBGL2_TRACE, cutShort, traceOf } from '../support/traces.js';
 import { GL, attach, cover, framebuffer, program, texture, webgl2Page } from '../support/webgl2.js';
-import { faultyDriver } from './check/support.js';
+import { SOFTPIPE, faultyDriver } from './check/support.js';
 
 const FLOAT32_ARRAY = 20;
 const endFrame = [call('present', NULL), call('endFrame', 0, 0)];
@@ -52,6 +52,7 @@ describe('the program', () => {
     assertDraws(runProgram(folder), expected);
     const onFaultyDriver = runProgram(folder, { LD_PRELOAD: faultyDriver(), FAULT: 'no-draw' });
     assert.notDeepEqual(onFaultyDriver.pictures, expected);
+    assert.match(runProgram(folder, SOFTPIPE).stderr, /needs a GL_MAX_SAMPLES of 4, and softpipe has 1/);
   });
 
   test('needs only OpenGL ES 2.0 when it was written on that', async () => {

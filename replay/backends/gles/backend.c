@@ -18,6 +18,7 @@ bool gles_require(reel_gpu *gpu, bool has_it, const char *extension) {
 }
 
 bool gles_require_limit(reel_gpu *gpu, int64_t needed, GLint limit, const char *name) {
+    gles_note_limit(gpu, name, needed);
     if (needed > limit) {
         gpu->fail(gpu, REEL_ERROR_UNSUPPORTED,
                   "the trace needs a %s of %" PRId64 ", and %s has %d; replay it on another driver", name,

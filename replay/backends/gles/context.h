@@ -125,6 +125,7 @@ void *gles_allocate(reel_gpu *gpu, size_t size);
 void gles_announce(const reel_gpu *gpu, const reel_gpu_object *object);
 void gles_note_extension(const reel_gpu *gpu, const char *extension); /* One of WebGL's. */
 void gles_note_native_extension(const reel_gpu *gpu, const char *extension);
+void gles_note_limit(const reel_gpu *gpu, const char *name, int64_t needed);
 
 /* profile.c */
 void gles_state_profile(gles_device *own, reel_profile *profile);

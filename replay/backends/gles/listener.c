@@ -28,3 +28,10 @@ void gles_note_extension(const reel_gpu *gpu, const char *extension) {
         gles_note_native_extension(gpu, gles_native_extension(driver_of(gpu), extension));
     }
 }
+
+void gles_note_limit(const reel_gpu *gpu, const char *name, int64_t needed) {
+    const gles_listener *listener = listener_of(gpu);
+    if (listener) {
+        listener->needs(listener->user, name, needed);
+    }
+}

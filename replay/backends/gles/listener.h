@@ -20,6 +20,8 @@ typedef struct gles_listener {
 
     /* The calls rely on this extension of the driver's. The string is static. */
     void (*relies_on)(void *user, const char *extension);
+    /* They need at least this much of a limit, such as "MAX_SAMPLES". The string is static. */
+    void (*needs)(void *user, const char *limit, int64_t amount);
 } gles_listener;
 
 /* For a device of `gles_backend` that has no context yet. The listener must outlive the device. */

@@ -87,6 +87,7 @@ void gles_define_renderbuffer(reel_gpu *gpu, const reel_gpu_surface *surface) {
     }
     native->gl.BindRenderbuffer(GL_RENDERBUFFER, own->name);
     if (surface->image->samples) {
+        gles_note_limit(gpu, "MAX_SAMPLES", surface->image->samples);
         native->gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, (GLsizei)surface->image->samples, format,
                                                   width, height);
     } else {

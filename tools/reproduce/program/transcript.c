@@ -4,6 +4,7 @@
 #include "reproduce/program/c_text.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 void transcript_require(transcript *self, const char *extension, size_t length) {
     bytes line = {0};
@@ -24,13 +25,28 @@ static void relies_on(void *user, const char *extension) {
     transcript_require(user, extension, strlen(extension));
 }
 
+static void needs(void *user, const char *name, int64_t amount) {
+    transcript *self = user;
+    needed_limit *limits = BYTES_ITEMS(&self->limits, needed_limit);
+    for (size_t i = 0; i < BYTES_COUNT(&self->limits, needed_limit); i++) {
+        if (strcmp(limits[i].name, name) == 0) {
+            limits[i].amount = MAX(limits[i].amount, amount);
+            return;
+        }
+    }
+    if (amount > 1) {
+        bytes_append(&self->limits, &(needed_limit){name, amount}, sizeof *limits);
+    }
+}
+
 static void will_make(void *user, const reel_gpu_object *object) {
     ((transcript *)user)->subject = object;
 }
 
 void transcript_start(transcript *self, const reel_device *device) {
     self->driver = gles_driver_of(device);
-    self->listener = (gles_listener){.user = self, .will_make = will_make, .relies_on = relies_on};
+    self->listener =
+        (gles_listener){.user = self, .will_make = will_make, .relies_on = relies_on, .needs = needs};
     calls_listen(self);
     variables_follow_contexts(&self->listener);
     gles_listen(device, &self->listener);
@@ -58,6 +74,11 @@ static void append_introduction(const transcript *self, bytes *out, const char *
 }
 
 static void append_main(transcript *self, bytes *out) {
+    const needed_limit *limits = BYTES_ITEMS(&self->limits, needed_limit);
+    for (size_t i = 0; i < BYTES_COUNT(&self->limits, needed_limit); i++) {
+        bytes_printf(&self->requirements, "    REQUIRE_LIMIT(GL_%s, %" PRId64 ");\n", limits[i].name,
+                     limits[i].amount);
+    }
     bytes_printf(out,
                  "#include \"support.h\"\n\n"
                  "enum {\n"
@@ -90,7 +111,8 @@ reel_status transcript_finish(transcript *self, const char *trace_name, reel_err
 
     bool has_failed = self->lacks_memory || text.failed || self->function.body.failed ||
                       self->uniforms.failed || self->constants.failed || self->variables.failed ||
-                      self->prototypes.failed || self->requirements.failed || self->steps.failed;
+                      self->prototypes.failed || self->requirements.failed || self->limits.failed ||
+                      self->steps.failed;
     bytes_free(&text);
     return has_failed ? error_out_of_memory(error) : REEL_OK;
 }
@@ -107,5 +129,6 @@ void transcript_free(transcript *self) {
     bytes_free(&self->variables);
     bytes_free(&self->prototypes);
     bytes_free(&self->requirements);
+    bytes_free(&self->limits);
     bytes_free(&self->steps);
 }

@@ -37,6 +37,11 @@ typedef struct uniform_variable {
     GLint location; /* On this driver. */
 } uniform_variable;
 
+typedef struct needed_limit {
+    const char *name;
+    int64_t amount;
+} needed_limit;
+
 /* Start from zeros, and set `folder`. A failed allocation shows at the end. */
 typedef struct transcript {
     program_folder *folder;
@@ -72,6 +77,7 @@ typedef struct transcript {
     /* Parts of main.c. */
     bytes prototypes;
     bytes requirements;
+    bytes limits; /* Of needed_limit. */
     bytes steps;
 } transcript;
 

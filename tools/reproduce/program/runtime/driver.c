@@ -81,6 +81,15 @@ void require_extension(const char *names) {
     }
 }
 
+void require_limit(GLenum limit, const char *name, int needed) {
+    GLint values[2] = {0, 0};
+    glGetIntegerv(limit, values);
+    GLint most = values[0] > values[1] ? values[0] : values[1];
+    if (most < needed) {
+        fail("this program needs a %s of %d, and %s has %d", name, needed, glGetString(GL_RENDERER), most);
+    }
+}
+
 any_function *find_function(const char *name) {
     any_function *function = eglGetProcAddress(name);
     if (!function) {

@@ -68,6 +68,10 @@ void open_driver(int es_version);
 /* Ends the program unless the driver has the extension, or one of "GL_A or GL_B". */
 void require_extension(const char *names);
 
+/* Likewise for a limit, or for the upper end of a range. */
+#define REQUIRE_LIMIT(limit, needed) require_limit(limit, #limit, needed)
+void require_limit(GLenum limit, const char *name, int needed);
+
 typedef void any_function(void);
 any_function *find_function(const char *name);
 
