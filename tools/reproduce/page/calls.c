@@ -108,17 +108,39 @@ static bool write_block_index(page_writer *self, const reel_record *record) {
     return true;
 }
 
-static void write_arguments(page_writer *self, const reel_record *record) {
+/* False unless the user has edited the shader. */
+static bool write_edited_source(page_writer *self, const reel_record *record) {
+    webgl_shader *shader = webgl_find(self->session, (uint32_t)record->args[0].integer, REEL_KIND_SHADER);
+    const shader_file *file = shader ? shader_folder_find(&self->edits, webgl_shader_stage(shader),
+                                                          bytes_text(&shader->source), shader->source.size)
+                                     : NULL;
+    if (!file || !file->is_changed) {
+        return false;
+    }
+    reel_value text = value_bytes(REEL_TYPE_STRING, file->text, file->size);
+    page_literal_value(self, &record->function->parameters[1], &text);
+    return true;
+}
+
+/* Writes an argument that is not to be the recorded value. False for any other. */
+static bool write_replacement(page_writer *self, const reel_record *record, size_t index) {
     const reel_function *function = record->function;
-    for (size_t i = 0; i < function->parameter_count; i++) {
-        const reel_value *value = &record->args[i];
-        bool is_filled_in = function->flags & REEL_FLAG_QUERY &&
-                            function->parameters[i].kind == REEL_KIND_VIEW && value->type > REEL_TYPE_MISSING;
-        bool is_block_index = function->opcode == REEL_OP_uniformBlockBinding && i == 1;
+    const reel_value *value = &record->args[index];
+    if (function->flags & REEL_FLAG_QUERY && function->parameters[index].kind == REEL_KIND_VIEW &&
+        value->type > REEL_TYPE_MISSING) {
+        page_literal_view(self, value->type, NULL, value->size); /* The call fills it in. */
+        return true;
+    }
+    if (function->opcode == REEL_OP_uniformBlockBinding && index == 1) {
+        return write_block_index(self, record);
+    }
+    return function->opcode == REEL_OP_shaderSource && index == 1 && write_edited_source(self, record);
+}
+
+static void write_arguments(page_writer *self, const reel_record *record) {
+    for (size_t i = 0; i < record->function->parameter_count; i++) {
         bytes_puts(&self->script, i ? ", " : "");
-        if (is_filled_in) {
-            page_literal_view(self, value->type, NULL, value->size);
-        } else if (!is_block_index || !write_block_index(self, record)) {
+        if (!write_replacement(self, record, i)) {
             write_argument(self, record, i);
         }
     }

@@ -49,6 +49,9 @@ static reel_status write_page(const reel_reproduce_desc *desc, excerpt *source, 
     json_writer facts = {.indented_depth = 1};
     page_facts_begin(&writer.facts);
     reel_status status = page_survey_make(&writer.survey, source->file.path.text, desc->progress, error);
+    if (status == REEL_OK && desc->driver.replace_shaders) {
+        status = shader_folder_read(&writer.edits, desc->driver.replace_shaders, error);
+    }
     if (status == REEL_OK) {
         status = page_script_write(&writer, desc->progress, error);
     }
@@ -60,6 +63,7 @@ static reel_status write_page(const reel_reproduce_desc *desc, excerpt *source, 
     }
     bytes_free(&facts.text);
     page_survey_free(&writer.survey);
+    shader_folder_free(&writer.edits);
     bytes_free(&writer.script);
     map_free(&writer.constants);
     map_free(&writer.objects);

@@ -6,6 +6,7 @@
 #define REPRODUCE_PAGE_WRITER_H
 
 #include "api/describe.h"
+#include "play/edits/folder.h"
 #include "reproduce/excerpt.h"
 #include "reproduce/page/data.h"
 #include "reproduce/page/survey.h"
@@ -34,6 +35,7 @@ typedef struct page_facts {
 typedef struct page_writer {
     const excerpt *source;
     page_survey survey;
+    shader_folder edits; /* Empty without `replace_shaders`. */
     webgl_session *session; /* Has run the record that is being written. */
     bytes script;           /* The frames. */
     map constants;          /* The names of those that it uses, by their addresses. */
