@@ -7,6 +7,7 @@ import { assertReplaysAsRead } from './support/pages.js';
 import { countColours, pagePicture } from './support/pictures.js';
 import { recordPage } from './support/recording.js';
 import { SCENES, sceneSite } from './support/site.js';
+import { tryPageOfScene } from './tools/page.js';
 import { tryProgram } from './tools/program.js';
 
 const openPage = sharedChromium();
@@ -21,6 +22,7 @@ for (const scene of SCENES) {
     await assertReplaysAsRead(trace, result);
     await assertTrimsAlike(trace, result.map(pagePicture));
     await assertLayersMatchFragments(trace);
+    await tryPageOfScene(trace, openPage, scene);
     await tryProgram(t, trace, scene);
   });
 }

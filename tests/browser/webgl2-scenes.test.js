@@ -12,6 +12,7 @@ import { tryExport } from './tools/spector.js';
 import { tryAnalysis } from './tools/analysis.js';
 import { tryShaders } from './tools/shaders.js';
 import { tryDiff } from './tools/diff.js';
+import { tryPageOfScene } from './tools/page.js';
 import { tryProgram } from './tools/program.js';
 import { tryState } from './tools/state.js';
 import { tryTrim } from './tools/trim.js';
@@ -35,6 +36,7 @@ const TOOLS = {
   analysis: tryAnalysis,
   shaders: tryShaders,
   diff: tryDiff,
+  page: (_, trace, scene) => tryPageOfScene(trace, openPage, scene),
   program: tryProgram,
   state: tryState,
   trim: tryTrim,

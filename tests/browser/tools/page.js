@@ -36,3 +36,11 @@ export async function tryPage(trace, openPage, frames) {
   assert.equal(actual.length, expected.length);
   expected.forEach((picture, index) => assertSamePicture(actual[index], picture, `picture ${index}`));
 }
+
+/** One engine for each version of WebGL, since each takes a second recording. */
+export async function tryPageOfScene(trace, openPage, scene) {
+  if (scene === 'pixi' || scene === 'webgl2/playcanvas') {
+    const { frames } = await glreelJson('info', trace);
+    await tryPage(trace, openPage, `${frames - 2}-`);
+  }
+}
