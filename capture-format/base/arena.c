@@ -9,7 +9,7 @@
 enum {
     FIRST_BLOCK_SIZE = 256, /* Blocks grow from this, so that a small arena stays small. */
     BLOCK_SIZE = 32 * 1024,
-    CLEARING_STEP = 2048 /* A block is cleared as it is used, so its unused end is never touched. */
+    CLEARING_STEP = 1024 /* A block is cleared as it is used, so its unused end is never touched. */
 };
 
 struct arena_block {

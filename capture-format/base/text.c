@@ -113,6 +113,29 @@ static const char *escape_printable(const unsigned char *character, size_t lengt
     return scratch;
 }
 
+/* Copies eight bytes, and tells whether is_plain_in_json holds for them all. */
+static bool copy_plain_eight(char *to, const char *from) {
+    unsigned char units __attribute__((vector_size(8)));
+    memcpy(&units, from, sizeof units);
+    memcpy(to, &units, sizeof units);
+    return !(uint64_t)((units < ' ') | (units > '~') | (units == '"') | (units == '\\') | (units == '<'));
+}
+
+/* Copies up to the first byte that is not plain, and gives their number. */
+static size_t copy_plain(char *to, const char *text, size_t length) {
+    size_t plain = 0;
+    while (length - plain > 8 && copy_plain_eight(to + plain, text + plain)) {
+        plain += 8;
+    }
+    if (length >= 8 && length - plain <= 8 && copy_plain_eight(to + length - 8, text + length - 8)) {
+        return length;
+    }
+    for (; plain < length && is_plain_in_json((unsigned char)text[plain]); plain++) {
+        to[plain] = text[plain];
+    }
+    return plain;
+}
+
 void text_append_json(bytes *out, const char *text, size_t length) {
     /* Keys and most values are plain ASCII to their end. */
     char *copy = bytes_extend(out, length + 2);
@@ -120,10 +143,7 @@ void text_append_json(bytes *out, const char *text, size_t length) {
         return;
     }
     *copy++ = '"';
-    size_t plain = 0;
-    for (; plain < length && is_plain_in_json((unsigned char)text[plain]); plain++) {
-        copy[plain] = text[plain];
-    }
+    size_t plain = copy_plain(copy, text, length);
     copy[plain] = '"';
     if (plain < length) {
         out->size -= length - plain + 1;

@@ -1,1 +1,1 @@
-glreel_module(glreel_glsl FOLDERS . USES glreel_base m)
+glreel_module(glreel_glsl FOLDERS . USES glreel_base Threads::Threads m)

@@ -187,7 +187,6 @@ glsl_shader *glsl_compile(const char *source, size_t length, const glsl_options 
     context->options = options;
     context->position = (reel_position){1, 1};
     shader->valid = try_compile(context, source, length);
-    map_free(&context->names);
     map_free(&context->field_numbers);
     shader->diagnostics = context->diagnostics;
     shader->diagnostic_count = context->diagnostic_count;

@@ -1,13 +1,11 @@
 #include "glsl/title.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum {
     MAX_TITLE_LENGTH = 200,
-    NAME_HASH_SHIFT = 16, /* Leaves twelve hexadecimal digits. */
+    NAME_DIGITS = 12
 };
 
 const char *glsl_source_title(const char *source, size_t source_length, size_t *length) {
@@ -30,7 +28,10 @@ const char *glsl_source_title(const char *source, size_t source_length, size_t *
 
 glsl_file_name glsl_source_file_name(reel_stage stage, const char *source, size_t length) {
     glsl_file_name name;
-    snprintf(name.text, sizeof name.text, "%012" PRIx64 ".%s", XXH3_64bits(source, length) >> NAME_HASH_SHIFT,
-             stage == REEL_VERTEX ? "vert" : "frag");
+    uint64_t hash = XXH3_64bits(source, length);
+    for (int i = 0; i < NAME_DIGITS; i++, hash <<= 4) {
+        name.text[i] = "0123456789abcdef"[hash >> 60];
+    }
+    memcpy(name.text + NAME_DIGITS, stage == REEL_VERTEX ? ".vert" : ".frag", sizeof ".vert");
     return name;
 }

@@ -502,6 +502,7 @@ typedef enum glsl_expression_kind {
 typedef struct glsl_expression {
     glsl_expression_kind kind;
     reel_position position; /* Of the operator, or of the name. */
+    uint32_t size;          /* The parser's: its share of glsl_shader.inlined_size, unless it has a value. */
     glsl_type type;
     /*
      * The folded value, or NULL. Look here first: when it is set the node has no side effect and the operands
@@ -510,9 +511,10 @@ typedef struct glsl_expression {
     const glsl_scalar *value;
     const struct glsl_expression *const *operands;
     uint32_t operand_count;
-    uint16_t depth;        /* 1 for a leaf. */
-    bool is_constant;      /* A constant expression, as the language defines them. */
-    bool has_side_effects; /* It assigns, steps or calls a user function somewhere inside. */
+    uint16_t depth;            /* 1 for a leaf. */
+    bool is_constant;          /* A constant expression, as the language defines them. */
+    bool has_side_effects : 1; /* It assigns, steps or calls a user function somewhere inside. */
+    bool is_arithmetic : 1;    /* It has no index, `?:`, fetch or call of a user function anywhere inside. */
     union {
         const glsl_variable *variable;
         const struct glsl_function *function; /* Has a body if main reaches the call. */

@@ -35,11 +35,11 @@ static void write_pragmas(json_writer *json, reel_unity_set values, bool is_clas
     char line[sizeof "#pragma require " + sizeof(unity_text)];
     json_begin_array(json, "pragmas");
     if (is_classified) {
-        snprintf(line, sizeof line, "#pragma target %s", reel_unity_lowest_target(values));
+        stpcpy(stpcpy(line, "#pragma target "), reel_unity_lowest_target(values));
         json_string(json, NULL, line);
     }
     if (is_classified && values) {
-        snprintf(line, sizeof line, "#pragma require %s", unity_names(values).text);
+        stpcpy(stpcpy(line, "#pragma require "), unity_names(values).text);
         json_string(json, NULL, line);
     }
     json_end_array(json);

@@ -69,7 +69,8 @@ typedef struct glsl_name {
     struct glsl_macro *macro;           /* Its present definition. */
     struct glsl_symbol *symbol;         /* Its innermost declaration. */
     const struct glsl_builtin *builtin; /* The built-in function of this name, once it has been called. */
-    struct glsl_name *same_hash;
+    uint64_t hash;
+    struct glsl_name *next_in_bucket;
     char text[]; /* Zero-terminated. */
 } glsl_name;
 
@@ -95,9 +96,9 @@ typedef struct glsl_context {
     uint32_t diagnostic_count;
     char error_message[GLSL_MAX_MESSAGE];
 
-    /* The two maps are not in the arena, so the caller frees them. */
-    map names;         /* By a hash of the text. */
-    map field_numbers; /* See glsl_find_field. */
+    map field_numbers;   /* See glsl_find_field. It is not in the arena, so the caller frees it. */
+    glsl_name **buckets; /* See names.h. */
+    unsigned bucket_bits;
     uint32_t name_count;
     uint64_t folded_scalars;
     bool invariant_all; /* #pragma STDGL invariant(all) */
@@ -130,7 +131,5 @@ static inline void *glsl_list_extend(glsl_context *context, glsl_list *list, siz
     }
     return (char *)list->items + list->count++ * item_size;
 }
-
-glsl_name *glsl_intern(glsl_context *context, const char *text, size_t length);
 
 #endif

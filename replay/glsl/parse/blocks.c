@@ -23,7 +23,8 @@ static glsl_type parse_members(glsl_parser *parser, const glsl_token *name, bool
     glsl_list fields = {0};
     glsl_expect(parser, '{');
     do {
-        glsl_qualifiers own = glsl_parse_qualifiers(parser);
+        glsl_qualifiers own;
+        glsl_parse_qualifiers(parser, &own);
         if ((own.storage_keyword && own.storage != GLSL_UNIFORM) || own.layout.is_std140) {
             PARSE_FAIL(parser, own.position, "this qualifier is not for a member of a block");
         }
@@ -65,7 +66,7 @@ void glsl_parse_uniform_block(glsl_parser *parser, const glsl_qualifiers *qualif
     }
     for (uint32_t i = 0; !block.instance && i < block.members->field_count; i++) {
         const glsl_field *field = &block.members->fields[i];
-        name.name = glsl_intern(parser->context, field->name, strlen(field->name));
+        name.name = glsl_intern(parser->context, field->name);
         declare_uniform(parser, &name, field->type);
     }
     LIST_ADD(parser->context, parser->blocks, glsl_block_declaration) = block;

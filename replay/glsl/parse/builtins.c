@@ -16,6 +16,7 @@
  */
 #include "glsl/parse/parser.h"
 
+#include <pthread.h>
 #include <string.h>
 
 typedef struct builtin_form {
@@ -157,26 +158,42 @@ static const builtin_form *form_in(const glsl_builtin *builtin, reel_stage stage
     return stage == REEL_FRAGMENT && builtin->fragment.name ? &builtin->fragment : &builtin->common;
 }
 
-/* Among the functions from `first` up to `end`. */
-static const glsl_builtin *search(const char *name, reel_stage stage, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
-        const char *text = form_in(&builtins[i], stage)->name;
-        if (text && *text == *name && strcmp(text, name) == 0) {
-            return &builtins[i];
+enum {
+    MOST_NAMES = 256
+};
+
+_Static_assert(2 * GLSL_FN_COUNT <= MOST_NAMES, "the index would have to grow");
+
+static map builtins_by_hash = GLSL_FIXED_MAP(MOST_NAMES);
+
+static void index_builtins(void) {
+    for (glsl_builtin_function function = 0; function < GLSL_FN_COUNT; function++) {
+        for (reel_stage stage = REEL_VERTEX; stage <= REEL_FRAGMENT; stage++) {
+            uint64_t hash = glsl_hash_text(glsl_builtin_function_name(function, stage));
+            map_put(&builtins_by_hash, hash, (void *)&builtins[function]);
         }
     }
-    return NULL;
+}
+
+static bool is_in_version(glsl_builtin_function function, bool is_300) {
+    bool is_fetch_of_100 = function >= GLSL_FN_TEXTURE_2D && function < GLSL_FN_TEXTURE;
+    return function < GLSL_FN_SINH || is_fetch_of_100 != is_300;
+}
+
+static const glsl_builtin *look_up(const glsl_parser *parser, const glsl_name *name) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, index_builtins);
+    const glsl_builtin *builtin = map_get(&builtins_by_hash, name->hash);
+    if (!builtin || !is_in_version((glsl_builtin_function)(builtin - builtins), glsl_parses_300(parser))) {
+        return NULL;
+    }
+    const char *text = form_in(builtin, parser->shader->stage)->name;
+    return text && strcmp(text, name->text) == 0 ? builtin : NULL;
 }
 
 static const glsl_builtin *find_builtin(const glsl_parser *parser, glsl_name *name) {
-    reel_stage stage = parser->shader->stage;
-    bool is_300 = glsl_parses_300(parser);
     if (!name->builtin) {
-        name->builtin = search(name->text, stage, 0, is_300 ? GLSL_FN_TEXTURE_2D : GLSL_FN_SINH);
-    }
-    if (!name->builtin) {
-        name->builtin = is_300 ? search(name->text, stage, GLSL_FN_TEXTURE, GLSL_FN_COUNT)
-                               : search(name->text, stage, GLSL_FN_TEXTURE_2D, GLSL_FN_TEXTURE);
+        name->builtin = look_up(parser, name);
     }
     return name->builtin;
 }

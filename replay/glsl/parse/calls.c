@@ -85,6 +85,7 @@ static void make_user_call(glsl_parser *parser, glsl_expression *node, const gls
     node->function = function;
     node->type = function->result;
     node->is_constant = false;
+    node->is_arithmetic = false;
     node->has_side_effects = true;
     for (uint32_t i = 0; i < node->operand_count; i++) {
         if (function->parameters[i]->storage != GLSL_PARAMETER_IN) {
@@ -126,6 +127,7 @@ static void make_builtin_call(glsl_parser *parser, glsl_expression *node, const 
     node->builtin = match->function;
     node->type = match->result;
     node->is_constant &= !glsl_is_derivative(match->function);
+    node->is_arithmetic &= !glsl_is_fetch(match->function);
     derive_builtin_precision(node);
     if (match->function == GLSL_FN_MODF) {
         glsl_check_writable(parser, node->operands[1]);

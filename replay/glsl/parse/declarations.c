@@ -184,7 +184,8 @@ void glsl_parse_declaration(glsl_parser *parser, glsl_statement_list *list) {
         glsl_parse_default_precision(parser);
         return;
     }
-    glsl_qualifiers shared = glsl_parse_qualifiers(parser);
+    glsl_qualifiers shared;
+    glsl_parse_qualifiers(parser, &shared);
     bool is_at_name = glsl_keyword_of(&parser->token) == KEYWORD_NONE;
     if (shared.is_invariant && !shared.storage_keyword && !shared.is_interpolated &&
         !shared.layout.is_given && is_at_name) {

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    USUAL_ARGUMENTS = 4 /* So many are listed on the stack. */
+};
+
 typedef struct binary_operator {
     uint8_t op;
     uint8_t precedence; /* 0 for other tokens. */
@@ -88,8 +92,8 @@ static const glsl_expression *parse_number(glsl_parser *parser) {
 }
 
 /* arguments: "(" ["void" | assignment {"," assignment}] ")" */
-static glsl_list parse_arguments(glsl_parser *parser) {
-    glsl_list arguments = {0};
+static glsl_list parse_arguments(glsl_parser *parser, const glsl_expression *room[USUAL_ARGUMENTS]) {
+    glsl_list arguments = {.items = room, .capacity = USUAL_ARGUMENTS};
     glsl_expect(parser, '(');
     if (glsl_keyword_of(&parser->token) == KEYWORD_TYPE && parser->token.name->word->value == GLSL_VOID) {
         glsl_advance(parser);
@@ -104,7 +108,8 @@ static glsl_list parse_arguments(glsl_parser *parser) {
 }
 
 const glsl_expression *glsl_parse_constructor(glsl_parser *parser, reel_position position, glsl_type type) {
-    glsl_list arguments = parse_arguments(parser);
+    const glsl_expression *room[USUAL_ARGUMENTS];
+    glsl_list arguments = parse_arguments(parser, room);
     return glsl_make_constructor(parser, position, type, arguments.items, arguments.count);
 }
 
@@ -128,7 +133,8 @@ static const glsl_expression *parse_after_name(glsl_parser *parser, const glsl_t
     if (next != '(') {
         return glsl_make_reference(parser, name);
     }
-    glsl_list arguments = parse_arguments(parser);
+    const glsl_expression *room[USUAL_ARGUMENTS];
+    glsl_list arguments = parse_arguments(parser, room);
     return glsl_make_call(parser, name, arguments.items, arguments.count);
 }
 
@@ -138,7 +144,8 @@ static const glsl_expression *parse_selection(glsl_parser *parser, const glsl_ex
     if (parser->token.kind != '(' || !glsl_parses_300(parser)) {
         return glsl_make_selection(parser, operand, &name);
     }
-    if (strcmp(name.name->text, "length") != 0 || parse_arguments(parser).count) {
+    const glsl_expression *room[USUAL_ARGUMENTS];
+    if (strcmp(name.name->text, "length") != 0 || parse_arguments(parser, room).count) {
         PARSE_FAIL(parser, name.position, "the only method is length()");
     }
     return glsl_make_length(parser, name.position, operand);

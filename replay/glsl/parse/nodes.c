@@ -20,6 +20,7 @@ static const glsl_expression *index_in_range(glsl_parser *parser, const glsl_exp
         PARSE_FAIL(parser, index->position, "index %d is outside %s", value,
                    glsl_describe_type(parser, operand->type));
     }
+    glsl_forget_references(parser, index);
     glsl_expression *clamped =
         glsl_make_literal(parser, index->position, GLSL_INT, (glsl_scalar){.i = value < 0 ? 0 : length - 1});
     clamped->is_constant = false;
@@ -106,6 +107,7 @@ const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *no
         node->has_side_effects = false;
     }
     if (node->is_constant && node->depth > MAX_CONSTANT_DEPTH) {
+        glsl_forget_references(parser, node);
         node->kind = GLSL_LITERAL;
         node->operand_count = 0;
         node->depth = 1;
@@ -142,6 +144,9 @@ const glsl_expression *glsl_make_reference(glsl_parser *parser, const glsl_token
         PARSE_FAIL(parser, name->position, "declare '%s' with a size to use it whole", variable->name);
     }
     variable->is_used = true;
+    LIST_ADD(parser->context, parser->references, glsl_reference) =
+        (glsl_reference){variable, parser->function};
+    parser->loose_frag_data += variable->builtin == GLSL_FRAG_DATA;
     glsl_expression *node = glsl_new_node(parser, GLSL_VARIABLE, name->position, NULL, 0);
     node->variable = variable;
     node->type = variable->type;
@@ -166,10 +171,15 @@ const glsl_expression *glsl_make_index(glsl_parser *parser, reel_position positi
         glsl_limit_index(parser, operand, index);
     }
     if (index->value) {
-        if (operand->kind == GLSL_VARIABLE && operand->variable->builtin == GLSL_FRAG_DATA) {
+        bool is_frag_data = operand->kind == GLSL_VARIABLE && operand->variable->builtin == GLSL_FRAG_DATA;
+        if (is_frag_data) {
             check_frag_data_index(parser, index);
         }
         index = index_in_range(parser, operand, index);
+        if (is_frag_data) {
+            parser->shader->frag_data_mask |= 1u << index->value->i;
+            parser->loose_frag_data--;
+        }
     }
     const glsl_expression *operands[] = {operand, index};
     glsl_expression *node = glsl_new_node(parser, GLSL_INDEX, position, operands, 2);
@@ -208,6 +218,7 @@ const glsl_expression *glsl_make_length(glsl_parser *parser, reel_position posit
         glsl_make_literal(parser, position, GLSL_INT, (glsl_scalar){.u = array->type.array_size});
     length->type.precision = GLSL_HIGHP;
     if (!array->has_side_effects) {
+        glsl_forget_references(parser, array);
         return length;
     }
     const glsl_expression *operands[] = {array, length};

@@ -118,7 +118,14 @@ static noreturn void fail_operands(glsl_parser *parser, const glsl_expression *n
 static glsl_expression *new_pair(glsl_parser *parser, glsl_expression_kind kind, reel_position position,
                                  const glsl_expression *left, const glsl_expression *right) {
     const glsl_expression *operands[] = {left, right};
-    return glsl_new_node(parser, kind, position, operands, 2);
+    glsl_expression *node = glsl_new_node(parser, kind, position, operands, 2);
+    /* A driver spells out each element. Only GLSL ES 3.00 compares or assigns arrays. */
+    if (kind != GLSL_SEQUENCE && glsl_has_array(left->type)) {
+        uint64_t scalars = glsl_type_scalars(left->type);
+        node->size =
+            glsl_saturate(node->size + scalars + (kind == GLSL_BINARY ? glsl_chain_size(scalars) : 0));
+    }
+    return node;
 }
 
 /* GLSL ES 1.00 section 5.8. */

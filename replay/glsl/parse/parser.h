@@ -23,6 +23,11 @@ typedef struct function_record {
     uint64_t inlined_size; /* Known with call_depth. */
 } function_record;
 
+typedef struct glsl_reference {
+    glsl_variable *variable;
+    const function_record *function; /* NULL in a global's initialiser. */
+} glsl_reference;
+
 typedef enum glsl_symbol_kind {
     SYMBOL_VARIABLE,
     SYMBOL_STRUCT,
@@ -73,8 +78,10 @@ typedef struct glsl_parser {
     uint32_t return_count;
     glsl_list doubtful_conditions; /* Of loops that end only if a variable is written somewhere. */
     bool blocks_are_row_major;
-    uint64_t private_size; /* Of all variables but attributes, uniforms and varyings. */
+    uint32_t loose_frag_data; /* Mentions of gl_FragData that have no known index. */
+    uint64_t private_size;    /* Of all variables but attributes, uniforms and varyings. */
 
+    glsl_list references; /* Of glsl_reference: one for each GLSL_VARIABLE node in the tree. */
     glsl_list variables;
     glsl_list functions;
     glsl_list structs;
@@ -209,7 +216,7 @@ typedef struct glsl_qualifiers {
     glsl_layout layout;
 } glsl_qualifiers;
 
-glsl_qualifiers glsl_parse_qualifiers(glsl_parser *parser);
+void glsl_parse_qualifiers(glsl_parser *parser, glsl_qualifiers *qualifiers);
 
 static inline bool glsl_has_no_qualifier(const glsl_qualifiers *qualifiers) {
     return !qualifiers->storage_keyword && !qualifiers->is_invariant && !qualifiers->is_interpolated &&
@@ -286,7 +293,23 @@ const glsl_expression *glsl_parse_constructor(glsl_parser *parser, reel_position
 
 /* nodes.c */
 
-/* Copies the operands, and derives the depth, the side effects and whether it is constant from them. */
+static inline uint32_t glsl_saturate(uint64_t size) {
+    return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+}
+
+static inline uint64_t glsl_expression_size(const glsl_expression *node) {
+    return node->value ? 1 : node->size;
+}
+
+/* A driver turns the labels of a switch, or the scalars of a comparison, into one chain, in square time. */
+static inline uint64_t glsl_chain_size(uint64_t links) {
+    enum {
+        SHORT_CHAIN = 32
+    };
+    return links * links / SHORT_CHAIN;
+}
+
+/* Copies the operands, and derives from them all that does not depend on the types. */
 static inline glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expression_kind kind,
                                              reel_position position, const glsl_expression *const *operands,
                                              uint32_t operand_count) {
@@ -296,16 +319,24 @@ static inline glsl_expression *glsl_new_node(glsl_parser *parser, glsl_expressio
     node->position = position;
     node->operands = copies;
     node->operand_count = operand_count;
-    node->depth = 1;
-    node->is_constant = true;
+    uint16_t deepest = 0;
+    uint64_t size = 1;
+    bool is_constant = true;
+    bool has_side_effects = false;
+    bool is_arithmetic = kind != GLSL_INDEX && kind != GLSL_CONDITIONAL;
     for (uint32_t i = 0; i < operand_count; i++) {
-        copies[i] = operands[i];
-        node->is_constant &= operands[i]->is_constant;
-        node->has_side_effects |= operands[i]->has_side_effects;
-        if (operands[i]->depth >= node->depth) {
-            node->depth = operands[i]->depth + 1;
-        }
+        const glsl_expression *operand = copies[i] = operands[i];
+        deepest = operand->depth > deepest ? operand->depth : deepest;
+        size += glsl_expression_size(operand);
+        is_constant &= operand->is_constant;
+        has_side_effects |= operand->has_side_effects;
+        is_arithmetic &= operand->is_arithmetic;
     }
+    node->depth = deepest + 1;
+    node->size = glsl_saturate(size);
+    node->is_constant = is_constant;
+    node->has_side_effects = has_side_effects;
+    node->is_arithmetic = is_arithmetic;
     if (node->depth > GLSL_MAX_EXPRESSION_DEPTH) {
         PARSE_FAIL(parser, position, "the expression is deeper than the limit of %d; split it",
                    GLSL_MAX_EXPRESSION_DEPTH);
@@ -329,6 +360,13 @@ const glsl_expression *glsl_make_selection(glsl_parser *parser, const glsl_expre
 
 const glsl_expression *glsl_make_length(glsl_parser *parser, reel_position position,
                                         const glsl_expression *array);
+
+/* references.c */
+
+/* For the latest expression, when it does not become a part of the tree. */
+void glsl_forget_references(glsl_parser *parser, const glsl_expression *node);
+
+void glsl_activate_references(glsl_parser *parser);
 
 /* operators.c */
 

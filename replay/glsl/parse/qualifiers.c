@@ -112,15 +112,14 @@ static void parse_storage(glsl_parser *parser, glsl_qualifiers *qualifiers) {
 }
 
 /* qualifiers: [layout] ["invariant"] [INTERPOLATION] ["centroid" | "sample"] [STORAGE] */
-glsl_qualifiers glsl_parse_qualifiers(glsl_parser *parser) {
-    glsl_qualifiers qualifiers = {.position = parser->token.position};
+void glsl_parse_qualifiers(glsl_parser *parser, glsl_qualifiers *qualifiers) {
+    *qualifiers = (glsl_qualifiers){.position = parser->token.position};
     if (glsl_accept_keyword(parser, KEYWORD_LAYOUT)) {
-        parse_layout(parser, &qualifiers.layout);
+        parse_layout(parser, &qualifiers->layout);
     }
-    qualifiers.is_invariant = glsl_accept_keyword(parser, KEYWORD_INVARIANT);
+    qualifiers->is_invariant = glsl_accept_keyword(parser, KEYWORD_INVARIANT);
     if (glsl_parses_300(parser)) {
-        parse_interpolation(parser, &qualifiers);
+        parse_interpolation(parser, qualifiers);
     }
-    parse_storage(parser, &qualifiers);
-    return qualifiers;
+    parse_storage(parser, qualifiers);
 }

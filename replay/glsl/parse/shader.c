@@ -5,24 +5,6 @@ static function_record *callee_of(const function_record *record, uint32_t call) 
     return (function_record *)LIST_ITEMS(record->calls, const glsl_expression *)[call]->function;
 }
 
-/* A driver turns the labels of a switch, or the scalars of a comparison, into one chain, in square time. */
-static uint64_t chain_size(uint64_t links) {
-    enum {
-        SHORT_CHAIN = 32
-    };
-    return links * links / SHORT_CHAIN;
-}
-
-/* What a driver adds when it spells out each element. Only GLSL ES 3.00 compares or assigns arrays. */
-static uint64_t array_operation_size(const glsl_expression *node) {
-    if ((node->kind != GLSL_BINARY && node->kind != GLSL_ASSIGN) ||
-        !glsl_has_array(node->operands[0]->type)) {
-        return 0;
-    }
-    uint64_t scalars = glsl_type_scalars(node->operands[0]->type);
-    return node->kind == GLSL_ASSIGN ? scalars : scalars + chain_size(scalars);
-}
-
 static uint64_t label_count(const glsl_statement *statement) {
     uint64_t count = 0;
     for (const glsl_statement *inner = statement->body; inner; inner = inner->next) {
@@ -32,11 +14,7 @@ static uint64_t label_count(const glsl_statement *statement) {
 }
 
 static uint64_t expression_size(const glsl_expression *node) {
-    uint64_t size = node ? 1 + (node->value ? 0 : array_operation_size(node)) : 0;
-    for (uint32_t i = 0; node && !node->value && i < node->operand_count; i++) {
-        size += expression_size(node->operands[i]);
-    }
-    return size;
+    return node ? glsl_expression_size(node) : 0;
 }
 
 static uint64_t statements_size(const glsl_statement *statement) {
@@ -44,7 +22,7 @@ static uint64_t statements_size(const glsl_statement *statement) {
     for (; statement; statement = statement->next) {
         size += 1 + expression_size(statement->expression);
         size += statements_size(statement->body) + statements_size(statement->otherwise);
-        size += statement->kind == GLSL_SWITCH ? chain_size(label_count(statement)) : 0;
+        size += statement->kind == GLSL_SWITCH ? glsl_chain_size(label_count(statement)) : 0;
         const glsl_loop *loop = statement->loop;
         if (loop && !loop->is_counted) {
             uint64_t ending = expression_size(loop->condition) + expression_size(loop->step);
@@ -61,7 +39,7 @@ static uint64_t inlined_size(const function_record *record) {
     for (uint32_t i = 0; i < record->calls.count; i++) {
         size += callee_of(record, i)->inlined_size;
     }
-    return size < UINT32_MAX ? size : UINT32_MAX;
+    return glsl_saturate(size);
 }
 
 /* Finds the longest chain of calls from `record`, which is `level` calls deep itself, and its size. */
@@ -96,41 +74,6 @@ static void mark_reachable(function_record *record) {
         if (!callee_of(record, i)->function.is_reachable) {
             mark_reachable(callee_of(record, i));
         }
-    }
-}
-
-static bool is_frag_data(const glsl_expression *node) {
-    return node->kind == GLSL_VARIABLE && node->variable->builtin == GLSL_FRAG_DATA;
-}
-
-static void note_expression_uses(glsl_shader *shader, const glsl_expression *node, bool is_reachable) {
-    if (!node) {
-        return;
-    }
-    if (node->kind == GLSL_INDEX && is_frag_data(node->operands[0]) && node->operands[1]->value) {
-        shader->frag_data_mask |= 1u << node->operands[1]->value->i;
-        ((glsl_variable *)node->operands[0]->variable)->is_active |= is_reachable;
-        return;
-    }
-    if (node->kind == GLSL_VARIABLE) {
-        ((glsl_variable *)node->variable)->is_active |= is_reachable;
-        shader->frag_data_is_dynamic |= is_frag_data(node);
-    }
-    for (uint32_t i = 0; i < node->operand_count; i++) {
-        note_expression_uses(shader, node->operands[i], is_reachable);
-    }
-}
-
-static void note_uses(glsl_shader *shader, const glsl_statement *statement, bool is_reachable) {
-    for (; statement; statement = statement->next) {
-        note_expression_uses(shader, statement->expression, is_reachable);
-        if (statement->loop) {
-            note_uses(shader, statement->loop->init, is_reachable);
-            note_expression_uses(shader, statement->loop->condition, is_reachable);
-            note_expression_uses(shader, statement->loop->step, is_reachable);
-        }
-        note_uses(shader, statement->body, is_reachable);
-        note_uses(shader, statement->otherwise, is_reachable);
     }
 }
 
@@ -183,10 +126,8 @@ static void finish_shader(glsl_parser *parser) {
     }
     mark_reachable(functions[shader->main->index]);
     shader->inlined_size = functions[shader->main->index]->inlined_size;
-    note_uses(shader, parser->globals.first, true);
-    for (uint32_t i = 0; i < parser->functions.count; i++) {
-        note_uses(shader, functions[i]->function.body, functions[i]->function.is_reachable);
-    }
+    glsl_activate_references(parser);
+    shader->frag_data_is_dynamic = parser->loose_frag_data > 0;
 
     shader->functions = parser->functions.items;
     shader->function_count = parser->functions.count;

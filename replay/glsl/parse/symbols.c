@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static bool starts_with(const glsl_name *name, const char *prefix) {
-    return strncmp(name->text, prefix, strlen(prefix)) == 0;
+static inline bool starts_with(const glsl_name *name, const char *prefix) {
+    return name->length >= strlen(prefix) && memcmp(name->text, prefix, strlen(prefix)) == 0;
 }
 
 glsl_scope glsl_enter_scope(glsl_parser *parser) {
@@ -24,6 +24,9 @@ void glsl_leave_scope(glsl_parser *parser, glsl_scope outer) {
 /* GLSL ES 1.00 sections 3.7 and 3.8, and WebGL 1.0, "Supported GLSL Constructs". */
 void glsl_check_not_reserved(glsl_parser *parser, const glsl_token *name) {
     const char *text = name->name->text;
+    if (!strchr(text, '_')) {
+        return;
+    }
     if (starts_with(name->name, "gl_") || starts_with(name->name, "webgl_") ||
         starts_with(name->name, "_webgl_")) {
         PARSE_FAIL(parser, name->position, "'%s' starts with gl_, webgl_ or _webgl_, which are reserved",

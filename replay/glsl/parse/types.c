@@ -184,6 +184,7 @@ static glsl_type parse_array_size(glsl_parser *parser, glsl_type type, bool may_
     if (!size->is_constant || !glsl_is_scalar_integer(size->type) || size->value->i <= 0) {
         PARSE_FAIL(parser, size->position, "an array's size must be a constant int above 0");
     }
+    glsl_forget_references(parser, size);
     type = glsl_array_type(parser, size->position, type, size->value->u);
     glsl_expect(parser, ']');
     return type;

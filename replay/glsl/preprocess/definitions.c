@@ -76,15 +76,40 @@ static bool same_definition(const glsl_macro *a, const glsl_macro *b) {
     return true;
 }
 
-static void predefine(glsl_context *context, const char *name, glsl_macro_kind kind, const char *number) {
-    glsl_macro *macro = glsl_alloc(context, sizeof *macro);
+static void predefine(glsl_context *context, glsl_name *name, glsl_macro_kind kind, const char *number) {
+    glsl_macro *macro = name->macro = glsl_alloc(context, sizeof *macro);
     macro->kind = kind;
     macro->is_predefined = true;
     if (number) {
         LIST_ADD(context, macro->body, glsl_token) =
             (glsl_token){.kind = TOKEN_NUMBER, .text = number, .length = (uint16_t)strlen(number)};
     }
-    glsl_intern(context, name, strlen(name))->macro = macro;
+}
+
+void glsl_predefine(glsl_context *context, glsl_name *name) {
+    const char *text = name->text;
+    if (*text != '_' && *text != 'G') {
+        return;
+    }
+    if (strcmp(text, "__LINE__") == 0) {
+        predefine(context, name, MACRO_LINE, NULL);
+    } else if (strcmp(text, "__FILE__") == 0) {
+        predefine(context, name, MACRO_FILE, NULL);
+    } else if (strcmp(text, "__VERSION__") == 0) {
+        predefine(context, name, MACRO_OBJECT, glsl_is_300(context) ? "300" : "100");
+    } else if (strcmp(text, "GL_ES") == 0 || strcmp(text, "GL_FRAGMENT_PRECISION_HIGH") == 0 ||
+               glsl_find_extension(context, name)) {
+        predefine(context, name, MACRO_OBJECT, "1");
+    }
+}
+
+uint32_t glsl_find_extension(const glsl_context *context, const glsl_name *name) {
+    for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
+        if (strcmp(name->text, glsl_extension_source_name((glsl_extension)extension)) == 0) {
+            return extension & context->extensions;
+        }
+    }
+    return 0;
 }
 
 /* NAME or NAME=TEXT */
@@ -135,24 +160,16 @@ static uint32_t extensions_of_version(const glsl_context *context) {
 }
 
 /* In WebGL 2, GLSL ES 3.00 has every extension that 1.00 has, so no macro needs to go. */
-void glsl_predefine_version(glsl_context *context) {
-    predefine(context, "__VERSION__", MACRO_OBJECT, glsl_is_300(context) ? "300" : "100");
+void glsl_adopt_version(glsl_context *context) {
     context->extensions = context->options->extensions & extensions_of_version(context);
-    for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
-        if (context->extensions & extension) {
-            predefine(context, glsl_extension_source_name((glsl_extension)extension), MACRO_OBJECT, "1");
-        }
+    if (context->name_count > 0) {
+        glsl_redefine_names(context);
     }
 }
 
-void glsl_predefine_macros(glsl_preprocessor *preprocessor) {
-    glsl_context *context = preprocessor->context;
-    predefine(context, "__LINE__", MACRO_LINE, NULL);
-    predefine(context, "__FILE__", MACRO_FILE, NULL);
-    predefine(context, "GL_ES", MACRO_OBJECT, "1");
-    predefine(context, "GL_FRAGMENT_PRECISION_HIGH", MACRO_OBJECT, "1");
-    glsl_predefine_version(context);
-    for (size_t i = 0; i < context->options->define_count; i++) {
-        define_from_option(preprocessor, context->options->defines[i]);
+void glsl_define_options(glsl_preprocessor *preprocessor) {
+    const glsl_options *options = preprocessor->context->options;
+    for (size_t i = 0; i < options->define_count; i++) {
+        define_from_option(preprocessor, options->defines[i]);
     }
 }

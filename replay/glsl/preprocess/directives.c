@@ -142,15 +142,6 @@ static void handle_pragma(glsl_preprocessor *preprocessor, const glsl_token *dir
     }
 }
 
-static uint32_t find_extension(const glsl_context *context, const glsl_token *name) {
-    for (uint32_t extension = 1; extension <= context->extensions; extension <<= 1) {
-        if (is_word(name, glsl_extension_source_name((glsl_extension)extension))) {
-            return extension & context->extensions;
-        }
-    }
-    return 0;
-}
-
 /*
  * "extension" NAME ":" ("require" | "enable" | "warn" | "disable")
  * WebGL 1.0, "GLSL ES #extension directive location".
@@ -177,7 +168,7 @@ static void handle_extension(glsl_preprocessor *preprocessor, const glsl_token *
         glsl_warn(context, directive->position, "#extension should come before any code");
     }
 
-    uint32_t extensions = find_extension(context, &name);
+    uint32_t extensions = glsl_find_extension(context, name.name);
     if (is_word(&name, "all")) {
         if (asks) {
             glsl_fail(context, behavior.position, "'all' takes only 'warn' or 'disable'");
@@ -213,7 +204,7 @@ static void handle_version(glsl_preprocessor *preprocessor, const glsl_token *di
         if (!is_word(&profile, "es") || profile.position.line > 1) {
             glsl_fail(context, profile.position, "GLSL ES 3.00 needs \"#version 300 es\" on the first line");
         }
-        glsl_predefine_version(context);
+        glsl_adopt_version(context);
     } else if (number.value.i != 100) {
         glsl_fail(context, token.position, "%s, not #version %d",
                   context->shader->webgl2 ? "WebGL 2 takes only GLSL ES 1.00 and 3.00"
@@ -297,9 +288,11 @@ void glsl_next_source_token(glsl_preprocessor *preprocessor, glsl_token *token) 
 
 void glsl_preprocessor_start(glsl_preprocessor *preprocessor, glsl_context *context, const char *text,
                              size_t length) {
+    glsl_start_names(context);
+    glsl_adopt_version(context);
     *preprocessor = (glsl_preprocessor){.context = context,
                                         .expander = {.preprocessor = preprocessor, .input = INPUT_SOURCE},
-                                        .defined = glsl_intern(context, "defined", strlen("defined"))};
-    glsl_predefine_macros(preprocessor);
+                                        .defined = glsl_intern(context, "defined")};
+    glsl_define_options(preprocessor);
     glsl_lexer_start(&preprocessor->lexer, context, text, length);
 }

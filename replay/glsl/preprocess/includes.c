@@ -384,7 +384,6 @@ bool glsl_assemble(const glsl_assembly_desc *desc, glsl_assembly *assembly) {
         finish_after_error(self);
     }
     map_free(&self->once_only);
-    map_free(&self->context.names);
     arena_free(&self->pool);
     free(self);
 

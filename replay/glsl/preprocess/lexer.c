@@ -9,7 +9,8 @@ static bool is_digit(char c) {
 }
 
 static bool is_letter(char c) {
-    return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '_');
+    static const bool letters[UCHAR_MAX + 1] = {['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['_'] = true};
+    return letters[(unsigned char)c];
 }
 
 /* GLSL ES 1.00 section 3.1. */
@@ -86,14 +87,6 @@ static const char *skip_digits(const char *c) {
         c++;
     }
     return c;
-}
-
-static glsl_name *read_name(glsl_lexer *lexer, const char *start) {
-    const char *c = start;
-    while (is_letter(*c) || is_digit(*c)) {
-        c++;
-    }
-    return glsl_intern(lexer->context, start, (size_t)(c - start));
 }
 
 /* The longer of a float with a signed exponent and a run of letters, digits and points. */
@@ -186,8 +179,7 @@ void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
         .text = start, .position = position_at(lexer, start), .follows_space = start != lexer->cursor};
     if (is_letter(*c)) {
         token->kind = TOKEN_NAME;
-        token->name = read_name(lexer, c);
-        c += token->name->length;
+        token->name = glsl_read_name(lexer->context, &c, lexer->end);
     } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {
         token->kind = TOKEN_NUMBER;
         c = skip_number(c);
@@ -208,13 +200,14 @@ void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token) {
     lexer->at_line_start = token->kind == TOKEN_NEWLINE;
 }
 
-/* Whether `c` is common punctuation that does not join the next character. It takes no branch. */
+/* Whether `c` is punctuation that does not join the next character. It takes no branch. */
 static bool stands_alone(const char *c) {
     enum {
         COMMON = 1 << 0,
         JOINS_EQUALS = 1 << 1,
         JOINS_ITSELF = 1 << 2,
-        JOINS_DIGIT = 1 << 3
+        JOINS_DIGIT = 1 << 3,
+        JOINS_STAR = 1 << 4
     };
     static const uint8_t habits[UCHAR_MAX + 1] = {
         ['('] = COMMON,
@@ -225,15 +218,26 @@ static bool stands_alone(const char *c) {
         ['}'] = COMMON,
         [','] = COMMON,
         [';'] = COMMON,
+        ['?'] = COMMON,
+        [':'] = COMMON,
         ['='] = COMMON | JOINS_EQUALS,
         ['*'] = COMMON | JOINS_EQUALS,
         ['+'] = COMMON | JOINS_EQUALS | JOINS_ITSELF,
         ['-'] = COMMON | JOINS_EQUALS | JOINS_ITSELF,
+        ['<'] = COMMON | JOINS_EQUALS | JOINS_ITSELF,
+        ['>'] = COMMON | JOINS_EQUALS | JOINS_ITSELF,
+        ['/'] = COMMON | JOINS_EQUALS | JOINS_ITSELF | JOINS_STAR,
         ['.'] = COMMON | JOINS_DIGIT,
     };
-    unsigned offered =
-        (c[1] == '=') * JOINS_EQUALS | (c[1] == c[0]) * JOINS_ITSELF | is_digit(c[1]) * JOINS_DIGIT;
+    static const uint8_t offers[UCHAR_MAX + 1] = {
+        ['='] = JOINS_EQUALS, ['0' ... '9'] = JOINS_DIGIT, ['*'] = JOINS_STAR};
+    unsigned offered = offers[(unsigned char)c[1]] | (c[1] == c[0]) * JOINS_ITSELF;
     return (habits[(unsigned char)*c] & (offered | COMMON)) == COMMON;
+}
+
+static bool is_blank(char c) {
+    static const bool blanks[UCHAR_MAX + 1] = {[' '] = true, ['\t'] = true, ['\n'] = true};
+    return blanks[(unsigned char)c];
 }
 
 bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
@@ -242,7 +246,7 @@ bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
     }
     const char *c = lexer->cursor;
     c += *c == ' '; /* The usual single space costs no branch. */
-    while (*c == '\n' || *c == ' ' || *c == '\t') {
+    while (is_blank(*c)) {
         if (*c++ == '\n') {
             lexer->line++;
             lexer->line_start = lexer->cursor = c;
@@ -250,27 +254,28 @@ bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
         }
     }
     glsl_name *name = NULL;
-    size_t length = 1;
+    const char *after = c;
     uint8_t kind = (uint8_t)*c;
     if (is_letter(*c)) {
-        name = read_name(lexer, c);
-        length = name->length;
+        name = glsl_read_name(lexer->context, &after, lexer->end);
         kind = TOKEN_NAME;
     } else if (is_digit(*c)) {
-        length = (size_t)(skip_number(c) - c);
+        after = skip_number(c);
         kind = TOKEN_NUMBER;
-    } else if (!*c || !stands_alone(c)) {
+    } else if (*c && stands_alone(c)) {
+        after++;
+    } else {
         return false;
     }
-    if (length > GLSL_MAX_TOKEN_LENGTH || (name && name->macro)) {
+    if (after - c > GLSL_MAX_TOKEN_LENGTH || (name && name->macro)) {
         return false;
     }
     *token = (glsl_token){.text = c,
                           .name = name,
                           .position = {lexer->line, (uint32_t)(c - lexer->line_start) + 1},
-                          .length = (uint16_t)length,
+                          .length = (uint16_t)(after - c),
                           .kind = kind};
-    lexer->cursor = c + length;
+    lexer->cursor = after;
     lexer->at_line_start = false;
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef GLSL_PREPROCESS_LEXER_H
 #define GLSL_PREPROCESS_LEXER_H
 
-#include "glsl/front/context.h"
+#include "glsl/front/names.h"
 
 /* Punctuation of one character is its own kind, like '+'. */
 enum {

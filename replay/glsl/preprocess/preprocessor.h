@@ -88,11 +88,14 @@ void glsl_define_macro(glsl_preprocessor *preprocessor, glsl_lexer *lexer);
 void glsl_undefine_macro(glsl_preprocessor *preprocessor);
 void glsl_expect_line_end(glsl_preprocessor *preprocessor, const glsl_token *token);
 
-/* The language's own macros, the extensions' and the caller's. */
-void glsl_predefine_macros(glsl_preprocessor *preprocessor);
+/* The caller's macros. The language's own are made when they are first named. */
+void glsl_define_options(glsl_preprocessor *preprocessor);
 
-/* Those of them that depend on the shader's version, and the context's `extensions`. */
-void glsl_predefine_version(glsl_context *context);
+/* Gives the context the extensions, macros and keywords of the shader's version. */
+void glsl_adopt_version(glsl_context *context);
+
+/* The context's extension of this name, or 0. */
+uint32_t glsl_find_extension(const glsl_context *context, const glsl_name *name);
 
 /* Evaluates the expression that starts at `token`, and leaves the token after it there. */
 int32_t glsl_evaluate_condition(glsl_expander *expander, glsl_token *token);

@@ -126,6 +126,12 @@ Test(compile, takes_definitions_from_the_caller) {
     cr_expect_not(is_valid_with(source, (glsl_options){.defines = defines, .define_count = 2}));
 }
 
+Test(compile, the_callers_definitions_mean_what_the_shaders_version_says) {
+    const char *source = "#version 300 es\n#if LEVEL == 300\nvoid main() { TYPE a = 1u; }\n#endif";
+    const char *defines[] = {"TYPE=uint", "LEVEL=__VERSION__"};
+    cr_expect(is_valid_with(source, (glsl_options){.webgl2 = true, .defines = defines, .define_count = 2}));
+}
+
 Test(compile, an_extension_needs_the_context) {
     const char *source = "#extension GL_EXT_shader_texture_lod : enable\nuniform sampler2D s;\n"
                          "void main() { gl_FragColor = texture2DLodEXT(s, vec2(0), 1.0); }";

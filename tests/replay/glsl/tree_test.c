@@ -122,6 +122,19 @@ Test(tree, tells_use_from_activity) {
     glsl_shader_free(shader);
 }
 
+Test(tree, what_the_tree_drops_is_not_active) {
+    glsl_shader *shader =
+        compile_valid_300(REEL_VERTEX, "uniform float before, measured[2], clamped, after[2];\n"
+                                       "void main() {\n"
+                                       "  float a = before + float(measured.length());\n"
+                                       "  gl_PointSize = a + after[true ? 9 : int(clamped)];\n"
+                                       "}");
+    const glsl_variable *const *uniforms = shader->uniforms.items;
+    cr_expect(uniforms[0]->is_active && uniforms[3]->is_active);
+    cr_expect(!uniforms[1]->is_active && !uniforms[2]->is_active);
+    glsl_shader_free(shader);
+}
+
 Test(tree, lists_colour_outputs) {
 #define DRAW_BUFFERS "#extension GL_EXT_draw_buffers : require\n"
     static const struct {

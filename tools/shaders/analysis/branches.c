@@ -96,7 +96,7 @@ static summary summarise_callee(scan *pass, const glsl_function *callee) {
 
 static summary scan_expression(scan *pass, const glsl_expression *expression) {
     summary total = {0};
-    if (!expression) {
+    if (!expression || (expression->is_arithmetic && !pass->assume_worst)) {
         return total;
     }
     /* A folded `?:` is still a branch, and its dead side may hold fetches. */

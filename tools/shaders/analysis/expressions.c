@@ -279,17 +279,26 @@ static const cell *evaluate_node(flow *run, const glsl_expression *expression) {
     }
 }
 
-const cell *flow_evaluate(flow *run, const glsl_expression *expression) {
-    /* A folded `?:` is followed all the same, so that it is listed as a static branch. */
-    if (expression->value && expression->kind != GLSL_CONDITIONAL) {
-        return evaluate_constant(run, expression);
-    }
+/* Not inline, so that constants and variables, which are most nodes, do not pay for its registers. */
+__attribute__((noinline)) static const cell *evaluate_fully(flow *run, const glsl_expression *expression) {
     flow_descend(run);
     const cell *result = evaluate_node(run, expression);
-    if (run->is_reached && needs_integers(expression) &&
+    if (run->is_reached && run->found->shader->version == 300 && needs_integers(expression) &&
         cells_join_all(result, cell_count(expression->type)).variation != REEL_SHADER_STATIC) {
         note_integers(run->found, expression);
     }
     flow_ascend(run);
     return result;
+}
+
+const cell *flow_evaluate(flow *run, const glsl_expression *expression) {
+    /* A folded `?:` is followed all the same, so that it is listed as a static branch. */
+    if (expression->value && expression->kind != GLSL_CONDITIONAL) {
+        return evaluate_constant(run, expression);
+    }
+    if (expression->kind == GLSL_VARIABLE && !glsl_type_is_integer(expression->type)) {
+        flow_spend(run, 1);
+        return evaluate_variable(run, expression);
+    }
+    return evaluate_fully(run, expression);
 }

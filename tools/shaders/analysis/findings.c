@@ -15,9 +15,9 @@ static helper_kind find_helper_kind(const glsl_function *function) {
             return INTEGER_HELPER;
         }
     }
-    const char *suffix = strstr(function->name, "DynamicIndex");
     bool takes_index = function->parameter_count > 0 && function->parameters[0]->type.base == GLSL_INT;
-    return suffix && !suffix[strlen("DynamicIndex")] && takes_index ? INDEXING_HELPER : NOT_A_HELPER;
+    const char *suffix = takes_index ? strstr(function->name, "DynamicIndex") : NULL;
+    return suffix && !suffix[strlen("DynamicIndex")] ? INDEXING_HELPER : NOT_A_HELPER;
 }
 
 bool findings_is_first_sight(findings *found, uint64_t place, int topic) {

@@ -68,9 +68,9 @@ uint32_t flow_push_variable(flow *run, glsl_type type) {
     }
     flow_spend(run, count / CELLS_PER_STEP);
     run->variable_cells += count;
-    cell unset = {.version = flow_new_version(run)};
+    uint32_t version = flow_new_version(run);
     for (uint32_t i = 0; i < count; i++) {
-        run->variables[slot + i] = unset;
+        run->variables[slot + i] = (cell){.version = version};
     }
     return slot;
 }

@@ -162,12 +162,8 @@ bool source_assemble(const shader_source *source, const host_text *host, glsl_as
 }
 
 static bool has_include(const char *code) {
-    for (const char *word = strstr(code, "include"); word; word = strstr(word + 1, "include")) {
-        const char *before = word;
-        while (before > code && (before[-1] == ' ' || before[-1] == '\t')) {
-            before--;
-        }
-        if (before > code && before[-1] == '#') {
+    for (const char *mark = strchr(code, '#'); mark; mark = strchr(mark + 1, '#')) {
+        if (strncmp(mark + 1 + strspn(mark + 1, " \t"), "include", strlen("include")) == 0) {
             return true;
         }
     }

@@ -57,8 +57,10 @@ static bool find_sections(const char *code, const char *start, unity_program *pr
 
 void unity_adapt_to_webgl(bytes *text) {
     static const char line[] = "#define UNITY_SUPPORTS_UNIFORM_LOCATION 1";
-    for (char *at = strstr(bytes_text(text), line); at; at = strstr(at + 1, line)) {
-        at[strlen(line) - 1] = '0';
+    for (char *at = strchr(bytes_text(text), '#'); at; at = strchr(at + 1, '#')) {
+        if (starts_with(at, line)) {
+            at[strlen(line) - 1] = '0';
+        }
     }
 }
 
