@@ -22,7 +22,7 @@ const exportTo = (trace, folder, ...options) =>
   glreel('export', trace, '--format', 'c', '-o', folder, ...options);
 
 describe('the program', () => {
-  test('saves the pictures of the chosen frames and of each canvas, named as a replay names them', async () => {
+  test('saves each canvas of the chosen frames, under the name that a replay gives it', async () => {
     const options = ['--frames', '0,2'];
     const folder = await buildProgram(STORED_WEBGL2_TRACE, options);
     const run = runProgram(folder);
@@ -42,7 +42,8 @@ describe('the program', () => {
     const blocks = source.slice(source.indexOf('void frame_2(')).split('\n\n');
     const draws = blocks.filter((block) => /glDraw(Arrays|Elements)/.test(block));
     assert.ok(records.length > 0);
-    assert.deepEqual(draws.map((block) => Number(/Call (\d+): draw/.exec(block)[1])), records.map((r) => r.call));
+    const numbers = draws.map((block) => Number(/Call (\d+): draw/.exec(block)[1]));
+    assert.deepEqual(numbers, records.map((record) => record.call));
     assert.match(source, /glBindTexture\(GL_TEXTURE_2D, texture_\d+\);/);
     assert.match(source, /GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,\s+canvas_depth\);/);
     assert.match(source, /(program_\d+)_\w+ = glGetUniformLocation\(\1, "\w+"\);/);
@@ -86,7 +87,8 @@ describe('the program', () => {
     ]);
     const renamed = scratchPath('*??\n\\"\u202e%n.reel', fs.readFileSync(trace));
     const rows = [withNan, withNan, awkward.subarray(16), awkward.subarray(0, 16)];
-    assertDraws(runProgram(await buildProgram(renamed)), [{ width: 4, height: 4, data: Buffer.concat(rows) }]);
+    const expected = { width: 4, height: 4, data: Buffer.concat(rows) };
+    assertDraws(runProgram(await buildProgram(renamed)), [expected]);
   });
 
   test('names an extension that the driver lacks, and cuts a long frame into parts', async () => {

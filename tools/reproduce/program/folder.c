@@ -27,8 +27,7 @@ static const struct {
                       " */\n"
                       "#include \"support.h\"\n"},
     [FILE_OBJECTS] = {"objects.h",
-                      "/* The variables of frames.c. An object has the number that it has in the "
-                      "trace. */\n"
+                      "/* The variables of frames.c. Objects have their numbers from the trace. */\n"
                       "#include \"support.h\"\n"},
     [FILE_MAIN] = {"main.c", ""},
     [FILE_SUPPORT_HEADER] = {"support.h", glreel_program_support_h},
