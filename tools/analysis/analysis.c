@@ -92,6 +92,7 @@ reel_analysis *analysis_create(void) {
         return NULL;
     }
     self->unread.log = &self->log;
+    self->summary.times = &self->times.result;
     return self;
 }
 
@@ -116,6 +117,7 @@ void reel_analysis_destroy(reel_analysis *self) {
     bytes_free(&self->log.entries);
     unread_free(&self->unread);
     stalls_free(&self->stalls);
+    bytes_free(&self->times.frames);
     map_free(&self->programs);
     bytes_free(&self->timeline);
     bytes_free(&self->measurements);

@@ -11,6 +11,7 @@
 #include "analysis/findings/stalls.h"
 #include "analysis/findings/unread.h"
 #include "analysis/measured_frame.h"
+#include "analysis/times/times.h"
 #include "base/arena.h"
 #include "base/picture.h"
 
@@ -39,6 +40,7 @@ struct reel_analysis {
     finding_log log;
     unread_finder unread;
     stall_finder stalls;
+    frame_times times;
 
     const reel_record *record; /* That is running. */
     analysis_level level;

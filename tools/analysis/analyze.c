@@ -1,4 +1,5 @@
-/* reel_analyze: every chosen frame is counted without GL, and then some are measured on a driver. */
+/* reel_analyze: every chosen frame is counted without GL, and then some are timed and measured on a driver.
+ */
 #include "analysis/passes.h"
 
 #include <glreel/output.h>
@@ -14,20 +15,41 @@ typedef struct job {
     reel_analysis *analysis;
 } job;
 
-/* Spreads the choice evenly over the frames that draw something, ending with the last of them. */
+static bool is_among(const reel_slow_frame *slow, size_t count, uint64_t frame) {
+    for (size_t i = 0; i < count; i++) {
+        if (slow[i].frame == frame) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * Among the frames that draw something, up to half of the choice goes to the slowest. The rest is spread
+ * evenly over the others, ending with the last of them.
+ */
 static bool choose_measured(reel_analysis *self, uint64_t most, reel_set *chosen) {
     const reel_counted_frame *frames = self->summary.timeline;
-    uint64_t drawing = 0;
+    const reel_frame_times *times = self->summary.times;
+    size_t slowest = times->slowest_count < most / 2 ? times->slowest_count : most / 2;
+    uint64_t slow = 0;
+    uint64_t others = 0;
     for (size_t i = 0; i < self->summary.frames; i++) {
-        drawing += frames[i].counts.vertices > 0;
+        bool is_slow = is_among(times->slowest, slowest, frames[i].frame);
+        slow += frames[i].counts.vertices > 0 && is_slow;
+        others += frames[i].counts.vertices > 0 && !is_slow;
     }
-    uint64_t wanted = most < drawing ? most : drawing;
-    *chosen = (reel_set){arena_array(&self->memory, wanted, sizeof *chosen->ranges)};
+    uint64_t spread = most - slow < others ? most - slow : others;
+    *chosen = (reel_set){arena_array(&self->memory, slow + spread, sizeof *chosen->ranges)};
     uint64_t credit = 0;
-    for (size_t i = 0; chosen->ranges && wanted && i < self->summary.frames; i++) {
-        credit += frames[i].counts.vertices > 0 ? wanted : 0;
-        if (credit >= drawing) {
-            credit -= drawing;
+    for (size_t i = 0; chosen->ranges && i < self->summary.frames; i++) {
+        if (frames[i].counts.vertices == 0) {
+            continue;
+        }
+        bool is_slow = is_among(times->slowest, slowest, frames[i].frame);
+        credit += is_slow ? 0 : spread;
+        if (is_slow || credit >= others) {
+            credit -= is_slow ? 0 : others;
             chosen->ranges[chosen->count++] = (reel_range){frames[i].frame, frames[i].frame};
         }
     }
@@ -143,6 +165,9 @@ reel_status reel_analyze(const reel_analysis_desc *desc, reel_analysis **analysi
     }
     if (status == REEL_OK) {
         status = analysis_count(&pass, error);
+    }
+    if (status == REEL_OK) {
+        status = analysis_time(&pass, !desc->driver.no_gl, error);
     }
     if (status == REEL_OK && !desc->driver.no_gl) {
         status = measure(pass, desc->most_measured, error);

@@ -11,7 +11,7 @@ static uint64_t capped_sum(uint64_t sum, uint64_t part) {
     return part > INT64_MAX - sum ? INT64_MAX : sum + part;
 }
 
-static uint64_t payload_size(const reel_record *record) {
+uint64_t count_uploaded_bytes(const reel_record *record) {
     const reel_value *data = &record->args[record->function->parameter_count - 1];
     if (record->function->opcode == REEL_OP_bufferData) {
         data = &record->args[1];
@@ -68,9 +68,9 @@ void counts_add_call(reel_analysis_counts *counts, const webgl_session *session,
         counts->uniform_bytes += record->args[0].integer ? uniform_size(record) : 0;
     } else if (opcode == REEL_OP_bufferData || opcode == REEL_OP_bufferSubData ||
                opcode == REEL_OP_bufferSubData_range) {
-        counts->buffer_bytes += payload_size(record);
+        counts->buffer_bytes += count_uploaded_bytes(record);
     } else if (flags & REEL_FLAG_UPLOAD) {
-        counts->texture_bytes += payload_size(record);
+        counts->texture_bytes += count_uploaded_bytes(record);
     } else if (call_has_run(session, record)) {
         add_transfer(counts, session, record);
     }

@@ -30,6 +30,9 @@ void counts_add(reel_analysis_counts *sum, const reel_analysis_counts *part);
 shape_counts count_shapes(const webgl_context *context, const webgl_draw *draw);
 int64_t count_unique_vertices(const webgl_context *context, const webgl_draw *draw);
 
+/* Of a call with the flag `upload`. */
+uint64_t count_uploaded_bytes(const reel_record *record);
+
 /* Of a valid readPixels or getBufferSubData that has just run. */
 uint64_t count_read_bytes(const webgl_session *session, const reel_record *record);
 

@@ -232,6 +232,7 @@ reel_status reel_analysis_write_json(const reel_analysis *analysis, FILE *stream
     json_begin_object(&json, NULL);
     json_bool(&json, "complete", summary->lack.status == REEL_OK);
     analysis_write_summary(&json, summary);
+    times_write_json(&json, summary->times);
     json_raw(&json, "measurements", measurements.text.data, measurements.text.size);
     bytes_free(&measurements.text);
     json_begin_array(&json, "timeline");
@@ -239,6 +240,7 @@ reel_status reel_analysis_write_json(const reel_analysis *analysis, FILE *stream
         json_begin_object(&json, NULL);
         json_integer(&json, "frame", (int64_t)summary->timeline[i].frame);
         write_counts(&json, &summary->timeline[i].counts);
+        times_write_frame(&json, times_find(&analysis->times, summary->timeline[i].frame));
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -1,9 +1,21 @@
-/* Counts a trace without GL, and measures some of its frames on a driver. */
+/* Counts a trace without GL, and times and measures some of its frames on a driver. */
 #include "analysis/passes.h"
 
 #include "play/replayer.h"
 
 #include <glreel/play.h>
+
+static reel_status take_measured(analysis_pass *pass, const reel_analysis_frame *frame, reel_error *error) {
+    int64_t longest = 0;
+    for (const reel_analysis_draw *draw = frame->draws; draw && draw < frame->draws + frame->draw_count;
+         draw++) {
+        if (draw->figures.values[REEL_FIGURE_NANOSECONDS] > longest) {
+            longest = draw->figures.values[REEL_FIGURE_NANOSECONDS];
+            times_name_draw(&pass->analysis->times, frame->frame, draw->call);
+        }
+    }
+    return pass->take_frame(pass->user, frame, error);
+}
 
 static reel_status run_record(analysis_pass *pass, const reel_record *record, analysis_level level,
                               reel_error *error) {
@@ -13,7 +25,7 @@ static reel_status run_record(analysis_pass *pass, const reel_record *record, an
         reel_error_prefix(error, "%s", pass->name);
         return status;
     }
-    return ended && ended->is_measured ? pass->take_frame(pass->user, ended, error) : REEL_OK;
+    return ended && ended->is_measured ? take_measured(pass, ended, error) : REEL_OK;
 }
 
 /* What a chosen frame leaves in an image may be read in a later one, so counting goes on until that is known.
@@ -36,7 +48,9 @@ static reel_status count_record(void *user, const reel_record *record, reel_erro
         if (pass->observe) {
             pass->observe(pass->user, session, record);
         }
-        status = bindings_add(pass->analysis->bindings, session, record, is_chosen, error);
+        status = times_add(&pass->analysis->times, session, record, is_chosen)
+                     ? bindings_add(pass->analysis->bindings, session, record, is_chosen, error)
+                     : error_out_of_memory(error);
     }
     return status == REEL_OK && is_done_after(pass, record) ? REEL_END : status;
 }
@@ -68,6 +82,23 @@ reel_status analysis_count(analysis_pass *pass, reel_error *error) {
     status = is_usable ? analysis_finish(self, &unended, error) : error_copy(error, &ending);
     reel_replayer_destroy(replayer);
     return status == REEL_OK ? bindings_finish(self->bindings, &self->summary.bindings, error) : status;
+}
+
+reel_status analysis_time(analysis_pass *pass, bool uses_driver, reel_error *error) {
+    const reel_analysis_summary *summary = &pass->analysis->summary;
+    frame_times *times = &pass->analysis->times;
+    for (size_t i = 0; i < summary->frames; i++) {
+        frame_time *frame = times_find(times, summary->timeline[i].frame);
+        if (frame) {
+            frame->primitives = summary->timeline[i].counts.primitives;
+        }
+    }
+    if (!times_end_counting(times)) {
+        return error_out_of_memory(error);
+    }
+    reel_status status =
+        uses_driver ? times_replay(times, pass->input, pass->driver, pass->progress, error) : REEL_OK;
+    return status != REEL_OK || times_judge(times) ? status : error_out_of_memory(error);
 }
 
 reel_trim_desc analysis_trimming(analysis_pass *pass) {

@@ -1,4 +1,4 @@
-/* The two passes of an analysis over a trace, which the report makes too. */
+/* The passes of an analysis over a trace, which the report makes too. */
 #ifndef ANALYSIS_PASSES_H
 #define ANALYSIS_PASSES_H
 
@@ -26,6 +26,9 @@ typedef struct analysis_pass {
 
 /* Reads the input without GL, for counts and bindings. A damaged trace is used as far as it is good. */
 reel_status analysis_count(analysis_pass *pass, reel_error *error);
+
+/* After counting, finds the slow frames. Without a driver it goes by the recorded times alone. */
+reel_status analysis_time(analysis_pass *pass, bool uses_driver, reel_error *error);
 
 /* How to trim the trace to the pass's frames, with trim_select and trim_emit. */
 reel_trim_desc analysis_trimming(analysis_pass *pass);

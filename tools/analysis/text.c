@@ -232,6 +232,7 @@ reel_status reel_analysis_write_text(const reel_analysis *analysis, bool every_d
                                      reel_error *error) {
     bytes out = {0};
     add_counts(&out, &analysis->summary, analysis->has_webgl2);
+    times_write_text(&out, analysis->summary.times);
     if (analysis->summary.measured_frames) {
         add_measurements(&out, &analysis->summary, every_draw);
     } else if (analysis->was_to_measure) {

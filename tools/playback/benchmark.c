@@ -25,6 +25,11 @@ typedef struct pass_counts {
     uint64_t errors;
 } pass_counts;
 
+typedef struct timed_frame {
+    size_t frame;
+    double milliseconds;
+} timed_frame;
+
 typedef struct benchmark {
     const reel_benchmark_desc *desc;
     reel_benchmark *result;
@@ -34,7 +39,7 @@ typedef struct benchmark {
     pass_counts counts;
 
     bool is_timed; /* From the second pass on. */
-    bytes times;   /* A double for each timed frame, in milliseconds. */
+    bytes times;   /* timed_frame items. */
 } benchmark;
 
 static size_t frame_count(const benchmark *run) {
@@ -100,9 +105,8 @@ static reel_status play_frames(benchmark *run, size_t first, size_t end, reel_er
         size_t start = frame ? ends[frame - 1] : 0;
         double before = clock_seconds();
         status = record_stream_feed(&stream, run->records.data + start, ends[frame] - start, &sink, error);
-        double milliseconds = (clock_seconds() - before) * 1000;
-        if (reel_set_chooses(run->desc->frames, frame) &&
-            !bytes_append(&run->times, &milliseconds, sizeof milliseconds)) {
+        timed_frame timed = {frame, (clock_seconds() - before) * 1000};
+        if (reel_set_chooses(run->desc->frames, frame) && !bytes_append(&run->times, &timed, sizeof timed)) {
             status = error_out_of_memory(error);
         }
     }
@@ -147,7 +151,8 @@ static reel_status measure(benchmark *run, reel_error *error) {
 }
 
 static int compare_times(const void *first, const void *second) {
-    double difference = *(const double *)first - *(const double *)second;
+    double difference =
+        ((const timed_frame *)first)->milliseconds - ((const timed_frame *)second)->milliseconds;
     return (difference > 0) - (difference < 0);
 }
 
@@ -156,17 +161,31 @@ static const struct {
     double share;
 } percentiles[] = {{"min", 0}, {"p50", 0.5}, {"p90", 0.9}, {"p95", 0.95}, {"p99", 0.99}, {"max", 1}};
 
+static void add_slowest(reel_benchmark *result, const timed_frame *timed) {
+    for (size_t i = 0; i < result->slowest_count; i++) {
+        if (result->slowest[i].frame == timed->frame) {
+            return;
+        }
+    }
+    result->slowest[result->slowest_count++] =
+        (reel_timed_frame){(uint32_t)timed->frame, (float)timed->milliseconds};
+}
+
 static void summarise(bytes *all, reel_benchmark *result) {
-    double *times = BYTES_ITEMS(all, double);
-    size_t count = BYTES_COUNT(all, double);
+    timed_frame *times = BYTES_ITEMS(all, timed_frame);
+    size_t count = BYTES_COUNT(all, timed_frame);
     qsort(times, count, sizeof *times, compare_times);
     result->timed_frames = count;
     for (size_t i = 0; i < count; i++) {
-        result->mean_milliseconds += times[i] / (double)count;
+        result->mean_milliseconds += times[i].milliseconds / (double)count;
+    }
+    for (size_t i = count; i > 0 && result->slowest_count < COUNT_OF(result->slowest); i--) {
+        add_slowest(result, &times[i - 1]);
     }
     for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
         size_t rank = (size_t)ceil(percentiles[i].share * (double)count);
-        result->percentiles[i] = (reel_percentile){percentiles[i].name, times[rank ? rank - 1 : 0]};
+        result->percentiles[i] =
+            (reel_percentile){percentiles[i].name, times[rank ? rank - 1 : 0].milliseconds};
     }
 }
 
@@ -201,6 +220,15 @@ void reel_benchmark_write_json(const reel_benchmark *result, FILE *stream) {
         json_number(&json, result->percentiles[i].name, result->percentiles[i].milliseconds);
     }
     json_end_object(&json);
+    json_integer(&json, "max_frame", result->slowest[0].frame);
+    json_begin_array(&json, "slowest_frames");
+    for (size_t i = 0; i < result->slowest_count; i++) {
+        json_begin_object(&json, NULL);
+        json_integer(&json, "frame", result->slowest[i].frame);
+        json_float(&json, "ms", result->slowest[i].milliseconds);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
     json_end_object(&json);
     json_finish(&json);
 }

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    DETAILED_SLOW_FRAMES = 3
+};
+
 filmstrip_frame *filmstrip_find(filmstrip *strip, uint64_t frame) {
     for (size_t i = 0; i < strip->count; i++) {
         if (strip->frames[i].frame == frame) {
@@ -37,7 +41,10 @@ static void add_peak(filmstrip *strip, const overview *trace, frame_metric metri
 static void add_telling_frames(filmstrip *strip, const overview *trace) {
     uint64_t count = overview_frame_count(trace);
     add_peak(strip, trace, METRIC_DRAWS, "most draws");
-    add_peak(strip, trace, METRIC_MICROSECONDS, "slowest");
+    const reel_frame_times *times = &trace->times->result;
+    for (size_t i = 0; i < times->slowest_count && i < DETAILED_SLOW_FRAMES; i++) {
+        add(strip, times->slowest[i].frame, true, i == 0 ? "slowest" : "slow");
+    }
     add(strip, count - 1, true, count > 1 ? "last" : NULL);
     add(strip, 0, true, "first");
     add(strip, count / 2, true, "middle");

@@ -3,10 +3,14 @@
 
 #include "analysis/target.h"
 
+#include <math.h>
+
 enum {
     MAX_COLUMNS = 2000, /* Of the timeline. */
     MAX_ERROR_KINDS = 100,
 };
+
+static const double MAX_MICROSECONDS = 0x1p53; /* The page's numbers are exact up to this. */
 
 static const char *const metric_names[METRIC_COUNT] = {"microseconds", "calls",    "draws",
                                                        "primitives",   "uploaded", "errors"};
@@ -24,7 +28,6 @@ typedef struct pass {
     overview *overview;
     shader_part *shaders;
     frame_outline frame;
-    int64_t frame_start; /* In microseconds. */
 } pass;
 
 static void add_error(bytes *errors, const reel_record *record, const reel_effect *effect) {
@@ -59,10 +62,6 @@ static void add_record(void *user, const webgl_session *session, const reel_reco
                              webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_PROGRAM));
     }
     if (record->function->opcode == REEL_OP_endFrame) {
-        int64_t now =
-            record->args[0].integer > self->frame_start ? record->args[0].integer : self->frame_start;
-        self->frame.metrics[METRIC_MICROSECONDS] = (uint64_t)(now - self->frame_start);
-        self->frame_start = now;
         bytes_append(&self->overview->frames, &self->frame, sizeof self->frame);
         self->frame = (frame_outline){0};
     }
@@ -73,6 +72,9 @@ static void take_counts(overview *self, const reel_analysis_summary *summary) {
     for (size_t i = 0; i < summary->frames; i++) {
         const reel_analysis_counts *counts = &summary->timeline[i].counts;
         frame_outline *frame = &BYTES_ITEMS(&self->frames, frame_outline)[i];
+        const frame_time *time = times_find(self->times, i);
+        frame->metrics[METRIC_MICROSECONDS] =
+            time ? (uint64_t)fmin(round(1000.0 * times_sum(time->parts)), MAX_MICROSECONDS) : 0;
         frame->metrics[METRIC_CALLS] = counts->calls;
         frame->metrics[METRIC_DRAWS] = counts->draws;
         frame->metrics[METRIC_PRIMITIVES] = counts->primitives;
@@ -83,14 +85,19 @@ static void take_counts(overview *self, const reel_analysis_summary *summary) {
     }
 }
 
-reel_status overview_build(overview *self, analysis_pass counting, shader_part *shaders, reel_error *error) {
+reel_status overview_build(overview *self, analysis_pass counting, shader_part *shaders, bool replays,
+                           reel_error *error) {
     pass walk = {.overview = self, .shaders = shaders};
     counting.user = &walk;
     counting.observe = add_record;
     reel_status status = analysis_count(&counting, error);
+    if (status == REEL_OK) {
+        status = analysis_time(&counting, replays, error);
+    }
     if (status != REEL_OK) {
         return status;
     }
+    self->times = &counting.analysis->times;
     const reel_analysis_summary *summary = &counting.analysis->summary;
     if (overview_frame_count(self) < summary->frames) {
         bytes_append(&self->frames, &walk.frame, sizeof walk.frame);
@@ -107,6 +114,25 @@ void overview_free(overview *self) {
     bytes_free(&self->errors);
 }
 
+static bool is_loading(const overview *self, uint64_t frame) {
+    const frame_time *time = times_find(self->times, frame);
+    return time && time->is_loading;
+}
+
+/* In time, a frame that loads is behind all that are played, or it would hide the slow ones. */
+static bool is_higher(const overview *self, frame_metric metric, uint64_t frame, uint64_t other) {
+    if (metric == METRIC_MICROSECONDS && is_loading(self, frame) != is_loading(self, other)) {
+        return is_loading(self, other);
+    }
+    return overview_frame(self, frame)->metrics[metric] > overview_frame(self, other)->metrics[metric];
+}
+
+static void write_verdict(const frame_time *time, json_writer *json) {
+    if (time && (time->is_slow || time->is_loading)) {
+        json_string(json, "cause", time->is_loading ? "loading" : time_cause_names[time->cause]);
+    }
+}
+
 /* A column stands for `span` frames. It has the highest value among them, and the frame of that value. */
 static void write_columns(const overview *self, json_writer *json, frame_metric metric, uint64_t span) {
     uint64_t count = overview_frame_count(self);
@@ -114,13 +140,16 @@ static void write_columns(const overview *self, json_writer *json, frame_metric 
     for (uint64_t first = 0; first < count; first += span) {
         uint64_t peak = first;
         for (uint64_t frame = first; frame < first + span && frame < count; frame++) {
-            if (overview_frame(self, frame)->metrics[metric] > overview_frame(self, peak)->metrics[metric]) {
+            if (is_higher(self, metric, frame, peak)) {
                 peak = frame;
             }
         }
         json_begin_object(json, NULL);
         json_integer(json, "frame", (int64_t)peak);
         json_integer(json, "value", (int64_t)overview_frame(self, peak)->metrics[metric]);
+        if (metric == METRIC_MICROSECONDS) {
+            write_verdict(times_find(self->times, peak), json);
+        }
         json_end_object(json);
     }
     json_end_array(json);
@@ -154,6 +183,7 @@ void overview_write_json(const overview *self, json_writer *json) {
     }
     json_end_object(json);
     json_end_object(json);
+    times_write_json(json, &self->times->result);
     write_errors(self, json);
 }
 

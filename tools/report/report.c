@@ -134,7 +134,7 @@ static reel_status prepare(const reel_report_desc *desc, reel_input *input, reel
 static reel_status build(report_job *self, const reel_set *detailed, reel_error *error) {
     reel_status status = shader_part_gather(&self->shaders, self->pass.input->trace, error);
     if (status == REEL_OK) {
-        status = overview_build(&self->overview, self->pass, &self->shaders, error);
+        status = overview_build(&self->overview, self->pass, &self->shaders, detailed->count == 0, error);
     }
     if (status == REEL_OK) {
         self->result->frames = overview_frame_count(&self->overview);

@@ -52,12 +52,13 @@ static int run(const cli_args *args) {
 
 const cli_command cli_command_analyze = {
     .name = "analyze",
-    .summary = "Measure what a trace asks of each pipeline stage, and find what is wasted",
+    .summary = "Find the slow frames and their causes, and measure each pipeline stage",
     .usage = "TRACE [options]",
     .description =
-        "Counts the calls, uploads and bindings of every frame. In a few frames, measures each draw on the\n"
-        "driver: vertices, primitives, fragments, overdraw and time. Findings name the draws that could be\n"
-        "cheaper or may look wrong. TRACE may be a Spector.js capture.",
+        "Counts the calls, uploads and bindings of every frame, and says which frames are slow and why.\n"
+        "In those and a few others, measures each draw on the driver: vertices, primitives, fragments,\n"
+        "overdraw and time. Findings name the draws that could be cheaper or may look wrong. TRACE may be\n"
+        "a Spector.js capture.",
     .examples = "glreel analyze game.reel\n"
                 "glreel analyze game.reel --frames 4210 --draws --png heat\n"
                 "glreel analyze game.reel --measure 0 --json",
@@ -65,7 +66,7 @@ const cli_command cli_command_analyze = {
         (const cli_option[]){
             {"--frames", NULL, "SET", "Analyse only these frames, like 3, 10-20,45 or last."},
             {"--measure", NULL, "N",
-             "Measure at most N of them, evenly spread (default 8). 0 needs no driver."},
+             "Measure at most N: the slowest, and an even spread (default 8). 0 needs no driver."},
             {"--draws", NULL, NULL, "List every measured draw and target. JSON always does."},
             {"--png", NULL, "DIR", "Write each target's heat map as DIR/frame-000012-overdraw-0.png."},
             GUARD_OPTION,

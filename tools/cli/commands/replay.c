@@ -104,8 +104,13 @@ static void print_benchmark(const reel_benchmark *result) {
     cli_result("Timed %" PRIu64 " frame%s in %" PRIu64 " loop%s on %s: %.1f frames a second.",
                result->timed_frames, cli_plural(result->timed_frames), result->loops,
                cli_plural(result->loops), result->renderer, 1000 / result->mean_milliseconds);
-    for (size_t i = 0; i < COUNT_OF(result->percentiles); i++) {
+    /* The last of them is the maximum, which is printed with its frame. */
+    for (size_t i = 0; i + 1 < COUNT_OF(result->percentiles); i++) {
         cli_result("  %s %10.3f ms", result->percentiles[i].name, result->percentiles[i].milliseconds);
+    }
+    for (size_t i = 0; i < result->slowest_count; i++) {
+        cli_result("  %s %10.3f ms in frame %" PRIu32, i ? "   " : "max", result->slowest[i].milliseconds,
+                   result->slowest[i].frame);
     }
     if (result->restarts) {
         cli_result("These frames cannot repeat in place, so each loop started the trace anew.");

@@ -4,6 +4,7 @@
 
 #include <glreel/bindings.h>
 #include <glreel/replay.h>
+#include <glreel/slow_frames.h>
 
 #include <stdio.h>
 
@@ -168,14 +169,15 @@ typedef struct reel_analysis_summary {
     /* One for each of WebGL 2's kinds that was found, with its calls in all counted frames. */
     const reel_analysis_finding *trace_findings;
     size_t trace_finding_count;
-    uint64_t reserved[2];
+    const reel_frame_times *times;
+    uint64_t reserved[1];
 } reel_analysis_summary;
 
 typedef struct reel_analysis_desc {
     const char *path;            /* A trace, or a Spector.js capture. */
     const char *frames;          /* To count, like "3", "10-20,45" or "last". By default all. */
-    uint32_t most_measured;      /* So many of them are measured, evenly spread. By default 8. */
-    reel_replayer_desc driver;   /* With `no_gl`, none is. */
+    uint32_t most_measured;      /* So many are measured: the slowest, and an even spread. By default 8. */
+    reel_replayer_desc driver;   /* With `no_gl`, none is measured or timed. */
     bool only_last_draws;        /* Saves memory: of the measurements, only the last keeps its draws. */
     const char *heat_map_folder; /* Optional. Gets each target's layers as frame-000012-overdraw-0.png. */
     reel_progress progress;

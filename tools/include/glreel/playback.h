@@ -55,6 +55,11 @@ typedef struct reel_percentile {
     double milliseconds;
 } reel_percentile;
 
+typedef struct reel_timed_frame {
+    uint32_t frame;
+    float milliseconds; /* Its longest time in any loop. */
+} reel_timed_frame;
+
 typedef struct reel_benchmark {
     char renderer[256];
     uint64_t loops;
@@ -62,8 +67,10 @@ typedef struct reel_benchmark {
     uint64_t timed_frames;
     double mean_milliseconds;
     reel_percentile percentiles[6];
-    reel_error lack; /* As for a playback. It is set after a failure too. */
-    uint64_t reserved[4];
+    reel_error lack;             /* As for a playback. It is set after a failure too. */
+    reel_timed_frame slowest[3]; /* The first has the maximum. */
+    uint32_t slowest_count;
+    uint32_t reserved[1];
 } reel_benchmark;
 
 /* Loops frames from memory, and times each one until the driver has finished it. */

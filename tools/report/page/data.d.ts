@@ -14,6 +14,36 @@ interface StripFrame {
   metrics: Record<Metric, number>;
 }
 
+type TimeCause = 'draws' | 'compiles' | 'uploads' | 'reads' | 'script' | 'other';
+
+/** A bar of the timeline. Only a time has a cause, and only in a frame that is slow or loads. */
+interface Column {
+  frame: number;
+  value: number;
+  cause?: TimeCause | 'loading';
+}
+
+interface SlowFrame {
+  frame: number;
+  first_frame: number;
+  last_frame: number;
+  cause: TimeCause;
+  call: number | null;
+  ms: number;
+  parts_ms: Record<TimeCause, number>;
+  recorded_ms: number;
+  replayed_ms: number | null;
+}
+
+interface LateLoad {
+  frame: number;
+  call: number;
+  compiles: number;
+  links: number;
+  uploaded_bytes: number;
+  ms: number;
+}
+
 interface TraceSummary {
   frames: number;
   calls: number;
@@ -71,7 +101,17 @@ interface TraceReport {
   clock: string | null;
   shader_count: number;
   trace: TraceSummary | null;
-  timeline: { frames: number; span: number; columns: Record<Metric, { frame: number; value: number }[]> };
+  timeline: { frames: number; span: number; columns: Record<Metric, Column[]> };
+  times: {
+    usual_ms: number;
+    has_page_times: boolean;
+    slow_frames: number;
+    late_load_frames: number;
+    replayed_frames: number;
+    replay_failure: string | null;
+  };
+  slowest_frames: SlowFrame[];
+  late_loads: LateLoad[];
   opening_frame: number;
   filmstrip: StripFrame[];
   errors: ErrorKind[];

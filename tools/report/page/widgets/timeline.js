@@ -2,6 +2,7 @@
 import { button, choice, fill, h, set } from '../dom.js';
 import { count, duration, plural, size } from '../format.js';
 import { thumbnail } from '../patches.js';
+import { CAUSES, createSlowLine } from './slow-frames.js';
 
 const SVG = 'http://www.w3.org/2000/svg';
 const MAX_COLUMNS_WITH_GAPS = 300;
@@ -38,6 +39,17 @@ function bars(heights, className) {
   return path;
 }
 
+/** @param {Column[]} columns @returns {Column} One that loads only if they all do. */
+function peakOf(columns) {
+  const played = columns.filter(({ cause }) => cause !== 'loading');
+  return (played.length > 0 ? played : columns).reduce((best, each) => (each.value > best.value ? each : best));
+}
+
+/** @param {Column} column */
+function placeOf({ frame, cause }) {
+  return ` in frame ${frame}${cause ? `: ${cause === 'loading' ? cause : CAUSES[cause]}` : ''}`;
+}
+
 /** @param {import('../reader.js').Reader} reader */
 function createChart(reader) {
   const { span, columns } = reader.report.timeline;
@@ -63,8 +75,8 @@ function createChart(reader) {
   }
 
   function describePeak() {
-    const peak = columns[metric.key].reduce((best, each) => (each.value > best.value ? each : best));
-    fill(readout, 'Peak ', h('b', metric.format(peak.value)), ` in frame ${peak.frame}`);
+    const peak = peakOf(columns[metric.key]);
+    fill(readout, 'Peak ', h('b', metric.format(peak.value)), placeOf(peak));
   }
 
   function update() {
@@ -74,7 +86,14 @@ function createChart(reader) {
     /** @param {(value: number, index: number) => boolean} isShown */
     const heights = (isShown) =>
       values.map((value, index) => (isShown(value, index) ? Math.min(value / ceiling, 1) : 0));
-    svg.replaceChildren(bars(heights(() => true), 'usual'), bars(heights((value) => value > ceiling), 'cut'),
+    /** @param {number} index */
+    const kindOf = (index) => {
+      const { cause, value } = columns[metric.key][index];
+      return cause ? `marked cause-${cause}` : value > ceiling ? 'cut' : 'usual';
+    };
+    const kinds = new Set(['usual', ...values.map((value, index) => kindOf(index))]);
+    svg.replaceChildren(
+      ...[...kinds].map((kind) => bars(heights((value, index) => kindOf(index) === kind), kind)),
       bars(heights((value, index) => index === current), 'current'));
     reader.detailed.forEach(({ frame }, index) =>
       pins[index].classList.toggle('current', frame === reader.place.frame));
@@ -82,8 +101,8 @@ function createChart(reader) {
   }
 
   plot.addEventListener('pointermove', (event) => {
-    const { frame, value } = columnAt(event);
-    fill(readout, h('b', metric.format(value)), ` in frame ${frame}`);
+    const column = columnAt(event);
+    fill(readout, h('b', metric.format(column.value)), placeOf(column));
   });
   plot.addEventListener('pointerleave', describePeak);
   plot.addEventListener('click', (event) => reader.openFrame(columnAt(event).frame));
@@ -109,7 +128,7 @@ export function createTimeline(reader) {
   const { filmstrip } = reader.report;
   const chart = createChart(reader);
   const cells = filmstrip.map((outline) => createCell(reader, outline));
-  const element = h('section.timeline', chart.element, h('div.strip', cells));
+  const element = h('section.timeline', chart.element, createSlowLine(reader), h('div.strip', cells));
   set(element, { 'aria-label': 'Frames' });
 
   function update() {
