@@ -10,6 +10,9 @@ import { RED } from '../support/frames.js';
 import { GL, call, tagged } from '../support/records.js';
 import { traceOf } from '../support/traces.js';
 
+// With more threads, a machine with many cores would make light work of the blur.
+process.env.LP_NUM_THREADS = '1';
+
 const UINT8_ARRAY = 14;
 const planted = scratchPath('planted.reel');
 const open = reportBrowser();
@@ -64,7 +67,7 @@ test('the report has the same three, details them, and has its peak at the first
   await shown.locator('dialog tr', { hasText: '10–12' }).locator('td:last-child .link').click();
   await shown.settle();
   assert.equal(await shown.locator('dialog[open]').count(), 0);
-  assert.match(await shown.text('.tabs .facts'), /^Frame 1[012] .* 5 draws/);
+  assert.match(await shown.text('.tabs .facts > *'), /^Frame 1[012] \| .* 5 draws/);
 });
 
 test("recorded times alone tell the causes, and leave out rests and the recorder's time", async () => {
