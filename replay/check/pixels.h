@@ -55,4 +55,9 @@ void pixels_to_picture(const pixel_rows *rows, picture *image);
 /* Marks the pixels that differ by more than `unmarked` levels. */
 void pixels_mark(const pixel_rows *expected, const pixel_rows *actual, double unmarked, picture *image);
 
+/* Of a pixel of that picture. The others are dim. */
+static inline bool pixels_is_mark(const uint8_t *rgba) {
+    return rgba[0] == FULL_LEVEL;
+}
+
 #endif

@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_PATIENCE = 120,
     KEPT_LOG_SIZE = 8192,
     LOOK_MILLISECONDS = 100,
     /* A longer gap between two looks means that the processes were suspended, as by Ctrl-Z. */
@@ -112,7 +111,7 @@ static double count_time(child *self) {
     if (limit->total > 0 && self->seconds > limit->total) {
         return limit->total;
     }
-    double patience = limit->patience > 0 ? limit->patience : DEFAULT_PATIENCE;
+    double patience = limit->patience > 0 ? limit->patience : CHILD_DEFAULT_PATIENCE;
     return self->seconds_in_call > patience ? patience : 0;
 }
 
@@ -145,6 +144,12 @@ void children_tend(child *children, size_t count) {
             tend(&children[i]);
         }
     }
+}
+
+void child_tend_until(child *self, int descriptor, short events) {
+    struct pollfd awaited[] = {{self->pipe, POLLIN}, {descriptor, events}};
+    poll(awaited, COUNT_OF(awaited), LOOK_MILLISECONDS);
+    tend(self);
 }
 
 static void describe_place(bytes *out, const child *self) {

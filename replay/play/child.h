@@ -9,6 +9,10 @@
 
 #include <sys/types.h>
 
+enum {
+    CHILD_DEFAULT_PATIENCE = 120 /* In seconds. */
+};
+
 typedef enum watch_stage {
     WATCH_OPENING_DRIVER,
     WATCH_REPLAYING,
@@ -94,6 +98,9 @@ reel_status child_start(child *self, const child_desc *desc, reel_error *error);
 
 /* Waits a moment for news of those that are not free, and kills any that is out of time. */
 void children_tend(child *children, size_t count);
+
+/* The same for one child, but it also stops waiting when a descriptor has these events of poll's. */
+void child_tend_until(child *self, int descriptor, short events);
 
 /* Says how and where a child ended that did not finish its work. */
 void child_describe_end(const child *self, char *message, size_t capacity);

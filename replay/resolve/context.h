@@ -117,4 +117,8 @@ typedef enum texel_encoding {
 void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
                              texel_encoding encoding, reel_gpu_target *to);
 
+/* The same in a state of the caller's. */
+void resolve_draw_texture(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
+                          texel_encoding encoding, reel_gpu_target *to, const reel_gpu_state *state);
+
 #endif

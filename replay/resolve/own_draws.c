@@ -136,8 +136,8 @@ static void draw_unobserved(resolved_context *self) {
     }
 }
 
-void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
-                             texel_encoding encoding, reel_gpu_target *to) {
+void resolve_draw_texture(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
+                          texel_encoding encoding, reel_gpu_target *to, const reel_gpu_state *state) {
     static const float corners[] = {-1, -1, 3, -1, -1, 3};
     webgl_executable *executable = own_program(self, sampler_for(from));
     if (!executable) {
@@ -166,12 +166,11 @@ void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *fro
                                 from->level};
     from->image->base_level = from->level;
     from->image->max_level = MAX(from->image->max_level, from->level);
-    reel_gpu_state plain = resolve_plain_state(self, to->width, to->height);
     self->draw = (reel_gpu_draw){GL_TRIANGLES,
                                  .count = 3,
                                  .instances = 1,
                                  .target = to,
-                                 .state = &plain,
+                                 .state = state,
                                  .input = &input,
                                  .constants = self->constants,
                                  .textures = &texture,
@@ -182,6 +181,12 @@ void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *fro
     }
     resolve_forget(self, &input.object);
     resolve_forget(self, &buffer.object);
+}
+
+void resolve_copy_by_drawing(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
+                             texel_encoding encoding, reel_gpu_target *to) {
+    reel_gpu_state plain = resolve_plain_state(self, to->width, to->height);
+    resolve_draw_texture(self, from, filter, encoding, to, &plain);
 }
 
 /* It is drawn, as nothing can be blitted into samples. */

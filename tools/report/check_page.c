@@ -35,6 +35,12 @@ reel_status reel_check_write_page(reel_checked_trace *trace, reel_error *error) 
     json_writer json = {0};
     json_begin_object(&json, NULL);
     check_write_trace_json(&json, "trace", trace);
+    json_begin_array(&json, "further");
+    for (size_t i = 0; i < trace->further_count; i++) {
+        check_write_difference_json(&json, trace, &trace->further[i], NULL);
+    }
+    json_end_array(&json);
+    json_integer(&json, "total", (int64_t)check_faults(&trace->result));
     json_begin_array(&json, "pictures");
     for (size_t i = 0; status == REEL_OK && i < trace->result.difference_count; i++) {
         status = add_pictures(&document, &json, trace, &trace->result.differences[i], error);

@@ -34,8 +34,23 @@ static void write_by_subject(json_writer *json, const char *key, const uint64_t 
     json_end_object(json);
 }
 
-static void write_difference(json_writer *json, const reel_checked_trace *trace,
-                             const reel_kept_difference *difference) {
+static void write_writers(json_writer *json, const reel_pixel_writers *writers) {
+    json_begin_array(json, "writers");
+    for (const reel_pixel_writer *writer = writers->calls; writer < writers->calls + writers->count;
+         writer++) {
+        json_begin_object(json, NULL);
+        write_place(json, writer->frame, writer->call, writer->opcode);
+        json_string(json, "call_text", writer->call_text);
+        write_count(json, "program", writer->program);
+        write_count(json, "pixels", writer->pixels);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    write_count(json, "other_pixels", writers->other_pixels);
+}
+
+void check_write_difference_json(json_writer *json, const reel_checked_trace *trace,
+                                 const reel_kept_difference *difference, const reel_pixel_writers *writers) {
     json_begin_object(json, NULL);
     json_string(json, "kind", subject_names[difference->subject]);
     write_place(json, difference->frame, difference->call, difference->opcode);
@@ -45,6 +60,9 @@ static void write_difference(json_writer *json, const reel_checked_trace *trace,
     const reel_pixel_difference *pixels = &difference->pixels;
     if (pixels->pixels > 0) {
         pixels_write_json(json, pixels);
+    }
+    if (writers && writers->count > 0) {
+        write_writers(json, writers);
     }
     bytes path = {0};
     json_begin_object(json, "pictures");
@@ -100,9 +118,12 @@ void check_write_trace_json(json_writer *json, const char *key, const reel_check
     }
     json_begin_array(json, "differences");
     for (size_t i = 0; i < result->difference_count; i++) {
-        write_difference(json, trace, &result->differences[i]);
+        check_write_difference_json(json, trace, &result->differences[i],
+                                    trace->writers ? &trace->writers[i] : NULL);
     }
     json_end_array(json);
+    json_string(json, "report_command", trace->report_command);
+    json_string(json, "bisect_command", trace->bisect_command);
     json_string(json, "report", trace->has_page ? check_path(&text, trace, CHECK_PAGE_NAME) : NULL);
     json_end_object(json);
     bytes_free(&text);

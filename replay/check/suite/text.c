@@ -2,6 +2,7 @@
 #include "check/suite/suite.h"
 
 #include "base/text.h"
+#include "check/pair/walk.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -152,6 +153,26 @@ static void describe_tolerance(bytes *line, const reel_check_result *result) {
     bytes_free(&text);
 }
 
+static void add_writers(bytes *out, const reel_pixel_writers *writers) {
+    bytes line = {0};
+    for (const reel_pixel_writer *writer = writers->calls; writer < writers->calls + writers->count;
+         writer++) {
+        append_count(&line, "  ", writer->pixels, "pixel");
+        bytes_puts(&line, " last written by ");
+        walk_describe_place(&line, writer->opcode, writer->call, writer->call_text);
+        if (writer->program) {
+            bytes_printf(&line, ", with program#%u", writer->program);
+        }
+        add_line(out, &line);
+    }
+    if (writers->count > 0 && writers->other_pixels > 0) {
+        append_count(&line, "  ", writers->other_pixels, "pixel");
+        bytes_puts(&line, " last written by other calls");
+        add_line(out, &line);
+    }
+    bytes_free(&line);
+}
+
 void check_describe_details(bytes *out, const reel_checked_trace *trace) {
     const reel_check_result *result = &trace->result;
     bytes line = {0};
@@ -167,6 +188,9 @@ void check_describe_details(bytes *out, const reel_checked_trace *trace) {
                 add_line(out, &line);
             }
         }
+        if (trace->writers) {
+            add_writers(out, &trace->writers[i]);
+        }
     }
     uint64_t all = check_faults(result);
     if (all > result->difference_count) {
@@ -174,6 +198,10 @@ void check_describe_details(bytes *out, const reel_checked_trace *trace) {
     }
     if (trace->has_page) {
         bytes_printf(&line, "to look at them, open %s", check_path(&path, trace, CHECK_PAGE_NAME));
+        add_line(out, &line);
+    }
+    if (trace->bisect_command) {
+        bytes_printf(&line, "to find the first call that goes wrong, run: %s", trace->bisect_command);
         add_line(out, &line);
     }
     if (result->verdict == REEL_VERDICT_FAILED && *result->message) {

@@ -3,8 +3,8 @@
 #include "base/picture.h"
 #include "base/text.h"
 #include "check/checker.h"
+#include "check/suite/differences.h"
 #include "check/suite/golden.h"
-#include "check/suite/suite.h"
 #include "container/summary.h"
 #include "play/replayer.h"
 
@@ -12,7 +12,6 @@
 #include <glreel/play.h>
 
 #include <inttypes.h>
-#include <unistd.h>
 
 typedef struct worker {
     const reel_suite_desc *desc;
@@ -22,8 +21,7 @@ typedef struct worker {
     reel_replayer *replayer;
     reel_checker *checker;
     golden_set goldens;
-    size_t kept[CHECK_SUBJECTS];
-    bool has_pictures[CHECK_SUBJECTS];
+    difference_keeper differences;
     bool page_failed;
     bool has_unrecorded;
     uint64_t last_call;
@@ -37,88 +35,22 @@ static void share_counts(const worker *self) {
     COPY_TEXT(self->result->recorded_renderer, reel_checker_recorded_renderer(self->checker));
 }
 
-static void write_pictures(const worker *self, const reel_difference *found,
-                           reel_kept_difference *difference) {
-    const reel_canvas *canvases[CHECK_PICTURES] = {&found->expected, &found->actual, &found->marked};
-    char call[32] = "";
-    if (found->subject == REEL_SUBJECT_PIXELS) {
-        snprintf(call, sizeof call, "-call-%" PRIu64, found->call);
-    }
-    bytes path = {0};
-    reel_error error;
-    reel_status status = folder_create(self->trace->folder, &error);
-    for (int which = 0; status == REEL_OK && which < CHECK_PICTURES; which++) {
-        reel_canvas as_read = *canvases[which];
-        as_read.premultiplied = false; /* The files hold the bytes that were compared. */
-        if (as_read.pixels) {
-            char name[2 * sizeof difference->pictures[which]];
-            snprintf(name, sizeof name, "frame-%06" PRIu64 "%s-%s.png", found->frame, call,
-                     check_picture_names[which]);
-            status = reel_canvas_write_png(&as_read, check_path(&path, self->trace, name), &error);
-            COPY_TEXT(difference->pictures[which], status == REEL_OK ? name : "");
-        }
-    }
-    if (status != REEL_OK) {
-        snprintf(self->result->warning, sizeof self->result->warning, "%s; name another folder with --out",
-                 error.message);
-    }
-    bytes_free(&path);
-}
-
 static void on_difference(void *user, const reel_difference *found) {
     worker *self = user;
-    reel_kept_difference difference = {
-        .subject = found->subject,
-        .frame = found->frame,
-        .call = found->call,
-        .context = found->context,
-        .opcode = found->function->opcode,
-        .pixels = found->pixels,
-    };
-    COPY_TEXT(difference.call_text, found->call_text);
-    COPY_TEXT(difference.message, found->message);
     if (self->desc->follow) {
+        reel_kept_difference difference = differences_summarise(found);
         bytes line = {0};
         check_describe_difference(&line, &difference);
         self->desc->follow(self->desc->user, self->trace, bytes_text(&line));
         bytes_free(&line);
     }
-    if (self->kept[found->subject] < CHECK_KEPT_PER_SUBJECT) {
-        if ((found->expected.pixels || found->actual.pixels) && !self->has_pictures[found->subject]) {
-            self->has_pictures[found->subject] = true;
-            write_pictures(self, found, &difference);
-        }
-        self->kept[found->subject]++;
-        self->result->differences[self->result->difference_count++] = difference;
-    }
+    differences_keep(&self->differences, found);
     share_counts(self);
-}
-
-static void forget_difference(worker *self, const reel_kept_difference *difference) {
-    bytes path = {0};
-    for (int which = 0; which < CHECK_PICTURES; which++) {
-        if (*difference->pictures[which]) {
-            unlink(check_path(&path, self->trace, difference->pictures[which]));
-            self->has_pictures[difference->subject] = false;
-        }
-    }
-    self->kept[difference->subject]--;
-    bytes_free(&path);
 }
 
 static void on_withdrawal(void *user, uint32_t context, uint64_t first_frame) {
     worker *self = user;
-    reel_check_result *result = self->result;
-    size_t kept = 0;
-    for (size_t i = 0; i < result->difference_count; i++) {
-        const reel_kept_difference *difference = &result->differences[i];
-        if (difference->context == context && difference->frame >= first_frame) {
-            forget_difference(self, difference);
-        } else {
-            result->differences[kept++] = *difference;
-        }
-    }
-    result->difference_count = kept;
+    differences_withdraw(&self->differences, context, first_frame);
     if (self->desc->follow) {
         self->desc->follow(self->desc->user, self->trace,
                            "the browser lost its context, so the differences just before that do not count");
@@ -377,12 +309,13 @@ static reel_verdict run(worker *self) {
     return judge(self, replay(self));
 }
 
-void check_work(const reel_suite_desc *desc, const reel_checked_trace *trace, reel_check_result *result) {
-    worker self = {.desc = desc, .trace = trace, .result = result};
+void check_work(const reel_suite_desc *desc, const reel_checked_trace *trace, int masks,
+                check_findings *findings) {
+    worker self = {desc, trace, &findings->result, .differences = {trace, findings, masks}};
     reel_verdict verdict = run(&self);
     golden_close(&self.goldens);
     reel_checker_destroy(self.checker);
     reel_replayer_destroy(self.replayer);
     reel_input_close(&self.input);
-    result->verdict = verdict;
+    findings->result.verdict = verdict;
 }

@@ -63,6 +63,22 @@ typedef struct reel_check_result {
     uint64_t reserved[8];
 } reel_check_result;
 
+/* A draw, clear, blit or event that was the last to write some of the pixels that differ. */
+typedef struct reel_pixel_writer {
+    uint64_t frame;
+    uint64_t call;
+    uint32_t opcode;
+    uint32_t program; /* Of a draw; otherwise 0. */
+    uint64_t pixels;
+    char call_text[160];
+} reel_pixel_writer;
+
+typedef struct reel_pixel_writers {
+    size_t count;
+    reel_pixel_writer calls[5]; /* Those with the most pixels, in that order. */
+    uint64_t other_pixels;
+} reel_pixel_writers;
+
 /* It lives as long as its suite. */
 typedef struct reel_checked_trace {
     const char *path;
@@ -74,6 +90,13 @@ typedef struct reel_checked_trace {
     const char *log; /* The end of what its driver printed. It may hold any bytes. */
     size_t log_size;
     reel_check_result result;
+
+    const reel_pixel_writers *writers;   /* Beside the result's differences. NULL if they were not sought. */
+    const reel_kept_difference *further; /* The differences after those, up to a thousand. */
+    size_t further_count;
+    /* For a shell, on the same driver. The first wants --frames. The second is NULL for llvmpipe itself. */
+    const char *report_command;
+    const char *bisect_command;
 } reel_checked_trace;
 
 /* Its strings must outlive the suite. Most members are the options of `glreel check`. */

@@ -9,6 +9,14 @@
  *   slow               Takes a tenth of a second for each clear.
  *   no-sprite, blink   Drops every indexed draw, or the 17th.
  *   strict-depth       As OpenGL ES 3 says: samples a sized depth texture as black unless it is NEAREST.
+ *   instances          Draws only half of the instances.
+ *   late-crash         Crashes when it is next waited for after an instanced draw.
+ *   mipmaps, no-blit   Generates no mipmaps, or never blits.
+ *   texels             Spoils part of each update of a texture of RGBA bytes.
+ *   blocks             Spoils each update of a compressed texture.
+ *   buffers            Spoils each buffer that is made with more than 3000 bytes.
+ *   clear-depth        Clears depth to 0.9 at most.
+ *   stencil            Keeps stencil values that should grow.
  */
 #include <GLES3/gl3.h>
 
@@ -35,6 +43,13 @@ static int has_fault(const char *name) {
     return fault && strcmp(fault, name) == 0;
 }
 
+static void crash(const char *message) {
+    puts(message);
+    fflush(stdout);
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
 static GLint sized_depth_texture;
 
 void glTexImage2D(GLenum target, GLint level, GLint internalformat, GLsizei width, GLsizei height,
@@ -57,10 +72,7 @@ static void unbind_filtered_depth(void) {
 
 void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     if (mode == GL_POINTS && has_fault("crash")) {
-        puts("assertion <points> failed");
-        fflush(stdout);
-        signal(SIGSEGV, SIG_DFL);
-        raise(SIGSEGV);
+        crash("assertion <points> failed");
     }
     if (mode == GL_POINTS && has_fault("exit")) {
         _exit(0);
@@ -74,6 +86,78 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     if (!has_fault("no-draw")) {
         REAL(glDrawArrays)(mode, first, count);
     }
+}
+
+static int is_doomed;
+
+void glDrawElementsInstanced(GLenum mode, GLsizei count, GLenum type, const void *indices,
+                             GLsizei instancecount) {
+    is_doomed = has_fault("late-crash");
+    REAL(glDrawElementsInstanced)
+    (mode, count, type, indices, instancecount / (has_fault("instances") ? 2 : 1));
+}
+
+void glFinish(void) {
+    if (is_doomed) {
+        crash("the queue is corrupt");
+    }
+    REAL(glFinish)();
+}
+
+void glGenerateMipmap(GLenum target) {
+    if (!has_fault("mipmaps")) {
+        REAL(glGenerateMipmap)(target);
+    }
+}
+
+void glBlitFramebuffer(GLint srcX0, GLint srcY0, GLint srcX1, GLint srcY1, GLint dstX0, GLint dstY0,
+                       GLint dstX1, GLint dstY1, GLbitfield mask, GLenum filter) {
+    if (!has_fault("no-blit")) {
+        REAL(glBlitFramebuffer)(srcX0, srcY0, srcX1, srcY1, dstX0, dstY0, dstX1, dstY1, mask, filter);
+    }
+}
+
+/* With the fault, a copy whose first half is zeros, which lasts until the next. */
+static const void *spoiled(const char *fault, const void *data, size_t size) {
+    static char *copy;
+    if (!data || !has_fault(fault)) {
+        return data;
+    }
+    free(copy);
+    copy = calloc(1, size);
+    memcpy(copy + size / 2, (const char *)data + size / 2, size - size / 2);
+    return copy;
+}
+
+void glTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width, GLsizei height,
+                     GLenum format, GLenum type, const void *pixels) {
+    if (format == GL_RGBA && type == GL_UNSIGNED_BYTE) {
+        pixels = spoiled("texels", pixels, (size_t)width * (size_t)height * 4);
+    }
+    REAL(glTexSubImage2D)(target, level, xoffset, yoffset, width, height, format, type, pixels);
+}
+
+void glCompressedTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width,
+                               GLsizei height, GLenum format, GLsizei imageSize, const void *data) {
+    REAL(glCompressedTexSubImage2D)
+    (target, level, xoffset, yoffset, width, height, format, imageSize,
+     spoiled("blocks", data, (size_t)imageSize));
+}
+
+void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {
+    if (size > 3000) {
+        data = spoiled("buffers", data, (size_t)size);
+    }
+    REAL(glBufferData)(target, size, data, usage);
+}
+
+void glClearDepthf(GLfloat d) {
+    REAL(glClearDepthf)(has_fault("clear-depth") ? d * 0.9f : d);
+}
+
+void glStencilOpSeparate(GLenum face, GLenum sfail, GLenum dpfail, GLenum dppass) {
+    REAL(glStencilOpSeparate)
+    (face, sfail, dpfail, has_fault("stencil") && dppass != GL_DECR ? GL_KEEP : dppass);
 }
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {

@@ -284,6 +284,8 @@ interface Difference {
   call_text: string | null;
   message: string;
   pixels?: { total: number; differing: number; largest: number; psnr: number | null; x: number; y: number };
+  writers?: { call: number; call_text: string; program: number; pixels: number }[];
+  other_pixels?: number;
 }
 
 /** "check-0": an entry of `glreel check --json`, and the pictures of each difference. */
@@ -298,7 +300,12 @@ interface CheckBlock {
     compared: Record<string, number>;
     differing: Record<string, number>;
     differences: Difference[];
+    report_command: string | null;
+    bisect_command: string | null;
   };
+  /** Those after the first five of each kind. */
+  further: Difference[];
+  total: number;
   pictures: Record<string, number>[];
 }
 

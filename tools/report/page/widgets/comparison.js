@@ -1,5 +1,5 @@
 // Two pictures and their difference.
-import { choice, fill, h, tile } from '../dom.js';
+import { choice, fill, h, swatch, tile } from '../dom.js';
 import { count, percent, rough } from '../format.js';
 import { loadPicture } from '../patches.js';
 import { colorAt, describeColor, Viewer, viewerControls } from './viewer.js';
@@ -17,6 +17,17 @@ export function comparisonHelp(item, pictures) {
     ['+ - 0', 'Zoom in on the picked pixel, zoom out, fit'],
     ['p', 'Move the picked pixel with the arrows'],
   ];
+}
+
+function legend() {
+  /** @type {[number[], string][]} */
+  const keys = [
+    [[255, 247, 0], 'differs by 1 level of 255'],
+    [[255, 128, 0], 'by 16'],
+    [[255, 0, 0], 'by 32 or more'],
+    [[42, 42, 42], 'the same, or within the margin, shown dimmed'],
+  ];
+  return h('div.difference-legend', 'In the difference:', keys.map(([color, text]) => h('span', swatch(color), text)));
 }
 
 /**
@@ -51,7 +62,11 @@ export function comparison(pictures, numbers, pixels) {
   });
   const controls = viewerControls(...viewers);
   const keys = Object.fromEntries(layouts.buttons.map((each, index) => [index + 1, () => each.click()]));
-  return { element, controls: [layouts.element, controls.element], keys: { ...keys, ...controls.keys } };
+  return {
+    element: [element, names.includes('difference') && legend()],
+    controls: [layouts.element, controls.element],
+    keys: { ...keys, ...controls.keys },
+  };
 }
 
 /** @param {NonNullable<Difference['pixels']>} pixels */

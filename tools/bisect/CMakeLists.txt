@@ -1,0 +1,1 @@
+glreel_module(glreel_bisect FOLDERS . USES glreel_inspect)
