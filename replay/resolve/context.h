@@ -5,6 +5,12 @@
 #include "resolve/resolver.h"
 #include "webgl/call.h"
 
+/* The resolver has a program for each webgl_sample_kind but shadows, and one for the bits of floats. */
+enum {
+    OWN_FLOAT_BITS = WEBGL_SAMPLE_SHADOW,
+    OWN_PROGRAM_KINDS,
+};
+
 /* A WebGL object's `native` is the reel_gpu_ struct of its kind. */
 typedef struct resolved_context {
     reel_gpu gpu; /* First, so that a back end's failure finds the rest. */
@@ -30,7 +36,7 @@ typedef struct resolved_context {
     reel_measurement *measurement;
 
     /* For the resolver's own draws, by what they sample. NULL until they are needed. */
-    webgl_executable *own_programs[WEBGL_TEXTURE_KINDS][WEBGL_SAMPLE_SHADOW];
+    webgl_executable *own_programs[WEBGL_TEXTURE_KINDS][OWN_PROGRAM_KINDS];
 } resolved_context;
 
 static inline resolved_context *resolved(const webgl_context *context) {
@@ -111,6 +117,7 @@ typedef enum texel_encoding {
     AS_DEPTH,           /* 24 bits, the highest in red. */
     AS_INTEGERS,        /* Each is that many levels of a byte. */
     AS_OPAQUE_INTEGERS, /* The same, for a format without alpha. */
+    AS_WORD_OF_RED,     /* Its 32 bits, the lowest in red. The other three channels follow. Needs WebGL 2. */
 } texel_encoding;
 
 /* Stretches one level, and one face or layer, of a texture over a target. */

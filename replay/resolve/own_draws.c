@@ -27,6 +27,7 @@ static const char vertex_source[] =
 /* `encoding` is a texel_encoding. */
 static const char fragment_source[] =
     "precision highp float;\n"
+    "precision highp int;\n"
     "FROM_VERTICES vec2 place;\n"
     "DECLARE_OUTPUT\n"
     "uniform highp SAMPLER image;\n"
@@ -44,6 +45,12 @@ static const char fragment_source[] =
     "           : encoding == 2.0 ? vec4(depth_bytes, 1)\n"
     "           : encoding == 3.0 ? color / 255.0\n"
     "                             : vec4(color.rgb / 255.0, 1);\n"
+    "#if __VERSION__ == 300\n"
+    "    if (encoding >= 5.0) {\n"
+    "        uvec4 word = uvec4(WORDS(FETCH)[int(encoding) - 5]);\n"
+    "        OUTPUT = vec4(word >> uvec4(0, 8, 16, 24) & 255u) / 255.0;\n"
+    "    }\n"
+    "#endif\n"
     "}";
 
 static const struct {
@@ -74,13 +81,16 @@ static webgl_sampler_type sampler_for(const reel_gpu_surface *part) {
 }
 
 /* NULL when out of memory. */
-static webgl_compilation *compile(reel_stage stage, webgl_sampler_type sampler) {
+static webgl_compilation *compile(reel_stage stage, webgl_sampler_type sampler, bool gives_words) {
     static const char *const prefixes[] = {"", "i", "u"}; /* By webgl_sample_kind. */
-    bool is_300 = webgl_kind_has_layers(sampler.texture_kind) || sampler.sample_kind != WEBGL_SAMPLE_FLOAT;
+    bool is_float = sampler.sample_kind == WEBGL_SAMPLE_FLOAT;
+    bool is_300 = webgl_kind_has_layers(sampler.texture_kind) || !is_float || gives_words;
     bytes source = {0};
-    bytes_printf(&source, "%s#define SAMPLER %s%s\n#define FETCH %s\n%s", is_300 ? start_300 : start_100,
-                 prefixes[sampler.sample_kind], fetches[sampler.texture_kind].sampler,
-                 fetches[sampler.texture_kind].fetch, stage == REEL_VERTEX ? vertex_source : fragment_source);
+    bytes_printf(&source, "%s#define WORDS %s\n", is_300 ? start_300 : start_100,
+                 is_float ? "floatBitsToUint" : "uvec4");
+    bytes_printf(&source, "#define SAMPLER %s%s\n#define FETCH %s\n%s", prefixes[sampler.sample_kind],
+                 fetches[sampler.texture_kind].sampler, fetches[sampler.texture_kind].fetch,
+                 stage == REEL_VERTEX ? vertex_source : fragment_source);
     glsl_options options = {stage, .webgl2 = is_300};
     webgl_compilation *compilation = source.failed ? NULL : malloc(sizeof *compilation);
     if (compilation) {
@@ -91,11 +101,13 @@ static webgl_compilation *compile(reel_stage stage, webgl_sampler_type sampler) 
 }
 
 /* NULL after stopping the replay. */
-static webgl_executable *own_program(resolved_context *self, webgl_sampler_type sampler) {
-    webgl_executable **executable = &self->own_programs[sampler.texture_kind][sampler.sample_kind];
+static webgl_executable *own_program(resolved_context *self, webgl_sampler_type sampler, bool gives_words) {
+    bool is_float = sampler.sample_kind == WEBGL_SAMPLE_FLOAT;
+    size_t kind = is_float && gives_words ? OWN_FLOAT_BITS : (size_t)sampler.sample_kind;
+    webgl_executable **executable = &self->own_programs[sampler.texture_kind][kind];
     if (!*executable) {
-        webgl_shader vertex = {.compilation = compile(REEL_VERTEX, sampler)};
-        webgl_shader fragment = {.compilation = compile(REEL_FRAGMENT, sampler)};
+        webgl_shader vertex = {.compilation = compile(REEL_VERTEX, sampler, gives_words)};
+        webgl_shader fragment = {.compilation = compile(REEL_FRAGMENT, sampler, gives_words)};
         webgl_program program = {.shaders = {&vertex, &fragment}};
         *executable = executable_link(self->context, &program);
         compilation_release(vertex.compilation);
@@ -139,7 +151,7 @@ static void draw_unobserved(resolved_context *self) {
 void resolve_draw_texture(resolved_context *self, const reel_gpu_surface *from, uint32_t filter,
                           texel_encoding encoding, reel_gpu_target *to, const reel_gpu_state *state) {
     static const float corners[] = {-1, -1, 3, -1, -1, 3};
-    webgl_executable *executable = own_program(self, sampler_for(from));
+    webgl_executable *executable = own_program(self, sampler_for(from), encoding >= AS_WORD_OF_RED);
     if (!executable) {
         return;
     }

@@ -29,6 +29,7 @@ typedef struct resolved_program {
     arena memory;
     const char *obstacle; /* Why the back end has no such program; or NULL. Its first draw says so. */
     reel_gpu_range *blocks;
+    struct resolved_probe *probe; /* NULL until a tool asks for the outputs of its vertices. */
 
     /* For GLSL. */
     uniform_place *places; /* Beside the executable's uniforms. */
@@ -50,6 +51,9 @@ typedef struct resolved_program {
 
 /* glsl.c. These are false after stopping the replay. */
 bool resolve_glsl(resolved_context *self, const webgl_executable *executable, resolved_program *program);
+
+/* vertex_probe.c */
+void resolve_forget_probe(resolved_context *self, resolved_program *program);
 
 /* arb.c. Sets `program->program.arb`, or notes why it cannot. */
 bool resolve_arb(resolved_context *self, const webgl_executable *executable, resolved_program *program);

@@ -63,6 +63,7 @@ static void unlink_program(webgl_context *context, webgl_executable *executable)
     resolved_program *program = executable->native;
     if (program) {
         resolve_forget(resolved(context), &program->program.object);
+        resolve_forget_probe(resolved(context), program);
         arb_shader_free(program->arb[REEL_VERTEX]);
         arb_shader_free(program->arb[REEL_FRAGMENT]);
         bytes_free(&program->block_data);

@@ -222,3 +222,35 @@ reel_status readback_values(webgl_context *context, const webgl_object *object, 
     resolve_forget(self, &target.object);
     return error_copy(error, &context->session->failure);
 }
+
+reel_status readback_words(webgl_context *context, const webgl_texture *texture, uint32_t slice,
+                           uint32_t level, uint32_t channels, bytes *words, reel_error *error) {
+    words->size = 0;
+    resolved_context *self = resolved(context);
+    if (!readback_has_driver(context) || self->owner->offer.version < 2) {
+        return REEL_OK;
+    }
+    reel_gpu_surface part = surface_to_show(self, &texture->object, slice, level);
+    if (!has_pixels(&part)) {
+        return REEL_OK;
+    }
+    picture one;
+    reel_status status = picture_create(&one, (int)part.width, (int)part.height, error);
+    if (status != REEL_OK) {
+        return status;
+    }
+    size_t texels = (size_t)part.width * part.height;
+    size_t stride = (size_t)__builtin_popcount(channels) * sizeof(uint32_t);
+    char *column = bytes_extend(words, texels * stride);
+    require_memory(context, column != NULL);
+    for (; column && channels && !has_stopped(context);
+         channels &= channels - 1, column += sizeof(uint32_t)) {
+        copy_texture(self, &part, AS_WORD_OF_RED + __builtin_ctz(channels), &one);
+        for (size_t i = 0; i < texels; i++) {
+            memcpy(column + i * stride, one.pixels + i * sizeof(uint32_t), sizeof(uint32_t));
+        }
+    }
+    restore_base_level(self, texture, level);
+    picture_free(&one);
+    return error_copy(error, &context->session->failure);
+}

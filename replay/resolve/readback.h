@@ -33,6 +33,14 @@ reel_status readback_image(webgl_context *context, const webgl_object *object, u
 reel_status readback_values(webgl_context *context, const webgl_object *object, uint32_t slice,
                             uint32_t level, bytes *values, reel_error *error);
 
+/*
+ * Replaces `words` with the exact texels of any image of a texture, as a shader samples them: a float or an
+ * integer for each channel in the mask of webgl_channel colours. Depth is red. It is left empty when the
+ * image has nothing to show, and on a back end without WebGL 2.
+ */
+reel_status readback_words(webgl_context *context, const webgl_texture *texture, uint32_t slice,
+                           uint32_t level, uint32_t channels, bytes *words, reel_error *error);
+
 static inline uint32_t readback_slice(const webgl_attachment *attachment) {
     bool is_face = attachment->texture_target && !webgl_attachment_is_layer(attachment);
     return is_face ? webgl_face_index((const webgl_texture *)attachment->object, attachment->texture_target)

@@ -14,6 +14,7 @@ import { tryShaders } from './tools/shaders.js';
 import { tryDiff } from './tools/diff.js';
 import { tryPageOfScene } from './tools/page.js';
 import { tryProgram } from './tools/program.js';
+import { tryReport } from './tools/report.js';
 import { tryState } from './tools/state.js';
 import { tryTrim } from './tools/trim.js';
 
@@ -38,6 +39,7 @@ const TOOLS = {
   diff: tryDiff,
   page: (_, trace, scene) => tryPageOfScene(trace, openPage, scene),
   program: tryProgram,
+  report: (t, trace, scene) => tryReport(t, trace, scene, openPage),
   state: tryState,
   trim: tryTrim,
 };

@@ -24,7 +24,7 @@ function colorAt(pixels, x, y, side = SIDE) {
 }
 
 async function visitEveryView(shown, visit = () => {}) {
-  for (const key of '234561') {
+  for (const key of '234567891') {
     await shown.keys(key);
     await visit();
   }
@@ -232,7 +232,12 @@ test('a frame of 60,000 calls is cut to its limits, and only the rows in sight a
   await shown.keys('j', 'j');
   assert.deepEqual(colorAt(await shown.pixels(), 0, 0), [2, 9, 0, 255]);
   await shown.keys('j');
-  assert.equal(await shown.text('.caption'), '4 of 2,500 · the picture is from after call 77');
+  assert.equal(await shown.text('.caption'), '4 of 2,500 · 64 pixels changed');
+  await shown.keys('p');
+  await shown.getByText('The last 50 of 2,500 changes').waitFor();
+  assert.deepEqual((await shown.texts('.history li')).slice(-2),
+    ['49997 program#10 194 9 0 255', '50017 program#10 195 9 0 255']);
+  await shown.keys('Escape');
   await shown.keys('2', 'End');
   assert.match(await shown.text(SELECTED), /^50017 drawArrays/);
   assert.match(await shown.text('footer'), /the first 50,000 calls/);

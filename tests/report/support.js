@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { glreelJson, scratchPath } from '../browser/support/program.js';
+import { traceOf } from '../support/traces.js';
+import { frameEnd } from './scenes.js';
 
 /** Resolves to what `report --json` prints. */
 export function report(trace, ...options) {
@@ -10,8 +12,7 @@ export function report(trace, ...options) {
 }
 
 /** Gives a function that opens a report for a test, which fails on any exception, warning or request. */
-export function reportBrowser() {
-  const openPage = sharedChromium({ flags: ['--disable-gpu'] });
+export function reportBrowser(openPage = sharedChromium({ flags: ['--disable-gpu'] })) {
   return async (t, file, fragment = '') => {
     const address = pathToFileURL(file).href;
     const requests = [];
@@ -49,4 +50,12 @@ export function reportBrowser() {
       }, selector), 'base64'),
     });
   };
+}
+
+/** Ends the last frame of some records, and opens its report with a function that `reportBrowser` gave. */
+export async function openFrameOf(open, t, records, fragment = '', ...options) {
+  const trace = await traceOf([records, frameEnd()]);
+  const shown = await open(t, (await report(trace, '--frames', 'last', ...options)).path, fragment);
+  const corner = async (selector) => [...(await shown.pixels(selector)).subarray(0, 4)];
+  return Object.assign(shown, { corner });
 }

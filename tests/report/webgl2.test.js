@@ -3,13 +3,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BLUE, RED } from '../support/frames.js';
 import { byteArray, call, enums, floats, tagged, words } from '../support/records.js';
-import { traceOf } from '../support/traces.js';
 import {
   COVER, GL, attach, attachLayer, blit, buffer, cover, framebuffer, multisampled, program, texture,
   webgl2Page,
 } from '../support/webgl2.js';
 import { SIDE, frameEnd } from './scenes.js';
-import { report, reportBrowser } from './support.js';
+import { openFrameOf, reportBrowser } from './support.js';
 
 const open = reportBrowser();
 const SELECTED = '[aria-selected=true]';
@@ -17,12 +16,7 @@ const WHOLE = [0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE];
 const clearTo = (color, index = 0) =>
   call('clearBufferfv', GL.COLOR, index, tagged(20, floats(...color.map((level) => level / 255))));
 
-async function openLastFrame(t, records) {
-  const trace = await traceOf([webgl2Page(SIDE), records, frameEnd()]);
-  const shown = await open(t, (await report(trace, '--frames', 'last')).path);
-  const corner = async (selector) => [...(await shown.pixels(selector)).subarray(0, 4)];
-  return Object.assign(shown, { corner });
-}
+const openLastFrame = (t, records) => openFrameOf(open, t, [webgl2Page(SIDE), records]);
 
 test('a block has its members by name and value, and what changed in it is marked', async (t) => {
   const shown = await openLastFrame(t, [
@@ -38,7 +32,7 @@ test('a block has its members by name and value, and what changed in it is marke
   const rows = await shown.texts('.block .rows-of-state > div');
   assert.equal(await shown.text('.block p'), 'Look binding 0, buffer#20, 384 B from offset 256');
   assert.deepEqual([...rows.slice(0, 3), rows.at(-1)],
-    ['tint 0 0 1 1', 'turn 1 3 5 2 4 6', 'many[0] 0', 'many[…] and 4 more elements']);
+    ['tint 0 0 1 1', 'turn 1 3 5 2 4 6', 'many[0] 0', 'many[19] 0']);
   assert.deepEqual(await shown.texts('.block .changed'), ['tint 0 0 1 1']);
   assert.deepEqual(await shown.corner(), BLUE);
 });

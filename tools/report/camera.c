@@ -186,6 +186,13 @@ static bool is_bound(const webgl_context *context, const bound_image *image) {
     return is_in_views && same_image(now.key, image->key) && now.format == image->format;
 }
 
+static uint32_t add_picture(camera *self, const picture *before, const picture *after) {
+    size_t start = self->document->blocks.size;
+    uint32_t number = patch_add(self->document, before, after);
+    self->picture_bytes += self->document->blocks.size - start;
+    return number;
+}
+
 uint32_t camera_shoot(camera *self, int index) {
     target *shown = target_at(self, index);
     image_key key = shown->image.key;
@@ -199,22 +206,25 @@ uint32_t camera_shoot(camera *self, int index) {
     if (!image.pixels) {
         return 0;
     }
-    uint32_t number = patch_add(self->document, &shown->last, &image);
+    uint32_t number = add_picture(self, &shown->last, &image);
     picture_free(&shown->last);
     shown->last = image;
     return number;
 }
 
+uint64_t camera_version(const camera *self, const webgl_texture *texture) {
+    return (uintptr_t)map_get(&self->versions, texture->object.id);
+}
+
 uint32_t camera_preview(camera *self, const webgl_texture *texture, uint32_t slice) {
-    uint32_t id = texture->object.id;
-    uint64_t place[] = {id, (uintptr_t)map_get(&self->versions, id), slice, texture->first_level};
+    uint64_t place[] = {texture->object.id, camera_version(self, texture), slice, texture->first_level};
     uint64_t key = XXH3_64bits(place, sizeof place);
     uintptr_t number = (uintptr_t)map_get(&self->previews, key);
     if (number || !self->may_preview) {
         return (uint32_t)number;
     }
     picture image = read_image(self, &texture->object, slice, texture->first_level, PREVIEW_SIDE);
-    number = image.pixels ? patch_add(self->document, NULL, &image) : 0;
+    number = image.pixels ? add_picture(self, NULL, &image) : 0;
     if (number && !map_put(&self->previews, key, (void *)number)) {
         error_out_of_memory(&self->error);
     }

@@ -15,12 +15,13 @@ typedef struct camera {
     reel_replayer *replayer;
     report_document *document;
     bytes targets;
-    map target_numbers; /* From 1, by image. */
-    map previews;       /* The pictures of textures that have not changed since. */
-    map versions;       /* By texture: rises with each change. */
-    bool may_preview;   /* Without it, only the previews that it has are given. */
-    uint64_t pixels;    /* Read so far. */
-    reel_error error;   /* The first failure. */
+    map target_numbers;     /* From 1, by image. */
+    map previews;           /* The pictures of textures that have not changed since. */
+    map versions;           /* By texture: rises with each change. */
+    bool may_preview;       /* Without it, only the previews that it has are given. */
+    uint64_t pixels;        /* Read so far. */
+    uint64_t picture_bytes; /* That its pictures have added to the document. */
+    reel_error error;       /* The first failure. */
 } camera;
 
 /*
@@ -40,6 +41,9 @@ uint32_t camera_shoot(camera *self, int index);
 
 /* The number of a small picture of one face or layer of a texture's base level, or 0. */
 uint32_t camera_preview(camera *self, const webgl_texture *texture, uint32_t slice);
+
+/* Rises with each record that may change the texture's images. */
+uint64_t camera_version(const camera *self, const webgl_texture *texture);
 
 /* Call it after each record, so that previews of what it changed are taken anew. */
 void camera_notice(camera *self, const reel_record *record);

@@ -9,9 +9,15 @@
 enum {
     MAX_CALLS = 50000,
     MAX_STATE_BYTES = 32 << 20,
-    MAX_PICTURED_STEPS = 1000,
+    ARRAY_BYTES = 2 << 20,
     PIXEL_BUDGET = 256 << 20,
     PICTURE_BYTE_BUDGET = 8 << 20,
+};
+
+/* What all of them may take. */
+enum {
+    TEXTURE_BYTES = 16 << 20,
+    GEOMETRY_BYTES = 12 << 20,
 };
 
 typedef enum importance {
@@ -49,27 +55,34 @@ static step *last_step(const frame_detail *self) {
     return &BYTES_ITEMS(&self->steps, step)[step_count(self) - 1];
 }
 
-static uint64_t divide_up(uint64_t amount, uint64_t divisor) {
-    return (amount + divisor - 1) / divisor;
+detail_room detail_room_for(size_t frames) {
+    return (detail_room){frames, TEXTURE_BYTES, GEOMETRY_BYTES};
 }
 
 void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outline,
-                  const shader_part *shaders, reel_replayer *replayer, report_document *document) {
-    uint64_t for_count = divide_up(outline->steps + !outline->steps, MAX_PICTURED_STEPS);
-    uint64_t for_pixels = divide_up(outline->step_pixels, PIXEL_BUDGET);
+                  const shader_part *shaders, reel_replayer *replayer, report_document *document,
+                  detail_room *room) {
+    /* Most textures serve the later frames too, so each frame may take half of what is left. */
+    size_t for_textures = room->frames > 1 ? room->textures / 2 : room->textures;
+    size_t for_geometry = room->frames > 1 ? room->geometry / room->frames : room->geometry;
+    *room = (detail_room){room->frames - 1, room->textures - for_textures, room->geometry - for_geometry};
     *self = (frame_detail){
         .frame = frame,
         .shaders = shaders,
         .camera = {.replayer = replayer, .document = document},
-        .document_size = document->blocks.size,
-        .stride = for_count > for_pixels ? for_count : for_pixels,
+        .textures = {.camera = &self->camera, .room = for_textures},
+        .geometry = {document, for_geometry, outline->metrics[METRIC_DRAWS],
+                     outline->metrics[METRIC_PRIMITIVES]},
+        .room = room,
+        .array_room = ARRAY_BYTES,
+        .stride = outline->step_pixels / PIXEL_BUDGET + 1,
     };
     json_begin_array(&self->calls, NULL);
 }
 
 /* As a frame's pictures pass one budget after another, only the more important ones are still taken. */
 static bool can_afford(const frame_detail *self, importance wanted) {
-    size_t spent = self->camera.document->blocks.size - self->document_size;
+    uint64_t spent = self->camera.picture_bytes;
     /* The stride alone keeps the steps to about one budget of pixels, so the limits start at two. */
     return spent < (uint64_t)wanted * PICTURE_BYTE_BUDGET &&
            self->camera.pixels < (wanted + 1ull) * PIXEL_BUDGET;
@@ -139,6 +152,7 @@ static void begin_step(frame_detail *self, const reel_record *record) {
         added.program_id = webgl_id(context->program);
         added.program = shader_part_find(self->shaders, context->program);
     }
+    geometry_begin_step(&self->geometry, record->function->flags & REEL_FLAG_DRAW);
     self->is_step_open = false;
     self->steps.failed |= self->shots.failed;
     bytes_append(&self->steps, &added, sizeof added);
@@ -173,6 +187,20 @@ static const char *kind_of(const reel_record *record) {
     return "other";
 }
 
+/* A location in an array stands for its element. */
+static void write_uniform_name(json_writer *json, const webgl_location *location) {
+    if (!location || location->element == 0) {
+        json_string(json, "uniform", location ? location->uniform->glsl->name : NULL);
+        return;
+    }
+    const char *name = location->uniform->glsl->name;
+    bytes element = {0};
+    bytes_printf(&element, "%.*s[%u]", (int)(strlen(name) - strlen("[0]")), name, location->element);
+    json_string(json, "uniform", bytes_text(&element));
+    json->text.failed |= element.failed;
+    bytes_free(&element);
+}
+
 static void add_call(frame_detail *self, const reel_record *record) {
     const webgl_session *session = self->camera.replayer->session;
     const reel_effect *effect = &session->effect;
@@ -183,9 +211,7 @@ static void add_call(frame_detail *self, const reel_record *record) {
     json_string(json, "text", bytes_text(&self->call_text));
     json_string(json, "kind", kind_of(record));
     if (record->function->flags & REEL_FLAG_UNIFORM) {
-        const webgl_location *location =
-            webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_LOCATION);
-        json_string(json, "uniform", location ? location->uniform->glsl->name : NULL);
+        write_uniform_name(json, webgl_find(session, (uint32_t)record->args[0].integer, REEL_KIND_LOCATION));
     }
     if (effect->error) {
         json_string(json, "error", reel_enum_name(effect->error, REEL_GROUP_ERROR));
@@ -212,9 +238,14 @@ void detail_after(frame_detail *self, const reel_record *record) {
     camera_notice(&self->camera, record);
     if (is_painting(record) && !self->steps.failed) {
         self->is_step_open = last_step(self)->shot_count > 0;
+        bool has_program = last_step(self)->program_id != 0;
+        geometry_end_step(&self->geometry);
+        self->camera.may_preview = can_afford(self, PREVIEW);
         if (self->states.size < MAX_STATE_BYTES) {
-            self->camera.may_preview = can_afford(self, PREVIEW);
-            step_state_add(&self->states, &self->camera, last_step(self)->program_id != 0);
+            step_state_add(&self->states, &self->camera, has_program, &self->array_room);
+        }
+        if (has_program) {
+            album_add_draw(&self->textures, record->call);
         }
     }
 }
@@ -259,14 +290,20 @@ reel_status detail_end(frame_detail *self, reel_error *error) {
     json_raw(&json, "calls", self->calls.text.data, self->calls.text.size);
     write_steps(self, &json);
     camera_write_targets(&self->camera, &json, "targets");
+    album_write(&self->textures, &json);
     json_end_object(&json);
     document_add_json(self->camera.document, "frame", self->frame, &json);
     document_add(self->camera.document, "states", self->frame, &self->states);
+    document_add_json(self->camera.document, "geometry", self->frame, &self->geometry.lines);
+    self->room->textures += self->textures.room;
+    self->room->geometry += self->geometry.room;
     return error_copy(error, &self->camera.error);
 }
 
 void detail_free(frame_detail *self) {
     camera_free(&self->camera);
+    album_free(&self->textures);
+    bytes_free(&self->geometry.lines.text);
     bytes_free(&self->calls.text);
     bytes_free(&self->call_text);
     bytes_free(&self->steps);

@@ -16,6 +16,14 @@ filmstrip_frame *filmstrip_find(filmstrip *strip, uint64_t frame) {
     return NULL;
 }
 
+size_t filmstrip_detailed_count(const filmstrip *strip) {
+    size_t count = 0;
+    for (size_t i = 0; i < strip->count; i++) {
+        count += strip->frames[i].is_detailed;
+    }
+    return count;
+}
+
 static void add(filmstrip *strip, uint64_t frame, bool is_detailed, const char *reason) {
     if (!filmstrip_find(strip, frame)) {
         strip->frames[strip->count++] = (filmstrip_frame){frame, is_detailed, reason};

@@ -33,6 +33,8 @@ void filmstrip_choose(filmstrip *strip, const overview *trace, const reel_set *d
 /* Its frames, or only the detailed ones, as a set that borrows `ranges`. */
 reel_set filmstrip_set(const filmstrip *strip, bool only_detailed, reel_range ranges[FILMSTRIP_MAX_FRAMES]);
 
+size_t filmstrip_detailed_count(const filmstrip *strip);
+
 /* NULL for a frame that is not in it. */
 filmstrip_frame *filmstrip_find(filmstrip *strip, uint64_t frame);
 

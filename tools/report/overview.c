@@ -27,6 +27,7 @@ typedef struct error_kind {
 typedef struct pass {
     overview *overview;
     shader_part *shaders;
+    analysis_pass given; /* Its observer sees each record too. */
     frame_outline frame;
 } pass;
 
@@ -47,6 +48,7 @@ static void add_error(bytes *errors, const reel_record *record, const reel_effec
 
 static void add_record(void *user, const webgl_session *session, const reel_record *record) {
     pass *self = user;
+    self->given.observe(self->given.user, session, record);
     if (session->effect.error) {
         self->frame.metrics[METRIC_ERRORS]++;
         add_error(&self->overview->errors, record, &session->effect);
@@ -87,7 +89,7 @@ static void take_counts(overview *self, const reel_analysis_summary *summary) {
 
 reel_status overview_build(overview *self, analysis_pass counting, shader_part *shaders, bool replays,
                            reel_error *error) {
-    pass walk = {.overview = self, .shaders = shaders};
+    pass walk = {.overview = self, .shaders = shaders, .given = counting};
     counting.user = &walk;
     counting.observe = add_record;
     reel_status status = analysis_count(&counting, error);

@@ -7,7 +7,7 @@
 #define REPORT_PASSES_H
 
 #include "analysis/passes.h"
-#include "report/filmstrip.h"
+#include "report/movie.h"
 
 typedef struct report_job {
     analysis_pass pass; /* With the frames of the pass that is running. */
@@ -16,6 +16,7 @@ typedef struct report_job {
     shader_part shaders;
     overview overview;
     filmstrip strip;
+    movie movie;
     selection needed; /* The records to replay: at least those that these frames need. */
     char renderer[256];
 } report_job;

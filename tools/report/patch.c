@@ -2,7 +2,6 @@
 #include "report/patch.h"
 
 #include <endian.h>
-#include <xxhash.h>
 
 enum {
     CHANNELS = 4
@@ -92,19 +91,21 @@ static void encode(bytes *out, const picture *before, const picture *after) {
     }
 }
 
+static uint32_t share(report_document *document, const picture *before, const picture *after, size_t *room) {
+    bytes patch = {0};
+    encode(&patch, before, after);
+    uint32_t number = document_share(document, &patch, room);
+    bytes_free(&patch);
+    return number;
+}
+
 uint32_t patch_add(report_document *document, const picture *before, const picture *after) {
     bool is_comparable = before && before->width == after->width && before->height == after->height;
-    bytes patch = {0};
-    encode(&patch, is_comparable ? before : NULL, after);
-    uint64_t hash = XXH3_64bits(patch.data, patch.size);
-    uintptr_t number = (uintptr_t)map_get(&document->pictures, hash);
-    if (!number) {
-        number = document->pictures.count + 1;
-        document->blocks.failed |= !map_put(&document->pictures, hash, (void *)number);
-        document_add(document, "picture", number, &patch);
-    }
-    bytes_free(&patch);
-    return (uint32_t)number;
+    return share(document, is_comparable ? before : NULL, after, NULL);
+}
+
+uint32_t patch_add_within(report_document *document, const picture *image, size_t *room) {
+    return share(document, NULL, image, room);
 }
 
 static void average(uint8_t *mean, const picture *image, box area) {

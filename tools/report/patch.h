@@ -17,8 +17,11 @@ enum {
     PATCH_MAX_SIDE = 2048 /* A larger target is shown smaller. */
 };
 
-/* Gives the number of a "picture" block, from 1. With `before` NULL or of another size, all pixels change. */
+/* Gives the number of a "content" block, from 1. With `before` NULL or of another size, all pixels change. */
 uint32_t patch_add(report_document *document, const picture *before, const picture *after);
+
+/* A whole picture, if it fits: see document_share. */
+uint32_t patch_add_within(report_document *document, const picture *image, size_t *room);
 
 /* Replaces a picture that has a side longer than `longest` with one that has none. */
 reel_status picture_shrink(picture *image, int longest, reel_error *error);

@@ -3,11 +3,8 @@
 #include "report/detail.h"
 #include "report/passes.h"
 
-enum {
-    THUMBNAIL_SIDE = 192
-};
-
 typedef struct pass {
+    webgl_backend layer; /* First, so that a draw finds the rest. */
     report_job *job;
     reel_replayer *replayer;
     uint64_t frame;
@@ -15,7 +12,16 @@ typedef struct pass {
     uint64_t shown_area;    /* Of the largest canvas that the frame has presented. */
     bool is_detailing;
     frame_detail detail;
+    detail_room room;
 } pass;
+
+static void take_draw(webgl_context *context, const webgl_draw *draw) {
+    pass *self = (pass *)context->session->backend;
+    self->replayer->resolver.table.draw(context, draw);
+    if (self->is_detailing && context->session->failure.status == REEL_OK) {
+        geometry_add_part(&self->detail.geometry, context, draw);
+    }
+}
 
 static void enter_frame(pass *self, uint64_t frame) {
     report_job *job = self->job;
@@ -25,7 +31,7 @@ static void enter_frame(pass *self, uint64_t frame) {
     self->is_detailing = self->shown && self->shown->is_detailed;
     if (self->is_detailing) {
         detail_begin(&self->detail, frame, overview_frame(&job->overview, frame), &job->shaders,
-                     self->replayer, &job->document);
+                     self->replayer, &job->document, &self->room);
     }
 }
 
@@ -46,7 +52,7 @@ static reel_status take_thumbnail(pass *self, reel_error *error) {
     reel_status status = canvas_read_picture(self->replayer, context->id, &image, error);
     if (status == REEL_OK && image.pixels) {
         self->shown_area = area;
-        status = picture_shrink(&image, THUMBNAIL_SIDE, error);
+        status = movie_make_still(&image, error);
         self->shown->thumbnail = status == REEL_OK ? patch_add(&self->job->document, NULL, &image) : 0;
     }
     picture_free(&image);
@@ -78,10 +84,13 @@ static reel_status replay_record(void *user, uint64_t index, const reel_record *
 }
 
 reel_status report_take_pictures(report_job *job, reel_error *error) {
-    pass self = {.job = job};
+    pass self = {.job = job, .room = detail_room_for(filmstrip_detailed_count(&job->strip))};
     reel_status status = reel_replayer_create(job->pass.driver, &self.replayer, error);
     if (status == REEL_OK) {
         snprintf(job->renderer, sizeof job->renderer, "%s", reel_replayer_renderer(self.replayer));
+        self.layer = self.replayer->resolver.table;
+        self.layer.draw = take_draw;
+        self.replayer->session->backend = &self.layer;
         enter_frame(&self, 0);
         reel_trim_desc trimming = analysis_trimming(&job->pass);
         status = trim_emit(&trimming, &job->needed, "replaying", replay_record, &self, error);

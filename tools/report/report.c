@@ -96,6 +96,7 @@ static reel_status add_index(report_job *self, reel_error *error) {
     bindings_write_json(&json, "bindings", &analysis->summary.bindings, false);
     write_trace_findings(&json, &analysis->summary);
     filmstrip_write_json(&self->strip, &self->overview, &json);
+    movie_write(&self->movie, &self->strip, &self->document, &json);
     write_legends(&json);
     /* It comes from the file, so it is parsed and written anew. */
     cJSON *tree = cJSON_Parse(reel_reader_summary_json(reader));
@@ -131,10 +132,18 @@ static reel_status prepare(const reel_report_desc *desc, reel_input *input, reel
     return status;
 }
 
+static void watch_record(void *user, const webgl_session *session, const reel_record *record) {
+    (void)session;
+    movie_add(user, record);
+}
+
 static reel_status build(report_job *self, const reel_set *detailed, reel_error *error) {
     reel_status status = shader_part_gather(&self->shaders, self->pass.input->trace, error);
     if (status == REEL_OK) {
-        status = overview_build(&self->overview, self->pass, &self->shaders, detailed->count == 0, error);
+        analysis_pass counting = self->pass;
+        counting.user = &self->movie;
+        counting.observe = watch_record;
+        status = overview_build(&self->overview, counting, &self->shaders, detailed->count == 0, error);
     }
     if (status == REEL_OK) {
         self->result->frames = overview_frame_count(&self->overview);
@@ -165,6 +174,7 @@ reel_status reel_report_write(const reel_report_desc *desc, reel_report_result *
     }
     shader_part_free(&self.shaders);
     overview_free(&self.overview);
+    movie_free(&self.movie);
     document_free(&self.document);
     reel_analysis_destroy(self.pass.analysis);
     reel_set_free(&detailed);

@@ -2,10 +2,11 @@
 #include "report/step_state.h"
 
 #include "inspect/state/state_json.h"
+#include "resolve/block_values.h"
 
 enum {
     MAX_PREVIEWED_LAYERS = 9,
-    MAX_ELEMENTS = 16, /* Of an array of uniforms. */
+    MAX_ELEMENTS = 16, /* Of an array of uniforms. A longer one is a block, which equal ones share. */
 };
 
 static bool is_sampled(const webgl_context *context, const webgl_object *object) {
@@ -57,7 +58,53 @@ static void write_sampled_units(json_writer *json, const webgl_context *context)
     json_end_array(json);
 }
 
-void step_state_add(bytes *lines, camera *previews, bool is_draw) {
+typedef struct array_writer {
+    json_writer *json;
+    report_document *document;
+    size_t *room;
+} array_writer;
+
+/* `block` has the bytes of a member's block, and is NULL for any other uniform. */
+static void write_long_array(const array_writer *out, const webgl_uniform *uniform, const bytes *block) {
+    if (uniform->glsl->size <= MAX_ELEMENTS) {
+        return;
+    }
+    bytes words = {0};
+    for (size_t i = 0; i < (size_t)uniform->glsl->size * uniform->components; i++) {
+        webgl_scalar value = block ? block_value(uniform, block, i) : uniform->values[i];
+        bytes_append(&words, &value, sizeof value);
+    }
+    json_integer(out->json, uniform->glsl->name,
+                 document_share_rows(out->document, &words, sizeof(webgl_scalar), out->room));
+    bytes_free(&words);
+}
+
+/* An object for the plain uniforms, and then one for each block, with contents by the arrays' names. */
+static void write_long_arrays(const array_writer *out, webgl_context *context) {
+    const webgl_executable *executable = context->program->executable;
+    json_begin_array(out->json, "long_arrays");
+    json_begin_object(out->json, NULL);
+    for (size_t i = 0; i < executable->glsl->uniform_count; i++) {
+        if (webgl_uniform_is_set(&executable->glsl->uniforms[i])) {
+            write_long_array(out, &executable->uniforms[i], NULL);
+        }
+    }
+    json_end_object(out->json);
+    bytes data = {0};
+    for (size_t i = 0; i < executable->glsl->block_count; i++) {
+        const webgl_block *block = &executable->blocks[i];
+        bool is_known = block_read(context, block, &data) == NULL;
+        json_begin_object(out->json, NULL);
+        for (uint32_t member = 0; is_known && member < block->glsl->uniform_count; member++) {
+            write_long_array(out, &block_members(executable, block)[member], &data);
+        }
+        json_end_object(out->json);
+    }
+    bytes_free(&data);
+    json_end_array(out->json);
+}
+
+void step_state_add(bytes *lines, camera *previews, bool is_draw, size_t *array_room) {
     webgl_session *session = previews->replayer->session;
     state_options options = {.only_bound = true,
                              .without_sources = true,
@@ -68,6 +115,9 @@ void step_state_add(bytes *lines, camera *previews, bool is_draw) {
     json_begin_object(&json, NULL);
     state_write_json(&json, session, &options);
     write_sampled_units(&json, session->context);
+    if (is_draw && session->context->program && session->context->program->executable) {
+        write_long_arrays(&(array_writer){&json, previews->document, array_room}, session->context);
+    }
     json_end_object(&json);
     json_finish(&json);
     *lines = json.text;

@@ -4,7 +4,7 @@
 
 #include "report/camera.h"
 
-/* Appends a line of JSON. Replaces the session's effect. */
-void step_state_add(bytes *lines, camera *previews, bool is_draw);
+/* Appends a line of JSON. Long arrays of uniforms take from `array_room`. Replaces the session's effect. */
+void step_state_add(bytes *lines, camera *previews, bool is_draw, size_t *array_room);
 
 #endif

@@ -93,6 +93,19 @@ interface Bindings extends Record<BindingCount, number> {
   functions: WastefulFunction[];
 }
 
+interface Still {
+  frame: number;
+  /** Since the recording began. */
+  microseconds: number;
+  picture: number;
+}
+
+/** Of the frames that the trace offers, it has some. */
+interface MovieTrack {
+  offered: number;
+  stills: Still[];
+}
+
 /** "report-0" */
 interface TraceReport {
   name: string;
@@ -114,6 +127,7 @@ interface TraceReport {
   late_loads: LateLoad[];
   opening_frame: number;
   filmstrip: StripFrame[];
+  movie: { pictures: MovieTrack; digests: MovieTrack; replayed: Still[] };
   errors: ErrorKind[];
   trace_findings: TraceFinding[];
   bindings: Bindings;
@@ -198,11 +212,44 @@ interface Finding {
   amounts?: number[];
 }
 
+interface TextureLevel {
+  level: number;
+  width: number;
+  height: number;
+  /** Faces or layers. */
+  slices: number;
+  format: string;
+  type?: string;
+  /** Bytes are a picture. The others are a table, with a word for each channel. */
+  values: string;
+  depth: boolean;
+  /** From 0 for red to 3 for alpha. */
+  channels: number[];
+  /** By slice, until a limit is reached. 0 for an image that the back end cannot read. */
+  contents: number[];
+}
+
+/** A texture between two of its changes. */
+interface SampledTexture {
+  id: number;
+  target: string;
+  /** The first uniform that samples it. */
+  sampler: string;
+  base_level: number;
+  preview: number;
+  missing: boolean;
+  /** The smallest first. */
+  levels: TextureLevel[];
+}
+
 /** "frame-N" */
 interface FrameBlock {
   calls: Call[];
   steps: Step[];
   targets: Target[];
+  textures: SampledTexture[];
+  /** A call, and the index of a texture that it samples. */
+  texture_uses: [number, number][];
 }
 
 /** "measures-N" */
@@ -324,6 +371,15 @@ interface Place {
   frame: number;
   call?: number;
   program?: number;
+  /** An id. */
+  texture?: number;
+  /** The frame that is being watched. */
+  still?: number;
+  /** Of the draws. */
+  order?: string;
+  /** Of the calls. */
+  filter?: string;
+  kind?: string;
 }
 
 /** What keys do, by `KeyboardEvent.key`. */

@@ -83,6 +83,60 @@ export function choice(labels, chosen, changed) {
   return { element: set(h('div.choice', buttons), { role: 'group' }), buttons };
 }
 
+/**
+ * A list that drops down.
+ * @param {string} label
+ * @param {string[]} names
+ * @param {number} chosen
+ * @param {(index: number) => void} changed
+ */
+export function menu(label, names, chosen, changed) {
+  const select = set(document.createElement('select'), { 'aria-label': label });
+  fill(select, names.map((name) => h('option', name)));
+  select.selectedIndex = chosen;
+  select.addEventListener('change', () => changed(select.selectedIndex));
+  return select;
+}
+
+/**
+ * A field for one of the numbers below `total`.
+ * @param {string} label
+ * @param {number} value
+ * @param {number} total
+ * @param {(index: number) => void} changed
+ */
+export function stepper(label, value, total, changed) {
+  const input = set(document.createElement('input'),
+    { type: 'number', min: 0, max: total - 1, value, 'aria-label': label });
+  input.addEventListener('input', () => input.value && input.validity.valid && changed(input.valueAsNumber));
+  return h('label.field', label, input, `of ${total}`);
+}
+
+/**
+ * Holding a key down asks for things faster than they load. This gives a function that runs `load`, and that
+ * runs it once more afterwards if it is called meanwhile. The element is busy until then.
+ * @param {HTMLElement} element
+ * @param {() => Promise<void>} load
+ */
+export function latestOnly(element, load) {
+  let isStale = false;
+  return async () => {
+    isStale = true;
+    if (element.ariaBusy === 'true') {
+      return;
+    }
+    element.ariaBusy = 'true';
+    try {
+      while (isStale) {
+        isStale = false;
+        await load();
+      }
+    } finally {
+      element.ariaBusy = 'false';
+    }
+  };
+}
+
 /** @param {string} text @param {string} [tone] good, warn, bad, info or accent. */
 export function badge(text, tone = 'plain') {
   return h(`span.badge.${tone}`, text);

@@ -2,7 +2,6 @@
 
 const WHOLE = new Intl.NumberFormat('en');
 const ROUGH = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 export const UNAVAILABLE = 'unavailable';
 
@@ -11,14 +10,35 @@ export function count(number) {
   return number == null ? UNAVAILABLE : WHOLE.format(number);
 }
 
-/** @param {number} number */
-export function rough(number) {
-  return ROUGH.format(number);
+/**
+ * A value of the trace's, with every digit that it needs to read back as itself.
+ * @param {number} number
+ */
+export function exact(number) {
+  if (Object.is(number, -0)) {
+    return '-0';
+  }
+  return number !== 0 && Math.abs(number) < 1e-4 ? number.toExponential() : String(number);
+}
+
+/**
+ * The same for a 32-bit float, which needs fewer.
+ * @param {number} number
+ */
+export function float32(number) {
+  const isShort = Number.isInteger(number) && Math.abs(number) < 1e9;
+  for (let digits = 6; !isShort && digits <= 9; digits++) {
+    const rounded = Number(number.toPrecision(digits));
+    if (Math.fround(rounded) === number) {
+      return exact(rounded);
+    }
+  }
+  return exact(number);
 }
 
 /** @param {number} number */
-export function compact(number) {
-  return COMPACT.format(number);
+export function rough(number) {
+  return ROUGH.format(number);
 }
 
 /** @param {number} number @param {string} noun */

@@ -1,5 +1,6 @@
 // A detailed frame, and the pictures and states of its steps.
 import { readJson, readText } from './blocks.js';
+import { completeArrays } from './long-arrays.js';
 import { applyPatch, colorIn, loadPatch } from './patches.js';
 
 const CHANNELS = 4;
@@ -29,8 +30,8 @@ export class Frame {
   #painted = [];
   /** @type {Promise<unknown>} */
   #painting = Promise.resolve();
-  /** @type {Promise<string[]> | undefined} */
-  #states;
+  /** @type {Record<string, Promise<string[]> | undefined>} The blocks that have a line for each step. */
+  #lines = {};
 
   /** @param {StripFrame} outline */
   static async load(outline) {
@@ -45,6 +46,8 @@ export class Frame {
     this.calls = block.calls;
     this.steps = block.steps;
     this.targets = block.targets;
+    this.textures = block.textures;
+    this.textureUses = block.texture_uses;
     this.heatMaps = measures.heat_maps;
     this.analysis = measures.analysis;
     measures.analysis.measured_draws.forEach((draw) => addTo(this.#draws, draw.call, draw));
@@ -120,11 +123,48 @@ export class Frame {
     })));
   }
 
+  /** @param {string} kind @param {number} step */
+  async #lineOf(kind, step) {
+    this.#lines[kind] ??= readText(`${kind}-${this.outline.frame}`).then((text) => text.split('\n'));
+    const line = (await this.#lines[kind])[step];
+    return line ? JSON.parse(line) : undefined;
+  }
+
   /** @param {number} step @returns {Promise<State | undefined>} */
   async stateOf(step) {
-    this.#states ??= readText(`states-${this.outline.frame}`).then((text) => text.split('\n'));
-    const line = (await this.#states)[step];
-    return line ? JSON.parse(line) : undefined;
+    const state = await this.#lineOf('states', step);
+    return state && completeArrays(state);
+  }
+
+  /** @param {number} step @returns {Promise<StepGeometry>} */
+  geometryOf(step) {
+    return this.#lineOf('geometry', step);
+  }
+
+  /** @param {number} texture An index. */
+  callsSampling(texture) {
+    return [...new Set(this.textureUses.filter(([, index]) => index === texture).map(([call]) => call))];
+  }
+
+  /**
+   * The index of the texture that a place means: as its call samples it, where that is known.
+   * @param {Place} place
+   */
+  textureAt({ call, texture: id }) {
+    const uses = this.textureUses.filter(([, index]) => id === undefined || this.textures[index].id === id);
+    return (uses.find((use) => use[0] === call) ?? uses[0])?.[1] ?? 0;
+  }
+
+  /**
+   * The steps that paint a target after one picture, up to another.
+   * @param {number} target
+   * @param {number} earlier
+   * @param {number} step
+   */
+  #stepsBetween(target, earlier, step) {
+    const first = Math.floor(earlier) + 1;
+    return this.steps.slice(first, Math.floor(step) + 1)
+      .flatMap(({ shots }, at) => (shots.some((shot) => shot.target === target) ? [first + at] : []));
   }
 
   /**
@@ -154,15 +194,14 @@ export class Frame {
     if (!last || !painted.pixels) {
       return undefined;
     }
-    const since = Math.floor(patches.at(-2)?.step ?? -1) + 1;
-    const covers = this.steps.slice(since, last.step + 1)
-      .filter(({ shots }) => shots.some((shot) => shot.target === target)).length;
+    const covers = this.#stepsBetween(target, patches.at(-2)?.step ?? -1, last.step).length;
     const changes = await loadPatch(last.picture);
     return { pixels: painted.pixels, step: last.step, changes, covers, isFirst: patches.length === 1 };
   }
 
   /**
-   * The steps after which a pixel of a target has new bytes: 4 of a colour, or 16 of values.
+   * Each time that a pixel of a target has new bytes, which are 4 of a colour or 16 of values, with the steps
+   * since the picture before.
    * @param {number} target
    * @param {number} pixel
    */
@@ -170,12 +209,14 @@ export class Frame {
     const span = this.targets[target].values ? CHANNELS : 1;
     const bytes = new Uint8Array(4 * span);
     const history = [];
-    for (const { step, picture } of this.#patches.get(target) ?? []) {
+    const patches = this.#patches.get(target) ?? [];
+    for (const [at, { step, picture }] of patches.entries()) {
       const patch = await loadPatch(picture);
       const parts = Array.from({ length: span }, (_, part) => colorIn(patch, span * pixel + part));
       parts.forEach((part, index) => part && bytes.set(part, 4 * index));
-      if (parts.some(Boolean) && Number.isInteger(step)) {
-        history.push({ step, bytes: bytes.slice() });
+      const steps = this.#stepsBetween(target, patches[at - 1]?.step ?? -1, step);
+      if (parts.some(Boolean) && steps.length > 0) {
+        history.push({ steps, bytes: bytes.slice() });
       }
     }
     return history;

@@ -1,7 +1,7 @@
 // What the views call programs, targets and steps.
 
 const MATERIAL = /^#define SHADER_TYPE (\w+)/m;
-const FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
+export const FACES = ['+X', '-X', '+Y', '-Y', '+Z', '-Z'];
 
 /**
  * The name that an engine gave its shaders, if any, and the object's name in the calls.

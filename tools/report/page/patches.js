@@ -61,7 +61,7 @@ const bytesOf = (patch) => patch.runs.byteLength + patch.colors.byteLength;
 
 /** @param {number} number */
 export async function loadPatch(number) {
-  const patch = cache.get(number) ?? decode(await readBytes(`picture-${number}`));
+  const patch = cache.get(number) ?? decode(await readBytes(`content-${number}`));
   if (!cache.has(number)) {
     cache.set(number, patch);
     cachedBytes += bytesOf(patch);

@@ -1,6 +1,6 @@
 // Where the reader is in a trace's report, and the data that the views share.
 import { readJson } from './blocks.js';
-import { button, h, showDialog, tile } from './dom.js';
+import { button, h, notice, showDialog, tile } from './dom.js';
 import { count, detailCommand, duration, size } from './format.js';
 import { Frame } from './frame.js';
 import { thumbnail } from './patches.js';
@@ -11,7 +11,7 @@ const ADDRESS_DELAY_MILLISECONDS = 150;
 /** @param {Place} place */
 function fragmentOf(place) {
   const given = Object.entries(place).filter(([, value]) => value !== undefined);
-  return `#${given.map(([key, value]) => `${key}=${value}`).join('&')}`;
+  return `#${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
 }
 
 export class Reader {
@@ -40,8 +40,16 @@ export class Reader {
     const given = new URLSearchParams(location.hash.slice(1));
     /** @param {string} key */
     const number = (key) => (/^\d+$/.test(given.get(key) ?? '') ? Number(given.get(key)) : undefined);
-    const frame = this.outlineOf(number('frame'))?.frame ?? this.report.opening_frame;
-    return { view: given.get('view') ?? 'draws', frame, call: number('call'), program: number('program') };
+    const [order, filter, kind] = ['order', 'filter', 'kind'].map((key) => given.get(key) ?? undefined);
+    const [call, program, texture, still] = ['call', 'program', 'texture', 'still'].map(number);
+    const frame = number('frame') ?? this.#outlineWith(call)?.frame ?? this.report.opening_frame;
+    return { view: given.get('view') ?? 'draws', frame, call, program, texture, still, order, filter, kind };
+  }
+
+  /** The detailed frame that has a call. @param {number | undefined} call */
+  #outlineWith(call = -1) {
+    return this.detailed.find(({ first_call: first, metrics }) =>
+      call >= first && call < first + metrics.calls);
   }
 
   /** @param {number | undefined} frame */
@@ -56,8 +64,11 @@ export class Reader {
   go(change) {
     clearTimeout(this.#addressTimer);
     history.replaceState(null, '', fragmentOf(this.place));
-    const keepsCall = (change.frame ?? this.place.frame) === this.place.frame;
-    this.place = { ...this.place, call: keepsCall ? this.place.call : undefined, ...change };
+    const { view, frame, call, program, order, filter, kind } = this.place;
+    const keepsCall = (change.frame ?? frame) === frame;
+    // A filter would hide the call that a link leads to.
+    const ofView = (change.view ?? view) === view && change.call === undefined ? { filter, kind } : {};
+    this.place = { view, frame, call: keepsCall ? call : undefined, program, order, ...ofView, ...change };
     history.pushState(null, '', fragmentOf(this.place));
     this.moved();
   }
@@ -77,20 +88,50 @@ export class Reader {
    * Opens a detailed frame, or says how to get another.
    * @param {number} frame
    */
-  openFrame(frame) {
+  openFrame(frame, view = this.place.view) {
     if (this.outlineOf(frame)) {
-      this.go({ frame });
-      return;
+      this.go({ view, frame });
+    } else {
+      showDialog(`Frame ${frame}`, this.#describeOther(frame));
     }
+  }
+
+  /** What is known of a frame that is not detailed. @param {number} frame */
+  #describeOther(frame) {
     const known = this.report.filmstrip.find((each) => each.frame === frame);
-    showDialog(`Frame ${frame}`,
+    return [
       known && h('div.preview', thumbnail(known.thumbnail), h('div.tiles',
         tile('Time', duration(1000 * known.metrics.microseconds)),
         tile('Calls', count(known.metrics.calls)),
         tile('Draws', count(known.metrics.draws)),
         tile('Uploaded', size(known.metrics.uploaded)))),
       h('p', 'This report does not detail the frame. To step through it, run:'),
-      h('code.command', detailCommand(this.report.name, frame)));
+      h('code.command', detailCommand(this.report.name, frame)),
+    ];
+  }
+
+  /** What stands in place of a view when the address names a frame or a call that the report lacks. */
+  describeLack() {
+    const { frame, call } = this.place;
+    const outline = this.outlineOf(frame);
+    const frames = this.report.timeline.frames;
+    const others = h('p.links', 'Detailed frames:', this.detailed.map((each) => h('span.chip',
+      button('button.link', () => this.go({ frame: each.frame, call: undefined }), String(each.frame)))));
+    if (frames === 0) {
+      return notice('This trace has no frames');
+    }
+    if (frame >= frames) {
+      return notice(`There is no frame ${frame}`, h('p', `The trace has frames 0 to ${frames - 1}.`), others);
+    }
+    if (!outline) {
+      return notice(`Frame ${frame} is not detailed`, ...this.#describeOther(frame), others);
+    }
+    const home = this.#outlineWith(call);
+    return call !== undefined && home !== outline && notice(`Call ${call} is not in frame ${frame}`,
+      h('p', home
+        ? [`Frame ${home.frame} has call `, this.callLink(call, this.place.view)]
+        : 'No detailed frame has it.'),
+      others);
   }
 
   /**
@@ -98,8 +139,7 @@ export class Reader {
    * @param {number} call
    */
   callLink(call, view = 'calls') {
-    const outline = this.detailed.find((each) => call >= each.first_call &&
-      call < each.first_call + each.metrics.calls);
+    const outline = this.#outlineWith(call);
     return outline
       ? button('button.link', () => this.go({ view, frame: outline.frame, call }), String(call))
       : h('span', String(call));
@@ -109,12 +149,12 @@ export class Reader {
     return (this.#shaders ??= readJson('shaders-0'));
   }
 
-  /** The current frame, if the trace has any. */
+  /** The current frame, if it is detailed. */
   frame() {
     const outline = this.outlineOf(this.place.frame);
     if (outline && this.#frame?.outline !== outline) {
       this.#frame = { outline, loading: Frame.load(outline) };
     }
-    return this.#frame?.loading;
+    return outline && this.#frame?.loading;
   }
 }

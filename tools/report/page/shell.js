@@ -10,11 +10,11 @@ function switchTheme() {
 
 /** @param {KeyboardEvent} event */
 function isForThePage(event) {
-  const isTyping = event.target instanceof HTMLInputElement && event.target.type === 'search';
-  const isPressing = event.key === 'Enter' && event.target instanceof Element &&
+  const isTyping = event.target instanceof HTMLInputElement && event.target.type !== 'range';
+  const isPressing = ['Enter', ' '].includes(event.key) && event.target instanceof Element &&
     event.target.matches('button, a, summary');
   const isScrolling = /^(Arrow|Page|Home|End)/.test(event.key) && event.target instanceof Element &&
-    event.target.closest('.scrolls, input') !== null;
+    event.target.closest('.scrolls, input, select') !== null;
   // AltGr, with which many layouts type brackets, counts as Ctrl and Alt on Windows.
   const isChord = event.metaKey || event.ctrlKey !== event.altKey;
   return !(event.defaultPrevented || isChord || isTyping || isPressing || isScrolling ||

@@ -95,6 +95,8 @@ interface State {
   draw_buffer_parameters?: Record<string, unknown>[];
   texture_units: ({ unit: number } & Partial<Record<UnitBinding, number | null>>)[];
   sampled_units: number[];
+  /** For the plain uniforms, and then for each block: the tables of its long arrays, by their names. */
+  long_arrays?: Record<string, number>[];
   attribute_values: number[][];
   programs: ProgramState[];
   vertex_arrays: { element_buffer: number | null; attributes: AttributeState[] }[];

@@ -1,5 +1,5 @@
 // The report of a trace: a timeline above one of several views.
-import { button, fill, h, notice, set } from './dom.js';
+import { button, fill, h, set } from './dom.js';
 import { count, duration, plural, size } from './format.js';
 import { Reader } from './reader.js';
 import { startShell } from './shell.js';
@@ -7,8 +7,11 @@ import { bindingsView } from './views/bindings.js';
 import { callsView } from './views/calls.js';
 import { drawsView } from './views/draws.js';
 import { findingsView } from './views/findings.js';
+import { geometryView } from './views/geometry.js';
 import { overdrawView } from './views/overdraw.js';
 import { shadersView } from './views/shaders.js';
+import { texturesView } from './views/textures.js';
+import { watchView } from './views/watch.js';
 import { createTimeline } from './widgets/timeline.js';
 
 /**
@@ -17,8 +20,10 @@ import { createTimeline } from './widgets/timeline.js';
  */
 function ofFrame(create) {
   return async (reader) => {
-    const frame = await reader.frame();
-    return frame ? create(reader, frame) : { element: notice('This trace has no frames') };
+    const lack = reader.describeLack();
+    return lack
+      ? { element: lack }
+      : create(reader, /** @type {import('./frame.js').Frame} */ (await reader.frame()));
   };
 }
 
@@ -27,23 +32,31 @@ const VIEWS = [
   ['Draws', ofFrame(drawsView)],
   ['Calls', ofFrame(callsView)],
   ['Overdraw', ofFrame(overdrawView)],
-  ['Findings', findingsView],
+  ['Findings', (reader) => (reader.detailed.length > 0 ? ofFrame(findingsView) : findingsView)(reader)],
   ['Shaders', shadersView],
   ['Bindings', bindingsView],
+  ['Geometry', ofFrame(geometryView)],
+  ['Textures', ofFrame(texturesView)],
+  ['Watch', watchView],
 ];
 
 /** @type {[string, string][]} */
 const HELP = [
   ['1 2 3 4 5 6', 'Draws, calls, overdraw, findings, shaders, bindings'],
+  ['7 8 9', 'Geometry, textures, watching the recording'],
   ['[ ]', 'The previous or next detailed frame'],
   ['↓ ↑ j k', 'The next or previous row'],
   ['PgDn PgUp Home End', 'Further through the list'],
   ['Enter', 'From a draw to its call, and from a call to its draw'],
-  ['s', 'From a draw to its shaders'],
+  ['s g', 'From a draw to its shaders, or to its geometry'],
+  ['d', 'Sort the draws by time, or back in order'],
   ['c a', 'Show what the draw changed; show alpha'],
   ['o', 'The next of the targets that a step has'],
   ['+ - 0', 'Zoom in, zoom out, fit'],
   ['p', 'Pick a pixel. The arrows move it, and Escape drops it'],
+  ['m', 'Geometry: fit the mesh'],
+  ['c r f', 'Textures: the next channels, a range that fits, flip'],
+  ['Space', 'Play or pause the recording'],
   ['/', 'Filter the calls'],
   ['v f', 'The vertex or the fragment shader'],
   ['n', 'The next draw with a finding or an error; the next marked line of a shader'],
@@ -104,7 +117,8 @@ export async function startTracePage(report) {
       set(tab, { 'aria-current': index === current });
       fill(tab, VIEWS[index][0], !!amount && h('small', count(amount)));
     });
-    fill(frameFacts, outline && describeFrame(outline));
+    fill(frameFacts, outline ? describeFrame(outline)
+      : report.timeline.frames > 0 && [h('b', `Frame ${reader.place.frame}`), h('span', 'not detailed')]);
     timeline.update();
     view = undefined;
     set(main, { 'aria-busy': true });
@@ -120,8 +134,8 @@ export async function startTracePage(report) {
 
   /** @param {number} distance */
   function moveFrame(distance) {
-    const current = reader.detailed.findIndex((each) => each.frame === reader.place.frame);
-    const next = reader.detailed[current + distance];
+    const ahead = reader.detailed.filter(({ frame }) => Math.sign(frame - reader.place.frame) === distance);
+    const next = ahead.at(distance > 0 ? 0 : -1);
     if (next) {
       reader.go({ frame: next.frame });
     }

@@ -50,7 +50,9 @@ export function callsView(reader, frame) {
   const matching = h('span.readout');
   const search = set(document.createElement('input'),
     { type: 'search', placeholder: 'Filter, like "bindTexture"', 'aria-label': 'Filter the calls' });
-  let isOfKind = KINDS.All;
+  const kindNames = Object.keys(KINDS).map((name) => name.toLowerCase());
+  let kind = Math.max(kindNames.indexOf(reader.place.kind ?? ''), 0);
+  search.value = reader.place.filter ?? '';
 
   /** @type {List<typeof rows[0]>} */
   const list = new List({
@@ -73,8 +75,10 @@ export function callsView(reader, frame) {
 
   function filter() {
     const wanted = search.value.trim().toLowerCase();
+    const isOfKind = Object.values(KINDS)[kind];
     const shown = rows.filter(({ call, number }) =>
       isOfKind(call) && `${number} ${call.text} ${call.uniform ?? ''}`.toLowerCase().includes(wanted));
+    reader.note({ filter: search.value || undefined, kind: kind > 0 ? kindNames[kind] : undefined });
     fill(detail);
     fill(matching, `${count(shown.length)} of ${count(metrics.calls)}`);
     list.setItems(shown, shown.findIndex(({ number }) => number >= (reader.place.call ?? 0)));
@@ -87,8 +91,8 @@ export function callsView(reader, frame) {
       list.element.focus();
     }
   });
-  const kinds = choice(Object.keys(KINDS), 0, (index) => {
-    isOfKind = Object.values(KINDS)[index];
+  const kinds = choice(Object.keys(KINDS), kind, (index) => {
+    kind = index;
     filter();
   });
   const counts = functionCounts(frame.calls, (name) => {

@@ -1,15 +1,16 @@
 // Stepping through a frame's draws, clears and blits, with the picture and the state at each.
-import { button, callout, choice, definitions, fill, h, notice, section, set, toggle } from '../dom.js';
+import {
+  button, callout, choice, definitions, fill, h, latestOnly, notice, section, set, toggle,
+} from '../dom.js';
 import { count, duration, plural, shellWord } from '../format.js';
 import { formatName, imageName, stepProgramName, targetName } from '../names.js';
 import { forEachRun } from '../patches.js';
 import { callCode } from '../widgets/code.js';
 import { findingCallouts } from '../widgets/finding.js';
 import { describePixel, historySection } from '../widgets/history.js';
-import { List } from '../widgets/list.js';
 import { pipeline } from '../widgets/pipeline.js';
 import { stateSections } from '../widgets/state.js';
-import { passTargets, stepName, stepRenderer, stepRows } from '../widgets/steps.js';
+import { passTargets, StepList, stepName } from '../widgets/steps.js';
 import { colorAt, describeColor, Viewer, viewerControls } from '../widgets/viewer.js';
 
 /** These outlast a view, so that they stay as set from frame to frame. */
@@ -36,7 +37,6 @@ class DrawsView {
   #target = -1;
   /** @type {{ pixels: Pixels, target: Target } | undefined} Of an integer target. */
   #values;
-  #isStale = false;
   #chooser = h('div.bar.targets');
   #title = h('div.title');
   #caption = h('span.caption');
@@ -60,23 +60,18 @@ class DrawsView {
     this.reader = reader;
     this.frame = frame;
     this.shaders = shaders;
-    this.rows = stepRows(frame);
-    /** @type {List<import('../widgets/steps.js').Row>} */
-    this.list = new List({
-      label: 'Draws, clears and blits',
-      rowHeight: 40,
-      render: stepRenderer(frame, shaders),
-      isHeading: (row) => row.isHeading === true,
-      selected: ({ step }) => this.#show(step),
+    this.steps = new StepList(reader, frame, shaders, {
+      selected: (step) => this.#show(step),
       opened: () => reader.go({ view: 'calls' }),
     });
     const changes = toggle('Changes', (isOn) => this.#set({ showsChanges: isOn }), settings.showsChanges);
     const alpha = toggle('Alpha', (isOn) => this.#set({ showsAlpha: isOn }), settings.showsAlpha);
     const controls = viewerControls(this.#viewer);
+    this.#viewer.followGestures();
     this.#scrubber.max = String(frame.steps.length - 1);
-    this.#scrubber.addEventListener('input', () => this.#select(this.#scrubber.valueAsNumber));
+    this.#scrubber.addEventListener('input', () => this.steps.select(this.#scrubber.valueAsNumber));
     this.element = h('div.panes.three.draws',
-      h('aside.pane', this.list.element),
+      this.steps.element,
       h('div.pane',
         h('header.bar', this.#title, changes, alpha, controls.element),
         this.#chooser,
@@ -85,15 +80,17 @@ class DrawsView {
         this.#pipeline),
       set(h('aside.pane.scrolls.inspector', this.#summary, this.#history, this.#state), { tabindex: 0 }));
     this.keys = {
-      ...this.list.keys,
+      ...this.steps.keys,
       ...controls.keys,
       c: () => changes.click(),
       a: () => alpha.click(),
       o: () => this.#showNextTarget(),
       s: () => this.#openShaders(),
+      g: () => reader.go({ view: 'geometry' }),
       n: () => this.#selectNextMarked(),
     };
-    this.list.setItems(this.rows, this.#rowOf(frame.stepAt(reader.place.call ?? Infinity)));
+    this.update = latestOnly(this.element, () => this.#load());
+    this.steps.start();
   }
 
   #showNextTarget() {
@@ -101,27 +98,17 @@ class DrawsView {
     this.#showTarget(targets[(targets.indexOf(this.#target) + 1) % targets.length] ?? -1);
   }
 
-  /** @param {number} step */
-  #rowOf(step) {
-    return this.rows.findIndex((row) => row.step === step && !row.isHeading);
-  }
-
-  /** @param {number} step */
-  #select(step) {
-    this.list.select(this.#rowOf(step));
-  }
-
   /** @param {Partial<typeof settings>} change */
   #set(change) {
     Object.assign(settings, change);
-    this.#update();
+    this.update();
   }
 
   #selectNextMarked() {
     const { frame } = this;
     const marked = frame.steps.flatMap(({ call }, step) =>
       (frame.call(call)?.error || frame.findingsOf(call).length > 0 ? [step] : []));
-    this.#select(marked.find((step) => step > this.#step) ?? marked[0] ?? this.#step);
+    this.steps.select(marked.find((step) => step > this.#step) ?? marked[0] ?? this.#step);
   }
 
   #openShaders() {
@@ -137,12 +124,11 @@ class DrawsView {
    */
   #show(step) {
     const { frame, reader } = this;
-    const { call: number, program } = frame.steps[step];
+    const { call: number } = frame.steps[step];
     const call = /** @type {Call} */ (frame.call(number));
     const targets = frame.targetsOf(step);
     this.#step = step;
     this.#scrubber.value = String(step);
-    reader.note({ call: number, program: program < 0 ? undefined : program });
     fill(this.#title, callCode(call)).title = call.text;
     fill(this.#pipeline, pipeline(frame.figuresOf(number) ?? this.#nothing(), reader.report.figure_names));
     const keepsTarget = call.kind === 'draw' && targets.includes(this.#target);
@@ -157,7 +143,7 @@ class DrawsView {
     this.#chooser.hidden = targets.length < 2;
     fill(this.#chooser, choice(names, targets.indexOf(index), (at) => this.#showTarget(targets[at])).element);
     this.#showSummary();
-    this.#update();
+    this.update();
   }
 
   #showSummary() {
@@ -172,6 +158,8 @@ class DrawsView {
       Format: target && formatName(target),
       Source: source && `${targetName(source)} · ${formatName(source)}`,
       Program: programName && button('button.link', () => this.#openShaders(), programName),
+      Vertices: call.kind === 'draw' &&
+        button('button.link', () => reader.go({ view: 'geometry' }), 'Wireframe and values'),
       Time: nanoseconds != null && `${duration(nanoseconds)} (${reader.report.clock} clock)`,
     };
     fill(this.#summary, section(`Call ${step.call}`,
@@ -186,21 +174,11 @@ class DrawsView {
     return Object.fromEntries(Object.keys(this.reader.report.figure_names).map((key) => [key, 0]));
   }
 
-  /** Holding a key down asks for steps faster than they load, so only the latest is shown. */
-  async #update() {
-    this.#isStale = true;
-    if (this.element.ariaBusy === 'true') {
-      return;
-    }
-    this.element.ariaBusy = 'true';
-    while (this.#isStale) {
-      this.#isStale = false;
-      const step = this.#step;
-      await this.#showPicture(step, this.#target);
-      await this.#showState(step);
-      await this.#showHistory();
-    }
-    this.element.ariaBusy = 'false';
+  async #load() {
+    const step = this.#step;
+    await this.#showPicture(step, this.#target);
+    await this.#showState(step);
+    await this.#showHistory();
   }
 
   /** @param {number} step @param {number} index */
@@ -239,12 +217,13 @@ class DrawsView {
     const { frame } = this;
     const { call } = frame.steps[step];
     const state = await frame.stateOf(step);
-    const wasOpen = this.#state.querySelector('details')?.open ?? false;
+    const wasOpen = this.#state.querySelector(':scope > details')?.hasAttribute('open') ?? false;
     fill(this.#state, state
-      ? stateSections(state, await frame.stateOf(step - 1), /** @type {Call} */ (frame.call(call)))
+      ? stateSections(state, await frame.stateOf(step - 1), /** @type {Call} */ (frame.call(call)),
+        (texture) => this.reader.go({ view: 'textures', texture }))
       : section('State', h('p.hint', 'The frame has more state than a report holds. For this step, run:'),
         h('code.command', `glreel state ${shellWord(this.reader.report.name)} --call ${call} --bound`)));
-    this.#state.querySelector('details')?.toggleAttribute('open', wasOpen);
+    this.#state.querySelector(':scope > details')?.toggleAttribute('open', wasOpen);
   }
 
   async #showHistory() {
@@ -256,7 +235,7 @@ class DrawsView {
     const place = { step: this.#step, target: this.#target, point: picked, width: pixels.width };
     const history = this.#target >= 0 && await historySection(this.frame, place, {
       nameOf: (step) => stepName(this.frame, this.shaders, step) || 'clear',
-      select: (step) => this.#select(step),
+      select: (step) => this.steps.select(step),
     });
     if (picked === this.#viewer.picked) {
       fill(this.#history, history);

@@ -45,15 +45,37 @@ function statusBadge(block, { shaders, arb }) {
   return badge(...ARB_STATUSES[arb?.status ?? 'invalid']);
 }
 
-/** @param {Shader} shader */
-function needsSections({ pragmas, features, approximate, branches }) {
+/** @param {Evidence[]} evidence @param {string} name */
+const linesOf = (evidence, name) => evidence.filter((each) => each.name === name).map(({ line }) => line);
+
+/**
+ * A badge that leads to the line behind it, if one is.
+ * @param {string} name
+ * @param {string} tone
+ * @param {false | (() => void)} show
+ */
+function leadingBadge(name, tone, show) {
+  return show
+    ? set(button(`button.badge.${tone}`, show, words(name)), { title: 'Show the line that needs it' })
+    : badge(words(name), tone);
+}
+
+/** @param {Shader} shader @param {(lines: number[]) => void} show */
+function needsSections(shader, show) {
+  const { pragmas, features, approximate, branches } = shader;
+  /** @param {string} name @param {string} tone @param {Evidence[]} evidence */
+  function badgeOf(name, tone, evidence) {
+    const lines = linesOf(evidence, name);
+    return leadingBadge(name, tone, lines.length > 0 && (() => show(lines)));
+  }
   const entries = Object.entries(features);
   const used = entries.filter(([, value]) => value === true);
   const own = branches.filter((branch) => !branch.generated);
   return entries.length === 0 ? [] : [
     section('Requirements',
       h('code.command', pragmas.join('\n')),
-      h('p.links', used.map(([name]) => badge(words(name)))),
+      h('p.links', shader.require.map((name) => badgeOf(name, 'accent', shader.require_lines)),
+        used.map(([name]) => badgeOf(name, 'plain', shader.feature_lines))),
       approximate && h('p.hint', 'The shader is too large to follow, so this errs on the high side.'),
       definitions(entries.map(([name, value]) => [words(name), typeof value === 'number' && count(value)]))),
     own.length > 0 && section('Branches', Object.entries(BRANCH_TONES).map(([kind, tone]) => {
@@ -73,14 +95,14 @@ function arbSection(arb) {
       : h('details', h('summary', 'Assembly'), h('pre', arb.assembly)));
 }
 
-/** @param {ShaderBlock} block @param {HTMLElement} list */
-function programsPane({ game, programs }, list) {
+/** @param {ShaderBlock} block @param {HTMLElement} list @param {(name: string) => HTMLElement} badgeOf */
+function programsPane({ game, programs }, list, badgeOf) {
   const total = h('b', plural(programs.length, 'program'));
   return h('aside.pane',
     h('header.bar', h('div.title', total, game.target && ` · target ${game.target}`)),
     list,
     game.require.length > 0 &&
-      h('footer.bar.links', 'Requires', game.require.map((name) => badge(name, 'accent'))));
+      h('footer.bar.links', 'Requires', game.require.map(badgeOf)));
 }
 
 /** @param {import('../reader.js').Reader} reader @returns {Promise<View>} */
@@ -113,7 +135,7 @@ export async function shadersView(reader) {
       section(`${shader.stage} shader`,
         h('p', h('code', shader.file), `, in ${plural(shader.draws, 'draw')}`),
         linkError && callout('bad', 'The program does not link', linkError)),
-      needsSections(shader),
+      needsSections(shader, source.showNext),
       arbSection(arb));
   }
 
@@ -144,10 +166,25 @@ export async function shadersView(reader) {
         entry.needs.target && ` · target ${entry.needs.target}`)),
       statusBadge(block, entry)),
   });
+
+  /** Each click leads to the next program that has the requirement. @param {string} name */
+  function requirementBadge(name) {
+    const users = entries.flatMap((entry, row) => entry.shaders.map((index) => block.shaders[index])
+      .map((shader) => ({ row, shader, lines: linesOf(shader.require_lines, name) }))
+      .filter(({ lines }) => lines.length > 0));
+    let clicks = 0;
+    return leadingBadge(name, 'accent', users.length > 0 && (() => {
+      const { row, shader, lines } = users[clicks++ % users.length];
+      list.select(row);
+      showStage(shader.stage)();
+      source.showNext(lines);
+    }));
+  }
+
   middle.append(bar);
   list.setItems(entries, entries.findIndex((entry) => entry.program === reader.place.program));
   const element = h('div.panes.three',
-    programsPane(block, list.element),
+    programsPane(block, list.element, requirementBadge),
     middle,
     inspector);
   const keys = { ...list.keys, v: showStage('vertex'), f: showStage('fragment'), n: () => nextMark.click() };

@@ -3,11 +3,14 @@ import { fill, h, set } from '../dom.js';
 
 const SPARE_ROWS = 8;
 
+let listCount = 0;
+
 /** @template Item */
 export class List {
   /** @type {Item[]} */
   items = [];
   selected = -1;
+  #id = `list-${listCount++}`;
   #rows = h('div.rows');
   /** @type {Map<number, HTMLElement>} */
   #shown = new Map();
@@ -96,7 +99,8 @@ export class List {
     row.addEventListener('click', () => this.select(index));
     row.addEventListener('dblclick', () => this.#open());
     return set(row, {
-      role: 'option', id: `row-${index}`, 'aria-posinset': index + 1, 'aria-setsize': this.items.length,
+      role: 'option', id: `${this.#id}-${index}`, 'aria-posinset': index + 1,
+      'aria-setsize': this.items.length,
     });
   }
 
@@ -119,6 +123,6 @@ export class List {
       this.#shown.set(index, set(row, { 'aria-selected': index === this.selected }));
       next = row;
     }
-    set(this.element, { 'aria-activedescendant': `row-${this.selected}` });
+    set(this.element, { 'aria-activedescendant': `${this.#id}-${this.selected}` });
   }
 }

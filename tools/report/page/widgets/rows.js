@@ -1,28 +1,46 @@
 // Labelled values, with those that differ from an earlier list marked.
 import { h } from '../dom.js';
+import { exact } from '../format.js';
 
-/** @typedef {{ label: string, value: string, columns?: number }} Row With columns, spaces part its cells. */
+/**
+ * @typedef {object} Row
+ * @property {string} label
+ * @property {string} value
+ * @property {number} [columns] With them, spaces part its cells.
+ * @property {Row[]} [folded] More rows, which it opens.
+ */
 
 /** @param {unknown} value @returns {string} */
 export function text(value) {
   if (Array.isArray(value)) {
     return value.map(text).join(' ');
   }
-  const isFraction = typeof value === 'number' && !Number.isInteger(value);
-  return String(isFraction ? Number(value.toPrecision(5)) : value);
+  return typeof value === 'number' ? exact(value) : String(value);
 }
 
-/** @param {Row[]} rows @param {Row[]} earlier */
+/** @param {Row} row @param {Row[]} earlier */
+function foldedRows({ label, value, folded = [] }, earlier) {
+  const details = h('details', h('summary', `${label}: ${value}`));
+  details.addEventListener('toggle', () => details.append(rowList(folded, earlier)), { once: true });
+  const isChanged = folded.some(({ value: now }, at) => now !== (earlier[at]?.value ?? now));
+  return h(isChanged ? 'div.folded.changed' : 'div.folded', details);
+}
+
+/** @param {Row[]} rows @param {Row[]} earlier @returns {HTMLElement} */
 export function rowList(rows, earlier) {
-  const before = new Map(earlier.map(({ label, value }) => [label, value]));
-  return h('dl.rows-of-state', rows.map(({ label, value, columns }) => {
-    const was = before.get(label) ?? value;
+  const before = new Map(earlier.map((row) => [row.label, row]));
+  return h('dl.rows-of-state', rows.map((row) => {
+    const { label, value, columns } = row;
+    if (row.folded) {
+      return foldedRows(row, before.get(label)?.folded ?? []);
+    }
+    const was = before.get(label)?.value ?? value;
     const cell = columns
       ? h(`dd.matrix.of-${columns}`, value.split(' ').map((each) => h('span', each)))
       : h('dd', value);
-    const row = h(was === value ? 'div' : 'div.changed', h('dt', label), cell);
-    row.classList.toggle('off', value === 'off');
-    row.title = was === value ? '' : `Was ${was}`;
-    return row;
+    const element = h(was === value ? 'div' : 'div.changed', h('dt', label), cell);
+    element.classList.toggle('off', value === 'off');
+    element.title = was === value ? '' : `Was ${was}`;
+    return element;
   }));
 }

@@ -61,15 +61,20 @@ export function createSource(source, shader, arb) {
   const marked = rows.filter((row) => row.classList.contains('marked'));
   let current = -1;
 
-  function showNextMark() {
-    marked[current]?.classList.remove('current');
-    current = (current + 1) % marked.length;
-    marked[current]?.classList.add('current');
-    marked[current]?.scrollIntoView({ block: 'center' });
+  /**
+   * Goes to the next of some lines, and from the last to the first.
+   * @param {number[]} lines
+   */
+  function showNext(lines) {
+    const indices = lines.map((line) => Math.min(Math.max(line, 1), rows.length) - 1).sort((a, b) => a - b);
+    rows[current]?.classList.remove('current');
+    current = indices.find((index) => index > current) ?? indices[0];
+    rows[current]?.classList.add('current');
+    rows[current]?.scrollIntoView({ block: 'center' });
   }
 
   const element = h('div.source.scrolls', rows,
     isCut && h('p.hint', `These are the first ${count(lines.length)} lines. glreel shaders extracts all.`));
   set(element, { tabindex: 0, role: 'region', 'aria-label': 'Source' });
-  return { element, showNextMark, marked };
+  return { element, showNext, showNextMark: () => showNext([...marks.keys()]), marked };
 }

@@ -1,6 +1,6 @@
 // The state of a step, with what differs from the step before it marked.
 import { h, section } from '../dom.js';
-import { count, size } from '../format.js';
+import { count } from '../format.js';
 import { rowList, text } from './rows.js';
 import { textureCards } from './textures.js';
 import { blockSections, plainUniformRows } from './uniforms.js';
@@ -116,7 +116,7 @@ function vertexRows({ programs, vertex_arrays: [array], buffers, attribute_value
   function buffer(id) {
     const found = buffers.find((each) => each.id === id);
     const origin = found?.drawn ? ', written by the GPU' : '';
-    return found ? `buffer#${id} (${size(found.bytes)}${origin})` : 'no buffer';
+    return found ? `buffer#${id} (${count(found.bytes)} B${origin})` : 'no buffer';
   }
   const rows = (programs[0]?.attributes ?? []).map(({ name, location }) => {
     const source = array.attributes.find((each) => each.index === location && each.enabled);
@@ -135,8 +135,13 @@ function parameterRows({ parameters }) {
   return Object.entries(parameters).map(([label, value]) => ({ label, value: text(value) }));
 }
 
-/** @param {State} state @param {State | undefined} previous @param {Call} call */
-export function stateSections(state, previous, call) {
+/**
+ * @param {State} state
+ * @param {State | undefined} previous
+ * @param {Call} call
+ * @param {(id: number) => void} openTexture
+ */
+export function stateSections(state, previous, call, openTexture) {
   if (!state.parameters) {
     return [section('State', h('p.hint', 'The context is lost.'))];
   }
@@ -148,7 +153,7 @@ export function stateSections(state, previous, call) {
     return rows.length > 0 && section(title, rowList(rows, rowsOf(comparedWith)));
   }
   const isDraw = call.kind === 'draw';
-  const cards = isDraw ? textureCards(state) : [];
+  const cards = isDraw ? textureCards(state, openTexture) : [];
   return [
     call.text.startsWith('clear(') && part('Clears to', clearRows),
     cards.length > 0 && section('Textures', cards),

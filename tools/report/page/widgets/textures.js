@@ -1,5 +1,5 @@
 // The textures that a draw samples.
-import { badge, h } from '../dom.js';
+import { badge, button, h, set } from '../dom.js';
 import { thumbnail } from '../patches.js';
 import { isSampler } from './uniforms.js';
 
@@ -32,8 +32,12 @@ function previewsOf({ picture, layers, format }) {
     .map((each) => Object.assign(thumbnail(each.picture ?? 0, channels), { title: `Layer ${each.layer}` }));
 }
 
-/** @param {State} state @param {string} name @param {string} type @param {number} unit */
-function textureCard(state, name, type, unit) {
+/**
+ * @param {State} state
+ * @param {{ name: string, type: string, unit: number }} uniform
+ * @param {(id: number) => void} open
+ */
+function textureCard(state, { name, type, unit }, open) {
   const bound = state.texture_units.find((each) => each.unit === unit);
   const id = bound?.[BINDINGS.find(([pattern]) => pattern.test(type))?.[1] ?? 'texture_2d'];
   const texture = state.textures.find((each) => each.id === id);
@@ -42,17 +46,23 @@ function textureCard(state, name, type, unit) {
   const base = images.find((image) => (image.layers?.[0] ?? image).picture !== undefined) ?? images[0];
   const objects = [texture ? `texture#${texture.id}` : 'no texture', sampler && `sampler#${sampler.id}`];
   return h('div.texture',
-    h('div.faces', images.flatMap(previewsOf)),
-    h('div', h('b', name), h('small', [`unit ${unit}`, ...objects].filter(Boolean).join(', ')),
+    texture
+      ? set(button('button.faces', () => open(texture.id), images.flatMap(previewsOf)),
+        { 'aria-label': `Open texture#${texture.id}` })
+      : h('div.faces'),
+    h('div', texture ? button('button.link', () => open(texture.id), name) : h('b', name),
+      h('small', [`unit ${unit}`, ...objects].filter(Boolean).join(', ')),
       base && h('small', describeImage(base)),
       texture && h('small', describeSampling(sampler ?? texture, texture.target === 'TEXTURE_3D')),
       !state.sampled_units.includes(unit) && badge('incomplete: samples black', 'bad'),
       texture?.missing && badge('not in the trace', 'warn')));
 }
 
-/** @param {State} state */
-export function textureCards(state) {
+/** @param {State} state @param {(id: number) => void} open */
+export function textureCards(state, open) {
   const samplers = (state.programs[0]?.uniforms ?? []).filter(isSampler);
-  return samplers.flatMap(({ name, type, size, value }) => (value ?? []).map((unit, element) =>
-    textureCard(state, size > 1 ? `${name.replace(/\[0\]$/, '')}[${element}]` : name, type, Number(unit))));
+  return samplers.flatMap(({ name, type, size, value }) => (value ?? []).map((unit, element) => {
+    const label = size > 1 ? `${name.replace(/\[0\]$/, '')}[${element}]` : name;
+    return textureCard(state, { name: label, type, unit: Number(unit) }, open);
+  }));
 }

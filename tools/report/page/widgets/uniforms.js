@@ -1,7 +1,9 @@
 // The values of a program's uniforms, and of the members of its uniform blocks.
 import { h, section } from '../dom.js';
-import { plural, size } from '../format.js';
+import { count, plural } from '../format.js';
 import { rowList, text } from './rows.js';
+
+const UNFOLDED_ELEMENTS = 64;
 
 /** @param {UniformState} uniform */
 export const isSampler = (uniform) => uniform.type.includes('SAMPLER');
@@ -27,8 +29,12 @@ function uniformRows({ name, type, size: length, value }) {
       : own;
     return { label: length > 1 ? `${stem}[${element}]` : name, value: text(ordered), columns };
   });
-  const rest = length - rows.length;
-  return rest > 0 ? [...rows, { label: `${stem}[…]`, value: `and ${plural(rest, 'more element')}` }] : rows;
+  const [shown, folded] = [rows.slice(0, UNFOLDED_ELEMENTS), rows.slice(UNFOLDED_ELEMENTS)];
+  const lacking = length - rows.length;
+  const rest = lacking > 0
+    ? { value: `${plural(lacking, 'more element')}, for which the report has no room; glreel state has them` }
+    : { value: plural(folded.length, 'more element'), folded };
+  return shown.length < length ? [...shown, { label: `${stem}[…]`, ...rest }] : shown;
 }
 
 /** @param {State} state */
@@ -45,7 +51,7 @@ export function blockSections(state, earlier) {
   const blocks = state.programs[0]?.uniform_blocks ?? [];
   return blocks.map(({ name, bytes, binding, buffer, offset, unknown, members }) => {
     const before = earlier.programs[0]?.uniform_blocks?.find((each) => each.name === name)?.members ?? [];
-    const source = buffer ? `buffer#${buffer}, ${size(bytes)} from offset ${offset}` : 'no buffer';
+    const source = buffer ? `buffer#${buffer}, ${count(bytes)} B from offset ${offset}` : 'no buffer';
     const element = section('Uniform block',
       h('p', h('b', name), h('small', `binding ${binding}, ${source}`)),
       unknown && h('p.hint', `Its values are unknown: ${unknown}.`),

@@ -1,6 +1,7 @@
 // A picture that can be zoomed, and whose pixels can be pointed at and picked.
 import { button, h, set, swatch } from '../dom.js';
 import { paint } from '../patches.js';
+import { followGestures } from './gestures.js';
 
 const MAX_SCALE = 32;
 const MARGIN = 24;
@@ -48,7 +49,7 @@ export class Viewer {
     new ResizeObserver(() => this.#layOut()).observe(this.element, { box: 'border-box' });
   }
 
-  /** @param {Pixels | undefined} pixels @param {'color' | 'alpha'} [channels] */
+  /** @param {Pixels | undefined} pixels @param {'color' | 'alpha' | 'both'} [channels] */
   show(pixels, channels, shown = pixels) {
     this.pixels = pixels;
     this.#sheet.hidden = !shown;
@@ -72,10 +73,36 @@ export class Viewer {
     const middle = this.picked
       ? [(this.picked.x + 0.5) / width, 1 - (this.picked.y + 0.5) / height]
       : [(scrollLeft + clientWidth / 2) / scrollWidth, (scrollTop + clientHeight / 2) / scrollHeight];
-    this.#zoom = Math.max(Math.min(this.#zoom * factor, MAX_SCALE / this.#fit()), 1);
-    this.#layOut();
+    this.#setZoom(this.#zoom * factor);
     this.element.scrollTo(middle[0] * this.element.scrollWidth - clientWidth / 2,
       middle[1] * this.element.scrollHeight - clientHeight / 2);
+  }
+
+  /** One pixel of the picture on each of the page's. */
+  showActualSize() {
+    this.zoom(1 / (this.#fit() * this.#zoom));
+  }
+
+  /** Lets the wheel zoom around the pointer, and a drag move the picture. */
+  followGestures() {
+    followGestures(this.#canvas, {
+      dragged: (across, down) => this.element.scrollBy(-across, -down),
+      zoomed: (factor, { clientX, clientY }) => {
+        const before = this.#canvas.getBoundingClientRect();
+        this.#setZoom(this.#zoom * factor);
+        const after = this.#canvas.getBoundingClientRect();
+        const growth = after.width / before.width;
+        this.element.scrollBy(after.left + (clientX - before.left) * growth - clientX,
+          after.top + (clientY - before.top) * growth - clientY);
+      },
+    });
+  }
+
+  /** A picture that fitting would enlarge can still have its own size. @param {number} zoom 0 to fit. */
+  #setZoom(zoom) {
+    const fit = this.#fit();
+    this.#zoom = zoom > 0 ? Math.max(Math.min(zoom, MAX_SCALE / fit), Math.min(1, 1 / fit)) : 1;
+    this.#layOut();
   }
 
   /** Gives the viewer the keyboard, with a pixel to move. */

@@ -1,0 +1,33 @@
+/*
+ * The vertices of a detailed frame's draws, before and after the vertex shader. Each step is a line of JSON,
+ * with a part for each draw that its call made. Its tables are contents of the document, so a mesh that is
+ * drawn again is stored once. page/geometry.d.ts has the layout.
+ */
+#ifndef REPORT_GEOMETRY_H
+#define REPORT_GEOMETRY_H
+
+#include "report/document.h"
+#include "webgl/session.h"
+
+/* Zeroed apart from its first four members, it is ready to use. */
+typedef struct geometry {
+    report_document *document;
+    size_t room;         /* The bytes that it may still add to the document. */
+    uint64_t draws_left; /* In the frame. */
+    uint64_t primitives; /* Likewise, from its start. */
+    json_writer lines;
+    bool is_in_step;
+    bool is_unreadable;  /* The back end cannot read buffers. */
+    size_t step_room;    /* The part of the room that this step may still take. */
+    size_t varying_room; /* The part of that for outputs other than the position. */
+    uint64_t parts;      /* Of this step. */
+} geometry;
+
+void geometry_begin_step(geometry *self, bool is_draw);
+
+/* Call it directly after a draw has gone to the back end. It does nothing outside a step. */
+void geometry_add_part(geometry *self, webgl_context *context, const webgl_draw *draw);
+
+void geometry_end_step(geometry *self);
+
+#endif
