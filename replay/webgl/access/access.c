@@ -3,10 +3,6 @@
 
 #include <sys/param.h>
 
-enum {
-    LAST_LAYER = 256 /* The layers from here on share their slots. */
-};
-
 void access_add(webgl_access *access, access_mode mode, uint32_t owner, slot_kind kind, uint32_t index) {
     slot_access slot = {owner, (uint16_t)index, (uint8_t)kind, (uint8_t)mode};
     bytes_append(&access->slots, &slot, sizeof slot);
@@ -15,9 +11,9 @@ void access_add(webgl_access *access, access_mode mode, uint32_t owner, slot_kin
 /* A layer has the place that a face has in a cube map. */
 void access_add_content(webgl_access *access, access_mode mode, surface target, aspect part,
                         webgl_rectangle area) {
-    for (uint32_t layer = MIN(target.first_layer, LAST_LAYER);
-         target.owner && layer <= MIN(target.last_layer, LAST_LAYER); layer++) {
-        mode = layer == LAST_LAYER && mode != ACCESS_READ ? ACCESS_MODIFY : mode;
+    for (uint32_t layer = MIN(target.first_layer, ACCESS_LAST_LAYER);
+         target.owner && layer <= MIN(target.last_layer, ACCESS_LAST_LAYER); layer++) {
+        mode = layer == ACCESS_LAST_LAYER && mode != ACCESS_READ ? ACCESS_MODIFY : mode;
         access_add(access, mode, target.owner, SLOT_CONTENT,
                    (layer * WEBGL_MAX_LEVELS + target.image) * ASPECT_COUNT + part);
         if (mode == ACCESS_WRITE_AREA) {
@@ -81,9 +77,9 @@ void note_buffer_written(const webgl_context *context, const webgl_buffer *buffe
               (webgl_rectangle){(int32_t)offset, 0, (int32_t)size, 1});
 }
 
-void note_definition(const webgl_context *context, surface target) {
+void note_definition(const webgl_context *context, surface target, bool has_tests) {
     note_write(context, target.owner, SLOT_STORAGE, target.image);
-    for (aspect part = 0; part < ASPECT_COUNT; part++) {
+    for (aspect part = 0; part < (has_tests ? ASPECT_COUNT : ASPECT_DEPTH); part++) {
         note_content(context, ACCESS_WRITE, target, part);
     }
 }

@@ -4,6 +4,10 @@
 
 #include "webgl/session.h"
 
+enum {
+    ACCESS_LAST_LAYER = 256 /* The layers from here on share their slots. */
+};
+
 typedef enum aspect {
     ASPECT_COLOR,
     ASPECT_DEPTH,
@@ -138,8 +142,9 @@ void note_settings(const webgl_context *context, uint32_t users);
 /* Reads a buffer's size and contents. It may be NULL. */
 void note_buffer(const webgl_context *context, const webgl_buffer *buffer);
 
-/* The surface gets a new size, format and contents. */
-void note_definition(const webgl_context *context, surface target);
+/* The surface gets a new size, format and contents. Without `has_tests`, it has and had no depth or stencil.
+ */
+void note_definition(const webgl_context *context, surface target, bool has_tests);
 
 /* Replaces some bytes of a buffer. */
 void note_buffer_written(const webgl_context *context, const webgl_buffer *buffer, int64_t offset,

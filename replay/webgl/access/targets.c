@@ -272,6 +272,33 @@ static bool may_paint_over(const webgl_context *context) {
            covers(rectangle_of(settings->viewport), target);
 }
 
+/* The result may then fall and rise again with what the target held, so black and white do not bound it. */
+static bool blends_by_target(const api_settings *settings) {
+    bool does = false;
+    for (size_t i = 0; settings->blend && i < COUNT_OF(settings->blend_func); i++) {
+        does |= settings->blend_func[i] >= GL_DST_ALPHA && settings->blend_func[i] <= GL_SRC_ALPHA_SATURATE;
+    }
+    return does;
+}
+
+static bool changes_stencil(const uint32_t operations[3], uint32_t mask) {
+    return mask & UINT8_MAX &&
+           (operations[0] != GL_KEEP || operations[1] != GL_KEEP || operations[2] != GL_KEEP);
+}
+
+/* Engines leave the test on with settings that do nothing, in targets whose stencil they never clear. */
+static void note_stencil_test(const webgl_context *context) {
+    const api_settings *settings = &context->settings;
+    surface stencil = test_surface(context, WEBGL_STENCIL_POINT);
+    if (settings->stencil_func != GL_ALWAYS || settings->back_stencil_func != GL_ALWAYS) {
+        note_content(context, ACCESS_READ, stencil, ASPECT_STENCIL);
+    }
+    if (changes_stencil(settings->stencil_op, settings->stencil_mask) ||
+        changes_stencil(settings->back_stencil_op, settings->back_stencil_mask)) {
+        note_content(context, ACCESS_MODIFY, stencil, ASPECT_STENCIL);
+    }
+}
+
 void note_draw_targets(const webgl_context *context, const webgl_draw *single_draw) {
     const api_settings *settings = &context->settings;
     note_layout(context, BINDING_DRAW_FRAMEBUFFER);
@@ -291,17 +318,17 @@ void note_draw_targets(const webgl_context *context, const webgl_draw *single_dr
         note_content(context, ACCESS_MODIFY, depth, ASPECT_DEPTH);
     }
     if (settings->stencil_test && webgl_framebuffer_bits(context, WEBGL_STENCIL)) {
-        surface stencil = test_surface(context, WEBGL_STENCIL_POINT);
-        note_content(context, ACCESS_READ, stencil, ASPECT_STENCIL);
-        note_content(context, ACCESS_MODIFY, stencil, ASPECT_STENCIL);
+        note_stencil_test(context);
     }
-    /* Whether it does is found by drawing it twice, which would capture it twice. */
-    bool paints = !tests_depth && is_few_triangles(single_draw) && may_paint_over(context) &&
-                  !webgl_is_capturing(context->feedback);
+    bool paints = !tests_depth && is_few_triangles(single_draw) && may_paint_over(context);
     for (uint32_t i = 0; i < WEBGL_MAX_DRAW_BUFFERS; i++) {
-        if (written_channels(context, i)) {
-            note_content(context, paints ? ACCESS_PAINT : ACCESS_MODIFY, drawn_surface(context, i),
-                         ASPECT_COLOR);
+        surface target = drawn_surface(context, i);
+        if (!target.owner || !written_channels(context, i)) {
+            continue;
         }
+        if (blends_by_target(webgl_buffer_settings(context, i))) {
+            note_content(context, ACCESS_READ, target, ASPECT_COLOR);
+        }
+        note_content(context, paints ? ACCESS_PAINT : ACCESS_MODIFY, target, ASPECT_COLOR);
     }
 }

@@ -25,7 +25,7 @@ void context_resize(webgl_context *context, int64_t width, int64_t height) {
     if (resize_storage(context, drawing_buffer_bytes(&context->drawing_buffer),
                        drawing_buffer_bytes(&resized))) {
         context->drawing_buffer = resized;
-        note_definition(context, color_surface(context, NULL));
+        note_definition(context, color_surface(context, NULL), true);
         backend_of(context)->allocate_drawing_buffer(context);
     }
 }

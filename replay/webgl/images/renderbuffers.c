@@ -74,7 +74,7 @@ static void renderbuffer_storage(webgl_call *call) {
         renderbuffer->image = image;
         renderbuffer->format_name = name;
         renderbuffer->samples = samples;
-        note_definition(context, (surface){.owner = renderbuffer->object.id});
+        note_definition(context, (surface){.owner = renderbuffer->object.id}, true);
         context->storage_version++;
         backend_of(context)->allocate_renderbuffer(context, renderbuffer);
     }

@@ -113,8 +113,11 @@ bool texture_define(webgl_texture *texture, uint32_t face, uint32_t level, webgl
     if (!resize_storage(context, image_bytes(&texture->images[face][level]), image_bytes(&image))) {
         return false;
     }
+    const webgl_format *earlier = texture->images[face][level].format;
+    bool has_depth =
+        format_has_aspect(earlier, ASPECT_DEPTH) || format_has_aspect(image.format, ASPECT_DEPTH);
     texture->images[face][level] = image;
-    note_definition(context, texture_surface(texture, face, level));
+    note_definition(context, texture_surface(texture, face, level), has_depth);
     texture_update_levels(texture);
     return true;
 }

@@ -98,7 +98,7 @@ uint32_t script_context(script *trace, bool is_preserved) {
 uint32_t script_webgl2_context(script *trace, bool is_preserved) {
     return make_context(trace, is_preserved,
                         "\"version\":2,\"invalidationClears\":true,\"extensions\":[\"WEBGL_lose_context\","
-                        "\"OES_draw_buffers_indexed\","
+                        "\"OES_draw_buffers_indexed\",\"EXT_color_buffer_float\","
                         "\"EXT_disjoint_timer_query_webgl2\"]");
 }
 

@@ -22,6 +22,8 @@ static void trim_random_pages(bool is_webgl2) {
         snprintf(label, sizeof label, "seed %zu", (size_t)seed);
         const char *frames = frame_sets[seed % COUNT_OF(frame_sets)];
         trimming options = {frames, .drop_redundant = !frames || seed % 5 == 0, .label = label};
+        /* With a history of one frame, much is stored. */
+        options.history = seed / COUNT_OF(frame_sets) % 2;
         setup_draws += assert_trims(write_random_page(seed, is_webgl2), options).setup_draws;
     }
     cr_assert_gt(setup_draws, seeds.last - seeds.first, "the pages should depend on their earlier frames");

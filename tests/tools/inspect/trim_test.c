@@ -1,51 +1,11 @@
 /* What trimming leaves out. assert_trims sees to it that the pixels stay. */
-#include "script.h"
+#include "scene.h"
 #include "support/scratch.h"
-#include "trimmed.h"
 
 #include <criterion/criterion.h>
 #include <sys/stat.h>
 
 TestSuite(trim_size, .init = use_quick_renderer);
-
-typedef struct scene {
-    script trace;
-    script_program plain;
-    script_program textured;
-} scene;
-
-static scene start_scene(bool is_preserved) {
-    scene page = {.trace = script_open("scene.reel", 0)};
-    script_context(&page.trace, is_preserved);
-    script_make_triangles(&page.trace);
-    page.textured = script_make_program(&page.trace, true);
-    script_set_color(&page.trace, &page.textured, 1, 1, 1);
-    page.plain = script_make_program(&page.trace, false);
-    return page;
-}
-
-static void paint(scene *page, uint32_t framebuffer, int first_vertex) {
-    script *trace = &page->trace;
-    CALL(trace, bindFramebuffer, INT(GL_FRAMEBUFFER), OBJECT(framebuffer));
-    CALL(trace, useProgram, OBJECT(page->plain.id));
-    script_set_color(trace, &page->plain, (float)(trace->frames % 16) / 16, 0.5f, 0);
-    CALL(trace, drawArrays, INT(GL_TRIANGLES), INT(first_vertex), INT(3));
-}
-
-static void show(scene *page, uint32_t texture) {
-    script *trace = &page->trace;
-    CALL(trace, bindFramebuffer, INT(GL_FRAMEBUFFER), OBJECT(0));
-    CALL(trace, clear, INT(GL_COLOR_BUFFER_BIT));
-    CALL(trace, useProgram, OBJECT(page->textured.id));
-    CALL(trace, bindTexture, INT(GL_TEXTURE_2D), OBJECT(texture));
-    CALL(trace, drawArrays, INT(GL_TRIANGLES), INT(0), INT(3));
-    script_end_frame(trace);
-}
-
-static reel_trim_result finish(scene *page, const char *frames) {
-    script_close(&page->trace);
-    return assert_trims(page->trace.path, (trimming){.frames = frames});
-}
 
 static size_t size_of(const char *path) {
     struct stat file;
@@ -132,7 +92,9 @@ Test(trim_size, a_draw_that_fills_its_target_ends_the_targets_past) {
 
 Test(trim_size, a_draw_that_only_seems_to_fill_it_does_not) {
     scene page = never_cleared_target(3);
-    cr_assert_geq(finish(&page, "last").setup_draws, 7);
+    script_close(&page.trace);
+    reel_trim_result result = assert_trims(page.trace.path, (trimming){"last", .history = UINT32_MAX});
+    cr_assert_geq(result.setup_draws, 7);
 }
 
 Test(trim_size, a_preserved_drawing_buffer_needs_the_draws_since_its_last_clear) {

@@ -1,6 +1,7 @@
 #include "trimmed.h"
 
 #include "api/describe.h"
+#include "gles/backend.h"
 #include "play/replayer.h"
 #include "support/scratch.h"
 
@@ -24,10 +25,36 @@ void use_quick_renderer(void) {
     setenv("DRAW_USE_LLVM", "0", false);
 }
 
+static void draw_and_flush(reel_gpu *gpu, const reel_gpu_draw *draw) {
+    gles_backend.draw(gpu, draw);
+    gles_backend.flush(gpu, true);
+}
+
+/* The interpreter blends in floats until it is flushed, so pixels would depend on where frames end. */
+const reel_replayer_desc *steady_driver(void) {
+    static reel_backend backend;
+    static const reel_replayer_desc driver = {.backend = &backend};
+    backend = gles_backend;
+    backend.draw = draw_and_flush;
+    return &driver;
+}
+
 static reel_reader *open_trace(const char *path) {
     reel_reader *reader;
     cr_assert_eq(reel_reader_open(&(reel_reader_desc){.path = path}, &reader, NULL), REEL_OK);
     return reader;
+}
+
+static void append_target(bytes *seen, webgl_context *context) {
+    webgl_image image = webgl_color_image(context, 0);
+    const webgl_framebuffer *framebuffer = context->draw_framebuffer;
+    bool is_drawn =
+        framebuffer ? framebuffer->drawn_mask & 1 : context->drawing_buffer.draw_buffer != GL_NONE;
+    if (image.format && is_drawn && webgl_written_channels(context, 0) &&
+        !context->settings.rasterizer_discard) {
+        context->session->backend->read_color_buffer(
+            context, bytes_extend(seen, (size_t)image.width * image.height * 4));
+    }
 }
 
 static uint64_t digest_of(reel_replayer *replayer, const reel_record *record, const reel_effect *effect) {
@@ -43,6 +70,10 @@ static uint64_t digest_of(reel_replayer *replayer, const reel_record *record, co
         bytes_append(&seen, effect->read->actual,
                      effect->read->width * effect->read->height * effect->read->pixel_size);
     }
+    webgl_context *context = replayer->session->context;
+    if (record->function->flags & REEL_FLAG_DRAW && effect->drew) {
+        append_target(&seen, context);
+    }
     reel_canvas canvas;
     if (record->function->opcode == REEL_OP_present &&
         reel_replayer_read_canvas(replayer, record->context, &canvas, NULL) == REEL_OK) {
@@ -57,8 +88,7 @@ static uint64_t digest_of(reel_replayer *replayer, const reel_record *record, co
 static bytes replay_outcomes(const char *path, const char *label) {
     reel_error error;
     reel_replayer *replayer;
-    cr_assert_eq(reel_replayer_create(&(reel_replayer_desc){0}, &replayer, &error), REEL_OK, "%s",
-                 error.message);
+    cr_assert_eq(reel_replayer_create(steady_driver(), &replayer, &error), REEL_OK, "%s", error.message);
     reel_reader *reader = open_trace(path);
     bytes outcomes = {0};
     const reel_record *record;
@@ -67,11 +97,6 @@ static bytes replay_outcomes(const char *path, const char *label) {
         const reel_effect *effect;
         if (reel_replayer_execute(replayer, record, &effect, &error) != REEL_OK) {
             cr_assert_fail("%s: %s", label, error.message);
-        }
-        if (effect->drew) {
-            /* The interpreter blends in floats until it is flushed, so pixels would depend on where frames
-             * end. */
-            replayer->resolver.table.flush(replayer->session->context, true);
         }
         if (function->opcode == REEL_OP_getError) {
             cr_assert_eq(effect->result.integer, record->result.integer, "%s: getError in %s", label, path);
@@ -113,9 +138,20 @@ static void assert_same_outcomes(const bytes *original, const bytes *trimmed, co
     cr_assert_eq(left, 0, "%s: there are too many frames", label);
 }
 
+reel_trim_result trim_to_scratch(const reel_trim_desc *desc) {
+    reel_writer *writer;
+    reel_writer_desc output = {.path = scratch_path("trimmed.reel"), .overwrite = true};
+    cr_assert_eq(reel_writer_open(&output, &writer, NULL), REEL_OK);
+    reel_sink sink = reel_writer_sink(writer);
+    reel_trim_result result;
+    reel_error error;
+    cr_assert_eq(reel_trim(desc, &sink, &result, &error), REEL_OK, "%s", error.message);
+    reel_writer_destroy(writer);
+    return result;
+}
+
 reel_trim_result assert_trims(const char *path, trimming options) {
     const char *label = options.label ? options.label : path;
-    reel_error error;
     reel_reader *reader = open_trace(path);
     reel_summary summary;
     cr_assert_eq(reel_reader_summary(reader, false, &summary, NULL), REEL_OK);
@@ -124,20 +160,15 @@ reel_trim_result assert_trims(const char *path, trimming options) {
     cr_assert(!options.frames ||
               reel_set_parse(&frames, options.frames, summary.frames, "frame", NULL) == REEL_OK);
 
-    reel_writer *writer;
-    reel_writer_desc output = {.path = scratch_path("trimmed.reel"), .overwrite = true};
-    cr_assert_eq(reel_writer_open(&output, &writer, NULL), REEL_OK);
-    reel_sink sink = reel_writer_sink(writer);
     reel_trim_desc desc = {.path = path,
                            .frames = options.frames ? &frames : NULL,
                            .drop_redundant = options.drop_redundant,
-                           .driver = options.without_driver ? NULL : &(reel_replayer_desc){0}};
-    reel_trim_result result;
-    cr_assert_eq(reel_trim(&desc, &sink, &result, &error), REEL_OK, "%s: %s", label, error.message);
-    reel_writer_destroy(writer);
+                           .history = options.history,
+                           .driver = options.without_driver ? NULL : steady_driver()};
+    reel_trim_result result = trim_to_scratch(&desc);
 
     bytes original = replay_outcomes(path, label);
-    bytes trimmed = replay_outcomes(output.path, label);
+    bytes trimmed = replay_outcomes(scratch_path("trimmed.reel"), label);
     assert_same_outcomes(&original, &trimmed, desc.frames, label);
     bytes_free(&original);
     bytes_free(&trimmed);

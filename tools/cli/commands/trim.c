@@ -29,6 +29,16 @@ static void print_text(const reel_trim_result *result, const reel_trim_desc *des
                    result->setup_calls, cli_plural(result->setup_calls), result->setup_draws,
                    cli_plural(result->setup_draws));
     }
+    if (result->covered_images) {
+        cli_result("  proved to be drawn over: the past of %" PRIu64 " image%s", result->covered_images,
+                   cli_plural(result->covered_images));
+    }
+    if (result->stored_images || result->stored_buffers) {
+        cli_result("  stored from a replay, in place of their past: %" PRIu64 " image%s and %" PRIu64
+                   " buffer%s",
+                   result->stored_images, cli_plural(result->stored_images), result->stored_buffers,
+                   cli_plural(result->stored_buffers));
+    }
     if (result->added_pictures) {
         cli_result("  added from a replay: %" PRIu64 " picture%s to check against", result->added_pictures,
                    cli_plural(result->added_pictures));
@@ -79,6 +89,10 @@ static int trim(const cli_args *args, const reel_input *source, const reel_trim_
     if (result.needed_driver && desc->driver) {
         cli_message(
             "no GL driver could replay the frames, so every earlier draw that may show through was kept");
+    } else if (result.has_long_past && desc->driver) {
+        cli_message(
+            "the frames build on an image that cannot be stored, such as a multisampled one or depth, "
+            "so the draws that made it were kept");
     }
     if (result.bare_pictures && result.driver_failure.status != REEL_OK) {
         cli_message("some frames have no picture to be checked against: %s", result.driver_failure.message);
@@ -101,6 +115,7 @@ static int run(const cli_args *args) {
     reel_trim_desc desc = {.drop_redundant = cli_flag(args, "--drop-redundant"),
                            .driver = cli_flag(args, "--no-gl") ? NULL : &driver,
                            .add_pictures = frames_text || draws_text,
+                           .history = cli_flag(args, "--no-store") ? UINT32_MAX : 0,
                            .drops_inputs = cli_flag(args, "--drop-inputs"),
                            .progress = cli_progress_line};
     if (!output) {
@@ -155,6 +170,8 @@ const cli_command cli_command_trim = {
             {"--drop-inputs", NULL, NULL, "With --draws, leave out even the draws that they read from."},
             {"--output", "-o", "FILE", "The trace to write."},
             {"--drop-redundant", NULL, NULL, "Leave out the calls that set state to the value that it has."},
+            {"--no-store", NULL, NULL,
+             "Keep the calls that built up an image or a buffer, however many they are."},
             {"--force", NULL, NULL, "Replace FILE if it exists."},
             {"--no-gl", NULL, NULL,
              "Use no GL driver. The result may keep more draws, and gains no pictures."},

@@ -13,7 +13,7 @@ typedef struct reel_trim_desc {
     bool drop_redundant;    /* Leave out the calls that set state to the value that it has. */
 
     /*
-     * Optional. With it, draws that seem to paint over a whole target are tried on this driver, so that what
+     * Optional. With it, draws that seem to cover a whole target are tried on this driver, so that what
      * the target held before can be left out. The thread must have no other replayer meanwhile.
      */
     const reel_replayer_desc *driver;
@@ -29,10 +29,18 @@ typedef struct reel_trim_desc {
     const reel_set *draws;
     uint32_t drops_inputs; /* With `draws`: no other draw is kept, whatever the chosen ones then read. */
 
+    /*
+     * With a driver, an image or a buffer that is built up over more earlier frames than this gets its
+     * contents from a replay, in place of those frames' calls. 0 stands for 8, and UINT32_MAX stores nothing.
+     */
+    uint32_t history;
+
+    const char *note; /* Optional. The text that marks where a chosen frame starts; "" for no mark. */
+
     /* Optional. Hears of each call that is written, by its number in the original, or UINT64_MAX for none. */
     void (*kept)(void *user, uint64_t call);
     void *user;
-    uint64_t reserved[4];
+    uint64_t reserved[3];
 } reel_trim_desc;
 
 typedef struct reel_trim_result {
@@ -49,7 +57,12 @@ typedef struct reel_trim_result {
     uint64_t draws;     /* All that were written. */
     uint64_t
         input_draws; /* With `draws`: those of the chosen frames that are kept only for what they make. */
-    uint64_t reserved[6];
+    uint64_t covered_images; /* Draws were proved to cover them, so their past is left out. */
+    uint64_t stored_images;  /* Their pixels come from the driver. */
+    uint64_t stored_buffers;
+    uint32_t has_long_past; /* Draws of more frames than `history` are kept, as their result could not be
+                               stored. */
+    uint64_t reserved[2];
 } reel_trim_result;
 
 /*

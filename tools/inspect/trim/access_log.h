@@ -3,22 +3,32 @@
 #define INSPECT_TRIM_ACCESS_LOG_H
 
 #include "base/file.h"
-#include "webgl/session.h"
+#include "webgl/access/notes.h"
 
 typedef struct log_entry {
     const slot_access *slots;
-    uint32_t slot_count;
-    bool is_wanted; /* Whatever it changes. */
-    bool is_draw;
     const webgl_rectangle *areas; /* One for each ACCESS_WRITE_AREA. */
-    uint64_t painter; /* For ACCESS_PAINT: equal for draws that are likely to reach the same pixels. */
+    uint32_t slot_count;
+    uint32_t area_count;
+    uint32_t first_change; /* The slots before it are only read. The log fills it in. */
+    uint32_t program;      /* Of a draw. */
+    bool is_wanted;        /* Whatever it changes. */
+    bool is_seen;          /* A wanted draw whose whole target must be right after it. */
+    bool is_draw;
+    bool ends_frame;
 } log_entry;
 
 /* A zeroed one is empty. */
 typedef struct access_log {
     uint64_t count;
+    uint64_t frames;       /* That have ended. */
     bool has_chosen_draws; /* The wanted draws have their targets to themselves. */
-    bytes newest;          /* The entries that are not in the file. */
+
+    /* The chunk that is not in the file: its distinct entries, and where in those each record's starts. */
+    bytes distinct;
+    bytes places;
+    uint32_t *recent; /* By hash, one more than a place. */
+
     bytes packed;
     bytes chunk_sizes;
     temporary_file file;
@@ -26,10 +36,35 @@ typedef struct access_log {
 
 reel_status access_log_add(access_log *log, const log_entry *entry, reel_error *error);
 
-/* Visits the entries from the last to the first. A visitor returns false when it is out of memory. */
-typedef bool log_visitor(void *user, uint64_t index, const log_entry *entry);
+/* REEL_END stops early. The only failure is REEL_ERROR_MEMORY. */
+typedef reel_status log_visitor(void *user, uint64_t index, const log_entry *entry);
+
+/* Visits the entries from the last to the first. Gives REEL_END when the visitor did. */
 reel_status access_log_rewind(access_log *log, log_visitor *visit, void *user, reel_error *error);
 
 void access_log_free(access_log *log);
+
+static inline bool slot_is_content_read(slot_access slot) {
+    return slot.kind == SLOT_CONTENT && slot.mode == ACCESS_READ;
+}
+
+static inline bool slot_is_content_change(slot_access slot) {
+    return slot.kind == SLOT_CONTENT && slot.mode != ACCESS_READ;
+}
+
+/* These are about a slot of contents. A buffer's bytes count as the colour of its first image. */
+
+/* The layer, or the face of a cube map. */
+static inline uint32_t slot_slice(slot_access slot) {
+    return slot.index / ASPECT_COUNT / WEBGL_MAX_LEVELS;
+}
+
+static inline uint32_t slot_level(slot_access slot) {
+    return slot.index / ASPECT_COUNT % WEBGL_MAX_LEVELS;
+}
+
+static inline bool slot_is_one_color_image(slot_access slot) {
+    return slot.index % ASPECT_COUNT == ASPECT_COLOR && slot_slice(slot) < ACCESS_LAST_LAYER;
+}
 
 #endif

@@ -1,8 +1,6 @@
 /* Which other draws give way to the chosen ones, and which frames those are in. */
 #include "inspect/trim/chosen_draws.h"
 
-#include "webgl/access/notes.h"
-
 #include <glreel/play.h>
 
 typedef struct frame_finder {
@@ -33,7 +31,7 @@ bool claims_follow(target_claims *claims, const log_entry *entry) {
     uint32_t target = target_of(entry);
     for (uint32_t i = 0; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
-        if (slot.kind != SLOT_CONTENT || slot.mode != ACCESS_READ || slot.owner == target) {
+        if (!slot_is_content_read(slot) || slot.owner == target) {
             continue;
         }
         /* Apart from draws, the one wanted record that reads an image shows the canvas. */

@@ -1,92 +1,29 @@
 /* The first pass of a trim: runs the trace without GL, and logs what each record reads and changes. */
-#include "base/arena.h"
 #include "inspect/trim/chosen_draws.h"
 #include "inspect/trim/passes.h"
+#include "inspect/trim/pending_errors.h"
 #include "play/replayer.h"
 
 #include <glreel/play.h>
 
-#include <xxhash.h>
-
-enum {
-    ERROR_KINDS = 8 /* The bits of a webgl_errors set. */
-};
-
-/*
- * Where a context's pending errors came from. A call that failed is kept only in a chosen frame, so getError
- * is kept exactly when it takes an error from such a call, or finds nothing that another call left.
- */
-typedef struct error_origins {
-    uint32_t chosen[ERROR_KINDS];
-    bool elsewhere[ERROR_KINDS];
-} error_origins;
+#include <sys/param.h>
 
 typedef struct logger {
     const reel_trim_desc *desc;
+    trim_goal goal;
     dry_run *found;
+    reel_replayer *replayer;
     webgl_session *session;
-    map origins; /* By context. */
-    arena pool;
+    pending_errors errors;
     target_claims claims;
+    uint64_t frames_read; /* For TRIM_FOR_STATE: one more than the last frame that read all contents. */
+
+    /* For stored contents. */
+    trim_storage *storage;
+    size_t next_contents;
+    const reel_record *frame_end; /* That they come after. */
+    reel_error failure;
 } logger;
-
-static error_origins *origins_of(logger *self, uint32_t context) {
-    error_origins *origins = map_get(&self->origins, context);
-    if (!origins) {
-        origins = arena_alloc(&self->pool, sizeof *origins);
-        if (origins && !map_put(&self->origins, context, origins)) {
-            return NULL;
-        }
-    }
-    return origins;
-}
-
-static void note_raised(error_origins *origins, uint32_t error, bool is_chosen) {
-    uint32_t kind = error - GL_INVALID_ENUM;
-    if (kind < ERROR_KINDS) {
-        origins->chosen[kind] += is_chosen;
-        origins->elsewhere[kind] |= !is_chosen;
-    }
-}
-
-static bool is_get_error_wanted(error_origins *origins, const webgl_session *session, bool is_chosen) {
-    uint32_t taken = (uint32_t)session->effect.result.integer - GL_INVALID_ENUM;
-    bool is_wanted = is_chosen;
-    if (taken < ERROR_KINDS && origins->chosen[taken]) {
-        origins->chosen[taken]--;
-        is_wanted = true;
-    } else if (taken < ERROR_KINDS && origins->elsewhere[taken]) {
-        is_wanted = false;
-    }
-    const webgl_errors *left = &session->context->errors;
-    for (uint32_t kind = 0; kind < ERROR_KINDS; kind++) {
-        if (!((left->pending | left->repeated | left->optional) >> kind & 1)) {
-            origins->chosen[kind] = 0;
-            origins->elsewhere[kind] = false;
-        }
-    }
-    return is_wanted;
-}
-
-/* False when out of memory. */
-static bool follow_errors(logger *self, const reel_record *record, bool *is_wanted) {
-    const reel_effect *effect = &self->session->effect;
-    bool is_get_error = record->function->opcode == REEL_OP_getError;
-    if (!self->session->context || !(is_get_error || effect->error || effect->optional_error)) {
-        return true;
-    }
-    error_origins *origins = origins_of(self, self->session->context->id);
-    if (!origins) {
-        return false;
-    }
-    if (is_get_error) {
-        *is_wanted = is_get_error_wanted(origins, self->session, *is_wanted);
-    } else {
-        note_raised(origins, effect->error, *is_wanted);
-        note_raised(origins, effect->optional_error, *is_wanted);
-    }
-    return true;
-}
 
 static bool is_wanted_in_itself(const reel_trim_desc *desc, const reel_record *record) {
     switch (record->function->opcode) {
@@ -123,55 +60,123 @@ static bool keep_to_chosen_draws(logger *self, log_entry *entry) {
     return (entry->is_wanted && !entry->is_draw) || claims_follow(&self->claims, entry);
 }
 
-static uint64_t painter_of(const webgl_context *context, const log_entry *entry) {
-    for (uint32_t i = 0; i < entry->slot_count; i++) {
-        if (entry->slots[i].mode == ACCESS_PAINT) {
-            return XXH3_64bits_withSeed(&entry->slots[i], sizeof entry->slots[i], webgl_id(context->program));
+static log_entry entry_of(const webgl_session *session, const reel_function *function) {
+    const webgl_access *access = &session->access;
+    bool is_draw = function->flags & REEL_FLAG_DRAW;
+    return (log_entry){
+        .slots = BYTES_ITEMS(&access->slots, slot_access),
+        .areas = BYTES_ITEMS(&access->areas, webgl_rectangle),
+        .slot_count = (uint32_t)BYTES_COUNT(&access->slots, slot_access),
+        .area_count = (uint32_t)BYTES_COUNT(&access->areas, webgl_rectangle),
+        .program = is_draw ? webgl_id(session->context->program) : 0,
+        .is_draw = is_draw || function->opcode == REEL_OP_standIn,
+        .ends_frame = function->opcode == REEL_OP_endFrame,
+    };
+}
+
+/* Logs a call that restores contents as if the trace had it. One that fails changes nothing, so it is not
+ * kept. */
+static bool log_addition(void *user, const reel_record *call) {
+    logger *self = user;
+    webgl_session *session = self->session;
+    const webgl_errors errors = session->context->errors;
+    addition added = {self->found->log.count, *call};
+    added.record.call = self->frame_end->call;
+    added.record.frame = self->frame_end->frame;
+    added.record.context = session->context->id;
+    if (self->failure.status != REEL_OK ||
+        reel_replayer_execute(self->replayer, &added.record, NULL, &self->failure) != REEL_OK) {
+        return false;
+    }
+    session->context->errors = errors;
+    log_entry entry = entry_of(session, call->function);
+    /* Its one draw is known to cover its target. */
+    for (uint32_t i = 0; i < entry.slot_count; i++) {
+        slot_access *slot = &BYTES_ITEMS(&session->access.slots, slot_access)[i];
+        slot->mode = slot->mode == ACCESS_PAINT ? ACCESS_WRITE : slot->mode;
+    }
+    /* An upload weighs as a draw does, so that a selection rather proves that it is not needed. */
+    entry.is_draw |= call->function->flags & REEL_FLAG_UPLOAD;
+    bool is_added =
+        !session->access.slots.failed && bytes_append(&self->storage->additions, &added, sizeof added);
+    self->failure.status = is_added ? access_log_add(&self->found->log, &entry, &self->failure)
+                                    : error_out_of_memory(&self->failure);
+    return !session->effect.error;
+}
+
+static reel_status log_contents(logger *self, const reel_record *frame_end, reel_error *error) {
+    const bytes *contents = &self->storage->contents;
+    uint32_t current = self->session->context ? self->session->context->id : 0;
+    self->frame_end = frame_end;
+    for (; self->next_contents < BYTES_COUNT(contents, stored_contents); self->next_contents++) {
+        const stored_contents *stored = &BYTES_ITEMS(contents, stored_contents)[self->next_contents];
+        if (stored->place.frame != frame_end->frame + 1) {
+            break;
+        }
+        webgl_context *context = webgl_use_context(self->session, stored->context);
+        if (context && !context->is_lost) {
+            contents_restore(&(restorer){context, &self->storage->last_id, log_addition, self}, stored);
         }
     }
-    return 0;
+    webgl_use_context(self->session, current);
+    return error_copy(error, &self->failure);
+}
+
+/* Adds to the last call's account that it reads all that drawing has left in objects and canvases. */
+static void read_all_contents(webgl_session *session) {
+    const map *const owners[] = {&session->objects, &session->contexts};
+    for (size_t i = 0; i < COUNT_OF(owners); i++) {
+        size_t cursor = 0;
+        for (const map_entry *owner; (owner = map_next(owners[i], &cursor));) {
+            access_add(&session->access, ACCESS_READ, (uint32_t)owner->key, SLOT_CONTENT, SLOT_EVERY);
+            access_add(&session->access, ACCESS_READ, (uint32_t)owner->key, SLOT_RESULT, 0);
+        }
+    }
 }
 
 static reel_status log_record(void *user, const reel_record *record, const reel_effect *effect,
                               reel_error *error) {
     logger *self = user;
-    const webgl_access *access = &self->session->access;
-    log_entry entry = {
-        .slots = BYTES_ITEMS(&access->slots, slot_access),
-        .slot_count = (uint32_t)BYTES_COUNT(&access->slots, slot_access),
-        .is_wanted = is_wanted_in_itself(self->desc, record),
-        .is_draw = record->function->flags & REEL_FLAG_DRAW || record->function->opcode == REEL_OP_standIn,
-        .areas = BYTES_ITEMS(&access->areas, webgl_rectangle),
-    };
-    if (entry.is_draw) {
-        entry.painter = painter_of(self->session->context, &entry);
+    const reel_function *function = record->function;
+    dry_run *found = self->found;
+    bool is_wanted = is_wanted_in_itself(self->desc, record);
+    if (is_wanted && self->goal == TRIM_FOR_STATE && self->frames_read != record->frame + 1) {
+        self->frames_read = record->frame + 1;
+        read_all_contents(self->session);
     }
+    log_entry entry = entry_of(self->session, function);
+    entry.is_wanted = is_wanted;
+    entry.is_seen = is_wanted && entry.is_draw && self->goal != TRIM_FOR_FRAMES;
     if (self->desc->drop_redundant && effect->redundant && !effect->error && !effect->optional_error) {
-        self->found->redundant_calls += entry.is_wanted;
+        found->redundant_calls += entry.is_wanted;
         entry = (log_entry){0};
     }
-    self->found->wanted_draws += entry.is_draw && entry.is_wanted;
-    if (access->slots.failed || (self->desc->draws && !keep_to_chosen_draws(self, &entry)) ||
-        !follow_errors(self, record, &entry.is_wanted)) {
+    found->wanted_draws += entry.is_draw && entry.is_wanted;
+    if (function->flags & REEL_FLAG_CREATE || function->opcode == REEL_OP_createContext) {
+        found->last_id = MAX(found->last_id, MAX((uint32_t)record->result.integer, record->context));
+    }
+    if (self->session->access.slots.failed || (self->desc->draws && !keep_to_chosen_draws(self, &entry)) ||
+        !pending_errors_follow(&self->errors, self->session, record, &entry.is_wanted)) {
         return error_out_of_memory(error);
     }
-    return access_log_add(&self->found->log, &entry, error);
+    reel_status status = access_log_add(&found->log, &entry, error);
+    return status == REEL_OK && entry.ends_frame && self->storage ? log_contents(self, record, error) : status;
 }
 
-reel_status trim_dry_run(const reel_trim_desc *desc, dry_run *found, reel_error *error) {
-    *found = (dry_run){0};
-    reel_replayer *replayer;
-    reel_status status = reel_replayer_create(&(reel_replayer_desc){.no_gl = true}, &replayer, error);
+reel_status trim_dry_run(const reel_trim_desc *desc, trim_goal goal, trim_storage *storage, dry_run *found,
+                         reel_error *error) {
+    *found = (dry_run){.log.has_chosen_draws = desc->draws != NULL};
+    logger self = {desc, goal, found, .storage = storage};
+    reel_status status = reel_replayer_create(&(reel_replayer_desc){.no_gl = true}, &self.replayer, error);
     if (status != REEL_OK) {
         return status;
     }
-    logger self = {.desc = desc, .found = found, .session = replayer->session};
-    found->log.has_chosen_draws = desc->draws != NULL;
+    self.session = self.replayer->session;
     self.session->lists_access = true;
     reel_play_desc play = {
         .path = desc->path,
         .name = desc->path,
-        .replayer = replayer,
+        .replayer = self.replayer,
         .frames = desc->frames,
         .user = &self,
         .after = log_record,
@@ -180,9 +185,9 @@ reel_status trim_dry_run(const reel_trim_desc *desc, dry_run *found, reel_error 
         .damage = &found->damage,
     };
     status = reel_play(&play, error);
-    reel_replayer_destroy(replayer);
-    map_free(&self.origins);
+    status = status == REEL_END ? REEL_OK : status;
+    reel_replayer_destroy(self.replayer);
+    pending_errors_free(&self.errors);
     map_free(&self.claims.owners);
-    arena_free(&self.pool);
-    return status == REEL_END ? REEL_OK : status;
+    return status;
 }

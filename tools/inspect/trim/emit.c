@@ -1,4 +1,5 @@
 /* Reads a trace again, and passes on the selected records with the events that make them a trace. */
+#include "container/reader.h"
 #include "inspect/trim/passes.h"
 
 #include <glreel/play.h>
@@ -10,7 +11,12 @@ typedef struct emitter {
     const selection *chosen;
     trim_receiver *receive;
     void *user;
-    uint64_t index;   /* Of the next record. */
+    reel_reader *reader;
+    uint64_t index;     /* Of the next record. */
+    uint64_t next_kept; /* As it was at the end of some frame. */
+    size_t starts_ahead;
+    const frame_start *sought; /* While the reader is on its way there. */
+    size_t next_addition;
     uint32_t context; /* The current one in the output. */
     bool kept_last_call;
     bool is_in_chosen_run;
@@ -28,19 +34,25 @@ static reel_status add_event(emitter *out, const reel_record *before, reel_opcod
     return out->receive(out->user, UINT64_MAX, &event, error);
 }
 
+trim_note trim_note_of(uint64_t frame, uint64_t call) {
+    trim_note note;
+    snprintf(note.text, sizeof note.text, "frame %" PRIu64 " of the original starts here, at its call %" PRIu64,
+             frame, call);
+    return note;
+}
+
 /* Marks where the calls from other frames end. */
 static reel_status add_note(emitter *out, const reel_record *record, reel_error *error) {
-    char text[96];
-    int length =
-        snprintf(text, sizeof text, "frame %" PRIu64 " of the original starts here, at its call %" PRIu64,
-                 record->frame, record->call);
-    return add_event(out, record, REEL_OP_note, value_bytes(REEL_TYPE_STRING, text, (size_t)length), error);
+    trim_note usual = trim_note_of(record->frame, record->call);
+    const char *text = out->desc->note ? out->desc->note : usual.text;
+    reel_value note = value_bytes(REEL_TYPE_STRING, text, strlen(text));
+    return *text ? add_event(out, record, REEL_OP_note, note, error) : REEL_OK;
 }
 
 static bool needs_context(reel_opcode opcode) {
     return opcode != REEL_OP_page && opcode != REEL_OP_endFrame && opcode != REEL_OP_release &&
            opcode != REEL_OP_note && opcode != REEL_OP_recorderTime && opcode != REEL_OP_pageFailed &&
-           opcode != REEL_OP_unrecorded && opcode != REEL_OP_pageTime;
+           opcode != REEL_OP_unrecorded;
 }
 
 static reel_status emit_record(emitter *out, uint64_t index, const reel_record *record, reel_error *error) {
@@ -70,11 +82,44 @@ static reel_status emit_record(emitter *out, uint64_t index, const reel_record *
     return out->receive(out->user, index, record, error);
 }
 
-static reel_status consider(void *user, const reel_record *record, reel_error *error) {
-    emitter *out = user;
+/* Passes on the additions that come next, and forgets those that a seek went past. */
+static reel_status emit_additions(emitter *out, reel_error *error) {
+    const bytes *additions = out->chosen->additions;
+    reel_status status = REEL_OK;
+    for (; status == REEL_OK && additions && out->next_addition < BYTES_COUNT(additions, addition);
+         out->next_addition++) {
+        const addition *added = &BYTES_ITEMS(additions, addition)[out->next_addition];
+        if (added->index > out->index) {
+            break;
+        }
+        if (added->index == out->index && selection_has(out->chosen, out->index++)) {
+            status = emit_record(out, added->index, &added->record, error);
+        }
+    }
+    return status;
+}
+
+/* At the end of a frame: seeks when the next kept record is far off. */
+static reel_status skip_ahead(emitter *out, reel_error *error) {
+    const frame_start *starts = BYTES_ITEMS(&out->chosen->frame_starts, frame_start);
+    if (out->next_kept < out->index) {
+        out->next_kept = selection_next(out->chosen, out->index);
+    }
+    const frame_start *nearest = NULL;
+    while (out->starts_ahead > 0 && starts[out->starts_ahead - 1].index <= out->next_kept) {
+        nearest = &starts[--out->starts_ahead];
+    }
+    if (!nearest || nearest->index < out->index + SELECTION_SEEK_STEP) {
+        return REEL_OK;
+    }
+    out->sought = nearest;
+    out->kept_last_call = out->is_in_chosen_run = false;
+    return reel_reader_seek_frame(out->reader, nearest->frame, error);
+}
+
+static reel_status take(emitter *out, const reel_record *record, reel_error *error) {
     uint64_t index = out->index++;
     bool is_kept = selection_has(out->chosen, index);
-    reel_opcode opcode = record->function->opcode;
     reel_status status = REEL_OK;
     bool is_chosen = trim_is_chosen(out->desc, record);
     if (is_chosen && !out->is_in_chosen_run && record->frame > 0) {
@@ -84,24 +129,49 @@ static reel_status consider(void *user, const reel_record *record, reel_error *e
     if (!(record->function->flags & REEL_FLAG_EVENT)) {
         out->kept_last_call = is_kept;
     }
-    if (status == REEL_OK && (opcode == REEL_OP_errors ? out->kept_last_call : is_kept)) {
-        status = emit_record(out, index, record, error);
+    bool is_errors = record->function->opcode == REEL_OP_errors;
+    return status == REEL_OK && (is_errors ? out->kept_last_call : is_kept)
+               ? emit_record(out, index, record, error)
+               : status;
+}
+
+static reel_status consider(void *user, const reel_record *record, reel_error *error) {
+    emitter *out = user;
+    bool ends_frame = record->function->opcode == REEL_OP_endFrame;
+    if (out->sought && (!ends_frame || record->frame + 1 != out->sought->frame)) {
+        return REEL_OK;
     }
-    if (opcode == REEL_OP_endFrame) {
+    reel_status status = out->sought ? REEL_OK : take(out, record, error);
+    out->index = out->sought ? out->sought->index : out->index;
+    out->sought = NULL;
+    if (status == REEL_OK && ends_frame) {
         out->frame_start = (uint64_t)record->args[0].integer;
+        status = emit_additions(out, error);
     }
-    return status == REEL_OK && out->index == out->chosen->count ? REEL_END : status;
+    if (status == REEL_OK && out->index >= out->chosen->count) {
+        return REEL_END;
+    }
+    if (status == REEL_OK && ends_frame) {
+        status = skip_ahead(out, error);
+    }
+    /* The images and arrays of a record that is left out need not be unpacked. */
+    out->reader->skip_payloads =
+        status != REEL_OK || out->sought || !(out->kept_last_call || selection_has(out->chosen, out->index));
+    return status;
 }
 
 reel_status trim_emit(const reel_trim_desc *desc, const selection *chosen, const char *activity,
                       trim_receiver *receive, void *user, reel_error *error) {
-    emitter out = {desc, chosen, receive, user};
-    reel_play_desc play = {.path = desc->path,
+    emitter out = {desc, chosen, receive, user,
+                   .starts_ahead = BYTES_COUNT(&chosen->frame_starts, frame_start)};
+    reel_status status = reel_reader_open(&(reel_reader_desc){.path = desc->path}, &out.reader, error);
+    reel_play_desc play = {.reader = out.reader,
                            .user = &out,
                            .before = consider,
                            .progress = desc->progress,
                            .activity = activity};
-    reel_status status = chosen->count ? reel_play(&play, error) : REEL_OK;
+    status = status == REEL_OK && chosen->count ? reel_play(&play, error) : status;
+    reel_reader_destroy(out.reader);
     return status == REEL_END ? reel_error_set(error, REEL_ERROR_IO,
                                                "%s: the file changed while it was being trimmed", desc->path)
                               : status;

@@ -1,4 +1,4 @@
-/* Puts the passes of a trim together: the dry run, the selection, its trials on a driver, and writing. */
+/* Puts the passes of a trim together: the selection, and the writing of it. */
 #include "base/file.h"
 #include "base/json_writer.h"
 #include "inspect/trim/chosen_draws.h"
@@ -7,43 +7,21 @@
 
 #include <glreel/trace.h>
 
-/* Each trial replays what is selected. After this many, nothing is assumed. */
-enum {
-    MOST_TRIALS = 8
-};
-
 typedef struct trim_output {
     const reel_trim_desc *desc;
+    const selection *chosen;
+    size_t next_addition;
     picture_adder pictures;
     reel_trim_result *result;
 } trim_output;
 
-/* Replaces the selection with a smaller one, if there is one whose assumptions all hold on the driver. */
-static reel_status select_fewer_draws(const reel_trim_desc *desc, access_log *log, selection *chosen,
-                                      reel_trim_result *result, reel_error *error) {
-    map doubted = {0};
-    reel_status status = REEL_OK;
-    bool is_done = false;
-    for (int trial = 0; !is_done && trial < MOST_TRIALS; trial++) {
-        selection hopeful;
-        status = selection_make(&hopeful, log, &doubted, error);
-        size_t known_doubts = doubted.count;
-        is_done = status != REEL_OK || hopeful.setup_draws >= chosen->setup_draws;
-        if (!is_done) {
-            result->needed_driver = !desc->driver || desc->driver->no_gl ||
-                                    trim_try_assumptions(desc, &hopeful, &doubted, NULL) != REEL_OK;
-            is_done = result->needed_driver;
-        }
-        if (!is_done && doubted.count == known_doubts) {
-            selection larger = *chosen;
-            *chosen = hopeful;
-            hopeful = larger;
-            is_done = true;
-        }
-        selection_free(&hopeful);
+static bool is_added(trim_output *out, uint64_t index) {
+    const bytes *additions = out->chosen->additions;
+    size_t count = additions ? BYTES_COUNT(additions, addition) : 0;
+    while (out->next_addition < count && BYTES_ITEMS(additions, addition)[out->next_addition].index < index) {
+        out->next_addition++;
     }
-    map_free(&doubted);
-    return status;
+    return out->next_addition < count && BYTES_ITEMS(additions, addition)[out->next_addition].index == index;
 }
 
 static reel_status write_record(void *user, uint64_t index, const reel_record *record, reel_error *error) {
@@ -53,11 +31,11 @@ static reel_status write_record(void *user, uint64_t index, const reel_record *r
     renumbered.call = result->calls;
     renumbered.frame = result->frames;
     if (!(record->function->flags & REEL_FLAG_EVENT)) {
+        if (out->desc->kept) {
+            out->desc->kept(out->desc->user, is_added(out, index) ? UINT64_MAX : record->call);
+        }
         result->calls++;
         result->setup_calls += !trim_is_chosen(out->desc, record);
-        if (out->desc->kept) {
-            out->desc->kept(out->desc->user, index == UINT64_MAX ? UINT64_MAX : record->call);
-        }
     }
     if (record->function->flags & REEL_FLAG_DRAW) {
         bool is_chosen = trim_is_chosen(out->desc, record);
@@ -69,31 +47,9 @@ static reel_status write_record(void *user, uint64_t index, const reel_record *r
     return picture_adder_add(&out->pictures, &renumbered, error);
 }
 
-reel_status trim_select(const reel_trim_desc *desc, selection *chosen, reel_trim_result *result,
-                        reel_error *error) {
-    *chosen = (selection){0};
-    dry_run found;
-    reel_status status = trim_dry_run(desc, &found, error);
-    if (status == REEL_OK && desc->draws && desc->draws->count && !found.wanted_draws &&
-        found.damage.status == REEL_OK) {
-        status = reel_error_set(error, REEL_ERROR_ARGUMENT,
-                                "%s: none of the chosen calls is a draw of the chosen frames", desc->path);
-    }
-    if (status == REEL_OK) {
-        status = selection_make(chosen, &found.log, NULL, error);
-    }
-    if (status == REEL_OK && chosen->setup_draws > 0) {
-        status = select_fewer_draws(desc, &found.log, chosen, result, error);
-    }
-    result->damage = found.damage;
-    result->redundant_calls = found.redundant_calls;
-    access_log_free(&found.log);
-    return status;
-}
-
 static reel_status write_selection(const reel_trim_desc *desc, const selection *chosen, const reel_sink *sink,
                                    reel_trim_result *result, reel_error *error) {
-    trim_output out = {desc, {.sink = sink}, result};
+    trim_output out = {desc, chosen, .pictures.sink = sink, .result = result};
     if (desc->add_pictures && desc->driver) {
         picture_adder_start(&out.pictures, desc->driver);
     }
@@ -127,18 +83,14 @@ static reel_status copy_unrecorded(const char *path, const reel_sink *sink, reel
     return status;
 }
 
-static reel_status trim_frames(const reel_trim_desc *desc, const reel_sink *sink, reel_trim_result *result,
-                               reel_error *error) {
-    reel_trim_result counts = {0};
-    selection chosen;
-    reel_status status = trim_select(desc, &chosen, &counts, error);
-    if (status == REEL_OK) {
-        status = write_selection(desc, &chosen, sink, &counts, error);
-    }
-    bool is_cut = counts.damage.status == REEL_ERROR_INCOMPLETE;
-    if (status == REEL_OK && is_cut && counts.frames == 0) {
+/* `counts` has what the selection found. */
+static reel_status write_trace(const reel_trim_desc *desc, const selection *chosen, const reel_sink *sink,
+                               reel_trim_result *counts, reel_error *error) {
+    reel_status status = write_selection(desc, chosen, sink, counts, error);
+    bool is_cut = counts->damage.status == REEL_ERROR_INCOMPLETE;
+    if (status == REEL_OK && is_cut && counts->frames == 0) {
         status = reel_error_set(error, REEL_ERROR_FORMAT,
-                                "%s; no chosen frame is whole, so nothing is written", counts.damage.message);
+                                "%s; no chosen frame is whole, so nothing is written", counts->damage.message);
     }
     if (status == REEL_OK) {
         status = copy_unrecorded(desc->path, sink, error);
@@ -147,10 +99,28 @@ static reel_status trim_frames(const reel_trim_desc *desc, const reel_sink *sink
         status = sink->close(sink->user, is_cut ? "the trace that it was trimmed from is incomplete" : NULL,
                              error);
     }
+    return status;
+}
+
+reel_status trim_write(const reel_trim_desc *desc, const selection *chosen, const reel_sink *sink,
+                       reel_error *error) {
+    return write_trace(desc, chosen, sink, &(reel_trim_result){0}, error);
+}
+
+static reel_status trim_frames(const reel_trim_desc *desc, const reel_sink *sink, reel_trim_result *result,
+                               reel_error *error) {
+    reel_trim_result counts = {0};
+    selection chosen;
+    trim_storage storage;
+    reel_status status = trim_select_smallest(desc, &chosen, &storage, &counts, error);
+    if (status == REEL_OK) {
+        status = write_trace(desc, &chosen, sink, &counts, error);
+    }
     if (result) {
         *result = counts;
     }
     selection_free(&chosen);
+    trim_storage_free(&storage);
     return status;
 }
 
@@ -183,6 +153,10 @@ void reel_trim_write_json(const reel_trim_result *result, const char *input, con
     json_integer(&json, "input_draws", (int64_t)result->input_draws);
     json_integer(&json, "setup_calls", (int64_t)result->setup_calls);
     json_integer(&json, "setup_draws", (int64_t)result->setup_draws);
+    json_integer(&json, "covered_images", (int64_t)result->covered_images);
+    json_integer(&json, "stored_images", (int64_t)result->stored_images);
+    json_integer(&json, "stored_buffers", (int64_t)result->stored_buffers);
+    json_bool(&json, "has_long_past", result->has_long_past);
     json_integer(&json, "redundant_calls", (int64_t)result->redundant_calls);
     json_integer(&json, "added_pictures", (int64_t)result->added_pictures);
     json_integer(&json, "bytes", (int64_t)file_size(output));
