@@ -109,7 +109,9 @@ Test(trim_cover, a_replay_needs_only_the_earlier_draws_of_its_goal) {
     script_close(&page.trace);
     cr_assert_eq(draws_needed_for(&page, TRIM_FOR_FRAMES), 0);
     cr_assert_eq(draws_needed_for(&page, TRIM_FOR_DRAWS), 2);
-    cr_assert_eq(draws_needed_for(&page, TRIM_FOR_STATE), 2);
+
+    /* The frame begins with the canvas as the one before left it. */
+    cr_assert_eq(draws_needed_for(&page, TRIM_FOR_STATE), 3);
 }
 
 Test(trim_cover, the_state_needs_even_an_image_that_no_frame_shows) {

@@ -54,14 +54,13 @@ typedef struct reel_trim_result {
     reel_error driver_failure; /* The reason for that, if it is the driver. */
     bool needed_driver; /* The result might be smaller with a driver, but none was given or it failed. */
     reel_error damage;  /* REEL_ERROR_INCOMPLETE when the trace ended before the chosen frames did. */
-    uint64_t draws;     /* All that were written. */
-    uint64_t
-        input_draws; /* With `draws`: those of the chosen frames that are kept only for what they make. */
+
+    uint64_t draws;          /* All that were written. */
+    uint64_t input_draws;    /* With `draws`: others of the chosen frames, which the chosen ones need. */
     uint64_t covered_images; /* Draws were proved to cover them, so their past is left out. */
     uint64_t stored_images;  /* Their pixels come from the driver. */
     uint64_t stored_buffers;
-    uint32_t has_long_past; /* Draws of more frames than `history` are kept, as their result could not be
-                               stored. */
+    uint32_t has_long_past; /* Draws of more frames than `history` are kept, and not stored. */
     uint64_t reserved[2];
 } reel_trim_result;
 

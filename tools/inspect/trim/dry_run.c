@@ -160,7 +160,8 @@ static reel_status log_record(void *user, const reel_record *record, const reel_
         return error_out_of_memory(error);
     }
     reel_status status = access_log_add(&found->log, &entry, error);
-    return status == REEL_OK && entry.ends_frame && self->storage ? log_contents(self, record, error) : status;
+    return status == REEL_OK && entry.ends_frame && self->storage ? log_contents(self, record, error)
+                                                                  : status;
 }
 
 reel_status trim_dry_run(const reel_trim_desc *desc, trim_goal goal, trim_storage *storage, dry_run *found,

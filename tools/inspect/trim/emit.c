@@ -36,8 +36,8 @@ static reel_status add_event(emitter *out, const reel_record *before, reel_opcod
 
 trim_note trim_note_of(uint64_t frame, uint64_t call) {
     trim_note note;
-    snprintf(note.text, sizeof note.text, "frame %" PRIu64 " of the original starts here, at its call %" PRIu64,
-             frame, call);
+    snprintf(note.text, sizeof note.text,
+             "frame %" PRIu64 " of the original starts here, at its call %" PRIu64, frame, call);
     return note;
 }
 

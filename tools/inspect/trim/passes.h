@@ -19,7 +19,7 @@ typedef struct trim_storage {
 } trim_storage;
 
 typedef struct dry_run {
-    access_log log;   /* An entry for each record up to the end of the last chosen frame. */
+    access_log log; /* An entry for each record up to the end of the last chosen frame. */
     uint64_t redundant_calls;
     uint64_t wanted_draws;
     uint32_t last_id;  /* The highest that an object or a context got. */
@@ -38,11 +38,12 @@ reel_status trim_dry_run(const reel_trim_desc *desc, trim_goal goal, trim_storag
                          reel_error *error);
 
 /*
- * Finds the trace's own records that the goal needs, to be replayed once: cover is proved only where that costs
- * less than it saves. `damage` is as for reel_play, and may be NULL. Free the selection after a failure too.
+ * Finds the trace's own records that the goal needs, to be replayed once: cover is proved only where that
+ * costs less than it saves. `damage` is as for reel_play, and may be NULL. Free the selection after a failure
+ * too.
  */
-reel_status trim_find_needed(const reel_trim_desc *desc, trim_goal goal, selection *chosen, reel_error *damage,
-                             reel_error *error);
+reel_status trim_find_needed(const reel_trim_desc *desc, trim_goal goal, selection *chosen,
+                             reel_error *damage, reel_error *error);
 
 /* The same for TRIM_FOR_DRAWS, noting what it found in `result`. */
 reel_status trim_select(const reel_trim_desc *desc, selection *chosen, reel_trim_result *result,

@@ -102,8 +102,8 @@ static reel_status select_for(const reel_trim_desc *desc, trim_goal goal, select
     return status;
 }
 
-reel_status trim_find_needed(const reel_trim_desc *desc, trim_goal goal, selection *chosen, reel_error *damage,
-                             reel_error *error) {
+reel_status trim_find_needed(const reel_trim_desc *desc, trim_goal goal, selection *chosen,
+                             reel_error *damage, reel_error *error) {
     reel_trim_result result = {0};
     reel_status status = select_for(desc, goal, chosen, &result, error);
     if (damage) {

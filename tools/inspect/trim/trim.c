@@ -89,8 +89,9 @@ static reel_status write_trace(const reel_trim_desc *desc, const selection *chos
     reel_status status = write_selection(desc, chosen, sink, counts, error);
     bool is_cut = counts->damage.status == REEL_ERROR_INCOMPLETE;
     if (status == REEL_OK && is_cut && counts->frames == 0) {
-        status = reel_error_set(error, REEL_ERROR_FORMAT,
-                                "%s; no chosen frame is whole, so nothing is written", counts->damage.message);
+        status =
+            reel_error_set(error, REEL_ERROR_FORMAT, "%s; no chosen frame is whole, so nothing is written",
+                           counts->damage.message);
     }
     if (status == REEL_OK) {
         status = copy_unrecorded(desc->path, sink, error);
