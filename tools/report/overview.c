@@ -76,7 +76,7 @@ static void take_counts(overview *self, const reel_analysis_summary *summary) {
         frame_outline *frame = &BYTES_ITEMS(&self->frames, frame_outline)[i];
         const frame_time *time = times_find(self->times, i);
         frame->metrics[METRIC_MICROSECONDS] =
-            time ? (uint64_t)fmin(round(1000.0 * times_sum(time->parts)), MAX_MICROSECONDS) : 0;
+            time ? (uint64_t)fmin(round(1000 * times_total(time)), MAX_MICROSECONDS) : 0;
         frame->metrics[METRIC_CALLS] = counts->calls;
         frame->metrics[METRIC_DRAWS] = counts->draws;
         frame->metrics[METRIC_PRIMITIVES] = counts->primitives;

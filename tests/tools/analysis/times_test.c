@@ -78,6 +78,26 @@ Test(times, a_stall_just_after_heavy_draws_stays_the_scripts) {
     expect_slow(1, 10, 10, REEL_CAUSE_DRAWS, 76);
 }
 
+Test(times, a_frame_that_links_keeps_its_waits_from_heavy_neighbours) {
+    add_frames(FRAMES, true, 1);
+    frame(19)->replayed[REEL_CAUSE_DRAWS] += 6;
+    frame(20)->links = 1;
+    frame(20)->replayed[REEL_CAUSE_COMPILES] = 4;
+    frame(21)->recorded[REEL_CAUSE_OTHER] += 100;
+    judge(1);
+    expect_slow(0, 20, 20, REEL_CAUSE_COMPILES, 116);
+}
+
+Test(times, noise_in_the_replay_does_not_choose_among_equal_frames) {
+    add_frames(FRAMES, true, 4);
+    for (size_t i = 0; i < 3; i++) {
+        frame(10 + i)->replayed[REEL_CAUSE_DRAWS] += 48 + 2 * (float)i;
+    }
+    judge(1);
+    expect_slow(0, 10, 12, REEL_CAUSE_DRAWS, 66);
+    cr_expect_eq(times.result.slowest[0].frame, 10);
+}
+
 Test(times, the_recorders_own_time_makes_no_frame_slow) {
     add_frames(FRAMES, true, 4);
     frame(30)->recorder = 500;
@@ -120,14 +140,14 @@ Test(times, a_long_run_is_one_entry_and_the_list_has_an_end) {
 
 Test(times, an_old_trace_gets_the_likeliest_causes_and_its_pauses_are_left_out) {
     add_frames(FRAMES, false, 4);
-    frame(10)->links = 1;
-    frame(10)->recorded[REEL_CAUSE_OTHER] = 3000;
+    frame(12)->links = 1;
+    frame(12)->recorded[REEL_CAUSE_OTHER] = 3000;
     frame(20)->uploaded_bytes = 8000000;
     frame(20)->recorded[REEL_CAUSE_OTHER] = 300;
     frame(30)->recorded[REEL_CAUSE_OTHER] = 200;
     frame(40)->recorded[REEL_CAUSE_OTHER] = 60000;
     judge(3);
-    expect_slow(0, 10, 10, REEL_CAUSE_COMPILES, 3000);
+    expect_slow(0, 12, 12, REEL_CAUSE_COMPILES, 3000);
     expect_slow(1, 20, 20, REEL_CAUSE_UPLOADS, 300);
     expect_slow(2, 30, 30, REEL_CAUSE_SCRIPT, 200);
 }

@@ -16,6 +16,7 @@ enum {
     LEAST_DELAY_MILLISECONDS = 8,
     PAUSE_MILLISECONDS = 2000, /* In a trace that does not say when the page rested. */
     MOST_SCRIPT_FACTOR = 8,    /* A busy thread is a burst's doing up to so many times its replay. */
+    NOISE_FACTOR = 4,          /* A replay's time can be off by its size over this. */
     RUN_FACTOR = 4,            /* A run is its frames whose delay is within this factor of the longest. */
 };
 
@@ -64,7 +65,10 @@ static float burst_work(const judge *self, const frame_time *frame) {
     for (reel_time_cause cause = 0; cause < REEL_CAUSE_COUNT; cause++) {
         work += extra_work(self, frame, cause);
     }
-    return work >= fmaxf(times_sum(self->usual.replayed) / 2, LEAST_BURST_MILLISECONDS) ? work : 0;
+    /* The driver's cache can make light work of a compile that was heavy in the recording. */
+    float least =
+        times_loads(frame) ? 0 : fmaxf(times_sum(self->usual.replayed) / 2, LEAST_BURST_MILLISECONDS);
+    return work >= least ? work : 0;
 }
 
 static float take_excess(float *time, float usual, float most) {
@@ -86,10 +90,12 @@ static void explain_burst(const judge *self, frame_time *first, frame_time *end,
     const float *usual = self->usual.recorded;
     float work = 0;
     float heaviest = 0;
+    float lightest = INFINITY;
     float timed = 0; /* What the shim has put down to compiles and uploads itself. */
     for (const frame_time *frame = first; frame < end; frame++) {
         work += burst_work(self, frame);
         heaviest = fmaxf(heaviest, burst_work(self, frame));
+        lightest = fminf(lightest, burst_work(self, frame));
         timed += excess(frame->recorded[REEL_CAUSE_COMPILES], usual[REEL_CAUSE_COMPILES]) +
                  excess(frame->recorded[REEL_CAUSE_UPLOADS], usual[REEL_CAUSE_UPLOADS]);
     }
@@ -105,19 +111,28 @@ static void explain_burst(const judge *self, frame_time *first, frame_time *end,
         waited += take_excess(&frame->parts[REEL_CAUSE_SCRIPT], usual[REEL_CAUSE_SCRIPT],
                               fminf(reach, MOST_SCRIPT_FACTOR) * heaviest);
     }
+    /* Frames that differ by no more than noise get equal shares, so that each run names the same one. */
+    bool is_even = heaviest - lightest <= heaviest / NOISE_FACTOR;
     for (frame_time *frame = first; frame < end; frame++) {
+        float frame_work = is_even ? work / (float)(end - first) : burst_work(self, frame);
         for (reel_time_cause cause = 0; cause < REEL_CAUSE_COUNT; cause++) {
-            float own = extra_work(self, frame, cause);
+            float own = frame_work * (extra_work(self, frame, cause) / burst_work(self, frame));
             frame->parts[cause] = fmaxf(frame->parts[cause] + waited * own / work, scale * own);
         }
     }
+}
+
+/* A frame that loads is a burst of its own, so that its waits do not go to the frames around it. */
+static bool joins_burst(const judge *self, const frame_time *first, const frame_time *frame) {
+    return burst_work(self, frame) > 0 &&
+           (frame == first || (frame - first < LONGEST_BURST && !times_loads(first) && !times_loads(frame)));
 }
 
 static void explain_bursts(const judge *self) {
     frame_time *all_end = times_at(self->times, 0) + times_count(self->times);
     for (frame_time *first = times_at(self->times, 0); first < all_end;) {
         frame_time *end = first;
-        while (end < all_end && end - first < LONGEST_BURST && burst_work(self, end) > 0) {
+        while (end < all_end && joins_burst(self, first, end)) {
             end++;
         }
         if (end == first) {
@@ -166,8 +181,8 @@ static void find_parts(const judge *self) {
     }
 }
 
-static float delay_of(const frame_times *times, const frame_time *frame) {
-    return times_sum(frame->parts) - (float)times->result.usual_milliseconds;
+static double delay_of(const frame_times *times, const frame_time *frame) {
+    return times_total(frame) - times->result.usual_milliseconds;
 }
 
 static void mark_slow_frames(judge *self, bytes *values) {
@@ -208,13 +223,13 @@ static reel_slow_frame describe_run(const frame_times *times, size_t first, size
                             worst,
                             frame->cause,
                             frame->calls[frame->cause],
-                            times_sum(frame->parts),
+                            times_total(frame),
                             .recorded_milliseconds = times_sum(frame->recorded),
                             .replayed_milliseconds = frame->is_drawn ? times_sum(frame->replayed) : -1};
     for (size_t cause = 0; cause < REEL_CAUSE_COUNT; cause++) {
         slow.parts[cause] = frame->parts[cause];
     }
-    float least_delay = delay_of(times, frame) / RUN_FACTOR;
+    double least_delay = delay_of(times, frame) / RUN_FACTOR;
     while (slow.first_frame > first &&
            delay_of(times, times_at(times, slow.first_frame - 1)) >= least_delay) {
         slow.first_frame--;
@@ -267,7 +282,7 @@ bool times_judge(frame_times *times) {
     mark_slow_frames(&self, &values);
     rank_runs(times);
     for (size_t i = 0; i < times->result.late_load_count; i++) {
-        times->late_loads[i].milliseconds = times_sum(times_at(times, times->late_loads[i].frame)->parts);
+        times->late_loads[i].milliseconds = times_total(times_at(times, times->late_loads[i].frame));
     }
     bool is_whole = !values.failed;
     bytes_free(&values);

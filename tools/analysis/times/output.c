@@ -78,7 +78,7 @@ void times_write_json(json_writer *json, const reel_frame_times *result) {
 }
 
 void times_write_frame(json_writer *json, const frame_time *frame) {
-    write_time(json, "ms", frame ? times_sum(frame->parts) : -1);
+    write_time(json, "ms", frame ? times_total(frame) : -1);
     json_string(json, "cause", frame && frame->is_slow ? time_cause_names[frame->cause] : NULL);
     json_bool(json, "loading", frame && frame->is_loading);
 }

@@ -3,11 +3,10 @@
 #include "analysis/times/times.h"
 #include "analysis/times/usual.h"
 
-#include <math.h>
-
 enum {
     BIG_UPLOAD_BYTES = 1000000,
     BIG_UPLOAD_FACTOR = 4, /* Times a usual frame's uploads. */
+    STEADY_FRAMES = 8,
 };
 
 static float milliseconds_of(const reel_value *microseconds) {
@@ -109,17 +108,13 @@ bool times_add(frame_times *self, const webgl_session *session, const reel_recor
     return true;
 }
 
-static bool loads(const frame_time *frame) {
-    return frame->compiles || frame->links || frame->has_big_upload;
-}
-
 /* Play has begun once a few frames in a row draw about as much as is usual, and load nothing. */
 static size_t find_start_of_play(const frame_times *self, float usual_draws) {
     size_t steady = 0;
     for (size_t i = 1; i < times_count(self); i++) {
         const frame_time *frame = times_at(self, i);
-        steady = !loads(frame) && (float)frame->draws >= usual_draws / 2 ? steady + 1 : 0;
-        if (steady == QUEUED_FRAMES) {
+        steady = !times_loads(frame) && (float)frame->draws >= usual_draws / 2 ? steady + 1 : 0;
+        if (steady == STEADY_FRAMES) {
             return i + 1;
         }
     }
@@ -132,7 +127,7 @@ static void mark_loading(frame_times *self, size_t start_of_play) {
     size_t last_load = 0;
     for (size_t i = 0; i < times_count(self); i++) {
         frame_time *frame = times_at(self, i);
-        last_load = i < start_of_play && loads(frame) ? i : last_load;
+        last_load = i < start_of_play && times_loads(frame) ? i : last_load;
         frame->is_loading = i <= last_load + QUEUED_FRAMES;
         self->result.loading_frames += frame->is_loading && frame->is_chosen;
     }
@@ -143,7 +138,7 @@ static void list_late_loads(frame_times *self) {
     result->late_loads = self->late_loads;
     for (size_t i = 0; i < times_count(self); i++) {
         const frame_time *frame = times_at(self, i);
-        if (!frame->is_chosen || frame->is_loading || !loads(frame)) {
+        if (!frame->is_chosen || frame->is_loading || !times_loads(frame)) {
             continue;
         }
         result->late_load_frames++;

@@ -143,7 +143,7 @@ static void take_blit(webgl_context *context, const webgl_blit *blit) {
     }
 }
 
-static reel_time_cause cause_of(const reel_record *record) {
+static reel_time_cause cause_of(const frame_time *frame, const reel_record *record) {
     switch (record->function->opcode) {
     case REEL_OP_compileShader:
     case REEL_OP_linkProgram:
@@ -151,17 +151,21 @@ static reel_time_cause cause_of(const reel_record *record) {
     case REEL_OP_readPixels:
     case REEL_OP_getBufferSubData:
         return REEL_CAUSE_READS;
+    case REEL_OP_generateMipmap:
+    case REEL_OP_texStorage2D:
+    case REEL_OP_texStorage3D:
+        return REEL_CAUSE_UPLOADS;
     default:
-        return record->function->flags & REEL_FLAG_UPLOAD &&
-                       count_uploaded_bytes(record) >= LEAST_TIMED_UPLOAD
-                   ? REEL_CAUSE_UPLOADS
-                   : REEL_CAUSE_DRAWS;
+        break;
     }
+    bool is_timed_upload = record->function->flags & REEL_FLAG_UPLOAD &&
+                           (frame->has_big_upload || count_uploaded_bytes(record) >= LEAST_TIMED_UPLOAD);
+    return is_timed_upload ? REEL_CAUSE_UPLOADS : REEL_CAUSE_DRAWS;
 }
 
 static reel_status execute(void *user, const reel_record *record, reel_error *error) {
     timed_replay *self = user;
-    reel_time_cause cause = cause_of(record);
+    reel_time_cause cause = cause_of(self->frame, record);
     /* Each context that drew presents, and only the current one can be waited for. */
     bool ends_drawing = record->function->opcode == REEL_OP_present && self->frame->is_drawn;
     if (cause != REEL_CAUSE_DRAWS || ends_drawing) {

@@ -13,6 +13,8 @@
 #include <glreel/input.h>
 #include <glreel/slow_frames.h>
 
+#include <math.h>
+
 enum {
     QUEUED_FRAMES = 3,       /* A GPU may be so many frames behind the page. */
     LEAST_PLAYED_FRAMES = 5, /* With fewer, no frame is the usual one. */
@@ -81,6 +83,15 @@ static inline float times_sum(const float parts[REEL_CAUSE_COUNT]) {
         sum += parts[cause];
     }
     return sum;
+}
+
+/* The verdict's sum, to a microsecond, so that all who rank frames find the same ones equal. */
+static inline double times_total(const frame_time *frame) {
+    return round(1000.0 * times_sum(frame->parts)) / 1000;
+}
+
+static inline bool times_loads(const frame_time *frame) {
+    return frame->compiles || frame->links || frame->has_big_upload;
 }
 
 /* Takes each record of the trace, right after the session ran it. False when out of memory. */
