@@ -32,6 +32,7 @@ struct egl_connection {
     void *gles_library;
     EGLDisplay display;
     EGLConfig config;
+    const EGLint *robustness; /* The attribute and the value that ask this driver for it. */
 };
 
 typedef struct egl_connection egl_connection;
@@ -90,6 +91,18 @@ static const char *device_string(const egl_connection *egl, EGLDeviceEXT device,
     return text ? text : "";
 }
 
+/* A GPU need not tell of its render node, nor of any file. */
+static const char *device_label(const egl_connection *egl, EGLDeviceEXT device) {
+    const char *node = device_string(egl, device, EGL_DRM_RENDER_NODE_FILE_EXT);
+    const char *file = *node ? node : device_string(egl, device, EGL_DRM_DEVICE_FILE_EXT);
+    if (*file) {
+        return file;
+    }
+    return text_has_word(device_string(egl, device, EGL_EXTENSIONS), "EGL_MESA_device_software")
+               ? "(software)"
+               : "(no device file)";
+}
+
 static bool initialize(egl_connection *egl, EGLDisplay display) {
     egl->display = display;
     return display != EGL_NO_DISPLAY && egl->Initialize(display, NULL, NULL);
@@ -113,7 +126,7 @@ static reel_status open_chosen_device(egl_connection *egl, const char *wanted, r
             return reel_error_set(error, REEL_ERROR_IO, "cannot open EGL device %s (EGL error %#x)", wanted,
                                   egl->GetError());
         }
-        bytes_printf(&known, "%s%d %s", i ? ", " : "", i, *node ? node : "(software)");
+        bytes_printf(&known, "%s%d %s", i ? ", " : "", i, device_label(egl, devices[i]));
     }
     reel_error_set(error, REEL_ERROR_ARGUMENT, "there is no EGL device \"%s\"; this driver has: %s", wanted,
                    count ? bytes_text(&known) : "none");
@@ -169,9 +182,8 @@ void *driver_create_context(gles_driver *driver, reel_error *error) {
     EGLint attributes[8] = {EGL_CONTEXT_MAJOR_VERSION, driver->is_es2 ? 2 : 3};
     size_t count = 2;
     if (driver->is_robust) {
-        attributes[count++] =
-            driver->is_desktop ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS : EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT;
-        attributes[count++] = EGL_TRUE;
+        attributes[count++] = egl->robustness[0];
+        attributes[count++] = egl->robustness[1];
     }
     attributes[count] = EGL_NONE;
     egl->BindAPI(client_api(driver));
@@ -214,17 +226,27 @@ static reel_status load_functions(gles_driver *driver, reel_error *error) {
     return REEL_OK;
 }
 
+/* EGL 1.5 has one way to ask for robust access. Before it, each kind of GL had an extension of its own. */
+static void *create_most_robust_context(gles_driver *driver, reel_error *error) {
+    static const EGLint of_core[] = {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, EGL_TRUE};
+    static const EGLint of_es[] = {EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE};
+    static const EGLint of_desktop[] = {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR};
+    const EGLint *const ways[] = {driver->is_desktop ? of_desktop : of_es, of_core, NULL};
+    void *context = NULL;
+    for (size_t i = 0; !context && i < COUNT_OF(ways); i++) {
+        driver->egl->robustness = ways[i];
+        driver->is_robust = ways[i] != NULL;
+        context = driver_create_context(driver, error);
+    }
+    return context;
+}
+
 /* Learns what the driver offers from a context made for the purpose. */
 static reel_status probe(gles_driver *driver, reel_error *error) {
     if (choose_config(driver, error) != REEL_OK) {
         return REEL_ERROR_UNSUPPORTED;
     }
-    driver->is_robust = true;
-    void *context = driver_create_context(driver, error);
-    if (!context) {
-        driver->is_robust = false;
-        context = driver_create_context(driver, error);
-    }
+    void *context = create_most_robust_context(driver, error);
     if (!context) {
         return REEL_ERROR_UNSUPPORTED;
     }
