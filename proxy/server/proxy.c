@@ -173,6 +173,13 @@ static void take_handovers(reel_proxy *proxy) {
     }
 }
 
+static bool adopt_listener(reel_proxy *proxy) {
+    lws_sock_file_fd_type listener = {.filefd = proxy->listener};
+    proxy->listener = -1; /* libwebsockets closes it even if this fails. */
+    return lws_adopt_descriptor_vhost(proxy->host, LWS_ADOPT_RAW_FILE_DESC, listener, "listener", NULL) !=
+           NULL;
+}
+
 static reel_status start_loop(reel_proxy *proxy, reel_error *error) {
     /* libwebsockets would ping every five minutes, and drop a page that takes ten seconds to answer. */
     static const lws_retry_bo_t never_hang_up = {0};
@@ -190,12 +197,9 @@ static reel_status start_loop(reel_proxy *proxy, reel_error *error) {
     };
     proxy->context = lws_create_context(&info);
     proxy->host = proxy->context ? lws_create_vhost(proxy->context, &info) : NULL;
-    lws_sock_file_fd_type listener = {.filefd = proxy->listener};
-    if (!proxy->host ||
-        !lws_adopt_descriptor_vhost(proxy->host, LWS_ADOPT_RAW_FILE_DESC, listener, "listener", NULL)) {
+    if (!proxy->host || !adopt_listener(proxy)) {
         return reel_error_set(error, REEL_ERROR_IO, "libwebsockets could not start");
     }
-    proxy->listener = -1;
     proxy->lines.host = proxy->host;
     lws_sul_schedule(proxy->context, 0, &proxy->timer, on_timer, TICK_MICROSECONDS);
     return REEL_OK;
