@@ -50,6 +50,7 @@ static int small_count(int value, int fallback) {
 static glsl_limits limits_with_defaults(const glsl_options *options) {
     const glsl_limits *given = &options->limits;
     int vertex_units = given->max_vertex_texture_image_units;
+    bool culls = given->max_cull_distances >= 0;
     bool has_draw_buffers = options->webgl2 || (options->extensions & GLSL_EXT_DRAW_BUFFERS);
     return (glsl_limits){
         .max_vertex_attribs = or_default(given->max_vertex_attribs, 16),
@@ -77,8 +78,9 @@ static glsl_limits limits_with_defaults(const glsl_options *options) {
         .max_transform_feedback_separate_attribs =
             or_default(given->max_transform_feedback_separate_attribs, 4),
         .max_clip_distances = small_count(given->max_clip_distances, 8),
-        .max_cull_distances = given->max_cull_distances < 0 ? 0 : small_count(given->max_cull_distances, 8),
-        .max_combined_clip_and_cull_distances = small_count(given->max_combined_clip_and_cull_distances, 8),
+        .max_cull_distances = culls ? small_count(given->max_cull_distances, 8) : 0,
+        .max_combined_clip_and_cull_distances =
+            culls ? small_count(given->max_combined_clip_and_cull_distances, 8) : 0,
         .max_views = or_default(given->max_views, 4),
         .max_samples = small_count(given->max_samples, 4),
     };

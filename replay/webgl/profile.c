@@ -124,6 +124,9 @@ glsl_limits webgl_shader_limits(const webgl_profile *profile) {
     glsl_limits limits = profile->shaders;
     limits.min_program_texel_offset =
         (int)fmin(fmax(profile->numbers[NUMBER_LEAST_TEXEL_OFFSET], INT16_MIN), -1);
+    /* To the compiler, 0 means its default. */
+    limits.max_vertex_texture_image_units -= limits.max_vertex_texture_image_units == 0;
+    limits.max_cull_distances -= limits.max_cull_distances == 0;
     limits.max_views = (int)profile->max_views;
     limits.max_samples = (int)profile->max_samples;
     return limits;

@@ -30,7 +30,7 @@ typedef enum webgl_freedom {
     FREEDOM_ORDER,     /* Of a list of words. */
     FREEDOM_ONE,       /* With 1 for 0: a conservative test may say that samples passed. */
     FREEDOM_WAITED,    /* A fence may have become signaled during the wait, not before it. */
-    FREEDOM_ZERO,      /* With 0 for null. Chromium does, and the conformance suite accepts it. */
+    FREEDOM_ZERO,      /* With 0 where there is nothing to tell of, as Chromium does. */
 } webgl_freedom;
 
 typedef struct webgl_call webgl_call;

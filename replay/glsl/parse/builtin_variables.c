@@ -196,13 +196,22 @@ static glsl_variable *make_variable(glsl_parser *parser, const struct builtin_va
     glsl_variable *variable = glsl_new_variable(parser, row->name, position, row->type, row->storage);
     variable->builtin = row->builtin;
     variable->type.array_size = (uint32_t)array_size(parser->shader, row);
-    if (row->extension == GLSL_CLIP_CULL_DISTANCE) {
-        ((variable_record *)variable)->is_unsized = true;
-        if (!variable->type.array_size) {
-            PARSE_FAIL(parser, position, "the context has no cull distances");
-        }
-    }
+    ((variable_record *)variable)->is_unsized = row->extension == GLSL_CLIP_CULL_DISTANCE;
     return variable;
+}
+
+/* WEBGL_clip_cull_distance lets a branch that is never taken name what the context lacks. */
+static glsl_variable *stand_in_for_cull_distances(glsl_parser *parser, const struct builtin_variable *row,
+                                                  reel_position position) {
+    enum {
+        MOST_DISTANCES = 32
+    };
+    if (!parser->untaken_depth) {
+        PARSE_FAIL(parser, position, "the context has no cull distances");
+    }
+    parser->stand_in_count++;
+    glsl_type type = glsl_array_type(parser, position, row->type, MOST_DISTANCES);
+    return glsl_new_variable(parser, row->name, position, type, GLSL_LOCAL);
 }
 
 glsl_variable *glsl_find_builtin_variable(glsl_parser *parser, const glsl_token *name) {
@@ -214,6 +223,9 @@ glsl_variable *glsl_find_builtin_variable(glsl_parser *parser, const glsl_token 
             continue;
         }
         glsl_use_extension(parser, row->extension, name);
+        if (row->builtin == GLSL_CULL_DISTANCE && !shader->limits.max_cull_distances) {
+            return stand_in_for_cull_distances(parser, row, name->position);
+        }
         if (!shader->builtins[row->builtin]) {
             shader->builtins[row->builtin] = make_variable(parser, row, name->position);
         }

@@ -200,10 +200,15 @@ void glsl_parse_declaration(glsl_parser *parser, glsl_statement_list *list) {
     }
 }
 
-/* type NAME "=" assignment */
+/* ["const"] type NAME "=" assignment */
 const glsl_expression *glsl_parse_declared_condition(glsl_parser *parser, glsl_statement_list *list) {
+    bool is_const = glsl_accept_keyword(parser, KEYWORD_CONST);
     glsl_type type = glsl_parse_type(parser);
     glsl_token name = glsl_expect_identifier(parser);
+    if (is_const) {
+        parse_declarator(parser, &(glsl_qualifiers){.storage = GLSL_CONST}, type, &name, list);
+        return glsl_make_reference(parser, &name);
+    }
     reel_position position = parser->token.position;
     glsl_expect(parser, '=');
     const glsl_expression *value = glsl_parse_assignment(parser);

@@ -37,6 +37,15 @@ static void check_type_in_300(glsl_parser *parser, const glsl_qualifiers *qualif
     }
 }
 
+static void check_array(glsl_parser *parser, reel_position position, glsl_storage storage, glsl_type type) {
+    if (type.array_size && storage == GLSL_ATTRIBUTE) {
+        PARSE_FAIL(parser, position, "an attribute cannot be an array");
+    }
+    if (type.array_size && type.structure && storage == GLSL_VARYING) {
+        PARSE_FAIL(parser, position, "an array of structs cannot pass between the shaders");
+    }
+}
+
 static void check_layout(glsl_parser *parser, const glsl_qualifiers *qualifiers) {
     const glsl_layout *layout = &qualifiers->layout;
     bool is_output = qualifiers->storage == GLSL_FRAGMENT_OUTPUT;
@@ -84,18 +93,13 @@ void glsl_check_qualifiers(glsl_parser *parser, const glsl_qualifiers *qualifier
     }
     if (is_in_or_out) {
         check_type_in_300(parser, qualifiers, type);
+        check_array(parser, position, storage, type);
     }
 }
 
 void glsl_qualify_variable(glsl_parser *parser, const glsl_qualifiers *qualifiers, glsl_variable *variable) {
     const glsl_layout *layout = &qualifiers->layout;
-    glsl_type type = variable->type;
-    if (type.array_size && variable->storage == GLSL_ATTRIBUTE) {
-        PARSE_FAIL(parser, variable->position, "an attribute cannot be an array");
-    }
-    if (type.array_size && type.structure && variable->storage == GLSL_VARYING) {
-        PARSE_FAIL(parser, variable->position, "an array of structs cannot pass between the shaders");
-    }
+    check_array(parser, variable->position, variable->storage, variable->type);
     if (layout->has_depth) {
         PARSE_FAIL(parser, variable->position, "this layout is for gl_FragDepth");
     }

@@ -1,9 +1,10 @@
 /* Loops: section 6.3 of both versions. In 1.00 there is only `for`, under Appendix A. */
 #include "glsl/parse/parser.h"
 
-/* condition: expression | type NAME "=" assignment */
+/* condition: expression | ["const"] type NAME "=" assignment */
 static const glsl_expression *parse_condition(glsl_parser *parser, glsl_statement_list *init) {
-    bool declares = glsl_starts_type(&parser->token) && glsl_peek(parser)->kind == TOKEN_NAME;
+    bool declares = glsl_keyword_of(&parser->token) == KEYWORD_CONST ||
+                    (glsl_starts_type(&parser->token) && glsl_peek(parser)->kind == TOKEN_NAME);
     const glsl_expression *condition =
         declares ? glsl_parse_declared_condition(parser, init) : glsl_parse_expression(parser);
     glsl_check_condition(parser, condition);

@@ -76,6 +76,8 @@ typedef struct glsl_parser {
     uint32_t switch_depth;
     bool has_break; /* The innermost loop or switch, so far. */
     uint32_t return_count;
+    uint32_t untaken_depth;        /* The sides of constant `if`s around this point that are never taken. */
+    uint32_t stand_in_count;       /* Of variables that the context lacks, named in such sides. */
     glsl_list doubtful_conditions; /* Of loops that end only if a variable is written somewhere. */
     bool blocks_are_row_major;
     uint32_t loose_frag_data; /* Mentions of gl_FragData that have no known index. */

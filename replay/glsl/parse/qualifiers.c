@@ -22,9 +22,9 @@ static int32_t parse_layout_number(glsl_parser *parser, const glsl_token *name, 
     return number.value.i;
 }
 
+/* WebGL leaves out depth_unchanged. */
 static bool is_depth_layout(const glsl_token *name) {
-    return is_named(name, "depth_any") || is_named(name, "depth_greater") || is_named(name, "depth_less") ||
-           is_named(name, "depth_unchanged");
+    return is_named(name, "depth_any") || is_named(name, "depth_greater") || is_named(name, "depth_less");
 }
 
 /* item: NAME ["=" NUMBER] */

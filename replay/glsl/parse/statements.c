@@ -39,15 +39,32 @@ static void parse_braces(glsl_parser *parser, glsl_statement *block) {
     block->body = list.first;
 }
 
+/* A side that is never taken becomes an empty block if it names a variable that the context lacks. */
+static const glsl_statement *parse_side(glsl_parser *parser, const glsl_expression *condition, bool side) {
+    bool is_untaken = condition->value && (condition->value->i != 0) != side;
+    uint32_t stand_ins = parser->stand_in_count;
+    uint32_t references = parser->references.count;
+    uint32_t calls = parser->function->calls.count;
+    parser->untaken_depth += is_untaken;
+    const glsl_statement *statement = glsl_parse_scoped_single(parser);
+    parser->untaken_depth -= is_untaken;
+    if (!is_untaken || parser->stand_in_count == stand_ins) {
+        return statement;
+    }
+    parser->references.count = references;
+    parser->function->calls.count = calls;
+    return glsl_add_statement(parser, &(glsl_statement_list){0}, GLSL_BLOCK, statement->position);
+}
+
 /* "if" "(" expression ")" statement ["else" statement] */
 static void parse_if(glsl_parser *parser, glsl_statement *statement) {
     glsl_expect(parser, '(');
     statement->expression = glsl_parse_expression(parser);
     glsl_check_condition(parser, statement->expression);
     glsl_expect(parser, ')');
-    statement->body = glsl_parse_scoped_single(parser);
+    statement->body = parse_side(parser, statement->expression, true);
     if (glsl_accept_keyword(parser, KEYWORD_ELSE)) {
-        statement->otherwise = glsl_parse_scoped_single(parser);
+        statement->otherwise = parse_side(parser, statement->expression, false);
     }
 }
 

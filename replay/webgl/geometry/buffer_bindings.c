@@ -228,7 +228,8 @@ bool answer_about_range(const webgl_call *call, uint32_t name, uint32_t index) {
     } else if (range) {
         answer(call, value_integer(is_start ? range->offset : range->size));
     } else {
-        answer_freely(call, (reel_value){0}, FREEDOM_ZERO);
+        /* With the error, Chromium gives whatever number it had at hand. */
+        answer_chosen(call, (reel_value){0});
     }
     return true;
 }

@@ -168,8 +168,9 @@ static void buffer_sub_data(webgl_call *call) {
     note_buffer_written(call->context, buffer, offset, source->size);
     if (arg_is_missing(call, 2)) {
         buffer->is_missing = true;
-    } else if (source->size > 0 && require_not_captured(call, buffer) &&
-               require_inside(call, buffer, offset, source->size)) {
+    } else if (source->size == 0) {
+        require_inside(call, buffer, offset, 0);
+    } else if (require_not_captured(call, buffer) && require_inside(call, buffer, offset, source->size)) {
         store(call->context, buffer, (uint32_t)offset, source->data, source->size);
     }
 }

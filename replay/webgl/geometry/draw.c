@@ -43,6 +43,15 @@ static bool check_signs(const webgl_call *call, const webgl_draw *draw) {
                          "a count or an offset is negative");
 }
 
+/* WebGL 2, "Range Checking". The highest value of all restarts a primitive. */
+static bool passes_index_limit(const webgl_context *context, const webgl_draw *draw) {
+    uint32_t limit = context->profile.max_element_index;
+    webgl_buffer *buffer = context->vertex_array->element_buffer;
+    return draw->index_type == GL_UNSIGNED_INT && webgl_is_2(context) && limit < UINT32_MAX - 1 &&
+           !buffer->is_missing && draw->count > 0 && draw->instances > 0 &&
+           buffer_highest_index(buffer, draw->index_type, draw->first, draw->count) > limit;
+}
+
 /* WebGL 6.5 and 6.7. */
 static bool check_range(const webgl_call *call, const webgl_draw *draw) {
     if (!draw->index_type) {
@@ -57,7 +66,9 @@ static bool check_range(const webgl_call *call, const webgl_draw *draw) {
            require_state(call,
                          buffer->is_missing || draw->count == 0 || draw->instances == 0 ||
                              draw->first + draw->count * index_size <= buffer->size,
-                         "the indices run past the end of their buffer");
+                         "the indices run past the end of their buffer") &&
+           require_state(call, !passes_index_limit(call->context, draw),
+                         "an index is above MAX_ELEMENT_INDEX");
 }
 
 static uint64_t captured_vertices(const webgl_context *context, const webgl_draw *draw) {

@@ -17,6 +17,15 @@ static uint32_t colors_not_of(const webgl_context *context, uint32_t type) {
     return type == GL_FLOAT ? ints | uints : drawn_color_mask(context) & ~(type == GL_INT ? ints : uints);
 }
 
+/* OVR_multiview2. */
+static bool is_timing_views(const webgl_context *context) {
+    if (!context->draw_framebuffer || context->draw_framebuffer->view_count == 1) {
+        return false;
+    }
+    note_binding(context, ACCESS_READ, BINDING_QUERY);
+    return context->query != NULL;
+}
+
 static void clear(webgl_call *call) {
     webgl_context *context = call->context;
     uint32_t mask = arg_uint(call, 0);
@@ -27,7 +36,8 @@ static void clear(webgl_call *call) {
     if (require_value(call, (mask & ~all) == 0, "the mask has an unknown bit") &&
         require_complete(call, context->draw_framebuffer) &&
         require_state(call, !(mask & GL_COLOR_BUFFER_BIT) || !colors_not_of(context, GL_FLOAT),
-                      "a colour buffer holds integers")) {
+                      "a colour buffer holds integers") &&
+        require_state(call, !is_timing_views(context), "several views are cleared during a timer query")) {
         backend_of(context)->clear(context, mask);
         call->effect->drew = true;
     }

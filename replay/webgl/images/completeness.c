@@ -146,8 +146,9 @@ static uint32_t status_of_point(const webgl_context *context, const webgl_attach
     if (webgl_attachment_samples(attachment) != webgl_attachment_samples(first)) {
         return GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;
     }
-    return attachment->view_count == first->view_count ? GL_FRAMEBUFFER_COMPLETE
-                                                       : GL_FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR;
+    bool has_same_views = attachment->view_count == first->view_count &&
+                          (!first->view_count || attachment->layer == first->layer);
+    return has_same_views ? GL_FRAMEBUFFER_COMPLETE : GL_FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR;
 }
 
 /* WebGL 1 allows one of its three points, and WebGL 2 one image. */

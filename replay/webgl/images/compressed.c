@@ -88,7 +88,9 @@ static void upload_from_array(webgl_call *call) {
         return;
     }
     bool is_missing = arg_is_missing(call, last);
-    if (check_data(&request, is_missing || data->size == data_size(&request))) {
+    /* A range that the page named outside its array is recorded as null. */
+    bool has_right_size = data->type != REEL_TYPE_NULL && data->size == data_size(&request);
+    if (check_data(&request, is_missing || has_right_size)) {
         upload_commit(&request, &(webgl_pixels){.data = is_missing ? NULL : data->data, .alignment = 1});
     }
 }

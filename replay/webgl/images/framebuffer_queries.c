@@ -125,9 +125,12 @@ static void get_attachment_parameter(webgl_call *call) {
     if (point != WEBGL_DEPTH_STENCIL_POINT || !is_2) {
         answer_about_attachment(call, &attachments[point]);
     } else if (require_state(call,
-                             attachments[WEBGL_DEPTH_POINT].object == attachments[WEBGL_STENCIL_POINT].object,
-                             "depth and stencil have different objects")) {
+                             webgl_attachments_are_equal(&attachments[WEBGL_DEPTH_POINT],
+                                                         &attachments[WEBGL_STENCIL_POINT]),
+                             "depth and stencil have different images")) {
         answer_about_attachment(call, &attachments[WEBGL_DEPTH_POINT]);
+    } else {
+        answer_freely(call, (reel_value){0}, FREEDOM_ZERO);
     }
 }
 

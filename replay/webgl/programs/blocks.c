@@ -52,7 +52,7 @@ void block_place(const webgl_context *context, webgl_executable *executable, uin
 static void get_block_index(webgl_call *call) {
     char name[MAX_NAME_LENGTH + 1];
     webgl_program *program = arg_asked_object(call);
-    if (!program || !arg_name(call, 1, name)) {
+    if (!program || !arg_name_of_any_length(call, 1, name)) {
         return;
     }
     uint32_t index = program->executable ? block_index(program->executable, name) : GL_INVALID_INDEX;
@@ -220,10 +220,15 @@ webgl_executable *arg_property_query(const webgl_call *call) {
     uint32_t name = arg_uint(call, 2);
     bool is_property = name == GL_UNIFORM_TYPE || name == GL_UNIFORM_SIZE ||
                        (name >= GL_UNIFORM_BLOCK_INDEX && name <= GL_UNIFORM_IS_ROW_MAJOR);
-    bool is_valid = program && require_enum(call, is_property, "not a uniform's parameter") &&
-                    require_value(call, program->executable != NULL, "the program is not linked") &&
-                    !arg_is_missing(call, 1);
-    return is_valid ? program->executable : NULL;
+    if (!program || !require_enum(call, is_property, "not a uniform's parameter") ||
+        arg_is_missing(call, 1)) {
+        return NULL;
+    }
+    if (!program->executable && require_value(call, call->args[1].size == 0, "the program is not linked")) {
+        empty_scratch(call->context);
+        answer_list(call);
+    }
+    return program->executable;
 }
 
 static void get_active_uniforms(webgl_call *call) {

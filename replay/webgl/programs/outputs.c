@@ -8,7 +8,7 @@ static void get_frag_data_location(webgl_call *call) {
     char name[MAX_NAME_LENGTH + 1];
     answer(call, value_integer(-1));
     const webgl_executable *executable =
-        arg_object(call, 0) && arg_name(call, 1, name) ? arg_executable(call) : NULL;
+        arg_object(call, 0) && arg_name_of_any_length(call, 1, name) ? arg_executable(call) : NULL;
     for (size_t i = 0; executable && i < executable->glsl->output_count; i++) {
         const glsl_output *output = &executable->glsl->outputs[i];
         uint32_t element;

@@ -77,6 +77,11 @@ bool arg_name(const webgl_call *call, size_t index, char name[MAX_NAME_LENGTH + 
     return true;
 }
 
+bool arg_name_of_any_length(const webgl_call *call, size_t index, char name[MAX_NAME_LENGTH + 1]) {
+    *name = '\0';
+    return call->args[index].size > MAX_NAME_LENGTH || arg_name(call, index, name);
+}
+
 cJSON *arg_names(const webgl_call *call, size_t index) {
     if (arg_is_missing(call, index)) {
         return NULL;
@@ -228,8 +233,11 @@ static bool answer_about_interface(const webgl_call *call, const webgl_program *
     } else if (name == GL_TRANSFORM_FEEDBACK_VARYINGS) {
         answer(call, value_integer((int64_t)glsl->captured_count));
     } else if (name == GL_TRANSFORM_FEEDBACK_BUFFER_MODE) {
-        answer_enum(call, program->captures_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS,
-                    REEL_GROUP_ENUM);
+        uint32_t mode = glsl->captures_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS;
+        answer_enum(call, mode, REEL_GROUP_ENUM);
+        if (glsl->captured_count == 0) {
+            answer_freely(call, value_integer(mode), FREEDOM_ZERO);
+        }
     } else {
         return false;
     }

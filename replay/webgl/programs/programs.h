@@ -27,6 +27,10 @@ bool executable_has_sampler_clash(const webgl_executable *executable);
 /* Copies the attribute's or uniform's name at argument `index`. False after an error, or if missing. */
 bool arg_name(const webgl_call *call, size_t index, char name[MAX_NAME_LENGTH + 1]);
 
+/* WebGL limits only the names of uniforms and attributes. Any other that is so long names nothing, like "".
+ */
+bool arg_name_of_any_length(const webgl_call *call, size_t index, char name[MAX_NAME_LENGTH + 1]);
+
 /* The executable of the program at argument 0, or NULL after an error. */
 webgl_executable *arg_executable(const webgl_call *call);
 

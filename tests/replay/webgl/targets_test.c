@@ -132,6 +132,33 @@ Test(targets, with_several_views_are_not_read_or_blitted) {
     blit(GL_INVALID_FRAMEBUFFER_OPERATION, SIDE, COLOR, GL_NEAREST);
 }
 
+static void attach_views(uint32_t point, uint32_t texture, int first_view) {
+    RUN(framebufferTextureMultiviewOVR, INT(GL_FRAMEBUFFER), INT(point), OBJECT(texture), INT(0),
+        INT(first_view), INT(2));
+}
+
+Test(targets, with_several_views_start_at_one_layer_and_are_not_timed) {
+    ENABLE(OVR_multiview2);
+    ENABLE(EXT_disjoint_timer_query_webgl2);
+    RUN(bindFramebuffer, INT(GL_FRAMEBUFFER), OBJECT(MAKE(createFramebuffer)));
+    attach_views(GL_COLOR_ATTACHMENT0, array_texture(3), 0);
+    attach_views(GL_COLOR_ATTACHMENT1, array_texture(3), 1);
+    cr_assert_eq(status(), GL_FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR);
+    attach_views(GL_COLOR_ATTACHMENT0, array_texture(3), 1);
+    RUN(clear, INT(COLOR));
+    RUN(beginQuery, INT(GL_TIME_ELAPSED_EXT), OBJECT(MAKE(createQuery)));
+    RAISES(GL_INVALID_OPERATION, clear, INT(COLOR));
+}
+
+Test(targets, tell_of_depth_and_stencil_only_if_they_are_one_image) {
+    uint32_t texture = array_texture(2);
+    bind_new(GL_FRAMEBUFFER, GL_R8, 0);
+    attach_layer(GL_NO_ERROR, GL_DEPTH_STENCIL_ATTACHMENT, texture, 1);
+    cr_assert_eq(ask(GL_NO_ERROR, GL_DEPTH_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER), 1);
+    attach_layer(GL_NO_ERROR, GL_STENCIL_ATTACHMENT, texture, 0);
+    ask(GL_INVALID_OPERATION, GL_DEPTH_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+}
+
 Test(targets, round_their_samples_up) {
     bind_new(GL_FRAMEBUFFER, GL_RGBA8, 1);
     cr_assert_eq(ANSWER(getRenderbufferParameter, INT(GL_RENDERBUFFER), INT(GL_RENDERBUFFER_SAMPLES)), 4);
