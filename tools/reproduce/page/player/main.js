@@ -27,6 +27,8 @@ async function start() {
   });
   const view = createView(controller);
   document.body.prepend(view.element);
+  // The set-up may take long, so the interface is shown first.
+  await new Promise(requestAnimationFrame);
   controller.toggle(location.hash === '#loop' ? 'looping' : 'playing');
 }
 

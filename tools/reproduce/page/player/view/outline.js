@@ -45,7 +45,7 @@ function stepRows(controller, first, length) {
 export function createOutline(controller) {
   const { playback } = controller;
   const chips = playback.frames.map(({ number }, frame) => {
-    return set(button('button', () => controller.goTo(frame), String(number)), { 'aria-label': `Frame ${number}` });
+    return set(button('button.toggle', () => controller.goTo(frame), String(number)), { 'aria-label': `Frame ${number}` });
   });
   const heading = h('span.title');
   const slider = set(document.createElement('input'), { type: 'range', min: 1, 'aria-label': 'Draw' });

@@ -1,5 +1,5 @@
 // The canvases of the recording, beside their references and the differences.
-import { choice, fill, h, swatch } from '../../../../report/page/dom.js';
+import { choice, fill, h, notice, swatch } from '../../../../report/page/dom.js';
 import { count } from '../../../../report/page/format.js';
 import { HEAT, differencePicture, referencePicture } from '../comparison.js';
 import { targetName } from './outline.js';
@@ -115,7 +115,7 @@ function arrange(stage) {
 export function createStage(controller, buttons) {
   const { playback } = controller;
   const shownContexts = new Set(playback.facts.references.map(({ context }) => context));
-  const stage = h('div.stage');
+  const stage = h('div.stage', notice('Setting up…'));
   const place = h('footer.bar');
   let view = VIEWS[0];
 
