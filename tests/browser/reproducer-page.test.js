@@ -190,11 +190,13 @@ test('it steps by frame and by draw, both ways, and shows a multisampled target'
 });
 
 test('it counts and shows the pixels that differ', async (t) => {
-  const file = await exportPage(await traceOf([opening(), frame(RED, picture(RED, [235, 0, 0, 255]))]), 0);
-  const page = await openFile(t, file);
+  const frames = [247, 235].map((red) => frame(RED, picture(RED, [red, 0, 0, 255])));
+  const page = await open(t, [opening(), frames], '0-1');
   assert.match(await page.innerText('.inspector'), /Different[^]*differ\s+1 \(6\.3%\)\s+Largest difference\s+20 levels/);
   await page.click('text="All"');
   assert.deepEqual(await page.evaluate(stageColours), [RED, RED, [21, 21, 21, 255]]);
+  await press(page, 'ArrowLeft');
+  assert.deepEqual(await verdicts(page), ['Close']);
 });
 
 test('a frame with only a digest is held to its hash, and then to its cells', async (t) => {

@@ -29,7 +29,7 @@ export async function tryPage(trace, openPage, frames) {
   const act = async (page) => {
     await settle(page);
     assert.deepEqual(new Set(await verdicts(page)), new Set(['Identical']));
-    assert.equal(await page.locator('.frames button.warn').count(), 0);
+    assert.equal(await page.locator('.frames button:is(.warn, .info)').count(), 0);
   };
   const { trace: again } = await recordPage(openPage, path.dirname(file), '', { act });
   const [actual, expected] = await Promise.all([replayPictures(again), replayPictures(trace, '--frames', frames)]);

@@ -5,7 +5,7 @@
 
 /**
  * @typedef {object} Comparison
- * @property {'same' | 'different' | 'resized' | 'unknown'} verdict
+ * @property {'same' | 'close' | 'different' | 'resized' | 'unknown'} verdict
  * @property {string | null} replayedOn The driver that drew what was compared, unless a browser did.
  * @property {boolean} [isCoarse] Only the mean colours of cells were compared.
  * @property {number} [differing] Pixels or cells, as is the next.
@@ -16,6 +16,8 @@
 
 const CELL_SIDE = 8;
 const CELL_STEP = 4;
+/** Correct drivers round otherwise, and `glreel check` too counts no pixel within this as an outlier. */
+const CLOSE_LEVELS = 8;
 
 /** One pixel for each cell, rounded as a digest does. @param {Picture} picture @returns {Picture} */
 function cellsOf(picture) {
@@ -96,7 +98,8 @@ export function compare(actual, hash, reference, data) {
   const { distances, psnr } = distancesOf(pair);
   const differing = distances.reduce((count, distance) => count + Math.sign(distance), 0);
   const largest = distances.reduce((most, distance) => Math.max(most, distance), 0);
-  const verdict = differing || !picture ? 'different' : 'same';
+  // Equal cells do not prove that the pixels are even close.
+  const verdict = !picture || largest > CLOSE_LEVELS ? 'different' : differing ? 'close' : 'same';
   return { verdict, replayedOn, isCoarse: !picture, differing, total: distances.length, largest, psnr };
 }
 

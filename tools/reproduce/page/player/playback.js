@@ -19,8 +19,8 @@ export class Playback {
   pictures = new Map();
   /** @type {Map<Reference, import('./comparison.js').Comparison>} */
   comparisons = new Map();
-  /** @type {Map<Reference, number>} */
-  #firstHashes = new Map();
+  /** @type {Map<Reference, { first: number, compared: number | null }>} */
+  #hashes = new Map();
   /** @type {Generator<number, void> | null} */
   #calls = null;
   #isRepeat = false;
@@ -162,13 +162,14 @@ export class Playback {
     }
     const picture = readCanvas(context.gl);
     const hash = hashOf(picture.pixels);
-    const firstHash = this.#firstHashes.get(reference) ?? hash;
-    const isAsBefore = hash === firstHash;
+    const hashes = this.#hashes.get(reference) ?? { first: hash, compared: null };
+    const isAsBefore = hash === hashes.first;
+    this.#hashes.set(reference, hashes);
     this.pictures.set(reference, picture);
-    if (!this.#firstHashes.has(reference) || !(isAsBefore || this.#isRepeat)) {
+    if (hash !== hashes.compared && (isAsBefore || !this.#isRepeat)) {
+      hashes.compared = hash;
       this.comparisons.set(reference, compare(picture, hash, reference, this.data));
     }
-    this.#firstHashes.set(reference, firstHash);
     return isAsBefore;
   }
 }

@@ -19,7 +19,7 @@ function toneOf(playback, frame) {
   if (verdicts.includes('different') || verdicts.includes('resized')) {
     return 'warn';
   }
-  return verdicts.includes('same') ? 'good' : 'plain';
+  return verdicts.includes('close') ? 'info' : verdicts.includes('same') ? 'good' : 'plain';
 }
 
 /** @param {Controller} controller @param {number} first @param {number} length */

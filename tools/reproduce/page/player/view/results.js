@@ -22,7 +22,9 @@ function describeComparison(comparison, isCopy) {
   }
   const caution = isCopy ? ' That one went through a 2D canvas, which may have changed it.' : '';
   return [
-    callout('warn', 'Different', `The picture is not that of ${source}.${caution}`),
+    verdict === 'close'
+      ? callout('info', 'Close', `The picture differs from ${source} as little as rounding does.`)
+      : callout('warn', 'Different', `The picture is not that of ${source}.${caution}`),
     definitions([
       [isCoarse ? 'Cells that differ' : 'Pixels that differ', `${count(differing)} (${percent(differing, total)})`],
       ['Largest difference', `${plural(largest, 'level')} of 255`],
