@@ -7,7 +7,9 @@ import { pathToFileURL } from 'node:url';
 import { BLUE, RED, frame, opening, picture } from '../support/frames.js';
 import { NULL, call, enums, floats, json, string, tagged, words } from '../support/records.js';
 import { traceOf } from '../support/traces.js';
-import { GL, attach, buffer, cover, framebuffer, multisampled, program, texture, webgl2Page } from '../support/webgl2.js';
+import {
+  GL, attach, buffer, cover, framebuffer, multisampled, program, texture, webgl2Page,
+} from '../support/webgl2.js';
 import { sharedChromium } from './support/chromium.js';
 import { pagesSite } from './support/pages.js';
 import { glreel, glreelJson, scratchFolder, scratchPath } from './support/program.js';
@@ -162,7 +164,8 @@ test('a frame with a query and a fence loops in place, and times itself', async 
     end(picture(RED)),
   ];
   const fence = call('fenceSync', GL.SYNC_GPU_COMMANDS_COMPLETE, 0, 40);
-  const page = await open(t, [webgl2Page(4), tinted, tint(RED), call('createQuery', 30), fence, round(41), round(42)]);
+  const start = [webgl2Page(4), tinted, tint(RED), call('createQuery', 30), fence];
+  const page = await open(t, [start, round(41), round(42)]);
   assert.deepEqual(await loop(page, 4), { colours: [String(RED)], canvases: 1 });
   await press(page, 'm');
   assert.match(await page.innerText('.inspector'), /Median\s+[\d.]+ [nµm]?s[^]*Frames timed\s+[1-9]/);
@@ -245,8 +248,8 @@ test('stored pictures and the browser\'s clears ignore the state, and leave it a
     webgl2Page(4),
     tinted,
     [tint(BLUE), call('enable', GL.SCISSOR_TEST), call('scissor', 1, 2, 1, 1), call('colorMask', 1, 0, 1, 1)],
-    [call('drawBuffers', enums(GL.NONE)), call('earlierPicture', picture(RED)), call('drawBuffers', enums(GL.BACK))],
-    [cover, end(picture(RED, BLUE))],
+    [call('drawBuffers', enums(GL.NONE)), call('earlierPicture', picture(RED))],
+    [call('drawBuffers', enums(GL.BACK)), cover, end(picture(RED, BLUE))],
     [call('discard'), cover, end(picture([0, 0, 0, 0], BLUE))],
   ], '0-1');
   assert.deepEqual(await verdicts(page), ['Identical']);

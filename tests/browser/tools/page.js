@@ -32,7 +32,8 @@ export async function tryPage(trace, openPage, frames) {
     assert.equal(await page.locator('.frames button:is(.warn, .info)').count(), 0);
   };
   const { trace: again } = await recordPage(openPage, path.dirname(file), '', { act });
-  const [actual, expected] = await Promise.all([replayPictures(again), replayPictures(trace, '--frames', frames)]);
+  const actual = await replayPictures(again);
+  const expected = await replayPictures(trace, '--frames', frames);
   assert.equal(actual.length, expected.length);
   expected.forEach((picture, index) => assertSamePicture(actual[index], picture, `picture ${index}`));
 }

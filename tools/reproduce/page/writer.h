@@ -35,7 +35,7 @@ typedef struct page_facts {
 typedef struct page_writer {
     const excerpt *source;
     page_survey survey;
-    shader_folder edits; /* Empty without `replace_shaders`. */
+    shader_folder edits;    /* Empty without `replace_shaders`. */
     webgl_session *session; /* Has run the record that is being written. */
     bytes script;           /* The frames. */
     map constants;          /* The names of those that it uses, by their addresses. */

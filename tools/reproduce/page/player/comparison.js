@@ -123,7 +123,9 @@ export function differencePicture(actual, reference, data) {
     return null;
   }
   const [{ width, height, pixels: shown }] = pair;
-  const colorAt = Array.from({ length: 256 }, (_, level) => HEAT.filter(({ from }) => level >= from).pop()?.color);
+  const colorAt = Array.from({ length: 256 }, (_, level) => {
+    return HEAT.filter(({ from }) => level >= from).pop()?.color;
+  });
   const pixels = new Uint8Array(shown.length).fill(255);
   distancesOf(pair).distances.forEach((distance, index) => {
     const at = index * 4;

@@ -100,7 +100,8 @@ export class Controller {
     } catch (error) {
       this.activity = 'idle';
       this.hasFailed = true;
-      playback.findings.add('bad', 'The replay stopped', error instanceof Error ? error.message : String(error));
+      const reason = error instanceof Error ? error.message : String(error);
+      playback.findings.add('bad', 'The replay stopped', reason);
       console.error(error);
     }
   }

@@ -16,7 +16,11 @@ function rendererOf(gl) {
   return unmasked ? gl.getParameter(unmasked.UNMASKED_RENDERER_WEBGL) : plain;
 }
 
-/** A range counts by its upper end. Null when the context has no such limit. @param {Gl} gl @param {number} name */
+/**
+ * A range counts by its upper end. Null when the context has no such limit.
+ * @param {Gl} gl
+ * @param {number} name
+ */
 function limitOf(gl, name) {
   const value = gl.getParameter(name);
   takeErrors(gl);
@@ -40,7 +44,8 @@ export class Findings {
   constructor(facts) {
     this.#facts = facts;
     if (facts.missingCalls) {
-      this.add('warn', 'The trace was incomplete', 'Some draws lack their data, or a picture stands in for them.');
+      this.add('warn', 'The trace was incomplete',
+        'Some draws lack their data, or a picture stands in for them.');
     }
   }
 
@@ -84,7 +89,10 @@ export class Findings {
     }
   }
 
-  /** Call it after the calls, since an extension's limit is known only once that is enabled. @param {Gl[]} contexts */
+  /**
+   * Call it after a frame, since an extension's limit is known only once that is enabled.
+   * @param {Gl[]} contexts
+   */
   checkLimits(contexts) {
     for (const { name, constant, least = 0, most = Infinity } of this.#facts.limits) {
       const values = this.limits.has(name) ? [] : contexts.flatMap((gl) => limitOf(gl, constant) ?? []);

@@ -16,7 +16,11 @@ const VERTEX_SHADER = `attribute vec2 corner; varying vec2 place;
 const FRAGMENT_SHADER = `precision highp float; uniform sampler2D picture; varying vec2 place;
   void main() { gl_FragColor = texture2D(picture, place); }`;
 
-/** Lets all of the first colour buffer be written, and no other. @param {Borrowed} state @param {Context} context */
+/**
+ * Lets all of the first colour buffer be written, and no other.
+ * @param {Borrowed} state
+ * @param {Context} context
+ */
 function openFirstBuffer(state, { gl, extensions }) {
   state.disable(gl.SCISSOR_TEST, state.gl2?.RASTERIZER_DISCARD);
   // A plain colorMask would overwrite the masks of the other buffers.

@@ -1,6 +1,7 @@
-// Runs the recorded frames. To go back it starts anew on fresh contexts, since WebGL has no way to restore its
+// Runs the recorded frames. To go back it starts anew on fresh contexts, since WebGL cannot restore its
 // state. A loop is faster: it repeats the frames on the same contexts, for as long as each picture is the one
 // of the first round. Otherwise it starts anew too, before the browser has shown the wrong picture.
+/* global recording */
 import { compare } from './comparison.js';
 import { hashOf } from './hash.js';
 import { Page } from './page.js';
@@ -8,7 +9,13 @@ import { readCanvas, readTarget, takeErrors, waitForGpu } from './reading.js';
 
 /** @typedef {import('./recording.js').Reference} Reference */
 /** @typedef {import('./recording.js').Picture} Picture */
-/** @typedef {{ calls: number, whole: number }} FrameTime In milliseconds: to make the calls, and until drawn. */
+
+/**
+ * In milliseconds.
+ * @typedef {object} FrameTime
+ * @property {number} calls To make the calls.
+ * @property {number} whole Until the GPU has done them.
+ */
 
 export class Playback {
   /** The frame that is under way or has ended; -1 before the first. */
@@ -135,7 +142,7 @@ export class Playback {
   #checkContexts() {
     for (const { gl } of this.page.running) {
       if (gl.isContextLost()) {
-        throw new Error('The browser lost the WebGL context. Its GPU process or the driver may have crashed.');
+        throw new Error('The browser lost the WebGL context. The driver may have crashed.');
       }
       takeErrors(gl).forEach((error) => this.findings.noteError(error));
     }
@@ -149,7 +156,7 @@ export class Playback {
     const isAsBefore = references.map((reference) => this.#takePicture(reference)).every(Boolean);
     if (!isAsBefore && !this.#isRepeat) {
       this.findings.add('bad', 'The same calls gave another picture',
-        `Frame ${this.frames[this.frame].number} differs from its first time, though it began on fresh contexts.`);
+        `Frame ${this.frames[this.frame].number} differs from its first time, even on fresh contexts.`);
     }
     return isAsBefore;
   }

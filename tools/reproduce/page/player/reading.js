@@ -30,7 +30,10 @@ export function readCanvas(gl, size = { width: gl.drawingBufferWidth, height: gl
   });
 }
 
-/** Returns when the GPU has done all calls so far, which `finish` does not wait for in every browser. @param {Gl} gl */
+/**
+ * Returns when the GPU has done all calls so far, which `finish` does not wait for in every browser.
+ * @param {Gl} gl
+ */
 export function waitForGpu(gl) {
   readCanvas(gl, { width: 1, height: 1 });
 }

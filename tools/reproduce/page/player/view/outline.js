@@ -1,6 +1,6 @@
 // The frames, each with its verdict, and the steps of the one that is shown.
 import { button, fill, h, set } from '../../../../report/page/dom.js';
-import { count, plural } from '../../../../report/page/format.js';
+import { plural } from '../../../../report/page/format.js';
 
 /** @typedef {import('../controller.js').Controller} Controller */
 /** @typedef {import('../recording.js').Step} Step */
@@ -45,7 +45,8 @@ function stepRows(controller, first, length) {
 export function createOutline(controller) {
   const { playback } = controller;
   const chips = playback.frames.map(({ number }, frame) => {
-    return set(button('button.toggle', () => controller.goTo(frame), String(number)), { 'aria-label': `Frame ${number}` });
+    const chip = button('button.toggle', () => controller.goTo(frame), String(number));
+    return set(chip, { 'aria-label': `Frame ${number}` });
   });
   const heading = h('span.title');
   const slider = set(document.createElement('input'), { type: 'range', min: 1, 'aria-label': 'Draw' });
@@ -59,7 +60,8 @@ export function createOutline(controller) {
     const length = steps.filter((each) => each.frame === frame).length;
     first = steps.findIndex((each) => each.frame === frame);
     fill(heading, h('b', plural(length, 'draw or clear', 'draws and clears')));
-    Object.assign(slider, { max: length, value: step === null ? length : step - first + 1, disabled: !length });
+    const value = step === null ? length : step - first + 1;
+    Object.assign(slider, { max: length, value, disabled: !length });
     const scroll = list.scrollTop;
     fill(list, length ? stepRows(controller, first, length) : null).scrollTop = scroll;
     list.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });

@@ -6,10 +6,12 @@ import { count, duration, percent, plural, rough } from '../../../../report/page
 /** @typedef {import('../comparison.js').Comparison} Comparison */
 
 const MOST_BARS = 120;
+const FRESH_START_HINT = 'The frames cannot repeat in place, so each round began on fresh contexts. ' +
+  'The times include what a driver does at the first use of a shader or texture.';
 
 /** @param {Comparison} comparison @param {boolean} isCopy */
 function describeComparison(comparison, isCopy) {
-  const { verdict, replayedOn, isCoarse, differing = 0, total = 0, largest = 0, psnr = Infinity } = comparison;
+  const { verdict, replayedOn, isCoarse, differing = 0, total = 0, largest = 0, psnr = NaN } = comparison;
   const source = replayedOn ? `a replay on ${replayedOn}` : 'the recording';
   if (verdict === 'unknown') {
     return [callout('plain', 'No reference', 'The trace has no picture of this frame.')];
@@ -26,7 +28,7 @@ function describeComparison(comparison, isCopy) {
       ? callout('info', 'Close', `The picture differs from ${source} as little as rounding does.`)
       : callout('warn', 'Different', `The picture is not that of ${source}.${caution}`),
     definitions([
-      [isCoarse ? 'Cells that differ' : 'Pixels that differ', `${count(differing)} (${percent(differing, total)})`],
+      [`${isCoarse ? 'Cells' : 'Pixels'} that differ`, `${count(differing)} (${percent(differing, total)})`],
       ['Largest difference', `${plural(largest, 'level')} of 255`],
       ['PSNR', Number.isFinite(psnr) && `${rough(psnr)} dB`],
     ]),
@@ -72,13 +74,13 @@ function timeSection({ times, playback }) {
       ['Slowest', percentile(wholes, 1)],
       ['Frames timed', count(times.length)],
     ]),
-    !playback.repeatsInPlace && h('p.hint', 'The frames cannot repeat in place, so each round began on fresh ' +
-      'contexts. The times include what a driver does at the first use of a shader or texture.'));
+    !playback.repeatsInPlace && h('p.hint', FRESH_START_HINT));
 }
 
 /** @param {Controller['playback']} playback */
 function needsSection({ facts, findings }) {
-  const unused = [...findings.extensions].filter(([name, isThere]) => !isThere && !facts.extensions.includes(name));
+  const unused = [...findings.extensions.keys()]
+    .filter((name) => !findings.extensions.get(name) && !facts.extensions.includes(name));
   const extensions = facts.extensions.map((name) => {
     const isThere = findings.extensions.get(name);
     return badge(name, isThere === undefined ? 'plain' : isThere ? 'good' : 'bad');
@@ -91,7 +93,7 @@ function needsSection({ facts, findings }) {
   return h('details', h('summary', 'What the frames need'),
     extensions.length > 0 && h('div.links', extensions),
     limits,
-    unused.length > 0 && h('p.hint', `Also absent, but used by no draw: ${unused.map(([name]) => name).join(', ')}.`));
+    unused.length > 0 && h('p.hint', `Also absent, but used by no draw: ${unused.join(', ')}.`));
 }
 
 /** @param {string} title @param {string | null} renderer @param {string | null} userAgent */

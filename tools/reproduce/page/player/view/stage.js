@@ -29,10 +29,15 @@ function canvasOf({ width, height, pixels }, alpha) {
   return canvas;
 }
 
-/** @param {string} title @param {HTMLCanvasElement | string} content A canvas, or why there is none. @param {...Child} notes */
+/**
+ * @param {string} title
+ * @param {HTMLCanvasElement | string} content A canvas, or why there is none.
+ * @param {...Child} notes
+ */
 function figure(title, content, ...notes) {
   const isCanvas = typeof content !== 'string';
-  const element = h('figure', h('figcaption', h('b', title), ...notes), isCanvas ? content : h('p.hint', content));
+  const caption = h('figcaption', h('b', title), ...notes);
+  const element = h('figure', caption, isCanvas ? content : h('p.hint', content));
   element.style.setProperty('--aspect', isCanvas ? String(content.width / content.height) : '1');
   return element;
 }
@@ -63,14 +68,16 @@ function contextFigures(playback, id, { canvas, isPremultiplied }, view) {
   const figures = shows('Replay') ? [figure(`Canvas${suffix}`, canvas, sizeNote(canvas))] : [];
   if (shows('Reference')) {
     const picture = reference && referencePicture(reference, playback.data);
-    const content = picture ? canvasOf(picture, isPremultiplied ? 'premultiplied' : 'straight') : 'There is none.';
+    const alpha = isPremultiplied ? 'premultiplied' : 'straight';
+    const content = picture ? canvasOf(picture, alpha) : 'There is none.';
     const isCoarse = picture && !reference.picture;
     figures.push(figure(`Reference${suffix}`, content, isCoarse && h('span', 'the means of 8 × 8 pixels')));
   }
   if (shows('Difference')) {
     const picture = actual && differencePicture(actual, reference, playback.data);
     const reason = playback.step === null ? 'There is nothing to compare with.' : 'The frame has not ended.';
-    figures.push(figure(`Difference${suffix}`, picture ? canvasOf(picture, 'straight') : reason, ...legend()));
+    const content = picture ? canvasOf(picture, 'straight') : reason;
+    figures.push(figure(`Difference${suffix}`, content, ...legend()));
   }
   return figures;
 }
@@ -121,7 +128,7 @@ export function createStage(controller, buttons) {
 
   function update() {
     const contexts = [...playback.page.contexts].filter(([id]) => shownContexts.has(id));
-    const target = view === 'Replay' || view === 'All' ? !controller.hasFailed && targetFigure(playback) : null;
+    const target = (view === 'Replay' || view === 'All') && !controller.hasFailed && targetFigure(playback);
     fill(stage, target, contexts.flatMap(([id, context]) => contextFigures(playback, id, context, view)));
     arrange(stage);
     fill(place, describePlace(controller));
@@ -132,5 +139,6 @@ export function createStage(controller, buttons) {
     update();
   });
   window.addEventListener('resize', () => arrange(stage));
-  return { element: h('div.pane', h('header.bar', buttons, h('span.title'), views.element), stage, place), update };
+  const bar = h('header.bar', buttons, h('span.title'), views.element);
+  return { element: h('div.pane', bar, stage, place), update };
 }

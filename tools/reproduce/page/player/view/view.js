@@ -45,7 +45,7 @@ export function createView(controller) {
   const { facts, frames } = controller.playback;
   const header = startShell({
     title: facts.title || 'WebGL reproducer',
-    facts: [plural(frames.length, 'frame'), plural(facts.calls, 'call'), `written by glreel ${facts.version}`],
+    facts: [plural(frames.length, 'frame'), plural(facts.calls, 'call'), `glreel ${facts.version}`],
     help: HELP,
     keys: () => ({
       p: () => controller.toggle('playing'),
@@ -58,7 +58,8 @@ export function createView(controller) {
     }),
   });
   const buttons = createButtons(controller);
-  const panes = [createOutline(controller), createStage(controller, buttons.elements), createResults(controller)];
+  const stage = createStage(controller, buttons.elements);
+  const panes = [createOutline(controller), stage, createResults(controller)];
   return {
     element: h('div.page', header, h('main', h('div.panes.three', panes.map((pane) => pane.element)))),
     update: () => [buttons, ...panes].forEach((part) => part.update()),
