@@ -223,10 +223,12 @@ test('--replace-shaders puts the edited shaders into the page', async (t) => {
   assert.deepEqual(await page.evaluate(stageColours), [GREEN]);
 });
 
-test('it names the extension and the limit that a browser lacks', async (t) => {
+test('it names the extension and the limits that a browser lacks', async (t) => {
   const records = [
     webgl2Page(4, ['EXT_color_buffer_float', 'EXT_texture_norm16']),
     tinted,
+    buffer(22, GL.UNIFORM_BUFFER, Buffer.alloc(1024)),
+    call('bindBufferRange', GL.UNIFORM_BUFFER, 0, 22, 768, 0, 16, 0),
     [texture(20, GL.RGBA16F, 8), framebuffer(21), attach(20), cover, end(NULL)],
   ];
   const page = await open(t, records, 0, (opened) => opened.addInitScript(() => {
@@ -234,12 +236,14 @@ test('it names the extension and the limit that a browser lacks', async (t) => {
     Object.assign(WebGL2RenderingContext.prototype, {
       getExtension: () => null,
       getParameter(name) {
-        return name === this.MAX_TEXTURE_SIZE ? 4 : getParameter.call(this, name);
+        const limits = { [this.MAX_TEXTURE_SIZE]: 4, [this.UNIFORM_BUFFER_OFFSET_ALIGNMENT]: 512 };
+        return limits[name] ?? getParameter.call(this, name);
       },
     });
   }));
   assert.deepEqual(await verdicts(page), ['This browser lacks EXT_color_buffer_float',
-    'A call raised INVALID_FRAMEBUFFER_OPERATION', 'MAX_TEXTURE_SIZE is 4 here', 'No reference']);
+    'A call raised INVALID_FRAMEBUFFER_OPERATION', 'MAX_TEXTURE_SIZE is 4 here',
+    'UNIFORM_BUFFER_OFFSET_ALIGNMENT is 512 here', 'No reference']);
   assert.match(await page.textContent('details'), /used by no draw: EXT_texture_norm16\./);
 });
 
