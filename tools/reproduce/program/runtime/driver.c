@@ -100,12 +100,12 @@ any_function *find_function(const char *name) {
 
 /* WebGL lets a draw reach past the end of a buffer, so robust access is used where there is any. */
 EGLContext create_context(void) {
-    const EGLint robust[] = {EGL_CONTEXT_MAJOR_VERSION, version, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT,
-                             EGL_TRUE, EGL_NONE};
-    const EGLint plain[] = {EGL_CONTEXT_MAJOR_VERSION, version, EGL_NONE};
-    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, robust);
-    if (context == EGL_NO_CONTEXT) {
-        context = eglCreateContext(display, config, EGL_NO_CONTEXT, plain);
+    const EGLint requests[] = {EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
+                               EGL_NONE};
+    EGLContext context = EGL_NO_CONTEXT;
+    for (size_t i = 0; context == EGL_NO_CONTEXT && i < sizeof requests / sizeof *requests; i++) {
+        const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, version, requests[i], EGL_TRUE, EGL_NONE};
+        context = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
     }
     if (context == EGL_NO_CONTEXT) {
         fail("the driver cannot make an OpenGL ES %d context (EGL error %#x)", version, eglGetError());
