@@ -10,6 +10,7 @@ import { recordPage } from './support/recording.js';
 import { WEBGL2_SCENES, webgl2SceneSite } from './support/site.js';
 import { tryExport } from './tools/spector.js';
 import { tryAnalysis } from './tools/analysis.js';
+import { tryBisect } from './tools/bisect.js';
 import { tryShaders } from './tools/shaders.js';
 import { tryDiff } from './tools/diff.js';
 import { tryPageOfScene } from './tools/page.js';
@@ -35,6 +36,7 @@ const FURTHER_FEATURES = { 'webgl2/pixi': { 'a mask': (draw) => draw.hasStencil 
 const TOOLS = {
   export: (_, trace) => tryExport(trace, openPage),
   analysis: tryAnalysis,
+  bisect: tryBisect,
   shaders: tryShaders,
   diff: tryDiff,
   page: (_, trace, scene) => tryPageOfScene(trace, openPage, scene),

@@ -27,7 +27,7 @@ typedef struct shrinker {
 static bool have_same_cause(const reel_bisect_result *one, const reel_bisect_result *other) {
     return one->verdict == other->verdict && one->program == other->program &&
            strcmp(one->steps[0].call_text, other->steps[0].call_text) == 0 &&
- (!one->steps[0].subject || strcmp(one->steps[0].subject, other->steps[0].subject) == 0);
+           (!one->steps[0].subject || strcmp(one->steps[0].subject, other->steps[0].subject) == 0);
 }
 
 static void free_shrinker(shrinker *self) {
@@ -111,7 +111,7 @@ static reel_status shrink_visibly(shrinker *self, reel_error *error) {
     const reel_bisect *original = self->original;
     reel_status status = bisect_trace(&original->desc, self->trace, true, &self->own_best, error);
     if (status != REEL_OK || self->own_best->result.verdict != REEL_BISECT_DIFFERS ||
- search_cause(&self->own_best->found)->place != search_cause(&original->found)->place) {
+        search_cause(&self->own_best->found)->place != search_cause(&original->found)->place) {
         return status;
     }
     self->best = self->own_best;

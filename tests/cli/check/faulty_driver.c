@@ -7,7 +7,8 @@
  *   blend              Adds colours that should be mixed.
  *   no-draw, no-blend  Draws nothing, or never blends.
  *   slow               Takes a tenth of a second for each clear.
- *   no-sprite, blink   Drops every indexed draw, or the 17th.
+ *   no-sprite          Drops every indexed draw.
+ *   second, blink      Drops the second indexed draw, or the 17th.
  *   strict-depth       As OpenGL ES 3 says: samples a sized depth texture as black unless it is NEAREST.
  *   instances          Draws only half of the instances.
  *   late-crash         Crashes when it is next waited for after an instanced draw.
@@ -162,7 +163,9 @@ void glStencilOpSeparate(GLenum face, GLenum sfail, GLenum dpfail, GLenum dppass
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {
     static int draws;
-    if (!has_fault("no-draw") && !has_fault("no-sprite") && !(has_fault("blink") && ++draws == 17)) {
+    draws++;
+    int is_lost = (has_fault("second") && draws == 2) || (has_fault("blink") && draws == 17);
+    if (!has_fault("no-draw") && !has_fault("no-sprite") && !is_lost) {
         REAL(glDrawElements)(mode, count, type, indices);
     }
 }

@@ -25,3 +25,9 @@ export async function checkTrace(trace, args = [], env = {}) {
   const { status, traces } = await check(path.dirname(trace), [trace, '--json', ...args], env);
   return { status, ...traces[0], report: JSON.stringify(traces[0]) };
 }
+
+/** The same for `glreel bisect`, whose files go beside the trace. */
+export async function runBisect(trace, args = [], env = {}) {
+  const run = await runGlreel(['bisect', trace, '--json', ...args], { cwd: path.dirname(trace), env });
+  return { status: run.status, ...JSON.parse(run.stdout || '{}'), report: run.stdout + run.stderr };
+}
