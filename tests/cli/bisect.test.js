@@ -8,7 +8,7 @@ import { glreel, scratchPath } from '../browser/support/program.js';
 import { expectRefusal } from '../support/expect.js';
 import { NULL, byteArray, call, json } from '../support/records.js';
 import { cutShort, traceOf } from '../support/traces.js';
-import { GL, attach, cover, framebuffer, program, texture, webgl2Page } from '../support/webgl2.js';
+import { GL, attach, buffer, cover, framebuffer, program, texture, webgl2Page } from '../support/webgl2.js';
 import { SOFTPIPE, checkTrace, faultyDriver, runBisect } from './check/support.js';
 
 const SIDE = 16;
@@ -64,6 +64,24 @@ test('wrong stencil is blamed on the draw that wrote it, with its shaders', asyn
     [await firstCall(trace, 'drawArrays'), 'the stencil of the canvas', 10], found.report);
   assert.match(found.message, /is 0 instead of 1$/);
   assert.match(fs.readFileSync(path.join(path.dirname(trace), found.shaders.fragment.path), 'utf8'), /vec4\(1\)/);
+});
+
+test('depth that is cleared wrongly, and a wrong buffer, are found behind the draw that shows them', async () => {
+  const vertex = 'in vec2 corner; void main() { gl_Position = vec4(corner, 0.9, 1); }';
+  const trace = await traceOf([
+    call('createContext', 1, SIDE, SIDE, json({ version: 2, attributes: { antialias: false } })),
+    buffer(5, GL.ARRAY_BUFFER, [-1, -1, 3, -1, -1, 3, ...Array(1000).fill(0)]),
+    call('vertexAttribPointer', 0, 2, GL.FLOAT, 0, 0, 0, 0),
+    call('enableVertexAttribArray', 0),
+    call('enable', GL.DEPTH_TEST),
+    call('clear', GL.DEPTH_BUFFER_BIT),
+    program(10, 'out vec4 o; void main() { o = vec4(1); }', vertex), cover, frameEnd,
+  ]);
+  const depth = await runBisect(trace, faulty, { FAULT: 'clear-depth' });
+  assert.deepEqual([depth.function, depth.subject], ['clear', 'the depth of the canvas'], depth.report);
+  assert.match(depth.message, /is 0.9 instead of 1$/);
+  const upload = await runBisect(trace, faulty, { FAULT: 'buffers' });
+  assert.deepEqual([upload.function, upload.subject], ['bufferData', 'buffer#5'], upload.report);
 });
 
 test('noise that two drivers round differently is no fault, and is not blamed for one', async () => {

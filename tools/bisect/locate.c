@@ -39,13 +39,19 @@ static reel_status look_at(locator *self, watched *one, uint64_t until, reel_err
     return status;
 }
 
+/* An exact search names the frame's first wrong write, even if a later one replaces it. */
+static bool counts(const search *owner, const suspect *about, const walk_step *step, const content_history *written) {
+    return step->place >= about->from ||
+           (owner->rule.is_exact && step->record->frame == owner->noticed_frame && !history_is_blank(written));
+}
+
 static reel_status visit(void *user, const walk_step *step, reel_error *error) {
     locator *self = user;
     bool is_last = step->place + 1 >= self->until;
     bool has_news = is_last;
     for (size_t i = 0; i < step->write_count; i++) {
         watched *one = map_get(&self->by_key, content_key(step->writes[i]->name));
-        if (one && step->place >= one->about->from) {
+        if (one && counts(self->owner, one->about, step, step->writes[i])) {
             one->history = step->writes[i];
             one->unseen = (fault_link){step->place, one->about->name, step->read_count > 0};
             has_news = true;

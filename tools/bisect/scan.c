@@ -27,13 +27,6 @@ static bool is_pixel_read(const reel_record *record) {
            !(record->function->flags & (REEL_FLAG_UPLOAD | REEL_FLAG_PAINTS));
 }
 
-/* The zeros of a new or discarded image matter only once something reads them. */
-static bool is_blank(const content_history *history) {
-    const reel_function *writer = history->last_writer;
-    return writer->flags & REEL_FLAG_EVENT || writer->opcode == REEL_OP_renderbufferStorage ||
-           writer->opcode == REEL_OP_renderbufferStorageMultisample;
-}
-
 static reel_status compare(scanner *self, const walk_step *step, content_history *history,
                            reel_error *error) {
     likeness result;
@@ -45,7 +38,7 @@ static reel_status compare(scanner *self, const walk_step *step, content_history
         history->compared_until = step->place + 1;
     } else if (result == LIKENESS_DIFFERENT) {
         suspect spoiled = {history->name, MAX(history->compared_until, history->last_replacement),
-                           .is_blank = is_blank(history), .last_write = history->last_write};
+                           .is_blank = history_is_blank(history), .last_write = history->last_write};
         bytes_append(self->suspects, &spoiled, sizeof spoiled);
     }
     return status;
@@ -58,7 +51,7 @@ static reel_status compare_written(scanner *self, const walk_step *step, reel_er
     for (size_t i = 0; status == REEL_OK && i < BYTES_COUNT(&self->written, content_history *); i++) {
         content_history *history = written[i];
         bool counts = !counts_only_visible(self) || is_canvas(step, history);
-        if (history->is_marked && counts && !is_blank(history)) {
+        if (history->is_marked && counts && !history_is_blank(history)) {
             status = compare(self, step, history, error);
         } else if (history->is_marked && content_exists(step->session, history->name)) {
             written[kept++] = history;
@@ -121,6 +114,7 @@ static reel_status end_frame(void *user, const walk_step *step, reel_error *erro
 
 static reel_status visit(void *user, const walk_step *step, reel_error *error) {
     scanner *self = user;
+    self->owner->noticed_frame = step->record->frame;
     mark_writes(self, step);
     if (step->record->function->opcode == REEL_OP_endFrame) {
         return end_frame(self, step, error);

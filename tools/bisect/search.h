@@ -57,6 +57,7 @@ typedef struct search {
     reel_bisect_verdict verdict;
     uint64_t comparisons;
     uint64_t noticed_at; /* The place of the record that showed the fault. */
+    uint64_t noticed_frame;
     content_name noticed_in;
     bool is_visible; /* That was on the canvas, in readPixels, or by stopping. */
     bool is_noticed_by_read;
@@ -76,6 +77,13 @@ void search_free(search *self);
 
 static inline const fault_link *search_cause(const search *self) {
     return &BYTES_ITEMS(&self->links, fault_link)[BYTES_COUNT(&self->links, fault_link) - 1];
+}
+
+/* The zeros of a new or discarded image matter only once something reads them. */
+static inline bool history_is_blank(const content_history *history) {
+    const reel_function *writer = history->last_writer;
+    return writer->flags & REEL_FLAG_EVENT || writer->opcode == REEL_OP_renderbufferStorage ||
+           writer->opcode == REEL_OP_renderbufferStorageMultisample;
 }
 
 /* Runs a walk beside a fresh pair, which stays as the walk left it until the next pass. */

@@ -13,7 +13,6 @@
  *   instances          Draws only half of the instances.
  *   late-crash         Crashes when it is next waited for after an instanced draw.
  *   mipmaps, no-blit   Generates no mipmaps, or never blits.
- *   texels             Spoils part of each update of a texture of RGBA bytes.
  *   blocks             Spoils each update of a compressed texture.
  *   buffers            Spoils each buffer that is made with more than 3000 bytes.
  *   clear-depth        Clears depth to 0.9 at most.
@@ -128,14 +127,6 @@ static const void *spoiled(const char *fault, const void *data, size_t size) {
     copy = calloc(1, size);
     memcpy(copy + size / 2, (const char *)data + size / 2, size - size / 2);
     return copy;
-}
-
-void glTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width, GLsizei height,
-                     GLenum format, GLenum type, const void *pixels) {
-    if (format == GL_RGBA && type == GL_UNSIGNED_BYTE) {
-        pixels = spoiled("texels", pixels, (size_t)width * (size_t)height * 4);
-    }
-    REAL(glTexSubImage2D)(target, level, xoffset, yoffset, width, height, format, type, pixels);
 }
 
 void glCompressedTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width,
