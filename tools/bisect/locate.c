@@ -40,9 +40,11 @@ static reel_status look_at(locator *self, watched *one, uint64_t until, reel_err
 }
 
 /* An exact search names the frame's first wrong write, even if a later one replaces it. */
-static bool counts(const search *owner, const suspect *about, const walk_step *step, const content_history *written) {
+static bool counts(const search *owner, const suspect *about, const walk_step *step,
+                   const content_history *written) {
     return step->place >= about->from ||
-           (owner->rule.is_exact && step->record->frame == owner->noticed_frame && !history_is_blank(written));
+           (owner->rule.is_exact && step->record->frame == owner->noticed_frame &&
+            !history_is_blank(written));
 }
 
 static reel_status visit(void *user, const walk_step *step, reel_error *error) {
