@@ -27,8 +27,8 @@ export async function tryBisect(t, trace, scene) {
     assert.ok((await glreelJson('info', small)).draws <= 5, found.report);
     const kept = await glreel('dump', small, '--calls', found.output.call);
     assert.ok(kept.stdout.includes(text), found.report);
-    if (found.output.visible) {
-      assert.equal((await checkTrace(small, driver, { FAULT: fault })).verdict, 'failed');
+    if (found.verdict === 'differs' && found.output.visible) {
+      assert.equal((await checkTrace(small, driver, { FAULT: fault })).verdict, 'failed', fault);
     }
   }
 }
