@@ -158,9 +158,9 @@ test('a frame with a query and a fence loops in place, and times itself', async 
     cover,
     call('endQuery', GL.ANY_SAMPLES_PASSED),
     call('getQueryParameter', 30, GL.QUERY_RESULT_AVAILABLE, tagged(2, words(0))),
+    call('clientWaitSync', sync - 1, 0, 0, 0, GL.TIMEOUT_EXPIRED),
     call('deleteSync', sync - 1),
     call('fenceSync', GL.SYNC_GPU_COMMANDS_COMPLETE, 0, sync),
-    call('clientWaitSync', sync, 0, 0, 0, GL.TIMEOUT_EXPIRED),
     end(picture(RED)),
   ];
   const fence = call('fenceSync', GL.SYNC_GPU_COMMANDS_COMPLETE, 0, 40);
@@ -169,6 +169,7 @@ test('a frame with a query and a fence loops in place, and times itself', async 
   assert.deepEqual(await loop(page, 4), { colours: [String(RED)], canvases: 1 });
   await press(page, 'm');
   assert.match(await page.innerText('.inspector'), /Median\s+[\d.]+ [nµm]?s[^]*Frames timed\s+[1-9]/);
+  assert.deepEqual(page.messages.filter((message) => /INVALID/.test(message)), []);
   assert.deepEqual(await verdicts(page), ['Identical']);
 });
 

@@ -64,6 +64,10 @@ static const char *obstacle(const page_writer *self, const reel_record *record, 
     if (function->opcode == REEL_OP_getExtension && !effect->result.integer) {
         return "the recording did not get the extension";
     }
+    if (function->opcode == REEL_OP_deleteSync && !self->is_in_setup &&
+        map_get(&self->setup_fences, (uint32_t)record->args[0].integer)) {
+        return "each round of a loop needs the fence";
+    }
     const char *reason = asks_by_choice(function) ? "its arguments differ between browsers" : NULL;
     for (size_t i = 0; !reason && i < function->parameter_count; i++) {
         reason = argument_obstacle(self, record, i, effect);
@@ -224,6 +228,9 @@ void page_call_write(page_writer *self, const reel_record *record, const reel_ef
     bytes_puts(out, STATEMENT);
     if (api_kind_is_object(function->result.kind) && record->result.integer) {
         out->failed |= !map_put(&self->objects, object_key(function->result.kind, &record->result), self);
+        if (function->result.kind == REEL_KIND_SYNC && self->is_in_setup) {
+            out->failed |= !map_put(&self->setup_fences, (uint32_t)record->result.integer, self);
+        }
         page_literal_value(self, &function->result, &record->result);
         bytes_puts(out, " = ");
     }

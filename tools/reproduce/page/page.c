@@ -67,6 +67,7 @@ static reel_status write_page(const reel_reproduce_desc *desc, excerpt *source, 
     bytes_free(&writer.script);
     map_free(&writer.constants);
     map_free(&writer.objects);
+    map_free(&writer.setup_fences);
     page_data_free(&writer.data);
     page_facts_free(&writer.facts);
     return status;

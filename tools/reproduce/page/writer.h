@@ -40,6 +40,7 @@ typedef struct page_writer {
     bytes script;           /* The frames. */
     map constants;          /* The names of those that it uses, by their addresses. */
     map objects;            /* Those that it has made, by object_key. */
+    map setup_fences;       /* By id: those of them that a loop does not make again. */
     page_data data;
     page_facts facts;
 

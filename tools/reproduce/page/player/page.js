@@ -25,6 +25,8 @@ function end(context) {
 export class Page {
   /** @type {Map<number, Context>} */
   contexts = new Map();
+  /** Spent in `discard`. That asks for state, so it may wait for all earlier calls. */
+  ownMilliseconds = 0;
   #currentId = 0;
   #findings;
 
@@ -101,7 +103,9 @@ export class Page {
   }
 
   discard() {
+    const start = performance.now();
     clearCanvas(this.#current);
+    this.ownMilliseconds += performance.now() - start;
   }
 
   /** @param {Parameters<typeof paint>[1]} target @param {import('./recording.js').Picture} picture */

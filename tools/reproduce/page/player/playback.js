@@ -132,9 +132,10 @@ export class Playback {
   #timeCalls() {
     const wait = () => this.page.running.forEach(({ gl }) => waitForGpu(gl));
     wait();
+    this.page.ownMilliseconds = 0;
     const start = performance.now();
     this.#makeCalls(Infinity);
-    const calls = performance.now() - start;
+    const calls = Math.max(performance.now() - start - this.page.ownMilliseconds, 0);
     wait();
     return { calls, whole: performance.now() - start };
   }
