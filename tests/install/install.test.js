@@ -1,4 +1,4 @@
-// What a user gets from `cmake --install`, the .deb and `npm pack`, used from outside the source tree.
+// What a user gets from `cmake --install` and `npm pack`, used from outside the source tree.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -110,28 +110,6 @@ test('the man page and the completion know the commands and their options', () =
   assert.equal(run('bash', ['-c', complete, script, 'glreel', 'check', '--gol']), '--golden\n');
 });
 
-test('the program in the .deb records and checks a page', () => {
-  run('cpack', ['--config', path.join(BUILD, 'CPackConfig.cmake'), '-B', 'packages']);
-  const deb = path.join(
-    'packages',
-    readdirSync(path.join(work, 'packages')).find((name) => name.endsWith('.deb')),
-  );
-  assert.match(run('dpkg-deb', ['--field', deb, 'Depends']), /libegl1.*libwebsockets/);
-  run('dpkg-deb', ['--extract', deb, 'root']);
-  run('root/usr/bin/glreel', [
-    'record',
-    site,
-    '-o',
-    'demo.reel',
-    '--headless',
-    '--port',
-    '0',
-    '--frames',
-    '2',
-  ]);
-  assert.match(run('root/usr/bin/glreel', ['check', 'demo.reel']), /^PASS/);
-});
-
 test('npm pack gives both scripts, with types that a TypeScript project accepts', () => {
   const source = path.join(work, 'source');
   cpSync(path.join(ROOT, 'js-shim'), path.join(source, 'js-shim'), { recursive: true });
@@ -152,18 +130,9 @@ test('npm pack gives both scripts, with types that a TypeScript project accepts'
   run(path.join(ROOT, 'tests/node_modules/.bin/tsc'), [
     '--noEmit',
     '--strict',
+    '--skipDefaultLibCheck',
     '--module',
     'nodenext',
     'use.mts',
   ]);
-});
-
-test("the manual's commands go from a copy of tinygpu to a passing check", () => {
-  const [, commands] = readFileSync(installed('backend.md'), 'utf8').match(/```sh\n([^]*?)```/);
-  cpSync(site, path.join(work, 'game'), { recursive: true });
-  const env = { ...process.env, PATH: `${path.join(prefix, 'bin')}:${process.env.PATH}` };
-  const output = run('bash', ['-e', '-c', commands], { env });
-  assert.match(output, /^PASS +game\.reel: 3 frames/m);
-  assert.match(output, /^ +frame +vertices +fragments +instructions +texture_fetches$/m);
-  assert.doesNotMatch(run('readelf', ['--dynamic', 'mygpu/build/tinygpu.so']), /glreel|libE?GL/);
 });

@@ -5,9 +5,13 @@ import { chmodSync } from 'node:fs';
 import { test } from 'node:test';
 import { ROOT, scratchFolder, scratchPath } from '../browser/support/program.js';
 
+// In one folder the compiler is probed only once.
+const build = scratchFolder();
+
 function assertRefused(pattern, args, env) {
   const options = { encoding: 'utf8', env: { ...process.env, ...env } };
-  const { status, stderr } = spawnSync('cmake', ['-S', ROOT, '-B', scratchFolder(), ...args], options);
+  const forget = ['-U', '*WEBSOCKETS*', '-U', 'ESBUILD'];
+  const { status, stderr } = spawnSync('cmake', ['-S', ROOT, '-B', build, ...forget, ...args], options);
   assert.notEqual(status, 0);
   assert.match(stderr, pattern);
 }
