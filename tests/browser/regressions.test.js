@@ -15,7 +15,8 @@ const LAST_LINE_OF_TICK = '  tint.brightness(1 + world.score / 10, false);\n';
 
 const openPage = sharedChromium();
 const site = gameSite();
-const record = async () => (await recordHeadless(path.join(site, 'pixi.html'), '--frames', FRAMES)).trace;
+const options = ['--frames', FRAMES, '--window-size', '320x200'];
+const record = async () => (await recordHeadless(path.join(site, 'pixi.html'), ...options)).trace;
 const good = await record();
 
 /** Records the game with one file changed. */

@@ -7,6 +7,8 @@ import { assertReplaysAsRead } from './support/pages.js';
 import { countColours, pagePicture } from './support/pictures.js';
 import { recordPage } from './support/recording.js';
 import { SCENES, sceneSite } from './support/site.js';
+import { tryArb } from './tools/arb.js';
+import { tryEs2 } from './tools/es2.js';
 import { tryPageOfScene } from './tools/page.js';
 import { tryProgram } from './tools/program.js';
 
@@ -23,6 +25,8 @@ for (const scene of SCENES) {
     await assertTrimsAlike(trace, result.map(pagePicture));
     await assertLayersMatchFragments(trace);
     await tryPageOfScene(trace, openPage, scene);
+    await t.test('on ARB programs', (subtest) => tryArb(subtest, trace, scene));
+    await t.test('on OpenGL ES 2.0', () => tryEs2(trace));
     await tryProgram(t, trace, scene);
   });
 }

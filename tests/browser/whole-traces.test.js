@@ -9,6 +9,7 @@ import { glreelJson, scratchFolder, startRecorder } from './support/program.js';
 
 const openPage = sharedChromium();
 const FRAMES = 30;
+const SMALL_WINDOW = '--window-size=400,300';
 
 /** Uploads 1 MiB of noise in each frame, and leaves right after the last. */
 function busyPage(leave) {
@@ -47,7 +48,7 @@ async function assertLeavesWholeTrace(page, frames) {
   const recorder = await startRecorder(scratchFolder({ 'index.html': page, 'next.txt': 'bye' }));
   // DevTools would slow the socket down, and no player has it attached.
   const [program, ...args] = plainChromiumCommand(recorder.address);
-  const browser = spawn(program, args, { env: CHROMIUM_ENVIRONMENT, stdio: 'ignore' });
+  const browser = spawn(program, [...args, SMALL_WINDOW], { env: CHROMIUM_ENVIRONMENT, stdio: 'ignore' });
   const exited = once(browser, 'exit');
   try {
     await recorder.says(/wrote|incomplete/);

@@ -1,43 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { lowestPsnr, replayOnArb } from '../browser/support/arb.js';
+import { replayOnArb } from '../browser/support/arb.js';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { assertSamePicture, countColours, replayPictures } from '../browser/support/pictures.js';
 import { glreel, glreelJson, scratchFolder } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
-import { SCENES, sceneSite } from '../browser/support/site.js';
 
 const openPage = sharedChromium();
-const site = sceneSite();
-
-// Programs on ARB, all programs, and the share of draws on ARB. The rest use derivatives.
-const EXPECTED = {
-  raw: [6, 6, '100.0'],
-  three: [12, 18, '67.7'],
-  pixi: [4, 4, '100.0'],
-  regl: [2, 3, '80.0'],
-};
-
-for (const scene of SCENES) {
-  test(`the ${scene} scene replays on ARB within 40 dB of GLSL`, async (t) => {
-    const { trace } = await recordPage(openPage, site, `/?scene=${scene}&frames=2`);
-    const expected = await replayPictures(trace, '--precision', 'highp');
-    const onArb = await replayOnArb(trace, '--precision', 'highp');
-    const { programs, draws, arb_draws: arbDraws, pictures } = onArb;
-    const onGlsl = programs.filter(({ shaders }) => shaders === 'glsl');
-    const share = ((100 * arbDraws) / draws).toFixed(1);
-    const lowest = lowestPsnr(expected, pictures);
-    t.diagnostic(`${scene}: ${share}% of draws on ARB, ${lowest.toFixed(1)} dB`);
-    assert.ok(countColours(expected.at(-1)) > 100);
-    assert.ok(lowest >= 40, `${lowest} dB`);
-    assert.deepEqual([programs.length - onGlsl.length, programs.length, share], EXPECTED[scene]);
-    assert.deepEqual(programs.filter((program) => program.draws === 0), []);
-    onGlsl.forEach(({ reason }) => assert.match(reason, /^fragment shader, line \d+: .* no derivatives$/));
-
-    const { summary } = await glreelJson('arb', trace);
-    assert.deepEqual([summary.draws, summary.by_status.blocked.draws], [draws, draws - arbDraws]);
-  });
-}
 
 // Runs in the page.
 function attachShaders(gl, program, sources) {

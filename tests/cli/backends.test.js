@@ -3,10 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { sharedChromium } from '../browser/support/chromium.js';
 import { BUILD, ROOT, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
-import { recordPage } from '../browser/support/recording.js';
-import { SCENES, sceneSite } from '../browser/support/site.js';
 import { BLUE, RED, drawPoint, frame, opening, picture } from '../support/frames.js';
 import { NULL, call } from '../support/records.js';
 import { STORED_TRACE, STORED_WEBGL2_TRACE, traceOf } from '../support/traces.js';
@@ -113,18 +110,6 @@ test('every command draws with ARB programs', async () => {
 });
 
 describe('OpenGL ES 2.0', () => {
-  const openPage = sharedChromium();
-  const scenes = sceneSite();
-
-  for (const scene of SCENES) {
-    test(`replays the ${scene} scene`, async () => {
-      const options = ['--reference-every', 1];
-      const { trace } = await recordPage(openPage, scenes, `?scene=${scene}&frames=3`, { options });
-      const result = await checkTrace(trace, [], ES2);
-      assert.deepEqual([result.status, result.tolerance], [0, 'local'], result.report);
-    });
-  }
-
   test('draws for every command', async () => {
     await runEach(STORED_TRACE, [], ES2, (status, text) => assert.equal(status, 0, text));
   });

@@ -50,7 +50,8 @@ describe('recorded on SwiftShader', () => {
   for (const scene of SCENES) {
     test(`the ${scene} scene passes on llvmpipe, by its pictures and by its digests`, async () => {
       const both = { options: ['--digests', '--reference-every', 2] };
-      const { trace } = await recordPage(openPage, scenes, `?scene=${scene}&frames=8`, both);
+      const address = `?scene=${scene}&frames=8&width=320&height=180`;
+      const { trace } = await recordPage(openPage, scenes, address, both);
       const result = await checkTrace(trace);
       assert.deepEqual([result.status, result.tolerance], [0, 'local'], result.report);
       assert.ok(result.digests >= 4 && result.compared_frames >= 8, result.report);

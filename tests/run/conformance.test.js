@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { chromiumFlags, chromiumPath } from '../browser/support/chromium.js';
+import { chromiumFlags, headlessShellPath } from '../browser/support/chromium.js';
 import { glreelJson, runGlreel, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { buildSite } from '../browser/support/site.js';
 import { faultyDriver } from '../cli/check/support.js';
@@ -36,7 +36,7 @@ const suite = buildSite({ 'kit.js': 'tests/run/page/kit.js' }, scratchFolder({
 const resolverRule = chromiumFlags().find((flag) => flag.startsWith('--host-resolver-rules'));
 
 async function conformance(options, env) {
-  const browser = ['--browser', chromiumPath(), '--browser-arg', resolverRule];
+  const browser = ['--browser', headlessShellPath(), '--browser-arg', resolverRule];
   const result = await runGlreel(['conformance', suite, ...browser, ...options], { env });
   const pages = options.includes('--json') ? JSON.parse(result.stdout).pages : [];
   const verdicts = Object.fromEntries(pages.map((each) => [path.parse(each.page).name, each.verdict]));

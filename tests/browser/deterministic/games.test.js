@@ -31,7 +31,7 @@ for (const game of GAMES) {
     const later = `10-${frames - 1}`;
     const uploads = await glreel('dump', slow.trace, '--function', 'tex*Image2D', '--frames', later);
     assert.match(uploads.stdout, /48x20/, 'the sky arrives while the game runs');
-    const unplayed = await recordHeadless(page, '--frames', frames);
+    const unplayed = await recordHeadless(page, '--frames', frames, '--window-size', '640x400');
     const { status } = await glreel('diff', quick.trace, unplayed.trace, '--no-gl');
     assert.equal(status, 1, 'the input makes a difference');
   });

@@ -42,7 +42,7 @@ async function useEverything(page) {
 }
 
 test('each kind of input reaches a new run in the frame and at the time that it had', async (t) => {
-  const browser = await launchChromium();
+  const browser = await launchChromium({ whole: true });
   t.after(() => browser.close());
   const screen = { viewport: { width: 641, height: 401 }, deviceScaleFactor: 1.25, hasTouch: true };
   const context = await browser.newContext(screen);

@@ -10,6 +10,11 @@ const RENDERER_FLAGS = {
   swiftshader: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
 };
 
+// The whole browser would start a renderer for the popups of its address bar, which no test sees.
+const WHOLE_BROWSER_FLAG = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,OptimizationHints';
+// Debian's script gives the whole browser this one, so both draw 2D canvases in the same way.
+const SHELL_FLAG = '--enable-gpu-rasterization';
+
 export const CHROMIUM_ENVIRONMENT = { ...process.env, EGL_PLATFORM: 'surfaceless' };
 
 function searchPath(...names) {
@@ -52,6 +57,7 @@ export function plainChromiumCommand(address, renderer) {
     ...chromiumFlags(renderer),
     ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
     '--headless=new',
+    WHOLE_BROWSER_FLAG,
     '--no-first-run',
     '--disable-dev-shm-usage',
     `--user-data-dir=${scratchFolder()}`,
@@ -61,15 +67,14 @@ export function plainChromiumCommand(address, renderer) {
 
 /**
  * Resolves to a Playwright browser. `renderer` is llvmpipe or swiftshader. `whole` asks for the browser that
- * players have in place of the headless shell, for a test of its permissions, cookies or caches.
+ * players have in place of the headless shell, for a test of its permissions, storage or input devices.
  */
 export async function launchChromium({ renderer, whole = false, flags = [] } = {}) {
   // Loading Playwright takes most of a second, which a file that only needs a path or flags is spared.
   const { chromium } = await import('playwright-core');
   return chromium.launch({
     executablePath: whole ? chromiumPath() : headlessShellPath(),
-    // Debian's script gives the whole browser this flag, and 2D canvases are then textures, as for players.
-    args: ['--enable-gpu-rasterization', ...chromiumFlags(renderer), ...flags],
+    args: [whole ? WHOLE_BROWSER_FLAG : SHELL_FLAG, ...chromiumFlags(renderer), ...flags],
     chromiumSandbox: process.getuid() !== 0,
     env: CHROMIUM_ENVIRONMENT,
   });
