@@ -55,7 +55,9 @@ Test(times, late_gpu_work_goes_to_the_frames_that_asked_for_it) {
         frame(12 + i)->recorded[REEL_CAUSE_OTHER] += 100;
     }
     frame(20)->replayed[REEL_CAUSE_DRAWS] += 50;
-    frame(22)->recorder = 90;
+    frame(22)->recorder = 40;
+    frame(23)->recorded[REEL_CAUSE_OTHER] += 30;
+    frame(23)->recorded[REEL_CAUSE_SCRIPT] = 20;
     frame(30)->replayed[REEL_CAUSE_DRAWS] += 50;
     frame(31)->recorded[REEL_CAUSE_SCRIPT] = 80;
     frame(40)->replayed[REEL_CAUSE_DRAWS] += 50;

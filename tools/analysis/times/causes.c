@@ -81,7 +81,11 @@ static float take_excess(float *time, float usual, float most) {
 static float take_waits(const judge *self, frame_time *frame, float most) {
     const float *usual = self->usual.recorded;
     float taken = fminf(excess(frame->recorder, self->usual.recorder), most);
-    taken += take_excess(&frame->parts[REEL_CAUSE_OTHER], usual[REEL_CAUSE_OTHER], most - taken);
+    float idle = take_excess(&frame->parts[REEL_CAUSE_OTHER], usual[REEL_CAUSE_OTHER], most - taken);
+    taken += idle;
+    /* A thread that then had to wait for the GPU anyway did not hold the frame up. */
+    taken +=
+        take_excess(&frame->parts[REEL_CAUSE_SCRIPT], usual[REEL_CAUSE_SCRIPT], fminf(idle, most - taken));
     return taken + take_excess(&frame->parts[REEL_CAUSE_READS], usual[REEL_CAUSE_READS], most - taken);
 }
 
