@@ -105,11 +105,11 @@ bool times_choose_drawn(frame_times *self);
 
 /* Fails only for lack of memory. If the driver gives up, the result says why, and the rest is not replayed.
  */
-reel_status times_replay(frame_times *self, const reel_input *input, const reel_replayer_desc *driver,
+reel_status times_replay(frame_times *times, const reel_input *input, const reel_replayer_desc *driver,
                          reel_progress progress, reel_error *error);
 
 /* Gives each frame its parts, and the result its slowest frames. False when out of memory. */
-bool times_judge(frame_times *self);
+bool times_judge(frame_times *times);
 
 /* Points a slow frame whose cause is its draws at the slowest of them. */
 void times_name_draw(frame_times *self, uint64_t frame, uint64_t call);
