@@ -85,7 +85,8 @@ test("recorded times alone tell the causes, and leave out rests and the recorder
     [[39, 'uploads', 316], [25, 'reads', 226], [20, 'script', 116]]);
   const { records } = await glreelJson('dump', trace, '--function', 'finish');
   assert.equal(result.slowest_frames[1].call, records[0].call);
-  assert.deepEqual([0, 10, 15, 20].map((frame) => result.timeline[frame]).map(({ ms, loading }) => [ms, loading]),
+  const unusual = [0, 10, 15, 20].map((frame) => result.timeline[frame]);
+  assert.deepEqual(unusual.map(({ ms, loading }) => [ms, loading]),
     [[916, true], [16, false], [16, false], [116, false]]);
 
   const { stdout } = await glreel('analyze', trace, '--measure', 0, '--frames', '22-39');

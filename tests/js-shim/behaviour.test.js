@@ -162,7 +162,9 @@ test('a frame tells a busy thread from a rest, and times the calls that can wait
     const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl');
     const sleep = () => new Promise((resolve) => setTimeout(resolve, 500));
     const spin = () => {
-      for (const end = performance.now() + 500; performance.now() < end;);
+      for (const end = performance.now() + 500; performance.now() < end;) {
+        // The thread is held.
+      }
     };
     const spinWhileHidden = async () => {
       window.isHidden = true;

@@ -42,7 +42,8 @@ function bars(heights, className) {
 /** @param {Column[]} columns @returns {Column} One that loads only if they all do. */
 function peakOf(columns) {
   const played = columns.filter(({ cause }) => cause !== 'loading');
-  return (played.length > 0 ? played : columns).reduce((best, each) => (each.value > best.value ? each : best));
+  const candidates = played.length > 0 ? played : columns;
+  return candidates.reduce((best, each) => (each.value > best.value ? each : best));
 }
 
 /** @param {Column} column */
