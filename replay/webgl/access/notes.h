@@ -25,9 +25,7 @@ typedef struct surface {
     uint32_t last_layer;
 } surface;
 
-/* Cold, so that the compiler keeps noting out of the way of a plain replay. */
-__attribute__((cold)) void access_add(webgl_access *access, access_mode mode, uint32_t owner, slot_kind kind,
-                                      uint32_t index);
+void access_add(webgl_access *access, access_mode mode, uint32_t owner, slot_kind kind, uint32_t index);
 
 /* Corrects the account by the call's effect: one that failed or was redundant changed nothing. */
 void access_settle(webgl_session *session, const reel_function *function);
@@ -95,8 +93,8 @@ static inline bool format_has_aspect(const webgl_format *format, aspect part) {
 }
 
 /* `area` counts only for ACCESS_WRITE_AREA. */
-__attribute__((cold)) void access_add_content(webgl_access *access, access_mode mode, surface target,
-                                              aspect part, webgl_rectangle area);
+void access_add_content(webgl_access *access, access_mode mode, surface target, aspect part,
+                        webgl_rectangle area);
 
 static inline void note_content(const webgl_context *context, access_mode mode, surface target, aspect part) {
     if (is_noting(context)) {
