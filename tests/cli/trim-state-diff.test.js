@@ -60,6 +60,16 @@ test('trim: the new trace keeps what check compares', async () => {
   assert.equal(traces[0].compared.pictures, 1);
 });
 
+test('trim: a chosen draw gets a picture of its own', async () => {
+  const trace = await recordPoint(1);
+  const part = scratchPath('draw.reel');
+  const { records } = await glreelJson('dump', trace, '--function', 'drawArrays');
+  await expectRun(['trim', trace, '--draws', records[0].call, '-o', part], 0, /1 chosen draw,[^]*1 picture/);
+  await expectRun(['check', part, '--tolerance', 'exact'], 0, /PASS/);
+  await expectRun(['trim', trace, '--draws', 0, '-o', part, '--force'], 2, /none of the chosen calls is a draw/);
+  await expectRun(['trim', trace, '--frames', 0, '--drop-inputs', '-o', part], 2, /needs --draws/);
+});
+
 test('trim: bad input gets a reason, and no file is made or lost', async () => {
   const trace = await recordPoint(1);
   const before = readFileSync(trace);

@@ -30,6 +30,12 @@ static void assert_stored(reel_trim_result result, uint64_t images, uint64_t buf
     cr_assert_not(result.has_long_past);
 }
 
+/* Patches with new data are kept for eight times the history. */
+static reel_trim_result finish_patches(scene *page) {
+    assert_stored(finish(page, "last"), 0, 0, 0);
+    return assert_trims(page->trace.path, (trimming){"last", .history = 1});
+}
+
 static void ask_about_state(script *trace) {
     static const uint32_t names[] = {
         GL_VIEWPORT,         GL_COLOR_WRITEMASK,     GL_CURRENT_PROGRAM,     GL_ACTIVE_TEXTURE,
@@ -121,7 +127,7 @@ Test(trim_store, a_texture_is_uploaded_in_its_own_format) {
         }
         script_end_frame(trace);
     }
-    assert_stored(finish(&page, "last"), COUNT_OF(formats), 0, 0);
+    assert_stored(finish_patches(&page), COUNT_OF(formats), 0, 0);
 }
 
 /* Two textures are drawn from each other in turn, with mipmaps. A third was drawn once. */
@@ -184,7 +190,7 @@ Test(trim_store, buffers_that_are_patched_without_end_are_stored) {
         script_end_frame(trace);
         CALL(trace, discard);
     }
-    assert_stored(finish(&page, "last"), 0, 2, 0);
+    assert_stored(finish_patches(&page), 0, 2, 0);
     cr_assert_eq(trimmed_count(REEL_OP_bufferSubData), 2 + 2);
 }
 

@@ -30,8 +30,9 @@ typedef struct reel_trim_desc {
     uint32_t drops_inputs; /* With `draws`: no other draw is kept, whatever the chosen ones then read. */
 
     /*
-     * With a driver, an image or a buffer that is built up over more earlier frames than this gets its
-     * contents from a replay, in place of those frames' calls. 0 stands for 8, and UINT32_MAX stores nothing.
+     * With a driver, what draws built up over more earlier frames than this gets its contents from a replay,
+     * in place of their calls. So does what uploads patched in eight times as many. 0 stands for 8, and
+     * UINT32_MAX stores nothing.
      */
     uint32_t history;
 

@@ -5,8 +5,11 @@
 #include "inspect/trim/history.h"
 
 enum {
-    /* A chain through ever new images changes none of them often. It shows in so many times more frames. */
-    CHAIN_FACTOR = 8,
+    /*
+     * So many times more frames make two other pasts long: patches with new data, which cost little to keep,
+     * and a chain of draws through ever new images, which changes none of them often.
+     */
+    LENIENCE = 8,
     MOST_SPREADING_PASSES = 8,
 };
 
@@ -103,7 +106,7 @@ static bool spread(const gap *self, map *owners) {
 
 static bool judge_gap(historian *self) {
     const gap *past_gap = &self->gap;
-    bool is_chain = past_gap->drawing_frames.count > CHAIN_FACTOR * self->most_frames;
+    bool is_chain = past_gap->drawing_frames.count > LENIENCE * self->most_frames;
     map owners = {0};
     bool is_whole = true;
     size_t cursor = 0;
@@ -118,7 +121,7 @@ static bool judge_gap(historian *self) {
     cursor = 0;
     for (const map_entry *entry; (entry = map_next(&past_gap->pasts, &cursor));) {
         const slot_past *past = entry->value;
-        if (past->frames.count > self->most_frames || map_get(&owners, past->slot.owner)) {
+        if (past->frames.count > LENIENCE * self->most_frames || map_get(&owners, past->slot.owner)) {
             built_slot built = {past_gap->next_chosen, past->slot};
             is_whole &= bytes_append(&self->found->slots, &built, sizeof built);
         }
