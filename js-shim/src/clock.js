@@ -54,7 +54,7 @@ export function timeAs(use, work) {
 /**
  * @param {number} use
  * @param {(...args: any[]) => any} call
- * @returns {typeof call}
+ * @returns {(...args: any[]) => any}
  */
 export function timed(use, call) {
   return (...args) => timeAs(use, () => call(...args));
@@ -67,7 +67,7 @@ export function noteLink() {
 /**
  * `useProgram` waits for its program's link. It is frequent, so it is timed only in a frame that links.
  * @param {(...args: any[]) => void} useProgram
- * @returns {typeof useProgram}
+ * @returns {(...args: any[]) => any}
  */
 export function timedAfterLink(useProgram) {
   const timedUse = timed(COMPILING, useProgram);
