@@ -1,41 +1,14 @@
 // Runs the benchmarks beside their peers, and prints a table. Exits with 1 if a target is missed.
-// Usage: node tests/bench/run.js [PART...]
+// Usage: node tests/bench/run.js [--build DIR] [PART...]
 import path from 'node:path';
-import { measureAddedTime, measurePage } from './page/measure.js';
+import { parseArgs } from 'node:util';
+import { callRows } from './page/calls.js';
+import { playingRows } from './page/playing.js';
 import { runRows } from './page/run-command.js';
+import { seekingRows } from './seeking.js';
+import { sizeRows } from './sizes.js';
 import { measure } from './support/process.js';
-import { callMix, info, ingest, length, scene, webgl2Mix } from './traces.js';
-
-async function page() {
-  const { glreel, spector, scene: engine, stored_bytes_per_call: storedBytes } = await measurePage();
-  const timePerCall = (name, figure) => ({
-    name,
-    value: glreel[figure].over_bare,
-    most: 1.5,
-    peer: ['Spector.js', spector[figure].over_bare],
-  });
-  return [
-    timePerCall("The page's time per call, over bare, by the quickest round", 'least_round'),
-    timePerCall('The same, by the median frame', 'median'),
-    timePerCall('The same, by the quickest frame', 'least'),
-    { name: 'Stored bytes per call, from the browser', value: storedBytes, most: 4 },
-    { name: 'three.js scene: frame rate while recorded, over bare', value: engine.over_bare, least: 0.9 },
-  ];
-}
-
-async function webgl2Page() {
-  const [webgl1, webgl2] = await measureAddedTime();
-  const row = (name, figure) => ({
-    name,
-    value: webgl2[figure],
-    most: 1.1 * webgl1[figure],
-    peer: ['WebGL 1', webgl1[figure]],
-  });
-  return [
-    row("WebGL 2: the page's added time per call, by the median frame, ns", 'median'),
-    row('The same, by the quickest frame', 'least'),
-  ];
-}
+import { callMix, info, ingest, length } from './traces.js';
 
 function runScript(name, ...args) {
   return JSON.parse(measure([process.execPath, path.join(import.meta.dirname, name), ...args]).output);
@@ -69,11 +42,11 @@ function spector() {
 }
 
 const PARTS = {
-  page,
+  playing: playingRows,
+  calls: callRows,
+  sizes: sizeRows,
   mix: callMix,
-  'webgl2-page': webgl2Page,
-  'webgl2-mix': webgl2Mix,
-  scene,
+  seeking: seekingRows,
   run: runRows,
   ingest,
   info,
@@ -99,14 +72,15 @@ function report({ name, value, least = 0, most = Infinity, peer }) {
   return isMet;
 }
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const { values, positionals } = parseArgs({ options: { build: { type: 'string' } }, allowPositionals: true });
+const chosen = positionals.length ? positionals : Object.keys(PARTS);
 if (!chosen.every((name) => Object.hasOwn(PARTS, name))) {
-  console.error(`usage: bench [${Object.keys(PARTS).join('|')}]...`);
+  console.error(`usage: bench [--build DIR] [${Object.keys(PARTS).join('|')}]...`);
   process.exit(2);
 }
 console.log('| Figure | glreel | Target | Beside it |\n|---|---:|---|---|');
 for (const name of chosen) {
-  for (const row of await PARTS[name]()) {
+  for (const row of await PARTS[name](values)) {
     if (!report(row)) {
       process.exitCode = 1;
     }

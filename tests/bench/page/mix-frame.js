@@ -1,4 +1,4 @@
-// An iframe of mix-turns.js. It times one frame of the call mix for each message that it gets.
+// An iframe of turns.js. It times one frame of the call mix for each message that it gets.
 import { nextFrame } from '../support/pictures.js';
 import { CALLS_PER_FRAME, createCallMix } from './call-mix.js';
 import { loadTool, outcomeOf, query } from './part.js';

@@ -4,7 +4,6 @@ import { loadScript } from '../support/art.js';
 
 export const query = new URLSearchParams(location.search);
 export const frames = Number(query.get('frames'));
-export const warmUpFrames = Math.ceil(frames / 3);
 
 export async function loadTool() {
   if (query.has('script')) {

@@ -1,5 +1,10 @@
 // Measures whole programs.
 import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { BUILD } from '../../browser/support/program.js';
+
+/** What the build makes of tests/bench/NAME.c. */
+export const benchProgram = (name) => path.join(BUILD, `bench_${name}`);
 
 /**
  * Runs a command to its end. Gives its `output` (unless `quiet`), its `cpu` and `wall` time in seconds, and
@@ -21,18 +26,15 @@ export function measure(command, { env, cwd, statuses = [0], quiet = false } = {
   return { output: stdout, cpu: user + system, wall, megabytes: (kibibytes * 1024) / 1e6 };
 }
 
-export function median(numbers) {
-  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export function percentile(numbers, percent) {
+  return numbers.toSorted((a, b) => a - b)[Math.floor((numbers.length * percent) / 100)];
 }
+
+export const median = (numbers) => percentile(numbers, 50);
 
 /** Runs the named functions in turns, and gives the median of each one's numbers. */
 export function interleave(rounds, contestants) {
   const names = Object.keys(contestants);
   const runs = Array.from({ length: rounds }, () => names.map((name) => contestants[name]()));
   return Object.fromEntries(names.map((name, index) => [name, median(runs.map((run) => run[index]))]));
-}
-
-/** The median ratio of two functions' numbers. They run back to back, so that the machine's drift cancels. */
-export function pairedRatio(rounds, numerator, denominator) {
-  return median(Array.from({ length: rounds }, () => numerator() / denominator()));
 }

@@ -1,0 +1,70 @@
+// Measures what recording adds to a call, on the call mix.
+import { startRecorder } from '../../browser/support/program.js';
+import { median } from '../support/process.js';
+import { startBench, wholeTrace } from './browser.js';
+
+const ROUNDS = 3;
+const WARM_UP_FRAMES = 30;
+const FRAMES = 90;
+const SPECTOR_FRAMES = 4;
+/** A reference picture waits for the GPU, which is no cost of a call. The frame rates have them. */
+const NO_REFERENCES = ['--reference-every', 0];
+
+const mix = (query) => `bench/part.html?${new URLSearchParams({ part: 'mix-frame', ...query })}`;
+
+/** Resolves to the nanoseconds per call of each frame, for each contestant. */
+async function timeRound(bench) {
+  const [first, second] = await Promise.all(['glreel', 'glreel2'].map((name) => {
+    return bench.startRecorderFor(name, NO_REFERENCES);
+  }));
+  const times = await bench.takeTurns(WARM_UP_FRAMES + FRAMES, {
+    bare: mix({}),
+    encoder: mix({ script: 'bench/encoder.js' }),
+    glreel: mix({ script: first.script }),
+    bare2: mix({ webgl: 2 }),
+    glreel2: mix({ webgl: 2, script: second.script }),
+  });
+  await Promise.all([first, second].map((recorder) => wholeTrace(recorder.stop(), FRAMES)));
+  return times;
+}
+
+/** Of the call mix, drawn as fast as the browser can. */
+async function storedBytesPerCall() {
+  const options = ['--headless', '--frames', FRAMES, ...NO_REFERENCES];
+  const recorder = await startRecorder(import.meta.dirname, options);
+  const trace = await wholeTrace(recorder.finished, FRAMES);
+  return trace.file_size / trace.calls;
+}
+
+export async function callRows() {
+  const bench = await startBench();
+  const rounds = [];
+  let spying;
+  try {
+    while (rounds.length < ROUNDS) {
+      rounds.push(await timeRound(bench));
+    }
+    spying = await bench.takeTurns(SPECTOR_FRAMES, { bare: mix({}), spy: mix({ script: 'vendor/spector.js' }) });
+  } finally {
+    await bench.close();
+  }
+  const frames = (name) => rounds.flatMap((round) => round[name].slice(WARM_UP_FRAMES));
+  // The quickest frame is the one that no other process disturbed.
+  const quickest = (name) => Math.min(...frames(name));
+  const added = (name, bare) => quickest(name) - quickest(bare);
+  return [
+    {
+      name: "The page's added time per call, over that of a wrapper that only encodes",
+      value: added('glreel', 'bare') / added('encoder', 'bare'),
+      most: 1.4,
+    },
+    { name: 'That added time, ns', value: added('glreel', 'bare'), peer: ['The wrapper', added('encoder', 'bare')] },
+    { name: 'The same for WebGL 2', value: added('glreel2', 'bare2'), most: 1.1 * added('glreel', 'bare') },
+    {
+      name: "A call's whole time over bare, by the median frame",
+      value: median(frames('glreel')) / median(frames('bare')),
+      peer: ['Spector.js', median(spying.spy) / median(spying.bare)],
+    },
+    { name: 'Stored bytes per call, from the browser', value: await storedBytesPerCall(), most: 4 },
+  ];
+}
