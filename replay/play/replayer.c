@@ -78,6 +78,7 @@ void reel_replayer_destroy(reel_replayer *replayer) {
         resolver_close(&replayer->resolver);
         watch_show_stage(replayer->watch, WATCH_CLOSING_DRIVER, -1);
         bytes_free(&replayer->canvas);
+        free(replayer->skipping.needed);
         free(replayer);
     }
 }
@@ -121,7 +122,13 @@ reel_status reel_replayer_execute(reel_replayer *replayer, const reel_record *re
     if (effect) {
         *effect = &replayer->session->effect;
     }
-    return recorded_execute(replayer->session, record, error);
+    if (replayer->skipping.next == replayer->skipping.count) {
+        return recorded_execute(replayer->session, record, error);
+    }
+    skipping_enter(&replayer->skipping, replayer->session);
+    reel_status status = recorded_execute(replayer->session, record, error);
+    skipping_leave(&replayer->skipping, replayer->session);
+    return status;
 }
 
 static void read_canvas(reel_replayer *replayer, webgl_context *context, reel_canvas *canvas) {

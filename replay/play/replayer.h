@@ -2,6 +2,7 @@
 #ifndef PLAY_REPLAYER_H
 #define PLAY_REPLAYER_H
 
+#include "play/skipping.h"
 #include "recorded/recorded.h"
 #include "resolve/resolver.h"
 
@@ -9,6 +10,7 @@ struct reel_replayer {
     webgl_session *session;
     resolver resolver;
     bytes canvas;
+    skipping skipping;
     volatile struct replay_watch *watch; /* NULL with `no_gl`, or when nobody watches. */
 };
 

@@ -65,7 +65,7 @@ function overEglretrace(trace) {
   const draws = measure(['apitrace', 'dump', '--grep=^glDraw(Arrays|Elements)', theirs]).output;
   const [lastDraw] = draws.trimEnd().split('\n').at(-1).split(' ');
   const before = secondsOfCommand('replay --png', trace);
-  const snapshot = ['eglretrace', '--headless', '-S', lastDraw, '-s', path.join(work, 'snapshot'), '-b', theirs];
+  const snapshot = ['eglretrace', '--headless', '-S', lastDraw, '-s', `${work}/snapshot`, '-b', theirs];
   const { wall } = measure(snapshot, { env: HEADLESS });
   if (!readdirSync(work).some((name) => name.startsWith('snapshot'))) {
     throw new Error('eglretrace wrote no picture');
@@ -82,11 +82,11 @@ function overEglretrace(trace) {
 /** With a pass for each frame the ratio would be 10. Each capture also takes a time of its own to write. */
 function manyExports(trace) {
   const exportLast = (count) => () => {
-    return secondsOf('export', trace, '--frames', `${30000 - count}-`, '-o', path.join(output, 'capture.json'));
+    return secondsOf('export', trace, '--frames', `${30000 - count}-`, '-o', `${output}/capture.json`);
   };
   const seconds = interleave(3, { one: exportLast(1), ten: exportLast(10), hundred: exportLast(100) });
   return [
-    { name: '`export` of the last 100 of 30,000 frames, over the last 10', value: seconds.hundred / seconds.ten },
+    { name: '`export` of 100 frames of 30,000, over 10', value: seconds.hundred / seconds.ten },
     {
       name: 'The time of each further frame, over that of the first',
       value: (seconds.hundred - seconds.ten) / 90 / seconds.one,

@@ -41,7 +41,7 @@ async function browserCpuSeconds(browser) {
 
 /** Records the frame, then has Spector capture it. The time leaves out loading and saving. */
 async function useBrowser(file) {
-  const browser = await launchChromium();
+  const browser = await launchChromium({ whole: true });
   const site = spectorSite();
   const server = await serveFolder(site);
   const openPage = (address, prepare) => openWatchedPage(browser, address, prepare);

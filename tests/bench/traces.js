@@ -101,6 +101,7 @@ export function length() {
   const long = json(benchProgram('ingest'), traces[1], LONG_FRAMES);
   const alone = measureBothLengths([benchProgram('validate')], ...traces);
   const driven = measureBothLengths([GLREEL, 'replay'], ...traces);
+  const native = measure([benchProgram('native'), LONG_FRAMES], { env: SAME_MALLOC });
   traces.forEach((trace) => rmSync(trace));
   return [
     { name: 'Millions of calls in the long run', value: long.calls / 1e6 },
@@ -109,7 +110,7 @@ export function length() {
     {
       name: "The same with the driver's memory",
       value: driven.megabytes,
-      peer: ['the native program', measure([benchProgram('native'), LONG_FRAMES], { env: SAME_MALLOC }).megabytes],
+      peer: ['the native program', native.megabytes],
     },
     { name: "Its replay's CPU time without a driver, over a tenth's", value: alone.cpuRatio, most: 11 },
     { name: 'The same with the driver', value: driven.cpuRatio, most: 11 },

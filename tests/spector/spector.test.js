@@ -7,7 +7,7 @@ import { after, before, describe, test } from 'node:test';
 import { PNG } from 'pngjs';
 import { sharedChromium } from '../browser/support/chromium.js';
 import { assertSamePicture, countColours } from '../browser/support/pictures.js';
-import { GLREEL, ROOT, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
+import { BUILD, GLREEL, ROOT, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
 import { recordPage } from '../browser/support/recording.js';
 import { SCENES, serveFolder } from '../browser/support/site.js';
 import { expectRun } from '../support/expect.js';
@@ -214,6 +214,20 @@ describe('an export', () => {
     const [quick] = await exportTo('--quick');
     assert.doesNotMatch(readFileSync(quick, 'utf8'), /data:image/);
     await assertWholeImport(quick, last);
+  });
+
+  test('of many frames gives each its own trace, numbered as in the original', async () => {
+    const long = scratchFile('reel');
+    execFileSync(path.join(BUILD, 'bench_repeat'), [trace, long, '40']);
+    const chosen = [0, 2, 3, 20, 21, 22, 23, 24, 25, 26, 27, 28, 39];
+    const options = ['--frames', chosen.join(), '--quick'];
+    const { captures } = await glreelJson('export', long, '-o', scratchFile('json'), ...options);
+    assert.deepEqual(captures.map(({ frame }) => frame), chosen);
+    for (const { path: file, frame } of [captures[0], captures[2], captures[11], captures[12]]) {
+      const alone = scratchFile('reel');
+      await run(0, 'trim', long, '--frames', frame, '-o', alone, '--no-gl');
+      assert.equal(await run(0, 'dump', file), await run(0, 'dump', alone), `frame ${frame}`);
+    }
   });
 
   test('can go to a pipe, and replaces nothing unasked', async () => {

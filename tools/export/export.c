@@ -1,7 +1,9 @@
 /* Replays a trace up to each chosen frame, and gives that frame a writer and a file. */
 #include "base/file.h"
 #include "base/json_reader.h"
+#include "export/frame_traces.h"
 #include "export/writer.h"
+#include "inspect/shortcut.h"
 
 #include <glreel/play.h>
 
@@ -170,7 +172,7 @@ static reel_status write_captures(exporter *self, reel_error *error) {
     if (status == REEL_OK) {
         reel_replayer_desc driver = desc->driver;
         driver.no_gl = desc->pictures == REEL_EXPORT_NO_PICTURES;
-        status = reel_replayer_create(&driver, &self->replayer, error);
+        status = shortcut_replayer_of(&self->plan.needed, &driver, &self->replayer, error);
     }
     if (status == REEL_OK) {
         self->frame = BYTES_ITEMS(&self->plan.frames, planned_frame);

@@ -1,10 +1,10 @@
-/* Chooses the context that each frame shows, and trims the frame to the trace that its capture holds. */
+/* Chooses the context that each frame shows. */
 #include "export/plan.h"
 
+#include "export/frame_traces.h"
 #include "webgl/session.h"
 
 #include <glreel/play.h>
-#include <glreel/trim.h>
 
 #include <inttypes.h>
 
@@ -16,6 +16,7 @@ typedef struct context_work {
 typedef struct frame_work {
     context_work contexts[WEBGL_MAX_CONTEXTS];
     size_t count;
+    uint64_t calls;
 } frame_work;
 
 typedef struct planner {
@@ -27,6 +28,7 @@ typedef struct planner {
 
 static void count_call(frame_work *work, const reel_record *call) {
     size_t index = 0;
+    work->calls++;
     while (index < work->count && work->contexts[index].context != call->context) {
         index++;
     }
@@ -61,40 +63,6 @@ static reel_status choose_context(const frame_work *work, uint32_t wanted, plann
     return REEL_OK;
 }
 
-bool export_copy_stream(FILE *from, FILE *to) {
-    char chunk[1 << 16];
-    for (size_t size; (size = fread(chunk, 1, sizeof chunk, from));) {
-        fwrite(chunk, 1, size, to);
-    }
-    return fflush(to) == 0 && !ferror(from) && !ferror(to);
-}
-
-static reel_status trim_frame(const reel_export_desc *desc, FILE *traces, planned_frame *plan,
-                              reel_error *error) {
-    temporary_file file;
-    reel_writer *writer = NULL;
-    reel_status status = temporary_file_open(&file, error);
-    if (status == REEL_OK) {
-        status =
-            reel_writer_open(&(reel_writer_desc){.path = file.path.text, .overwrite = true}, &writer, error);
-    }
-    if (status == REEL_OK) {
-        reel_set frames = {&(reel_range){plan->frame, plan->frame}, 1};
-        reel_trim_desc trim = {desc->input->trace, &frames, .driver = &desc->driver,
-                               .progress = desc->progress};
-        reel_sink sink = reel_writer_sink(writer);
-        status = reel_trim(&trim, &sink, NULL, error);
-    }
-    reel_writer_destroy(writer);
-    plan->trace_offset = (uint64_t)ftello(traces);
-    if (status == REEL_OK && !export_copy_stream(file.stream, traces)) {
-        status = error_from_errno(error, "cannot write a temporary file");
-    }
-    plan->trace_size = (uint64_t)ftello(traces) - plan->trace_offset;
-    temporary_file_close(&file);
-    return status;
-}
-
 static reel_status follow(void *user, const reel_record *record, reel_error *error) {
     planner *self = user;
     if (!reel_set_has(self->frames, record->frame)) {
@@ -106,12 +74,9 @@ static reel_status follow(void *user, const reel_record *record, reel_error *err
     if (record->function->opcode != REEL_OP_endFrame) {
         return REEL_OK;
     }
-    planned_frame planned = {.frame = record->frame, .milliseconds = (double)record->args[0].integer / 1000};
+    planned_frame planned = {.frame = record->frame, .first_call = record->call - self->work.calls, .milliseconds = (double)record->args[0].integer / 1000};
     reel_status status = choose_context(&self->work, self->desc->context, &planned, error);
     self->work = (frame_work){0};
-    if (status == REEL_OK) {
-        status = trim_frame(self->desc, self->plan->traces.stream, &planned, error);
-    }
     if (status == REEL_OK && !bytes_append(&self->plan->frames, &planned, sizeof planned)) {
         status = error_out_of_memory(error);
     }
@@ -122,13 +87,21 @@ reel_status export_plan_make(export_plan *plan, const reel_export_desc *desc, co
                              reel_error *error) {
     *plan = (export_plan){0};
     planner self = {desc, frames, plan};
-    reel_play_desc play = {
-        .path = desc->input->trace, .skip_payloads = true, .frames = frames, .user = &self, .before = follow};
-    reel_status status = temporary_file_open(&plan->traces, error);
-    return status == REEL_OK ? reel_play(&play, error) : status;
+    reel_play_desc play = {.frames = frames, .user = &self, .before = follow};
+    reel_reader_desc file = {.path = desc->input->trace, .skip_payloads = true};
+    reel_status status = reel_reader_open(&file, &play.reader, error);
+    if (status == REEL_OK) {
+        status = reel_reader_seek_frame(play.reader, frames->ranges[0].first, error);
+    }
+    if (status == REEL_OK) {
+        status = reel_play(&play, error);
+    }
+    reel_reader_destroy(play.reader);
+    return status == REEL_OK ? frame_traces_write(plan, desc, error) : status;
 }
 
 void export_plan_free(export_plan *plan) {
     bytes_free(&plan->frames);
     temporary_file_close(&plan->traces);
+    selection_free(&plan->needed);
 }

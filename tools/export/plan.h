@@ -3,11 +3,13 @@
 #define EXPORT_PLAN_H
 
 #include "base/file.h"
+#include "inspect/trim/selection.h"
 
 #include <glreel/export.h>
 
 typedef struct planned_frame {
     uint64_t frame;
+    uint64_t first_call;
     uint32_t context;
     uint32_t other_contexts;
     double milliseconds;
@@ -18,14 +20,12 @@ typedef struct planned_frame {
 typedef struct export_plan {
     bytes frames; /* planned_frame items, in order. */
     temporary_file traces;
+    selection needed; /* The records of the input that these frames depend on. */
 } export_plan;
 
 /* Trimming may use the driver, so the thread must have no replayer. Free the plan after a failure too. */
 reel_status export_plan_make(export_plan *plan, const reel_export_desc *desc, const reel_set *frames,
                              reel_error *error);
 void export_plan_free(export_plan *plan);
-
-/* Appends the rest of one file to another. */
-bool export_copy_stream(FILE *from, FILE *to);
 
 #endif

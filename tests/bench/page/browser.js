@@ -18,7 +18,8 @@ const ISOLATION = new Map([
 ]);
 
 /** Each contestant is at NAME.localhost, which the browser takes for a site of its own. */
-const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *localhost, EXCLUDE 127.0.0.1';
+const LOOPBACK_ONLY =
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.localhost, EXCLUDE localhost, EXCLUDE 127.0.0.1';
 
 /** As a game's own server would send its compressed files. */
 const ENCODINGS = { '.br': 'br', '.gz': 'gzip' };
@@ -27,7 +28,8 @@ const ENCODINGS = { '.br': 'br', '.gz': 'gzip' };
 export function openBrowser(address, moreFlags = []) {
   const [program, ...flags] = plainChromiumCommand(address);
   const options = { env: CHROMIUM_ENVIRONMENT, stdio: ['ignore', 'ignore', 'pipe'] };
-  const browser = spawn(program, [...flags, ...moreFlags, LOOPBACK_ONLY], options);
+  const kept = flags.filter((flag) => !flag.startsWith('--host-resolver-rules'));
+  const browser = spawn(program, [LOOPBACK_ONLY, ...moreFlags, ...kept], options);
   browser.stderr.resume();
   atExit(() => browser.kill());
   // Its children hold the pipe, and write to the profile for as long as they live.
@@ -84,7 +86,8 @@ export async function startBench(moreFlags = []) {
   }
   function takeTurns(turns, pages) {
     const addresses = Object.entries(pages).map(([name, page]) => [name, `${originOf(name)}/${page}`]);
-    return run('127.0.0.1', { part: 'turns', turns, contestants: JSON.stringify(Object.fromEntries(addresses)) });
+    const contestants = JSON.stringify(Object.fromEntries(addresses));
+    return run('127.0.0.1', { part: 'turns', turns, contestants });
   }
   const startRecorderFor = (name, options = []) => {
     return startRecorder(null, ['--allow-origin', originOf(name), ...options]);

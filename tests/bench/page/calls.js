@@ -44,22 +44,23 @@ export async function callRows() {
     while (rounds.length < ROUNDS) {
       rounds.push(await timeRound(bench));
     }
-    spying = await bench.takeTurns(SPECTOR_FRAMES, { bare: mix({}), spy: mix({ script: 'vendor/spector.js' }) });
+    const pages = { bare: mix({}), spy: mix({ script: 'vendor/spector.js' }) };
+    spying = await bench.takeTurns(SPECTOR_FRAMES, pages);
   } finally {
     await bench.close();
   }
   const frames = (name) => rounds.flatMap((round) => round[name].slice(WARM_UP_FRAMES));
   // The quickest frame is the one that no other process disturbed.
   const quickest = (name) => Math.min(...frames(name));
-  const added = (name, bare) => quickest(name) - quickest(bare);
+  const added = (name, bare = 'bare') => quickest(name) - quickest(bare);
   return [
     {
       name: "The page's added time per call, over that of a wrapper that only encodes",
-      value: added('glreel', 'bare') / added('encoder', 'bare'),
+      value: added('glreel') / added('encoder'),
       most: 1.4,
     },
-    { name: 'That added time, ns', value: added('glreel', 'bare'), peer: ['The wrapper', added('encoder', 'bare')] },
-    { name: 'The same for WebGL 2', value: added('glreel2', 'bare2'), most: 1.1 * added('glreel', 'bare') },
+    { name: 'That added time, ns', value: added('glreel'), peer: ['The wrapper', added('encoder')] },
+    { name: 'The same for WebGL 2', value: added('glreel2', 'bare2'), most: 1.1 * added('glreel') },
     {
       name: "A call's whole time over bare, by the median frame",
       value: median(frames('glreel')) / median(frames('bare')),

@@ -21,7 +21,8 @@
     };
   }
 
-  const { uniformMatrix4fv, uniform4f, bindTexture, bindBuffer, vertexAttribPointer, drawElements } = prototype;
+  const { uniformMatrix4fv, uniform4f, bindTexture } = prototype;
+  const { bindBuffer, vertexAttribPointer, drawElements } = prototype;
   Object.assign(prototype, {
     uniformMatrix4fv(location, transpose, matrix) {
       uniformMatrix4fv.call(this, location, transpose, matrix);

@@ -6,7 +6,8 @@ export const HEADLESS = { EGL_PLATFORM: 'surfaceless', WAFFLE_PLATFORM: 'surface
 
 /** llvmpipe is told to fill no pixels, which saves time and changes no call. */
 export function traceProgram(command, output) {
-  measure(['apitrace', 'trace', '--api', 'egl', '-o', output, ...command], { env: { ...HEADLESS, LP_NO_RAST: 1 } });
+  const env = { ...HEADLESS, LP_NO_RAST: 1 };
+  measure(['apitrace', 'trace', '--api', 'egl', '-o', output, ...command], { env });
   return output;
 }
 

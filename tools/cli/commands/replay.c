@@ -7,6 +7,7 @@
 #include <glreel/arb_driver.h>
 #include <glreel/backend.h>
 #include <glreel/playback.h>
+#include <glreel/shortcut.h>
 
 #include <inttypes.h>
 #include <string.h>
@@ -80,7 +81,12 @@ static int play(const cli_args *args, const reel_input *input, const reel_set *f
     };
     reel_error error;
     reel_playback result = {0};
-    reel_status status = reel_replayer_create(driver, &desc.replayer, &error);
+    /* Counters and the account of ARB programs tell of all the work. */
+    bool skips = desc.folder && !desc.keeps_counters && !driver->prefers_arb && !cli_flag(args, "--draw-all");
+    reel_shortcut_desc shortcut = {input->trace, skips ? frames : NULL,
+                                   desc.draws ? REEL_SHORTCUT_DRAWS : REEL_SHORTCUT_FRAMES, driver,
+                                   cli_progress_line};
+    reel_status status = reel_shortcut_replayer(&shortcut, &desc.replayer, &error);
     if (status != REEL_OK || (desc.folder && reel_prepare_folder(desc.folder, &error) != REEL_OK) ||
         reel_playback_run(&desc, &result, &error) != REEL_OK) {
         int exit_status = cli_fail(&error);
@@ -192,6 +198,7 @@ const cli_command cli_command_replay = {
              "Write or time only these frames, like 3, 10-20,45 or last, and stop after them."},
             {"--draws", NULL, NULL,
              "Also write the colour target after each draw and clear, as frame-000012-call-N.png."},
+            {"--draw-all", NULL, NULL, "With --png, also make the draws that the chosen frames do not need."},
             {"--benchmark", NULL, NULL,
              "Loop the frames from memory, and report percentiles of their times."},
             {"--loops", NULL, "N", "With --benchmark, time N loops (default: as many as fit in 3 seconds)."},

@@ -4,6 +4,7 @@
 #include "trace_input.h"
 
 #include <glreel/play.h>
+#include <glreel/shortcut.h>
 #include <glreel/state.h>
 
 /* The place to stop at: after a call, or at the end of a frame. */
@@ -83,6 +84,22 @@ static int print_state(const cli_args *args, const reel_input *input, reel_repla
     return status == REEL_OK ? trace_input_exit_status(input, REEL_OK, NULL) : cli_fail(&error);
 }
 
+/* The frame of the place. A fault of the trace is left for the replay to meet. */
+static uint64_t find_frame(const reel_input *input, const stop *place) {
+    uint64_t frame = place->is_frame ? place->number : 0;
+    reel_reader *reader = NULL;
+    reel_reader_desc file = {.path = input->trace, .skip_payloads = true};
+    if (!place->is_frame && reel_reader_open(&file, &reader, NULL) == REEL_OK &&
+        reel_reader_seek_call(reader, place->number, NULL) == REEL_OK) {
+        const reel_record *record;
+        while (reel_reader_next(reader, &record, NULL) == REEL_OK && record->call <= place->number) {
+            frame = record->frame;
+        }
+    }
+    reel_reader_destroy(reader);
+    return frame;
+}
+
 static int run(const cli_args *args) {
     reel_replayer_desc desc;
     reel_input input;
@@ -95,7 +112,10 @@ static int run(const cli_args *args) {
     if (read_stop(args, &input, &place)) {
         reel_error error;
         reel_replayer *replayer = NULL;
-        status = reel_replayer_create(&desc, &replayer, &error) == REEL_OK
+        uint64_t frame = find_frame(&input, &place);
+        reel_shortcut_desc shortcut = {input.trace, &(reel_set){&(reel_range){frame, frame}, 1},
+                                       REEL_SHORTCUT_STATE, &desc, cli_progress_line};
+        status = reel_shortcut_replayer(&shortcut, &replayer, &error) == REEL_OK
                      ? print_state(args, &input, replayer, &place)
                      : cli_fail(&error);
         reel_replayer_destroy(replayer);
