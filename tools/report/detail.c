@@ -5,6 +5,8 @@
 #include "api/describe.h"
 #include "report/step_state.h"
 
+#include <sys/param.h>
+
 /* What one frame may take. docs/report.md lists these. */
 enum {
     MAX_CALLS = 50000,
@@ -17,7 +19,7 @@ enum {
 /* What all of them may take. */
 enum {
     TEXTURE_BYTES = 16 << 20,
-    GEOMETRY_BYTES = 12 << 20,
+    GEOMETRY_BYTES = 16 << 20,
 };
 
 typedef enum importance {
@@ -65,14 +67,14 @@ void detail_begin(frame_detail *self, uint64_t frame, const frame_outline *outli
     /* Most textures serve the later frames too, so each frame may take half of what is left. */
     size_t for_textures = room->frames > 1 ? room->textures / 2 : room->textures;
     size_t for_geometry = room->frames > 1 ? room->geometry / room->frames : room->geometry;
-    *room = (detail_room){room->frames - 1, room->textures - for_textures, room->geometry - for_geometry};
+    *room = (detail_room){room->frames - 1, room->textures - for_textures, room->geometry};
     *self = (frame_detail){
         .frame = frame,
         .shaders = shaders,
         .camera = {.replayer = replayer, .document = document},
         .textures = {.camera = &self->camera, .room = for_textures},
-        .geometry = {document, for_geometry, outline->metrics[METRIC_DRAWS],
-                     outline->metrics[METRIC_PRIMITIVES]},
+        .geometry = geometry_start(document, for_geometry, outline->metrics[METRIC_DRAWS],
+                                   outline->metrics[METRIC_PRIMITIVES]),
         .room = room,
         .array_room = ARRAY_BYTES,
         .stride = outline->step_pixels / PIXEL_BUDGET + 1,
@@ -296,7 +298,7 @@ reel_status detail_end(frame_detail *self, reel_error *error) {
     document_add(self->camera.document, "states", self->frame, &self->states);
     document_add_json(self->camera.document, "geometry", self->frame, &self->geometry.lines);
     self->room->textures += self->textures.room;
-    self->room->geometry += self->geometry.room;
+    self->room->geometry -= MIN(self->room->geometry, self->geometry.spent);
     return error_copy(error, &self->camera.error);
 }
 

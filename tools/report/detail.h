@@ -28,7 +28,7 @@ typedef struct frame_detail {
     camera camera;
     album textures;
     geometry geometry;
-    detail_room *room; /* Without this frame's share, until it ends. */
+    detail_room *room; /* It is up to date again when the frame has ended. */
     size_t array_room; /* For long arrays of uniforms. */
     uint64_t stride;   /* Every so many steps have a picture. */
 

@@ -10,12 +10,14 @@
 /* docs/report.md lists the first three. */
 enum {
     MAX_PARTS = 1024,
-    MAX_ELEMENTS = 600000,   /* Of one instance. A browser cannot scroll through many more rows. */
-    MAX_VERTICES = 262144,   /* Of all instances. */
-    BYTES_OF_VERTEX = 24,    /* About what a position and its share of the inputs take. */
-    ELEMENTS_OF_VERTEX = 16, /* A mesh has about 6. */
+    MAX_ELEMENTS = 600000, /* Of one instance. A browser cannot scroll through many more rows. */
+    MAX_VERTICES = 262144, /* Of all instances. */
     LEAST_VARYING_ROWS = 64,
     MOST_VARYING_BYTES = 1 << 20,
+
+    /* About what these take in the document. */
+    BYTES_OF_POSITION = 8,
+    BYTES_OF_VERTEX = 32, /* With its inputs and indices. */
 };
 
 typedef struct part {
@@ -26,12 +28,17 @@ typedef struct part {
     uint32_t instances; /* That are kept. */
 } part;
 
+geometry geometry_start(report_document *document, size_t room, uint64_t draws, uint64_t primitives) {
+    return (geometry){document, room, .least_room = room / 8 / MAX(draws, 1), .draws_left = draws,
+                      .primitives = primitives};
+}
+
 /* A large draw may take more than its even share, since most draws need far less. Positions come first. */
 void geometry_begin_step(geometry *self, bool is_draw) {
     size_t share = self->room / MAX(self->draws_left, 1);
-    self->draws_left -= is_draw && self->draws_left > 0;
-    self->step_room = MAX(share, self->room / 3);
     size_t spare = self->room - MIN(self->primitives, self->room / BYTES_OF_VERTEX) * BYTES_OF_VERTEX;
+    self->draws_left -= is_draw && self->draws_left > 0;
+    self->step_room = MAX(MAX(share, self->room / 3 * 2), self->least_room);
     self->varying_room = MIN(MAX(share / 2, spare / 8), MOST_VARYING_BYTES);
     self->parts = 0;
     self->is_in_step = true;
@@ -170,8 +177,8 @@ static void write_part(const part *self, const webgl_draw *draw) {
 }
 
 void geometry_add_part(geometry *self, webgl_context *context, const webgl_draw *draw) {
-    uint32_t most = (uint32_t)MIN(self->step_room / BYTES_OF_VERTEX, MAX_VERTICES);
-    if (!self->is_in_step || self->parts++ >= MAX_PARTS || most == 0) {
+    uint32_t most_rows = (uint32_t)MIN(self->step_room / BYTES_OF_VERTEX, MAX_VERTICES);
+    if (!self->is_in_step || self->parts++ >= MAX_PARTS || most_rows == 0) {
         return;
     }
     if (!probe_reads_buffers(context)) {
@@ -181,12 +188,13 @@ void geometry_add_part(geometry *self, webgl_context *context, const webgl_draw 
     part added = {self, &self->lines, context};
     size_t document_size = self->document->blocks.size;
     size_t line_size = self->lines.text.size;
-    bool is_listed =
-        vertex_list_make(&added.vertices, context, draw, MIN(most * ELEMENTS_OF_VERTEX, MAX_ELEMENTS), most);
+    uint32_t most_elements = (uint32_t)MIN(self->step_room, MAX_ELEMENTS);
+    bool is_listed = vertex_list_make(&added.vertices, context, draw, most_elements, most_rows);
     uint32_t rows = vertex_list_rows(&added.vertices);
     self->lines.text.failed |= !is_listed;
     if (is_listed && rows > 0) {
-        added.instances = MIN(draw->instances, most / rows);
+        added.instances =
+            (uint32_t)MIN(draw->instances, MIN(self->step_room / BYTES_OF_POSITION, MAX_VERTICES) / rows);
         write_part(&added, draw);
     }
     /* What the document has already takes no bytes, but it has a cost so that the work is bounded too. */
@@ -195,5 +203,6 @@ void geometry_add_part(geometry *self, webgl_context *context, const webgl_draw 
         MAX(self->document->blocks.size - document_size, work) + (self->lines.text.size - line_size) / 16;
     self->step_room -= MIN(self->step_room, cost);
     self->room -= MIN(self->room, cost);
+    self->spent += cost;
     vertex_list_free(&added.vertices);
 }

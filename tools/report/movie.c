@@ -10,7 +10,7 @@
 enum {
     MAX_STILLS = 1200,
     MAX_PIXELS = 5000000,
-    STILL_SIDE = 384,
+    STILL_SIDE = 320,
 };
 
 typedef struct still {

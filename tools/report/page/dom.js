@@ -109,7 +109,7 @@ export function stepper(label, value, total, changed) {
   const input = set(document.createElement('input'),
     { type: 'number', min: 0, max: total - 1, value, 'aria-label': label });
   input.addEventListener('input', () => input.value && input.validity.valid && changed(input.valueAsNumber));
-  return h('label.field', label, input, `of ${total}`);
+  return h('label.field', label, input, `of ${total.toLocaleString('en')}`);
 }
 
 /**

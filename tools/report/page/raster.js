@@ -129,14 +129,16 @@ export class Raster {
     this.#inked += steps || 0;
   }
 
-  /** Ink whitens where it gathers, so that a dense mesh keeps its shape. */
+  /** A dense mesh is exposed for less, and its ink whitens where it gathers, so that it keeps its shape. */
   toImage() {
     const image = new ImageData(this.width, this.height);
+    const inked = this.ink.filter((ink) => ink > 0);
+    const full = Math.max((4 * inked.reduce((sum, ink) => sum + ink, 0)) / (inked.length || 1), 1.5);
     this.ink.forEach((ink, at) => {
       const light = this.light[at];
       if (ink > 0 || light > 0) {
-        const cover = (1 - Math.exp(-ink)) * (light > 0 ? 0.7 : 1);
-        const whiteness = ink / (ink + 12);
+        const cover = Math.min(Math.log1p(ink) / Math.log1p(full), 1) * (light > 0 ? 0.8 : 1);
+        const whiteness = ink / (ink + 3 * full);
         for (let channel = 0; channel < 3; channel++) {
           const line = INK[channel] + whiteness * (DENSE_INK[channel] - INK[channel]);
           image.data[4 * at + channel] =

@@ -168,7 +168,8 @@ class GeometryView {
     [this.#geometry, this.#meshes] = [geometry, meshes];
     fill(this.#title, callCode(call)).title = call.text;
     const obstacle = meshes[0]?.part.obstacle;
-    fill(this.#fates, meshes.length > 0 && !obstacle && describeFates(meshes));
+    const fates = meshes.length > 0 && !obstacle ? describeFates(meshes) : '';
+    fill(this.#fates, fates).title = fates;
     if (meshes.length === 0 || obstacle) {
       this.#after.show(obstacle ? `The outputs are not known: ${obstacle}.` : whyEmpty(geometry));
     } else {
