@@ -155,6 +155,6 @@ test('a texture is stored once for all frames, and one without room says how to 
   const [one, three] = [await report(trace, '--frames', 0), await report(trace, '--frames', '0-2')];
   assert.ok(one.bytes > 400_000 && three.bytes < one.bytes + 30_000, `${one.bytes} and ${three.bytes}`);
   const shown = await open(t, (await report(trace, '--frames', 3)).path, '#view=textures');
-  assert.match(await shown.text('.limit'), /leaves out this image of level 0\. .* glreel state game\.reel --call \d+ --bound --png/);
+  assert.match(await shown.text('.limit'), /leaves out this image of level 0\. .*: glreel state game\.reel --call \d+ --bound --png/);
   assert.deepEqual([...await shown.pixels()], [...RED, ...RED]);
 });

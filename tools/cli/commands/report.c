@@ -40,17 +40,17 @@ const cli_command cli_command_report = {
     .summary = "Write one HTML file that shows a trace, draw by draw",
     .usage = "TRACE -o FILE.html [options]",
     .description =
-        "Writes a page that works offline: a timeline of all frames, the shaders and the binding analysis,\n"
-        "and for a few frames their calls, the picture and state at each draw, overdraw and findings.",
+        "Writes a page that works offline. It has a timeline and a film of all frames, the shaders and the\n"
+        "binding analysis. For a few frames it has the calls, overdraw and findings, and the picture, state,\n"
+        "geometry and textures of each draw.",
     .examples = "glreel report game.reel -o game.html\n"
                 "glreel report game.reel --frames 4210-4212,last -o bug.html",
     .options =
         (const cli_option[]){
             {"--output", "-o", "FILE", "The page to write."},
             {"--frames", NULL, "SET",
-             "The frames to detail, at most 64 (default: the first, middle, last and slowest, the one with "
-             "the "
-             "most draws, and the first with a GL error)."},
+             "The frames to detail, at most 64 (default: the first, middle and last, the three slowest, "
+             "the one with the most draws, and the first with a GL error)."},
             {"--json", NULL, NULL, "Print what was written as JSON."},
             GUARD_OPTION,
             REPLAY_OPTIONS,

@@ -145,6 +145,12 @@ export class Reader {
       : h('span', String(call));
   }
 
+  /** For where a limit bites: the detailed frames share the report's room. */
+  adviseAlone() {
+    const command = detailCommand(this.report.name, this.place.frame);
+    return this.detailed.length > 1 && ['A report of this frame alone may hold more: ', h('code', command)];
+  }
+
   shaders() {
     return (this.#shaders ??= readJson('shaders-0'));
   }

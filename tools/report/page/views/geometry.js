@@ -1,6 +1,6 @@
 // A draw's vertices before and after its vertex shader, as wireframes and as a table.
 import { button, choice, fill, h, latestOnly, menu, notice, stepper } from '../dom.js';
-import { count, detailCommand, plural } from '../format.js';
+import { count, plural } from '../format.js';
 import { Mesh, RESTART } from '../mesh.js';
 import { paint } from '../patches.js';
 import { modelScene, targetScene } from '../scenes.js';
@@ -215,14 +215,12 @@ class GeometryView {
 
   /** @param {Mesh | undefined} mesh */
   #showLimits(mesh) {
-    const { reader, frame } = this;
     const cuts = cutsOf(this.#geometry, mesh);
     const isCut = cuts.length > 0 || (!mesh && this.#geometry.part_count > 0 && !this.#geometry.unreadable);
     this.#limits.hidden = !isCut;
     fill(this.#limits, h('p',
       cuts.length > 0 && `To stay small, the report holds ${cuts.join(', and ')}. `,
-      reader.detailed.length > 1 && ['A report of this frame alone has more room: ',
-        h('code', detailCommand(reader.report.name, frame.outline.frame))]));
+      this.reader.adviseAlone()));
   }
 
   #showTable() {

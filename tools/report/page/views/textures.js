@@ -1,6 +1,6 @@
 // The textures that a frame samples, at full size and with their exact values.
 import { button, choice, fill, h, latestOnly, menu, notice, set, stepper, toggle } from '../dom.js';
-import { detailCommand, shellWord } from '../format.js';
+import { shellWord } from '../format.js';
 import { FACES } from '../names.js';
 import { thumbnail } from '../patches.js';
 import { hasContent } from '../tables.js';
@@ -209,7 +209,7 @@ class TexturesView {
    * @param {TextureLevel | undefined} shown
    */
   #showLimits(shown) {
-    const { reader, frame } = this;
+    const { reader } = this;
     /** @param {TextureLevel} level */
     const contentOf = (level) => level.contents[level === shown ? this.#slice : 0];
     const lacking = [shown, baseOf(this.#texture)].find((level) => level && !hasContent(contentOf(level)));
@@ -219,9 +219,7 @@ class TexturesView {
       fill(this.#limits, h('p', `The back end cannot read level ${lacking.level} of this texture back.`));
     } else if (lacking) {
       fill(this.#limits, h('p', `To stay small, the report leaves out this image of level ${lacking.level}. `,
-        reader.detailed.length > 1 && ['A report of this frame alone has more room: ',
-          h('code', detailCommand(reader.report.name, frame.outline.frame)), '. '],
-        'This writes it as PNG: ', h('code', `${state} --png textures`)));
+        'This writes it as PNG: ', h('code', `${state} --png textures`), h('br'), reader.adviseAlone()));
     }
   }
 
