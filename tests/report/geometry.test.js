@@ -4,7 +4,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { BUILD } from '../browser/support/program.js';
 import { BLUE, RED } from '../support/frames.js';
-import { call, floats, string, tagged, words } from '../support/records.js';
+import { call, floats, json, string, tagged, words } from '../support/records.js';
 import { GL, buffer, program, webgl2Page } from '../support/webgl2.js';
 import { SIDE, WHOLE, clear, page, painter, rectangle } from './scenes.js';
 import { openFrameOf, reportBrowser } from './support.js';
@@ -47,6 +47,15 @@ test('WebGL 1: each mode has its lines, culled ones are faint, and a click finds
     ['0 0 0 0 -0.5 -0.5 0 1', '1 1 1 0 0.5 -0.5 0 1', '2 2 0 1 -0.5 0.5 0 1', '3 3 1 1 0.5 0.5 0 1']);
   await shown.locator(AFTER).click({ position: await spotOf(shown, [0.25, 0.75]) });
   assert.match(await shown.text('.vertices [aria-selected=true]'), /^2 2 /);
+
+  const marker = () => shown.locator(`${AFTER} .vertex`).boundingBox();
+  const before = await marker();
+  await shown.mouse.down();
+  await shown.mouse.move(before.x + 60, before.y, { steps: 2 });
+  await shown.mouse.up();
+  await shown.evaluate(() => new Promise(requestAnimationFrame));
+  assert.ok((await marker()).x > before.x + 40, 'a drag moves the view');
+  await shown.keys('0');
 
   // The bottom, top, left and right sides, the falling and the rising diagonal, and the top right corner.
   const places = [[0.5, 0.25], [0.5, 0.75], [0.25, 0.5], [0.75, 0.5], [0.4, 0.6], [0.4, 0.4], [0.75, 0.75]];
@@ -103,9 +112,12 @@ test('WebGL 2: indices, restarts, instances, every kind of input, and outputs of
 });
 
 test('a multi-draw has its parts, and a draw that is cut, lost or refused says so', async (t) => {
+  const extension = 'WEBGL_multi_draw';
   const list = (...values) => [tagged(18, words(...values)), 0, 0];
   const shown = await openGeometry(t, [
-    webgl2Page(SIDE, ['WEBGL_multi_draw']),
+    // Such a recording's points are moved away when they lie outside the view, which must not show here.
+    call('createContext', 1, SIDE, SIDE, json({ version: 2, clipsPoints: true, extensions: [extension] })),
+    call('getExtension', string(extension), 1),
     program(10, WHITE, `#extension GL_ANGLE_multi_draw : require
       out float own;
       void main() {
@@ -131,6 +143,23 @@ test('a multi-draw has its parts, and a draw that is cut, lost or refused says s
   assert.deepEqual(await shown.texts(ROWS), ['0 5 9 1 0 -1 1 5', '1 6 9 1 0 1 1 6']);
 });
 
+test('a vertex past its buffer is zeros, and indices that no probe can reach are left out', async (t) => {
+  const shown = await openGeometry(t, [
+    webgl2Page(SIDE), program(10, WHITE, 'in float x; void main() { gl_Position = vec4(x, 0, 0, 1); }'),
+    buffer(20, GL.ARRAY_BUFFER, [NaN, 0.5]), call('enableVertexAttribArray', 0),
+    call('vertexAttribPointer', 0, 1, GL.FLOAT, 0, 0, 0, 0),
+    buffer(21, GL.ELEMENT_ARRAY_BUFFER, words(0xffffffff, 0, 1, 1_000_000, 0xfffffffe, 1)),
+    call('drawElements', GL.LINES, 1, GL.UNSIGNED_INT, 0, 0),
+    call('drawElements', GL.LINES, 5, GL.UNSIGNED_INT, 4, 0),
+  ]);
+  assert.deepEqual(await shown.texts(ROWS),
+    ['0 0 NaN NaN 0 0 1', '1 1 0.5 0.5 0 0 1', '2 1000000 0 0 0 0 1']);
+  assert.equal(await shown.text('.caption'), '3 vertices · 1 not finite');
+  assert.match(await shown.text('.limit'), /holds the first 3 of 5 indices\.$/);
+  await shown.keys('k');
+  assert.match(await shown.text(`${AFTER} .hint`), /holds none of the vertices/);
+});
+
 test('on a back end that cannot read vertices back, the view says that', async (t) => {
   const shown = await openGeometry(t, [page(), painter(), rectangle(WHOLE, RED)],
     '--backend', path.join(BUILD, 'tinygpu.so'));
@@ -140,12 +169,12 @@ test('on a back end that cannot read vertices back, the view says that', async (
 test("where steps share a picture, a pixel's history names those that reach it", async (t) => {
   const [middle, corner] = [[3.9, 3.9, 4.1, 4.1], [0, 0, 0.1, 0.1]];
   const shown = await openFrameOf(open, t, [
-    page({ side: 1024 }), painter(), call('getUniformLocation', 10, string('none'), 0), clear,
+    page({ side: 1024 }), painter(), clear,
     rectangle(corner, RED), rectangle(middle, RED), rectangle(corner, BLUE),
     rectangle(middle, RED), rectangle(middle, BLUE), Array(260).fill(rectangle(corner, RED)),
   ]);
   await shown.keys('p');
   await shown.getByText('History of pixel 512, 512').waitFor();
   assert.deepEqual(await shown.texts('.history li'),
-    ['19 clear 0 0 0 0', '25 program#10 255 0 0 255', 'among 31 34 0 0 255 255']);
+    ['18 clear 0 0 0 0', '24 program#10 255 0 0 255', 'among 30 33 0 0 255 255']);
 });

@@ -9,7 +9,7 @@ const [PROGRAM, VERTEX, FRAGMENT, BUFFER, AREA, COLOR] = [10, 11, 12, 13, 14, 15
 export function page({ title, side = SIDE, preserveDrawingBuffer = false } = {}) {
   const info = {
     attributes: { antialias: false, preserveDrawingBuffer },
-    extensions: ['OES_standard_derivatives', 'OES_texture_float', 'WEBGL_multi_draw'],
+    extensions: ['OES_standard_derivatives', 'OES_texture_float'],
   };
   return [call('page', json({ source: 'shim', title })), call('createContext', 1, side, side, json(info))];
 }

@@ -13,12 +13,13 @@ export async function tryReport(t, trace, scene, openPage) {
   await shown.keys('d', 'Home');
   await shown.locator('.step', { hasText: 'drawElementsInstanced' }).first().click();
   await shown.settle();
-  assert.match(await shown.text('.vertex-heading'), /position .*instanceMatrix\[3\] ?by instance .*gl_Position/);
+  assert.match(await shown.text('.vertex-heading'), /instanceMatrix\[3\] by instance .*gl_Position/);
   assert.match(await shown.text('.geometry .field'), /^Instance of 60$/);
   assert.match(await shown.text('.wireframes .caption'), /^1,440 vertices/);
 
   await shown.keys('8');
   await shown.locator('.sampled', { hasText: 'boneTexture' }).first().click();
+  await shown.settle();
   await shown.keys('p');
   assert.match(await shown.text('.inspector'), /Format RGBA32F/);
   assert.match(await shown.text('footer .readout'), /^\d+, \d+( \S+){4}$/);

@@ -41,8 +41,8 @@ const cli_command cli_command_report = {
     .usage = "TRACE -o FILE.html [options]",
     .description =
         "Writes a page that works offline. It has a timeline and a film of all frames, the shaders and the\n"
-        "binding analysis. For a few frames it has the calls, overdraw and findings, and the picture, state,\n"
-        "geometry and textures of each draw.",
+        "binding analysis. For a few frames it has the calls, overdraw and findings, and the picture,\n"
+        "state, geometry and textures of each draw.",
     .examples = "glreel report game.reel -o game.html\n"
                 "glreel report game.reel --frames 4210-4212,last -o bug.html",
     .options =
