@@ -23,15 +23,19 @@ enum {
 
 volatile replay_watch *watch_of_this_process;
 
-/* Its ends must not take the number of a standard stream that is closed. */
+int child_lift_descriptor(int descriptor) {
+    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return lifted;
+}
+
 static bool open_pipe(int ends[2]) {
     int low[2];
     if (pipe2(low, O_CLOEXEC) != 0) {
         return false;
     }
     for (int i = 0; i < 2; i++) {
-        ends[i] = fcntl(low[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(low[i]);
+        ends[i] = child_lift_descriptor(low[i]);
     }
     return ends[0] >= 0 && ends[1] >= 0;
 }

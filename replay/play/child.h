@@ -94,6 +94,9 @@ typedef struct child {
     double exceeded_limit; /* The time limit that it was killed for, or 0. */
 } child;
 
+/* Renumbers one that a child will use, since it may have taken the number of a closed standard stream. */
+int child_lift_descriptor(int descriptor);
+
 reel_status child_start(child *self, const child_desc *desc, reel_error *error);
 
 /* Waits a moment for news of those that are not free, and kills any that is out of time. */

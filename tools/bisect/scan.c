@@ -55,9 +55,11 @@ static reel_status compare_written(scanner *self, const walk_step *step, reel_er
             status = compare(self, step, history, error);
         } else if (history->is_marked && content_exists(step->session, history->name)) {
             written[kept++] = history;
-        } else {
-            history->is_marked = false;
         }
+        history->is_marked = false; /* So that one which is listed twice is kept once. */
+    }
+    for (size_t i = 0; i < kept; i++) {
+        written[i]->is_marked = true;
     }
     self->written.size = kept * sizeof(content_history *);
     return status;

@@ -15,6 +15,9 @@ reel_status side_start(side *self, const side_desc *desc, reel_error *error) {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return error_from_errno(error, "cannot start a process for %s", desc->trace);
     }
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        ends[i] = child_lift_descriptor(ends[i]);
+    }
     *self = (side){*desc, .socket = ends[1]};
     child_desc process = {
         .job = {.name = desc->trace, .limit.patience = desc->patience, .work = side_serve, .user = self},

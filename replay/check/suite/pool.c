@@ -203,7 +203,7 @@ static reel_status run_jobs(reel_suite *suite, job *jobs, child *processes, size
         for (size_t i = 0; status == REEL_OK && i < job_count && started < suite->count; i++) {
             if (!processes[i].process) {
                 jobs[i] = (job){&suite->desc, &suite->traces[started++], &processes[i], clock_seconds(),
-                                memfd_create("masks", MFD_CLOEXEC)};
+                                child_lift_descriptor(memfd_create("masks", MFD_CLOEXEC))};
                 status = start_job(&jobs[i], error);
             }
         }
