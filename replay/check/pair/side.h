@@ -90,6 +90,7 @@ typedef struct side_reply {
     bool is_sound;
 } side_reply;
 
-int side_serve(void *side);
+/* The work of the child. `user` is its side. */
+int side_serve(void *user);
 
 #endif
