@@ -15,7 +15,8 @@ const SIDE = 16;
 const faulty = ['--gles', faultyDriver()];
 const local = ['--tolerance', 'local'];
 const frameEnd = [call('present', NULL), call('endFrame', 0, 0)];
-const paint = (id, colour) => program(id, `uniform sampler2D image; out vec4 o; void main() { o = ${colour}; }`);
+const paint = (id, colour) =>
+  program(id, `uniform sampler2D image; out vec4 o; void main() { o = ${colour}; }`);
 const toCanvas = call('bindFramebuffer', GL.FRAMEBUFFER, 0);
 const instanced = call('drawArraysInstanced', GL.TRIANGLES, 0, 3, 2);
 
@@ -63,7 +64,8 @@ test('wrong stencil is blamed on the draw that wrote it, with its shaders', asyn
   assert.deepEqual([found.call, found.subject, found.program],
     [await firstCall(trace, 'drawArrays'), 'the stencil of the canvas', 10], found.report);
   assert.match(found.message, /is 0 instead of 1$/);
-  assert.match(fs.readFileSync(path.join(path.dirname(trace), found.shaders.fragment.path), 'utf8'), /vec4\(1\)/);
+  const shader = path.join(path.dirname(trace), found.shaders.fragment.path);
+  assert.match(fs.readFileSync(shader, 'utf8'), /vec4\(1\)/);
 });
 
 test('depth that is cleared wrongly, and a wrong buffer, are found behind the draw that shows them', async () => {
@@ -101,7 +103,8 @@ test('noise that two drivers round differently is no fault, and is not blamed fo
   const sound = await runBisect(trace, [], SOFTPIPE);
   assert.deepEqual([sound.status, sound.verdict, sound.call, sound.tolerance], [0, 'same', null, 'local']);
   const found = await runBisect(trace, faulty, { ...SOFTPIPE, FAULT: 'blend' });
-  assert.deepEqual([found.call, found.subject], [await firstCall(trace, 'drawArraysInstanced'), 'the canvas']);
+  assert.deepEqual([found.call, found.subject],
+    [await firstCall(trace, 'drawArraysInstanced'), 'the canvas']);
 });
 
 test('a driver that crashes later, or hangs, is stopped at the draw at fault', async () => {
@@ -112,7 +115,9 @@ test('a driver that crashes later, or hangs, is stopped at the draw at fault', a
     call('bufferData', GL.ELEMENT_ARRAY_BUFFER, byteArray([0, 1, 2]), GL.STATIC_DRAW),
     call('drawElementsInstanced', GL.TRIANGLES, 3, GL.UNSIGNED_BYTE, 0, 0, 2),
   ];
-  const trace = await traceOf([webgl2Page(SIDE), paint(10, 'vec4(1)'), cover, indexed, cover, points, frameEnd]);
+  const trace = await traceOf([
+    webgl2Page(SIDE), paint(10, 'vec4(1)'), cover, indexed, cover, points, frameEnd,
+  ]);
   const small = scratchPath('small.reel');
   const crashed = await runBisect(trace, [...faulty, '-o', small], { FAULT: 'late-crash' });
   assert.deepEqual([crashed.status, crashed.verdict, crashed.function, crashed.log, crashed.output.draws],

@@ -49,8 +49,9 @@ test('the suggested commands keep the driver, quoted for a shell', async () => {
   const options = ['--device', '0', ...faulty, '--precision', 'highp'];
   const env = { FAULT: 'clear', GALLIUM_DRIVER: 'llvmpipe' };
   const failed = await checkTrace(trace, [...options, '--tolerance', '2,0.5%'], env);
-  const run = (command) => execFileSync('sh', ['-c', `glreel() { printf '%s\\n' $GALLIUM_DRIVER "$@"; }; ${command}`],
-    { encoding: 'utf8' }).trim().split('\n');
+  const echo = 'glreel() { printf "%s\\n" $GALLIUM_DRIVER "$@"; }';
+  const run = (command) => String(execFileSync('sh', ['-c', `${echo}; ${command}`])).trim().split('\n');
   assert.deepEqual(run(failed.report_command), ['llvmpipe', 'report', trace, ...options]);
-  assert.deepEqual(run(failed.bisect_command), ['llvmpipe', 'bisect', trace, ...options, '--tolerance', '2,0.5%']);
+  assert.deepEqual(run(failed.bisect_command),
+    ['llvmpipe', 'bisect', trace, ...options, '--tolerance', '2,0.5%']);
 });

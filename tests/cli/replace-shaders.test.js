@@ -12,7 +12,8 @@ import { STORED_TRACE, traceOf } from '../support/traces.js';
 import { COVER, GL, buffer, cover, program, webgl2Page } from '../support/webgl2.js';
 import { checkTrace } from './check/support.js';
 
-const VERTEX = `in float red; in float green; out vec2 mixed; void main() { mixed = vec2(red, green); ${COVER} }`;
+const VERTEX = `in float red; in float green; out vec2 mixed;
+  void main() { mixed = vec2(red, green); ${COVER} }`;
 const FRAGMENT = `in vec2 mixed; uniform float blue; uniform Spare { float spare; }; out vec4 colour;
   void main() { colour = vec4(mixed, blue, 1); }`;
 

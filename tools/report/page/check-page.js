@@ -22,7 +22,8 @@ const hasPictures = (numbers) => Object.keys(numbers).length > 0;
 
 /** @param {Difference} difference */
 function writerTable({ writers, other_pixels: others }) {
-  return writers && h('section.writers', table(['Call', 'Last wrote the pixels that differ', 'Program', 'Pixels'], [
+  const headings = ['Call', 'Last wrote the pixels that differ', 'Program', 'Pixels'];
+  return writers && h('section.writers', table(headings, [
     ...writers.map(({ call, call_text: text, program, pixels }) =>
       [String(call), callCode({ text, kind: 'draw' }), program > 0 && `#${program}`, count(pixels)]),
     ...(others ? [['', 'other calls', '', count(others)]] : []),
@@ -32,8 +33,8 @@ function writerTable({ writers, other_pixels: others }) {
 /** @param {CheckBlock['trace']} trace @param {number} frame */
 function commands({ report_command: report, bisect_command: bisect }, frame) {
   return [
-    report &&
-      h('footer.bar', 'To step through the frame:', h('code', `${report} --frames ${frame} -o frame-${frame}.html`)),
+    report && h('footer.bar', 'To step through the frame:',
+      h('code', `${report} --frames ${frame} -o frame-${frame}.html`)),
     bisect && h('footer.bar', 'To find the first call that goes wrong:', h('code', bisect)),
   ];
 }

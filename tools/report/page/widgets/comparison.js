@@ -27,7 +27,8 @@ function legend() {
     [[255, 0, 0], 'by 32 or more'],
     [[42, 42, 42], 'the same, or within the margin, shown dimmed'],
   ];
-  return h('div.difference-legend', 'In the difference:', keys.map(([color, text]) => h('span', swatch(color), text)));
+  return h('div.difference-legend', 'In the difference:',
+    keys.map(([color, text]) => h('span', swatch(color), text)));
 }
 
 /**
