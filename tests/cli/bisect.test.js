@@ -68,7 +68,7 @@ test('wrong stencil is blamed on the draw that wrote it, with its shaders', asyn
   assert.match(fs.readFileSync(shader, 'utf8'), /vec4\(1\)/);
 });
 
-test('depth that is cleared wrongly, and a wrong buffer, are found behind the draw that shows them', async () => {
+test('a wrong clear of depth and a wrong buffer are found behind the draw that shows them', async () => {
   const vertex = 'in vec2 corner; void main() { gl_Position = vec4(corner, 0.9, 1); }';
   const trace = await traceOf([
     call('createContext', 1, SIDE, SIDE, json({ version: 2, attributes: { antialias: false } })),
