@@ -90,7 +90,7 @@ static reel_trim_result assert_keeps(uint32_t chosen, bool drops_inputs, uint32_
         }
     }
     cr_assert_eq(kept, expected, "it keeps the passes 0x%x", kept);
-    cr_assert_eq(result.draws, __builtin_popcount(expected));
+    cr_assert_eq(result.draws, (uint64_t)__builtin_popcount(expected));
     cr_assert_eq(result.frames, 1);
     return result;
 }
