@@ -149,12 +149,14 @@ test('a texture is stored once for all frames, and one without room says how to 
   const trace = await traceOf([
     page(), painter(SAMPLER), bound(20), upload(GL.TEXTURE_2D, 0, 256, 256, noise(256)),
     Array(3).fill([rectangle(WHOLE, RED), frameEnd()]),
+    // The report does not show this frame, and no draw can sample the small level. It must be there even so.
     upload(GL.TEXTURE_2D, 0, 8192, 2049, NULL), upload(GL.TEXTURE_2D, 12, 2, 1, byteArray([...RED, ...RED])),
+    call('texParameteri', GL.TEXTURE_2D, GL.TEXTURE_MIN_FILTER, GL.NEAREST), Array(200).fill(frameEnd()),
     rectangle(WHOLE, RED), frameEnd(),
   ]);
   const [one, three] = [await report(trace, '--frames', 0), await report(trace, '--frames', '0-2')];
   assert.ok(one.bytes > 400_000 && three.bytes < one.bytes + 30_000, `${one.bytes} and ${three.bytes}`);
-  const shown = await open(t, (await report(trace, '--frames', 3)).path, '#view=textures');
+  const shown = await open(t, (await report(trace, '--frames', 'last')).path, '#view=textures');
   assert.match(await shown.text('.limit'), /leaves out this image of level 0\. .*: glreel state game\.reel --call \d+ --bound --png/);
   assert.deepEqual([...await shown.pixels()], [...RED, ...RED]);
 });
