@@ -113,6 +113,7 @@ test('WebGL 2: floats, integers and depth are exact, on every face and layer', a
     unit(0, 'real'), bound(20),
     upload(GL.TEXTURE_2D, 0, 2, 1, floatList(NaN, 0, 0, 1234567.5, -0.1, 1e-20),
       { sized: GL.RGB32F, format: GL.RGB, type: GL.FLOAT }),
+    upload(GL.TEXTURE_2D, 5, 1, 1, NULL),
     unit(1, 'ids'), texture(21, GL.R32UI, 1, 30),
     call('texSubImage3D', GL.TEXTURE_2D_ARRAY, 0, 0, 0, 17, 1, 1, 1, GL.RED_INTEGER, GL.UNSIGNED_INT,
       tagged(19, words(4294967295))),
@@ -131,6 +132,8 @@ test('WebGL 2: floats, integers and depth are exact, on every face and layer', a
   await shown.getByLabel('White point').fill('2469135');
   await shown.keys('Tab');
   assert.equal((await shown.pixels())[4], 128);
+  await shown.getByLabel('Level').selectOption({ label: 'Level 5: 1 × 1' });
+  await shown.getByText('Outside the base and last level').waitFor();
 
   await shown.keys('j', 'p');
   await shown.getByLabel('Layer').fill('17');

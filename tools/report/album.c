@@ -96,6 +96,10 @@ static void write_level(album *self, const webgl_texture *texture, uint32_t leve
     json_integer(json, "width", image->width);
     json_integer(json, "height", image->height);
     json_integer(json, "slices", slices);
+    /* Trimming keeps what a draw reads, and in WebGL 2 that is only these levels. */
+    bool is_in_range =
+        level == texture->first_level || (level > texture->first_level && level <= texture->last_level);
+    json_bool(json, "may_be_stale", webgl_is_2(texture->object.context) && !is_in_range);
     write_format(json, texture->object.context, image->format);
     json_begin_array(json, "contents");
     bool is_too_large = texels * texel_size(image->format) > MAX_IMAGE_BYTES;

@@ -54,7 +54,6 @@ static void add_record(void *user, const webgl_session *session, const reel_reco
         add_error(&self->overview->errors, record, &session->effect);
     }
     if (is_painting(record)) {
-        self->frame.steps++;
         bound_image target = bound_target(session->context);
         uint64_t images = (uint64_t)__builtin_popcount(target_points(session->context)) * target.views;
         self->frame.step_pixels += images * target.key.width * target.key.height;

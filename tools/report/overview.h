@@ -18,8 +18,7 @@ typedef enum frame_metric {
 typedef struct frame_outline {
     uint64_t metrics[METRIC_COUNT];
     uint64_t first_call;
-    uint64_t steps;       /* Draws, clears and blits. */
-    uint64_t step_pixels; /* The areas of their targets, summed. */
+    uint64_t step_pixels; /* The areas of the targets of its draws, clears and blits, summed. */
 } frame_outline;
 
 /* A zeroed one is empty. */

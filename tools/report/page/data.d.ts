@@ -218,6 +218,7 @@ interface TextureLevel {
   height: number;
   /** Faces or layers. */
   slices: number;
+  may_be_stale: boolean;
   format: string;
   type?: string;
   /** Bytes are a picture. The others are a table, with a word for each channel. */

@@ -57,6 +57,8 @@ export function imageSection(texture, level) {
       ['Size', level && `${level.width} × ${level.height}`],
       ['Levels', count(texture.levels.length)],
     ]),
+    level?.may_be_stale && callout('warn', 'Outside the base and last level', 'The draw cannot sample it. ' +
+      'The report replays only what its frames need, so it may lack what earlier frames wrote here.'),
     texture.missing && callout('warn', 'Missing data', 'The trace lacks some of its texels.'));
 }
 
