@@ -73,6 +73,12 @@ static bool awaits_socket(const line *self) {
     return self->talk.waiter && header_of(&self->talk.waiter->request).wait == WAIT_FOR_SOCKET;
 }
 
+/* An answer cannot be sent without a websocket, and the page may be asking after its line was forgotten. */
+static bool waits_in_vain(const line *self) {
+    const visitor *waiter = self->talk.waiter;
+    return waiter && !self->websocket && header_of(&waiter->request).wait == WAIT_FOR_ANSWER_SENT;
+}
+
 /* After any change to a conversation. */
 static void follow(line *self) {
     conversation *talk = &self->talk;
@@ -196,7 +202,7 @@ void switchboard_tick(switchboard *all) {
         if (each->talk.page.ended) {
             conversation_end(&each->talk, "the recording has failed");
         }
-        if (awaits_socket(each) && idle > SOCKET_SECONDS) {
+        if ((awaits_socket(each) || waits_in_vain(each)) && idle > SOCKET_SECONDS) {
             conversation_release_waiter(&each->talk);
         }
         each->talk.is_stopping |= !each->websocket && !each->talk.waiter && idle > IDLE_SECONDS;

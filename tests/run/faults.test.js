@@ -97,6 +97,14 @@ test('a page that sends faster than the back end runs is made to wait', async (t
   assert.equal((await run.stop()).status, 1);
 });
 
+test('a page that waits for a back end that is long gone is let go', { timeout: 60_000 }, async (t) => {
+  const run = await startRun(t, site);
+  // The page's id, its place in the stream, "wait until an answer is sent", and the number of that answer.
+  const body = new Uint32Array([7, 7, 0, 0, 2, 1]);
+  const response = await fetch(new URL('/glreel-socket', run.address), { method: 'POST', body });
+  assert.deepEqual([response.status, await response.text()], [200, '']);
+});
+
 test('a back end that cannot be opened is refused before anything is served', async () => {
   const { status, stdout, stderr } = await glreel('run', site, '--backend', scratchPath('none.so'));
   assert.deepEqual([status, stdout], [2, '']);
