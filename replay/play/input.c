@@ -130,6 +130,21 @@ reel_status reel_input_judge(const reel_input *input, reel_status ending, reel_e
     return REEL_OK;
 }
 
+reel_status reel_input_prepare_output(const reel_input *input, const char *path, bool overwrite,
+                                      reel_error *error) {
+    if (reel_is_same_file(input->path, path)) {
+        return reel_error_set(error, REEL_ERROR_ARGUMENT, "%s is the input itself; name another file with -o",
+                              path);
+    }
+    struct stat info;
+    if (!overwrite && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+        !reel_is_same_file("/dev/stdout", path)) {
+        return reel_error_set(error, REEL_ERROR_IO,
+                              "%s: the file exists; choose another name, or pass --force", path);
+    }
+    return reel_prepare_file(path, error);
+}
+
 reel_status reel_prepare_result(const char *path, const char *noun, reel_error *error) {
     struct stat info;
     if (stat(path, &info) == 0 && S_ISREG(info.st_mode) &&

@@ -39,20 +39,6 @@ static const char *name_capture(exporter *self, uint64_t frame) {
     return bytes_text(&self->path);
 }
 
-static reel_status prepare_capture(const reel_export_desc *desc, const char *path, reel_error *error) {
-    if (reel_is_same_file(desc->input->path, path)) {
-        return reel_error_set(error, REEL_ERROR_ARGUMENT, "%s is the input itself; name another file with -o",
-                              path);
-    }
-    struct stat info;
-    if (!desc->overwrite && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-        !reel_is_same_file("/dev/stdout", path)) {
-        return reel_error_set(error, REEL_ERROR_IO,
-                              "%s: the file exists; choose another name, or pass --force", path);
-    }
-    return reel_prepare_file(path, error);
-}
-
 static void list_result(json_writer *json, const reel_export_result *result) {
     json_begin_object(json, NULL);
     json_string(json, "path", result->path);
@@ -198,7 +184,7 @@ reel_status reel_export(const reel_export_desc *desc, reel_error *error) {
     reel_status status =
         reel_input_frames(desc->input, desc->frames ? desc->frames : "last", &self.frames, error);
     for (uint64_t frame = 0; status == REEL_OK && reel_set_next(&self.frames, frame, &frame); frame++) {
-        status = prepare_capture(desc, name_capture(&self, frame), error);
+        status = reel_input_prepare_output(desc->input, name_capture(&self, frame), desc->overwrite, error);
     }
     if (status == REEL_OK && desc->json) {
         json_begin_object(&self.results, NULL);

@@ -72,17 +72,8 @@ bool excerpt_ends_setup(const reel_record *record) {
 }
 
 reel_status reproduce_prepare_file(const reel_reproduce_desc *desc, const char *path, reel_error *error) {
-    if (reel_is_same_file(desc->input->path, path)) {
-        return reel_error_set(error, REEL_ERROR_ARGUMENT, "%s is the input itself; name another file with -o",
-                              path);
-    }
-    struct stat info;
-    if (!desc->overwrite && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-        !reel_is_same_file("/dev/stdout", path)) {
-        return reel_error_set(error, REEL_ERROR_IO,
-                              "%s: the file exists; choose another name, or pass --force", path);
-    }
-    return reel_prepare_result(path, "reproducer", error);
+    reel_status status = reel_input_prepare_output(desc->input, path, desc->overwrite, error);
+    return status == REEL_OK ? reel_prepare_result(path, "reproducer", error) : status;
 }
 
 void reel_reproduce_write_json(const reel_reproduce_result *result, const char *output, FILE *stream) {

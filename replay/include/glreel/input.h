@@ -54,6 +54,10 @@ typedef struct reel_missing {
 /* Call reel_reader_summary first. */
 REEL_API void reel_reader_missing(const reel_reader *reader, reel_missing *missing);
 
+/* Like reel_prepare_file, but refuses the input itself, and without `overwrite` any file that exists. */
+REEL_API reel_status reel_input_prepare_output(const reel_input *input, const char *path, bool overwrite,
+                                               reel_error *error);
+
 /* Like reel_prepare_file, but refuses to replace a trace or a capture. `noun` is like "report". */
 REEL_API reel_status reel_prepare_result(const char *path, const char *noun, reel_error *error);
 
