@@ -61,6 +61,26 @@ Test(trim_cover, a_sky_with_a_hole_does_not) {
     cr_assert_eq(result.stored_images, 0);
 }
 
+/* Each frame draws into a part of a target. The rest was drawn once, and shows too. */
+static uint64_t draws_kept_for_viewport(int first_vertex) {
+    scene page = start_scene(false);
+    uint32_t texture = script_make_texture(&page.trace, 7);
+    uint32_t target = script_make_target(&page.trace, texture);
+    paint(&page, target, WHOLE);
+    for (int frame = 0; frame < 6; frame++) {
+        CALL(&page.trace, viewport, INT(1), INT(2), INT(5), INT(4));
+        paint(&page, target, first_vertex);
+        CALL(&page.trace, viewport, INT(0), INT(0), INT(SIDE), INT(SIDE));
+        show(&page, texture);
+    }
+    return finish(&page, "last").setup_draws;
+}
+
+Test(trim_cover, a_viewport_that_is_drawn_over_needs_only_what_lies_around_it) {
+    cr_assert_eq(draws_kept_for_viewport(WHOLE), 2);
+    cr_assert_eq(draws_kept_for_viewport(HALF), 6);
+}
+
 Test(trim_cover, a_blend_that_leaves_the_same_on_black_and_on_white_is_no_cover) {
     scene page = start_scene(false);
     script *trace = &page.trace;

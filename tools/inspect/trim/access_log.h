@@ -7,7 +7,7 @@
 
 typedef struct log_entry {
     const slot_access *slots;
-    const webgl_rectangle *areas; /* One for each ACCESS_WRITE_AREA. */
+    const webgl_rectangle *areas; /* One for each ACCESS_WRITE_AREA. With a program, then the reach. */
     uint32_t slot_count;
     uint32_t area_count;
     uint32_t first_change; /* The slots before it are only read. The log fills it in. */
@@ -17,6 +17,12 @@ typedef struct log_entry {
     bool is_draw;
     bool ends_frame;
 } log_entry;
+
+/* The pixels that a draw may change, or NULL when that is all of its target. */
+static inline const webgl_rectangle *entry_reach(const log_entry *entry) {
+    const webgl_rectangle *reach = entry->program ? &entry->areas[entry->area_count - 1] : NULL;
+    return reach && reach->width != INT32_MAX ? reach : NULL;
+}
 
 /* A zeroed one is empty. */
 typedef struct access_log {

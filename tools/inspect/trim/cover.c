@@ -55,6 +55,17 @@ static change_run *run_of(cover_finder *self, slot_access slot) {
     return self->failed ? NULL : run;
 }
 
+/* A frame's draws are taken to cover the largest reach among them. */
+static void widen(assumption *assumed, const webgl_rectangle *reach, bool is_first) {
+    const webgl_rectangle *area = &assumed->area;
+    if (!reach) {
+        assumed->is_partial = false;
+    } else if (is_first || (int64_t)reach->width * reach->height > (int64_t)area->width * area->height) {
+        assumed->is_partial |= is_first;
+        assumed->area = *reach;
+    }
+}
+
 bool cover_follow(cover_finder *self, uint64_t index, const log_entry *entry, slot_access slot,
                   uint64_t read_time) {
     if (!slot_is_one_color_image(slot)) {
@@ -75,6 +86,7 @@ bool cover_follow(cover_finder *self, uint64_t index, const log_entry *entry, sl
     if (!entry->is_draw || slot.mode == ACCESS_WRITE_AREA) {
         return false;
     }
+    widen(&run->assumed, entry_reach(entry), !run->is_listed || run->assumed.first == UINT64_MAX);
     run->assumed.first = index;
     if (!run->is_listed) {
         run->is_listed = true;

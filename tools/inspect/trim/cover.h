@@ -14,6 +14,8 @@ typedef struct assumption {
     uint64_t first;
     uint64_t last;
     uint32_t program; /* Of the first draw, if that is likely to cover the image alone. Otherwise 0. */
+    bool is_partial;  /* It is only about `area`, as for a pooled target that is larger than the viewport. */
+    webgl_rectangle area;
 } assumption;
 
 /* A zeroed one doubts nothing. */

@@ -60,15 +60,40 @@ static bool keep_to_chosen_draws(logger *self, log_entry *entry) {
     return (entry->is_wanted && !entry->is_draw) || claims_follow(&self->claims, entry);
 }
 
-static log_entry entry_of(const webgl_session *session, const reel_function *function) {
-    const webgl_access *access = &session->access;
+/* Either box will do as a bound. Points and lines may be drawn outside the viewport, and captures lie in no
+ * box. */
+static webgl_rectangle reach_of(const webgl_context *context, uint32_t mode) {
+    const api_settings *settings = &context->settings;
+    surface target = color_surface(context, context->draw_framebuffer);
+    const int32_t *boxes[] = {
+        settings->scissor_test ? settings->scissor : NULL,
+        mode >= GL_TRIANGLES && settings->polygon_mode == GL_FILL_WEBGL ? settings->viewport : NULL,
+    };
+    for (size_t i = 0; i < COUNT_OF(boxes) && !webgl_is_capturing(context->feedback); i++) {
+        const int32_t *box = boxes[i];
+        if (box && !rectangle_covers((webgl_rectangle){box[0], box[1], box[2], box[3]}, target.width,
+                                     target.height)) {
+            return (webgl_rectangle){box[0], box[1], box[2], box[3]};
+        }
+    }
+    return (webgl_rectangle){0, 0, INT32_MAX, INT32_MAX};
+}
+
+static log_entry entry_of(webgl_session *session, const reel_record *record) {
+    const reel_function *function = record->function;
+    webgl_access *access = &session->access;
     bool is_draw = function->flags & REEL_FLAG_DRAW;
+    uint32_t program = is_draw && !session->context->is_lost ? webgl_id(session->context->program) : 0;
+    if (program) {
+        webgl_rectangle reach = reach_of(session->context, (uint32_t)record->args[0].integer);
+        access->slots.failed |= !bytes_append(&access->areas, &reach, sizeof reach);
+    }
     return (log_entry){
         .slots = BYTES_ITEMS(&access->slots, slot_access),
         .areas = BYTES_ITEMS(&access->areas, webgl_rectangle),
         .slot_count = (uint32_t)BYTES_COUNT(&access->slots, slot_access),
         .area_count = (uint32_t)BYTES_COUNT(&access->areas, webgl_rectangle),
-        .program = is_draw ? webgl_id(session->context->program) : 0,
+        .program = program,
         .is_draw = is_draw || function->opcode == REEL_OP_standIn,
         .ends_frame = function->opcode == REEL_OP_endFrame,
     };
@@ -89,7 +114,7 @@ static bool log_addition(void *user, const reel_record *call) {
         return false;
     }
     session->context->errors = errors;
-    log_entry entry = entry_of(session, call->function);
+    log_entry entry = entry_of(session, call);
     /* Its one draw is known to cover its target. */
     for (uint32_t i = 0; i < entry.slot_count; i++) {
         slot_access *slot = &BYTES_ITEMS(&session->access.slots, slot_access)[i];
@@ -144,7 +169,7 @@ static reel_status log_record(void *user, const reel_record *record, const reel_
         self->frames_read = record->frame + 1;
         read_all_contents(self->session);
     }
-    log_entry entry = entry_of(self->session, function);
+    log_entry entry = entry_of(self->session, record);
     entry.is_wanted = is_wanted;
     entry.is_seen = is_wanted && entry.is_draw && self->goal != TRIM_FOR_FRAMES;
     if (self->desc->drop_redundant && effect->redundant && !effect->error && !effect->optional_error) {

@@ -31,6 +31,7 @@ static need need_of(const selector *select, const log_entry *entry) {
     for (uint32_t i = entry->first_change; i < entry->slot_count; i++) {
         slot_access slot = entry->slots[i];
         const webgl_rectangle *written = slot.mode == ACCESS_WRITE_AREA ? next_area++ : NULL;
+        written = slot.kind == SLOT_CONTENT && slot.mode == ACCESS_MODIFY ? entry_reach(entry) : written;
         if (slot.mode == ACCESS_READ || slot.mode == ACCESS_END || !liveness_read_time(&select->live, slot) ||
             (written && liveness_is_replaced(&select->live, slot, *written))) {
             continue;
@@ -100,7 +101,13 @@ static void assume_cover_by_frame(selector *select) {
     select->live.time++;
     for (const change_run *run; (run = cover_take_run(&select->cover));) {
         slot_access image = run->assumed.image;
-        if (liveness_read_time(&select->live, image) == run->read_time && cover_assume(&select->cover, run)) {
+        if (liveness_read_time(&select->live, image) != run->read_time ||
+            !cover_assume(&select->cover, run)) {
+            continue;
+        }
+        if (run->assumed.is_partial) {
+            liveness_replace(&select->live, image, run->assumed.area);
+        } else {
             liveness_write(&select->live, image);
         }
     }

@@ -70,9 +70,9 @@ static reel_gpu_constant shade_for(const webgl_format *format, bool is_white) {
 }
 
 /* Whatever the page's masks and scissor box. False for an image that cannot be drawn to. */
-static bool fill(webgl_context *context, slot_access image, bool is_white) {
+static bool fill(webgl_context *context, const assumption *assumed, bool is_white) {
     webgl_framebuffer *framebuffer = context->draw_framebuffer;
-    uint32_t place = place_of(context, image);
+    uint32_t place = place_of(context, assumed->image);
     if (place == WEBGL_MAX_DRAW_BUFFERS || !readback_has_driver(context) ||
         webgl_framebuffer_status(context, framebuffer) != GL_FRAMEBUFFER_COMPLETE ||
         (framebuffer && framebuffer->is_undrawable)) {
@@ -81,6 +81,8 @@ static bool fill(webgl_context *context, slot_access image, bool is_white) {
     resolved_context *self = resolved(context);
     const webgl_format *format = webgl_color_image(context, place).format;
     reel_gpu_state plain = resolve_plain_state(self, 0, 0);
+    plain.settings.scissor_test = assumed->is_partial;
+    memcpy(plain.settings.scissor, &assumed->area, sizeof plain.settings.scissor);
     reel_gpu_clear clear = {resolve_target(self, framebuffer), &plain, 1U << place};
     if (!format || !clear.target || !(clear.target->drawn_mask & clear.color_mask)) {
         return false;
@@ -145,7 +147,7 @@ static reel_status receive(void *user, uint64_t index, const reel_record *record
     webgl_session *session = run->replayer->session;
     for (const step *due; (due = take_step(run, index, false));) {
         run->outcomes[due->assumption].is_filled =
-            fill(session->context, run->assumptions[due->assumption].image, run->is_white);
+            fill(session->context, &run->assumptions[due->assumption], run->is_white);
     }
     session->lists_access = run->wrong.count > 0;
     reel_status status = reel_replayer_execute(run->replayer, record, NULL, error);
