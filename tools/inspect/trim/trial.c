@@ -1,7 +1,8 @@
 /*
  * Tests the assumptions of a selection by replaying it twice: with each image black before its draws, and
- * with it white. Blending is monotonic in what was there, so if the two leave the same picture, any past
- * would.
+ * with it white. A copy, a sample or a blend factor that takes from the image counts as a read, and an
+ * assumption ends before the first read. All other blending is monotonic in what was there, so if black and
+ * white leave the same picture, any past would.
  */
 #include "inspect/trim/passes.h"
 #include "play/replayer.h"
