@@ -121,9 +121,11 @@ static reel_status start_in(headless_browser *browser, const reel_browser_desc *
         add_word(&arguments, "--touch-events=enabled");
     }
     add_words(&arguments, desc->arguments);
-    /* An app's window has no bars, so the page has its whole size, and can change it. */
+    /* An app's window has no bars, so the page has its whole size, and can change it. The headless
+     * shell has no bars anyway, and opens no app. */
+    bool is_shell = strstr(basename(bytes_text(&browser->path)), "headless");
     bytes page = {0};
-    bytes_printf(&page, "%s%s", browser->is_deterministic ? "--app=" : "", address);
+    bytes_printf(&page, "%s%s", browser->is_deterministic && !is_shell ? "--app=" : "", address);
     add_word(&arguments, bytes_text(&page));
     add_word(&arguments, NULL);
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { info, startRecord } from '../../proxy/support.js';
-import { chromiumPath } from '../support/chromium.js';
+import { chromiumPath, findProgram } from '../support/chromium.js';
 import { scratchFolder, until } from '../support/program.js';
 
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
@@ -34,6 +34,14 @@ test('--headless records the frames asked for, and leaves nothing behind', async
   assert.deepEqual([frames, complete], [5, true]);
   assert.match(contexts[0].renderer, /SwiftShader/);
   assert.deepEqual(readdirSync(recorder.temporary), []);
+});
+
+test("--deterministic records in Chromium's headless shell too", async (t) => {
+  const shell = ['--browser', findProgram('chromium-headless-shell'), '--browser-arg', LOOPBACK_ONLY];
+  const site = scratchFolder({ 'index.html': ANIMATION });
+  const recorder = await startRecord(t, [site, '--headless', ...shell, '--deterministic', '--frames', '3']);
+  assert.equal(await recorder.exited, 0, recorder.stderr);
+  assert.equal((await info(recorder.trace)).frames, 3);
 });
 
 test("--headless answers dialogs, an iframe's too, and shows their text", async (t) => {
