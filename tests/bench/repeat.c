@@ -1,12 +1,13 @@
 /*
- * Copies a trace without its pictures, and repeats its second half until it has so many frames. Those frames
- * must make no objects. Usage: bench_repeat TRACE OUTPUT FRAMES
+ * Copies a trace, and repeats its second half until it has so many frames. Those frames must make no objects.
+ * Usage: bench_repeat TRACE OUTPUT FRAMES [no-pictures]
  */
 #include <glreel/opcodes.h>
 #include <glreel/play.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FRAME_MICROSECONDS = 16667
@@ -14,6 +15,7 @@ enum {
 
 typedef struct copier {
     reel_writer *writer;
+    bool drops_pictures;
     uint64_t first_frame; /* Of the input, in this pass. */
     uint64_t input_frames;
     uint64_t written_frames;
@@ -23,11 +25,11 @@ typedef struct copier {
 static reel_status copy_record(void *user, const reel_record *record, reel_error *error) {
     copier *self = user;
     reel_opcode opcode = record->function->opcode;
-    if (record->frame < self->first_frame || opcode == REEL_OP_digest) {
+    if (record->frame < self->first_frame || (opcode == REEL_OP_digest && self->drops_pictures)) {
         return REEL_OK;
     }
     reel_record copy = *record;
-    if (opcode == REEL_OP_present) {
+    if (opcode == REEL_OP_present && self->drops_pictures) {
         copy.args[0] = (reel_value){.type = REEL_TYPE_NULL};
     } else if (opcode == REEL_OP_endFrame) {
         copy.args[0].integer = (int64_t)++self->written_frames * FRAME_MICROSECONDS;
@@ -38,11 +40,11 @@ static reel_status copy_record(void *user, const reel_record *record, reel_error
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4) {
-        fputs("usage: bench_repeat TRACE OUTPUT FRAMES\n", stderr);
+    if (argc != 4 && (argc != 5 || strcmp(argv[4], "no-pictures") != 0)) {
+        fputs("usage: bench_repeat TRACE OUTPUT FRAMES [no-pictures]\n", stderr);
         return 2;
     }
-    copier self = {.wanted_frames = strtoull(argv[3], NULL, 10)};
+    copier self = {.drops_pictures = argc == 5, .wanted_frames = strtoull(argv[3], NULL, 10)};
     reel_error error;
     reel_status status =
         reel_writer_open(&(reel_writer_desc){.path = argv[2], .overwrite = true}, &self.writer, &error);

@@ -9,7 +9,7 @@ import { HEADLESS, traceReplay } from './support/apitrace.js';
 import { benchProgram, interleave, measure } from './support/process.js';
 
 const ROUNDS = 5;
-const SCENE = '?scene=webgl2/three&frames=40&width=240&height=135';
+const SCENE = '?scene=webgl2/three&frames=120&width=240&height=135';
 
 const work = scratchFolder();
 const output = path.join(work, 'output');

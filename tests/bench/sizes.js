@@ -19,7 +19,7 @@ async function record(scene) {
 /** apitrace stores no pictures. */
 function sizeWithoutPictures(trace, frames) {
   const copy = scratchPath('copy.reel');
-  measure([benchProgram('repeat'), trace, copy, frames]);
+  measure([benchProgram('repeat'), trace, copy, frames, 'no-pictures']);
   return statSync(copy).size;
 }
 

@@ -98,7 +98,8 @@ test("the recording plays from the trace's pictures, or from its digests, thinne
   const { path } = await report(await traceOf([opening(), frames]), '--frames', 2300);
   const shown = await open(t, path, '#view=watch');
   const color = async () => [...(await shown.pixels('.screen canvas')).subarray(0, 4)];
-  assert.match(await shown.text('.watch footer'), /^48 of 2,500 frames.* trace's 25 reference pictures and 23 replayed/);
+  // Only the last frame, and the one beside the detailed frame, have no picture of their own nearby.
+  assert.match(await shown.text('.watch footer'), /^27 of 2,500 .* 25 reference pictures and 2 replayed/);
   assert.deepEqual([await shown.text('.caption'), await color()], ['Frame 2300 · 2.30 s', RED]);
   await shown.keys('Space');
   await shown.getByText('Frame 2499').waitFor();

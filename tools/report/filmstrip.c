@@ -26,7 +26,7 @@ size_t filmstrip_detailed_count(const filmstrip *strip) {
 
 static void add(filmstrip *strip, uint64_t frame, bool is_detailed, const char *reason) {
     if (!filmstrip_find(strip, frame)) {
-        strip->frames[strip->count++] = (filmstrip_frame){frame, is_detailed, reason};
+        strip->frames[strip->count++] = (filmstrip_frame){frame, is_detailed, .reason = reason};
     }
 }
 
@@ -92,7 +92,7 @@ void filmstrip_choose(filmstrip *strip, const overview *trace, const reel_set *d
 reel_set filmstrip_set(const filmstrip *strip, bool only_detailed, reel_range ranges[FILMSTRIP_MAX_FRAMES]) {
     size_t count = 0;
     for (const filmstrip_frame *each = strip->frames; each < strip->frames + strip->count; each++) {
-        if (only_detailed && !each->is_detailed) {
+        if (only_detailed ? !each->is_detailed : each->is_lent) {
             continue;
         }
         if (count == 0 || ranges[count - 1].last + 1 < each->frame) {

@@ -1,4 +1,4 @@
-/* The frames that a report replays: some in detail, and more for a thumbnail. */
+/* The frames that a report shows: some in detail, and more for a thumbnail. */
 #ifndef REPORT_FILMSTRIP_H
 #define REPORT_FILMSTRIP_H
 
@@ -14,6 +14,7 @@ enum {
 typedef struct filmstrip_frame {
     uint64_t frame;
     bool is_detailed;
+    bool is_lent;       /* Its thumbnail is the trace's own picture. */
     const char *reason; /* Why it was detailed without being asked for, or NULL. */
 
     /* Replaying fills these in. */
@@ -30,7 +31,7 @@ typedef struct filmstrip {
 /* `detailed` has at most REEL_REPORT_MAX_DETAILED_FRAMES members, or none for a few telling frames. */
 void filmstrip_choose(filmstrip *strip, const overview *trace, const reel_set *detailed);
 
-/* Its frames, or only the detailed ones, as a set that borrows `ranges`. */
+/* The frames to replay, or only the detailed ones, as a set that borrows `ranges`. */
 reel_set filmstrip_set(const filmstrip *strip, bool only_detailed, reel_range ranges[FILMSTRIP_MAX_FRAMES]);
 
 size_t filmstrip_detailed_count(const filmstrip *strip);

@@ -4,6 +4,7 @@
 #include "check/digest.h"
 #include "report/patch.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 /* Of each track. docs/report.md lists these. */
@@ -137,6 +138,34 @@ void movie_add(movie *self, const reel_record *record) {
     }
 }
 
+/* The nearest to `frame` from `first` to `last`, or NULL. */
+static const still *nearest_still(const movie_track *track, uint64_t frame, uint64_t first, uint64_t last) {
+    const still *nearest = NULL;
+    for (size_t i = 0; i < still_count(track); i++) {
+        const still *each = &stills_of(track)[i];
+        bool is_nearer =
+            !nearest || llabs((int64_t)(each->frame - frame)) < llabs((int64_t)(nearest->frame - frame));
+        nearest = each->frame >= first && each->frame <= last && is_nearer ? each : nearest;
+    }
+    return nearest;
+}
+
+void movie_lend_stills(const movie *self, filmstrip *strip, report_document *document) {
+    for (size_t i = 0; i < strip->count; i++) {
+        filmstrip_frame *each = &strip->frames[i];
+        bool is_inner = i > 0 && i + 1 < strip->count;
+        uint64_t first = is_inner ? (each[-1].frame + each->frame) / 2 + 1 : each->frame;
+        uint64_t last = is_inner ? (each->frame + each[1].frame) / 2 : each->frame;
+        const still *lent =
+            each->is_detailed ? NULL : nearest_still(&self->pictures, each->frame, first, last);
+        if (lent) {
+            each->frame = lent->frame;
+            each->thumbnail = patch_add(document, NULL, &lent->image);
+            each->is_lent = true;
+        }
+    }
+}
+
 static void write_still(const movie *self, uint64_t frame, uint32_t number, json_writer *json) {
     json_begin_object(json, NULL);
     json_integer(json, "frame", (int64_t)frame);
@@ -165,7 +194,7 @@ void movie_write(const movie *self, const filmstrip *strip, report_document *doc
     write_track(self, "digests", &self->digests, document, json);
     json_begin_array(json, "replayed");
     for (const filmstrip_frame *each = strip->frames; each < strip->frames + strip->count; each++) {
-        if (each->thumbnail) {
+        if (each->thumbnail && !each->is_lent) {
             write_still(self, each->frame, each->thumbnail, json);
         }
     }

@@ -26,6 +26,12 @@ reel_status movie_make_still(picture *image, reel_error *error);
 /* Takes every record of the trace, in order. */
 void movie_add(movie *self, const reel_record *record);
 
+/*
+ * Moves each of the strip's spread frames to a still that is near it, and gives it that as its thumbnail, so
+ * that it need not be replayed. The first and the last frame stay where they are.
+ */
+void movie_lend_stills(const movie *self, filmstrip *strip, report_document *document);
+
 /* The member "movie" of an open object. The strip's thumbnails are stills too. */
 void movie_write(const movie *self, const filmstrip *strip, report_document *document, json_writer *json);
 

@@ -19,9 +19,10 @@ static reel_status replay(report_job *job, reel_error *error) {
     if (status == REEL_OK) {
         status = report_take_pictures(job, error);
     }
+    bool drew_others = reel_set_size(&frames) > filmstrip_detailed_count(&job->strip);
     frames = filmstrip_set(&job->strip, true, ranges);
     /* In a long trace, drawing the thumbnails' frames again costs less than finding what to leave out. */
-    if (status == REEL_OK && job->needed.count < QUICK_TO_SELECT) {
+    if (status == REEL_OK && drew_others && job->needed.count < QUICK_TO_SELECT) {
         selection_free(&job->needed);
         status = trim_select(&trimming, &job->needed, &(reel_trim_result){0}, error);
     }
@@ -149,6 +150,7 @@ static reel_status build(report_job *self, const reel_set *detailed, reel_error 
         self->result->frames = overview_frame_count(&self->overview);
         self->result->lack = self->pass.analysis->summary.lack;
         filmstrip_choose(&self->strip, &self->overview, detailed);
+        movie_lend_stills(&self->movie, &self->strip, &self->document);
         status = shader_part_write(&self->shaders, &self->document, error);
     }
     if (status == REEL_OK && self->strip.count > 0) {
