@@ -13,6 +13,7 @@
 #include <glreel/describe.h>
 #include <glreel/diff.h>
 #include <glreel/needs.h>
+#include <glreel/reproduce.h>
 #include <glreel/shaders.h>
 #include <glreel/trim.h>
 
@@ -21,6 +22,7 @@
 enum {
     LARGEST_SIDE = 128, /* Larger images and buffers would only be slow. */
     LARGEST_BUFFER = 1 << 16,
+    TOOL_COUNT = 5,
 };
 
 static FILE *nowhere;
@@ -146,21 +148,39 @@ static void describe(const reel_input *input, bool as_json) {
     reel_inventory_destroy(inventory);
 }
 
+static void reproduce(const reel_input *input, uint64_t choice) {
+    reel_reproduce_desc desc = {input, choice & 1 ? "0-" : "last", "/dev/null", true, .driver.no_gl = true};
+    reel_error error = {0};
+    succeeds(reel_reproduce_page(&desc, NULL, &error), &error);
+}
+
+static void diff_without_a_record(const reel_input *input, const uint8_t *data, size_t size,
+                                  uint64_t record_count, uint64_t choice) {
+    temporary_file changed = {0};
+    uint64_t left_out = choice % (record_count + record_count / 4 + 1);
+    write_trace(&changed, data, size, left_out);
+    diff(input, changed.path.text, left_out >= record_count);
+    temporary_file_close(&changed);
+}
+
 /* The input's hash chooses one tool, so that each try is quick and can be seen again. */
 static void run_tool(const reel_input *input, const uint8_t *data, size_t size, uint64_t record_count) {
     uint64_t hash = XXH3_64bits(data, size);
-    uint64_t choice = hash / 4;
-    if (hash % 4 == 0) {
+    uint64_t choice = hash / TOOL_COUNT;
+    switch (hash % TOOL_COUNT) {
+    case 0:
         trim(input, choice);
-    } else if (hash % 4 == 1) {
-        temporary_file changed = {0};
-        uint64_t left_out = choice % (record_count + record_count / 4 + 1);
-        write_trace(&changed, data, size, left_out);
-        diff(input, changed.path.text, left_out >= record_count);
-        temporary_file_close(&changed);
-    } else if (hash % 4 == 2) {
+        break;
+    case 1:
+        diff_without_a_record(input, data, size, record_count, choice);
+        break;
+    case 2:
         survey(input->path);
-    } else {
+        break;
+    case 3:
+        reproduce(input, choice);
+        break;
+    default:
         describe(input, choice & 1);
     }
 }
