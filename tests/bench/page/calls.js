@@ -3,12 +3,17 @@ import { startRecorder } from '../../browser/support/program.js';
 import { median } from '../support/process.js';
 import { startBench, wholeTrace } from './browser.js';
 
-const ROUNDS = 3;
-const WARM_UP_FRAMES = 30;
-const FRAMES = 90;
+/** The same script runs up to a quarter faster in one process than in the next, so there are many. */
+const ROUNDS = 16;
+const WARM_UP_FRAMES = 20;
+const FRAMES = 40;
+const STORED_FRAMES = 90;
 const SPECTOR_FRAMES = 4;
 /** A reference picture waits for the GPU, which is no cost of a call. The frame rates have them. */
 const NO_REFERENCES = ['--reference-every', 0];
+
+/** The GPU process then draws nothing, so that llvmpipe does not compete with the page for the cores. */
+const NO_DRAWING = '--disable-gl-drawing-for-tests';
 
 const mix = (query) => `bench/part.html?${new URLSearchParams({ part: 'mix-frame', ...query })}`;
 
@@ -30,14 +35,14 @@ async function timeRound(bench) {
 
 /** Of the call mix, drawn as fast as the browser can. */
 async function storedBytesPerCall() {
-  const options = ['--headless', '--frames', FRAMES, ...NO_REFERENCES];
+  const options = ['--headless', '--frames', STORED_FRAMES, ...NO_REFERENCES];
   const recorder = await startRecorder(import.meta.dirname, options);
-  const trace = await wholeTrace(recorder.finished, FRAMES);
+  const trace = await wholeTrace(recorder.finished, STORED_FRAMES);
   return trace.file_size / trace.calls;
 }
 
 export async function callRows() {
-  const bench = await startBench();
+  const bench = await startBench([NO_DRAWING]);
   const rounds = [];
   let spying;
   try {
@@ -50,9 +55,7 @@ export async function callRows() {
     await bench.close();
   }
   const frames = (name) => rounds.flatMap((round) => round[name].slice(WARM_UP_FRAMES));
-  // The quickest frame is the one that no other process disturbed.
-  const quickest = (name) => Math.min(...frames(name));
-  const added = (name, bare = 'bare') => quickest(name) - quickest(bare);
+  const added = (name, bare = 'bare') => median(frames(name)) - median(frames(bare));
   return [
     {
       name: "The page's added time per call, over that of a wrapper that only encodes",
@@ -62,7 +65,7 @@ export async function callRows() {
     { name: 'That added time, ns', value: added('glreel'), peer: ['The wrapper', added('encoder')] },
     { name: 'The same for WebGL 2', value: added('glreel2', 'bare2'), most: 1.1 * added('glreel') },
     {
-      name: "A call's whole time over bare, by the median frame",
+      name: "A call's whole time over bare",
       value: median(frames('glreel')) / median(frames('bare')),
       peer: ['Spector.js', median(spying.spy) / median(spying.bare)],
     },
