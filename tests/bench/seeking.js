@@ -8,7 +8,7 @@ import { webgl2SceneSite } from '../browser/support/site.js';
 import { HEADLESS, traceReplay } from './support/apitrace.js';
 import { benchProgram, interleave, measure } from './support/process.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const SCENE = '?scene=webgl2/three&frames=120&width=240&height=135';
 
 const work = scratchFolder();
@@ -61,11 +61,11 @@ function overTrimming(name, trace) {
 }
 
 function overEglretrace(trace) {
-  const theirs = traceReplay(trace);
-  const draws = measure(['apitrace', 'dump', '--grep=^glDraw(Arrays|Elements)', theirs]).output;
-  const [lastDraw] = draws.trimEnd().split('\n').at(-1).split(' ');
+  const theirs = traceReplay(trace, '--png', output, '--frames', 'last', '--draw-all');
+  const reads = measure(['apitrace', 'dump', '--grep=^glReadPixels', theirs]).output;
+  const [lastRead] = reads.trimEnd().split('\n').at(-1).split(' ');
   const before = secondsOfCommand('replay --png', trace);
-  const snapshot = ['eglretrace', '--headless', '-S', lastDraw, '-s', `${work}/snapshot`, '-b', theirs];
+  const snapshot = ['eglretrace', '--headless', '-S', lastRead, '-s', `${work}/snapshot`, '-b', theirs];
   const { wall } = measure(snapshot, { env: HEADLESS });
   if (!readdirSync(work).some((name) => name.startsWith('snapshot'))) {
     throw new Error('eglretrace wrote no picture');
