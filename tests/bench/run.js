@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { callRows } from './page/calls.js';
 import { playingRows } from './page/playing.js';
 import { runRows } from './page/run-command.js';
-import { seekingRows } from './seeking.js';
+import { seekingRows, snapshotRows } from './seeking.js';
 import { sizeRows } from './sizes.js';
 import { measure } from './support/process.js';
 import { callMix, info, ingest, length } from './traces.js';
@@ -47,6 +47,7 @@ const PARTS = {
   sizes: sizeRows,
   mix: callMix,
   seeking: seekingRows,
+  snapshot: snapshotRows,
   run: runRows,
   ingest,
   info,

@@ -72,7 +72,7 @@ function overEglretrace(trace) {
   }
   const ours = (before + secondsOfCommand('replay --png', trace)) / 2;
   return {
-    name: "That frame's picture: speed over eglretrace's snapshot",
+    name: "The picture of the last of 10,000 frames: speed over eglretrace's snapshot",
     value: wall / ours,
     least: 20,
     peer: ["eglretrace's seconds:", wall],
@@ -100,7 +100,10 @@ export async function seekingRows() {
   const trace = lengthen(scene, 10000);
   return [
     ...Object.keys(COMMANDS).map((name) => overTrimming(name, trace)),
-    overEglretrace(trace),
     ...manyExports(lengthen(scene, 30000)),
   ];
+}
+
+export async function snapshotRows() {
+  return [overEglretrace(lengthen(await recordScene(), 10000))];
 }

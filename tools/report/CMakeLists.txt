@@ -16,4 +16,4 @@ add_custom_command(
 
 glreel_embed(embedded glreel_report_page ${page})
 glreel_module(glreel_report FOLDERS . SOURCES ${embedded}
-              USES glreel_analysis glreel_inspect glreel_shaders glreel_arb glreel_spector PkgConfig::ZLIB)
+              USES glreel_analysis glreel_inspect glreel_shaders glreel_arb glreel_spector PkgConfig::ZLIB Threads::Threads)

@@ -37,8 +37,8 @@ static reel_status add_frame(void *user, const reel_analysis_frame *measured, re
     return status;
 }
 
-reel_status report_measure(report_job *job, reel_error *error) {
+reel_status report_measure(report_job *job, const selection *needed, reel_error *error) {
     job->pass.user = job;
     job->pass.take_frame = add_frame;
-    return analysis_measure(&job->pass, &job->needed, error);
+    return analysis_measure(&job->pass, needed, error);
 }

@@ -17,14 +17,13 @@ typedef struct report_job {
     overview overview;
     filmstrip strip;
     movie movie;
-    selection needed; /* The records to replay: at least those that these frames need. */
     char renderer[256];
 } report_job;
 
 /* Adds the filmstrip's thumbnails, and the calls, pictures and states of its detailed frames. */
-reel_status report_take_pictures(report_job *job, reel_error *error);
+reel_status report_take_pictures(report_job *job, const selection *needed, reel_error *error);
 
 /* Adds the block "measures-N" and the heat maps of each detailed frame. */
-reel_status report_measure(report_job *job, reel_error *error);
+reel_status report_measure(report_job *job, const selection *needed, reel_error *error);
 
 #endif

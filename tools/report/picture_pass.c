@@ -83,7 +83,7 @@ static reel_status replay_record(void *user, uint64_t index, const reel_record *
     return record->function->opcode == REEL_OP_endFrame ? leave_frame(self, error) : REEL_OK;
 }
 
-reel_status report_take_pictures(report_job *job, reel_error *error) {
+reel_status report_take_pictures(report_job *job, const selection *needed, reel_error *error) {
     pass self = {.job = job, .room = detail_room_for(filmstrip_detailed_count(&job->strip))};
     reel_status status = reel_replayer_create(job->pass.driver, &self.replayer, error);
     if (status == REEL_OK) {
@@ -93,7 +93,7 @@ reel_status report_take_pictures(report_job *job, reel_error *error) {
         self.replayer->session->backend = &self.layer;
         enter_frame(&self, 0);
         reel_trim_desc trimming = analysis_trimming(&job->pass);
-        status = trim_emit(&trimming, &job->needed, "replaying", replay_record, &self, error);
+        status = trim_emit(&trimming, needed, "replaying", replay_record, &self, error);
     }
     if (status == REEL_OK) {
         status = leave_frame(&self, error);

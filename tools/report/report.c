@@ -5,31 +5,40 @@
 #include <glreel/output.h>
 
 #include <inttypes.h>
+#include <pthread.h>
 
 enum {
     QUICK_TO_SELECT = 1000000 /* Records. */
 };
 
-static reel_status replay(report_job *job, reel_error *error) {
+static reel_status select_frames(report_job *job, const reel_set *frames, selection *needed,
+                                 reel_error *error) {
+    reel_trim_desc trimming = analysis_trimming(&job->pass);
+    trimming.frames = frames;
+    return trim_select(&trimming, needed, &(reel_trim_result){0}, error);
+}
+
+/* `for_details` is what the detailed frames need, or is empty until that is found. */
+static reel_status replay(report_job *job, selection *for_details, reel_error *error) {
     reel_range ranges[FILMSTRIP_MAX_FRAMES];
     reel_set frames = filmstrip_set(&job->strip, false, ranges);
     job->pass.frames = &frames;
-    reel_trim_desc trimming = analysis_trimming(&job->pass);
-    reel_status status = trim_select(&trimming, &job->needed, &(reel_trim_result){0}, error);
+    bool draws_others = reel_set_size(&frames) > filmstrip_detailed_count(&job->strip);
+    selection for_strip = {0};
+    selection *needed = draws_others ? &for_strip : for_details;
+    reel_status status = needed->kept ? REEL_OK : select_frames(job, &frames, needed, error);
     if (status == REEL_OK) {
-        status = report_take_pictures(job, error);
+        status = report_take_pictures(job, needed, error);
     }
-    bool drew_others = reel_set_size(&frames) > filmstrip_detailed_count(&job->strip);
     frames = filmstrip_set(&job->strip, true, ranges);
     /* In a long trace, drawing the thumbnails' frames again costs less than finding what to leave out. */
-    if (status == REEL_OK && drew_others && job->needed.count < QUICK_TO_SELECT) {
-        selection_free(&job->needed);
-        status = trim_select(&trimming, &job->needed, &(reel_trim_result){0}, error);
+    if (status == REEL_OK && !for_details->kept && needed->count < QUICK_TO_SELECT) {
+        status = select_frames(job, &frames, for_details, error);
     }
     if (status == REEL_OK) {
-        status = report_measure(job, error);
+        status = report_measure(job, for_details->kept ? for_details : needed, error);
     }
-    selection_free(&job->needed);
+    selection_free(&for_strip);
     job->pass.frames = NULL;
     return status;
 }
@@ -138,14 +147,50 @@ static void watch_record(void *user, const webgl_session *session, const reel_re
     movie_add(user, record);
 }
 
-static reel_status build(report_job *self, const reel_set *detailed, reel_error *error) {
-    reel_status status = shader_part_gather(&self->shaders, self->pass.input->trace, error);
-    if (status == REEL_OK) {
-        analysis_pass counting = self->pass;
-        counting.user = &self->movie;
-        counting.observe = watch_record;
-        status = overview_build(&self->overview, counting, &self->shaders, detailed->count == 0, error);
+/* The passes over the whole trace. */
+typedef struct survey {
+    report_job *job;
+    analysis_pass pass;
+    bool times_frames; /* On the driver. */
+    reel_status status;
+    reel_error error;
+} survey;
+
+static void *run_survey(void *user) {
+    survey *self = user;
+    report_job *job = self->job;
+    self->pass.user = &job->movie;
+    self->pass.observe = watch_record;
+    self->status = shader_part_gather(&job->shaders, self->pass.input->trace, &self->error);
+    if (self->status == REEL_OK) {
+        self->status =
+            overview_build(&job->overview, self->pass, &job->shaders, self->times_frames, &self->error);
     }
+    return NULL;
+}
+
+/*
+ * When the frames are given, the survey needs no driver, and what they need can be found meanwhile. The
+ * driver and the caller's progress stay on the caller's thread.
+ */
+static reel_status survey_and_select(report_job *job, const reel_set *detailed, selection *for_details,
+                                     reel_error *error) {
+    survey whole = {job, job->pass, .times_frames = detailed->count == 0};
+    pthread_t thread;
+    reel_status status = REEL_OK;
+    whole.pass.progress = detailed->count ? (reel_progress){0} : job->pass.progress;
+    if (detailed->count && pthread_create(&thread, NULL, run_survey, &whole) == 0) {
+        status = select_frames(job, detailed, for_details, error);
+        pthread_join(thread, NULL);
+    } else {
+        run_survey(&whole);
+    }
+    return whole.status == REEL_OK ? status : error_copy(error, &whole.error);
+}
+
+static reel_status build(report_job *self, const reel_set *detailed, reel_error *error) {
+    selection for_details = {0};
+    reel_status status = survey_and_select(self, detailed, &for_details, error);
     if (status == REEL_OK) {
         self->result->frames = overview_frame_count(&self->overview);
         self->result->lack = self->pass.analysis->summary.lack;
@@ -154,8 +199,9 @@ static reel_status build(report_job *self, const reel_set *detailed, reel_error 
         status = shader_part_write(&self->shaders, &self->document, error);
     }
     if (status == REEL_OK && self->strip.count > 0) {
-        status = replay(self, error);
+        status = replay(self, &for_details, error);
     }
+    selection_free(&for_details);
     return status == REEL_OK ? add_index(self, error) : status;
 }
 
