@@ -37,8 +37,8 @@ TAGGED_VALUES = {
 LISTS = {"floats": "append.floatList", "ints": "append.intList", "uints": "append.uintList"}
 RECORDING_IMPORTS = ("import * as stage from 'shim/stream/stage.js';",
                      "import * as tagged from 'shim/stream/values.js';")
-RESERVED_NAMES = ("append", "at", "begin", "clock", "current", "frames", "lists", "native", "observers", "rangeLength",
-                  "rangeOffset", "ranges", "recorded", "result", "stage", "stamps", "tagged")
+RESERVED_NAMES = ("append", "at", "begin", "clock", "current", "frames", "lists", "native", "observers",
+                  "rangeLength", "rangeOffset", "ranges", "recorded", "result", "stage", "stamps", "tagged")
 STAMPED_KINDS = [kind for kind in description.OBJECT_KINDS if kind not in ("object", "context")]
 HELPERS = {"begin": "stage", "enterCall": "current", "enterDraw": "frames",
            **{f"{kind}Id": "stamps" for kind in STAMPED_KINDS}}

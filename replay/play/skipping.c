@@ -18,7 +18,8 @@ static void skip_clear_drawing_buffer(webgl_context *context) {
 static void skip_blit(webgl_context *context, const webgl_blit *blit) {
 }
 
-static void skip_copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x, int32_t y) {
+static void skip_copy_image(webgl_context *context, const webgl_texture_region *region, int32_t x,
+                            int32_t y) {
 }
 
 static void skip_update_image(webgl_context *context, const webgl_texture_region *region,

@@ -24,9 +24,9 @@ for (const scene of SCENES) {
     await assertReplaysAsRead(trace, result);
     await assertTrimsAlike(trace, result.map(pagePicture));
     await assertLayersMatchFragments(trace);
-    await tryPageOfScene(trace, openPage, scene);
+    await t.test('as a web page', (subtest) => tryPageOfScene(subtest, trace, scene, openPage));
     await t.test('on ARB programs', (subtest) => tryArb(subtest, trace, scene));
     await t.test('on OpenGL ES 2.0', () => tryEs2(trace));
-    await tryProgram(t, trace, scene);
+    await t.test('as a C program', (subtest) => tryProgram(subtest, trace, scene));
   });
 }

@@ -39,7 +39,7 @@ const TOOLS = {
   bisect: tryBisect,
   shaders: tryShaders,
   diff: tryDiff,
-  page: (_, trace, scene) => tryPageOfScene(trace, openPage, scene),
+  page: (t, trace, scene) => tryPageOfScene(t, trace, scene, openPage),
   program: tryProgram,
   report: (t, trace, scene) => tryReport(t, trace, scene, openPage),
   state: tryState,

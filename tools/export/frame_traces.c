@@ -105,8 +105,9 @@ static reel_status shorten(const divider *self, const char *path, frame_group gr
     reel_error damage;
     reel_status status = open_short_trace(trace, error);
     if (status == REEL_OK) {
-        status = choose_frames(group, &frames) ? trim_find_needed(&trim, TRIM_FOR_DRAWS, needed, &damage, error)
-                                               : error_out_of_memory(error);
+        status = choose_frames(group, &frames)
+                     ? trim_find_needed(&trim, TRIM_FOR_DRAWS, needed, &damage, error)
+                     : error_out_of_memory(error);
     }
     if (status == REEL_OK) {
         reel_sink sink = reel_writer_sink(trace->writer);

@@ -74,7 +74,9 @@ static reel_status follow(void *user, const reel_record *record, reel_error *err
     if (record->function->opcode != REEL_OP_endFrame) {
         return REEL_OK;
     }
-    planned_frame planned = {.frame = record->frame, .first_call = record->call - self->work.calls, .milliseconds = (double)record->args[0].integer / 1000};
+    planned_frame planned = {.frame = record->frame,
+                             .first_call = record->call - self->work.calls,
+                             .milliseconds = (double)record->args[0].integer / 1000};
     reel_status status = choose_context(&self->work, self->desc->context, &planned, error);
     self->work = (frame_work){0};
     if (status == REEL_OK && !bytes_append(&self->plan->frames, &planned, sizeof planned)) {

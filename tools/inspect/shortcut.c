@@ -4,8 +4,8 @@
 #include "inspect/trim/passes.h"
 #include "play/replayer.h"
 
-reel_status shortcut_replayer_of(selection *needed, const reel_replayer_desc *driver, reel_replayer **replayer,
-                                 reel_error *error) {
+reel_status shortcut_replayer_of(selection *needed, const reel_replayer_desc *driver,
+                                 reel_replayer **replayer, reel_error *error) {
     reel_status status = reel_replayer_create(driver, replayer, error);
     /* An edited shader may read a texture that the trace's own does not. */
     if (status == REEL_OK && !driver->replace_shaders) {

@@ -7,7 +7,7 @@
 #include <glreel/shortcut.h>
 
 /* Takes the selection's bits. */
-reel_status shortcut_replayer_of(selection *needed, const reel_replayer_desc *driver, reel_replayer **replayer,
-                                 reel_error *error);
+reel_status shortcut_replayer_of(selection *needed, const reel_replayer_desc *driver,
+                                 reel_replayer **replayer, reel_error *error);
 
 #endif

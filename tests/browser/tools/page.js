@@ -39,9 +39,10 @@ export async function tryPage(trace, openPage, frames) {
 }
 
 /** One engine for each version of WebGL, since each takes a second recording. */
-export async function tryPageOfScene(trace, openPage, scene) {
-  if (scene === 'pixi' || scene === 'webgl2/playcanvas') {
-    const { frames } = await glreelJson('info', trace);
-    await tryPage(trace, openPage, `${frames - 2}-`);
+export async function tryPageOfScene(t, trace, scene, openPage) {
+  if (scene !== 'pixi' && scene !== 'webgl2/playcanvas') {
+    return t.skip('one scene of each version is enough');
   }
+  const { frames } = await glreelJson('info', trace);
+  await tryPage(trace, openPage, `${frames - 2}-`);
 }

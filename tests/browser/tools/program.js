@@ -37,7 +37,8 @@ export function assertDraws({ status, stderr, names, pictures }, expected) {
 
 /** The program of the last frame draws what a replay of the whole trace does, which is the browser's. */
 export async function tryProgram(t, trace, scene) {
-  if (SCENES.includes(scene)) {
-    assertDraws(runProgram(await buildProgram(trace)), await replayPictures(trace, '--frames', 'last'));
+  if (!SCENES.includes(scene)) {
+    return t.skip('one scene of each version is enough');
   }
+  assertDraws(runProgram(await buildProgram(trace)), await replayPictures(trace, '--frames', 'last'));
 }
