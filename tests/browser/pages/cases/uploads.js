@@ -51,8 +51,15 @@ function createGallery(tiles) {
 
 async function showAll(uploads) {
   const { gl, show } = createGallery(uploads.length);
-  const pictures = await animate(gl, 1, () => uploads.forEach((upload, tile) => show(tile, upload)));
-  expect(gl.getError() === gl.NO_ERROR, 'every upload to be accepted');
+  const refused = [];
+  const pictures = await animate(gl, 1, () => uploads.forEach((upload, tile) => {
+    show(tile, upload);
+    const error = gl.getError();
+    if (error) {
+      refused.push(`${tile} with error ${error}`);
+    }
+  }));
+  expect(refused.length === 0, `every upload to be accepted, not ${refused.join(', ')}`);
   return pictures;
 }
 
