@@ -150,12 +150,14 @@ Test(targets, with_several_views_start_at_one_layer_and_are_not_timed) {
     RAISES(GL_INVALID_OPERATION, clear, INT(COLOR));
 }
 
-Test(targets, tell_of_depth_and_stencil_only_if_they_are_one_image) {
+Test(targets, tell_of_depth_and_stencil_only_if_they_are_one_object) {
     uint32_t texture = array_texture(2);
     bind_new(GL_FRAMEBUFFER, GL_R8, 0);
     attach_layer(GL_NO_ERROR, GL_DEPTH_STENCIL_ATTACHMENT, texture, 1);
     cr_assert_eq(ask(GL_NO_ERROR, GL_DEPTH_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER), 1);
     attach_layer(GL_NO_ERROR, GL_STENCIL_ATTACHMENT, texture, 0);
+    cr_assert_eq(ask(GL_NO_ERROR, GL_DEPTH_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER), 1);
+    attach_layer(GL_NO_ERROR, GL_STENCIL_ATTACHMENT, array_texture(2), 1);
     ask(GL_INVALID_OPERATION, GL_DEPTH_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
 }
 
