@@ -11,7 +11,7 @@
 #include <sys/param.h>
 
 enum {
-    MOST_LAYERS = 257 /* As many as have slots of their own. */
+    MOST_LAYERS = ACCESS_LAST_LAYER + 1 /* As many as have slots of their own. */
 };
 
 typedef struct walker {
