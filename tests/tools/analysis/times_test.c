@@ -161,6 +161,14 @@ Test(times, an_old_deterministic_trace_is_not_blamed_for_the_recorders_waits) {
     judge(0);
 }
 
+Test(times, a_page_is_known_as_deterministic_though_its_title_ends_in_half_a_character) {
+    static const char info[] = "{\"title\":\"cut \\ud83d\",\"deterministic\":true}";
+    reel_record page = {.function = reel_function_by_opcode(REEL_OP_page),
+                        .args[0] = {.size = sizeof info - 1, .data = info}};
+    cr_assert(times_add(&times, NULL, &page, true));
+    cr_expect(times.is_deterministic);
+}
+
 Test(times, loading_behind_a_splash_screen_is_neither_slow_nor_late) {
     add_frames(FRAMES, true, 0);
     for (size_t i = 0; i < 20; i++) {

@@ -2,6 +2,7 @@
 #include "analysis/counts.h"
 #include "analysis/times/times.h"
 #include "analysis/times/usual.h"
+#include "base/json_reader.h"
 
 enum {
     BIG_UPLOAD_BYTES = 1000000,
@@ -78,8 +79,8 @@ static bool end_frame(frame_times *self, int64_t time) {
 }
 
 static bool says_deterministic(const reel_value *info) {
-    cJSON *page = cJSON_ParseWithLength(info->data, info->size);
-    bool is_deterministic = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(page, "deterministic"));
+    cJSON *page = json_parse(info->data, info->size);
+    bool is_deterministic = cJSON_IsTrue(json_member(page, "deterministic"));
     cJSON_Delete(page);
     return is_deterministic;
 }
