@@ -29,14 +29,26 @@ static void skip_update_image(webgl_context *context, const webgl_texture_region
 static void skip_flush(webgl_context *context, bool wait) {
 }
 
+static void skip_update_buffer(webgl_context *context, webgl_buffer *buffer, uint32_t offset,
+                               const void *data, uint32_t size) {
+}
+
+void skip_drawing_in(webgl_backend *table) {
+    table->draw = skip_draw;
+    table->clear = skip_clear;
+    table->clear_buffer = skip_clear_buffer;
+    table->blit = skip_blit;
+}
+
+void skip_buffer_updates_in(webgl_backend *table) {
+    table->update_buffer = skip_update_buffer;
+}
+
 /* Buffers are still written, since the rules look at their indices. Mipmaps define levels. */
 void skipping_begin(skipping *self, const webgl_session *session, uint8_t *needed, uint64_t count) {
     *self = (skipping){needed, count, .whole = session->backend, .sparing = *session->backend};
-    self->sparing.draw = skip_draw;
-    self->sparing.clear = skip_clear;
-    self->sparing.clear_buffer = skip_clear_buffer;
+    skip_drawing_in(&self->sparing);
     self->sparing.clear_drawing_buffer = skip_clear_drawing_buffer;
-    self->sparing.blit = skip_blit;
     self->sparing.copy_image = skip_copy_image;
     self->sparing.update_image = skip_update_image;
     self->sparing.flush = skip_flush;

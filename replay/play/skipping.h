@@ -4,6 +4,10 @@
 
 #include "webgl/session.h"
 
+/* These put requests that do nothing into a table. Drawing is draws, clears and blits. */
+void skip_drawing_in(webgl_backend *table);
+void skip_buffer_updates_in(webgl_backend *table);
+
 /* A zeroed one skips nothing. */
 typedef struct skipping {
     uint8_t *needed; /* A bit for each of the first `count` records. Later ones are all needed. */

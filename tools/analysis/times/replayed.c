@@ -125,22 +125,14 @@ static void take_draw(webgl_context *context, const webgl_draw *draw) {
     }
 }
 
-static void take_clear(webgl_context *context, uint32_t mask) {
-    if (replay_of(context)->frame->is_drawn) {
-        replay_of(context)->replayer->resolver.table.clear(context, mask);
+/* A frame that is not drawn still has its programs warmed up. */
+static void enter_frame(timed_replay *self) {
+    self->frame = times_at(self->times, self->ended_frames);
+    self->layer = self->replayer->resolver.table;
+    if (!self->frame->is_drawn) {
+        skip_drawing_in(&self->layer);
     }
-}
-
-static void take_buffer_clear(webgl_context *context, const webgl_buffer_clear *clear) {
-    if (replay_of(context)->frame->is_drawn) {
-        replay_of(context)->replayer->resolver.table.clear_buffer(context, clear);
-    }
-}
-
-static void take_blit(webgl_context *context, const webgl_blit *blit) {
-    if (replay_of(context)->frame->is_drawn) {
-        replay_of(context)->replayer->resolver.table.blit(context, blit);
-    }
+    self->layer.draw = take_draw;
 }
 
 static reel_time_cause cause_of(const frame_time *frame, const reel_record *record) {
@@ -200,23 +192,22 @@ static reel_status hold(timed_replay *self, const reel_record *record, reel_erro
 
 static reel_status take_record(void *user, const reel_record *record, reel_error *error) {
     timed_replay *self = user;
-    self->frame = times_at(self->times, self->ended_frames);
     reel_status status = self->frame->is_drawn ? hold(self, record, error) : execute(self, record, error);
     if (status != REEL_OK || record->function->opcode != REEL_OP_endFrame) {
         return status;
     }
     self->times->result.replayed_frames += self->frame->is_drawn;
-    return ++self->ended_frames < times_count(self->times) ? REEL_OK : REEL_END;
+    if (++self->ended_frames == times_count(self->times)) {
+        return REEL_END;
+    }
+    enter_frame(self);
+    return REEL_OK;
 }
 
 static void attach(timed_replay *self) {
     const char *clock_name = reel_replayer_device(self->replayer)->clock;
     self->is_software = clock_name && strcmp(clock_name, "cpu") == 0;
-    self->layer = self->replayer->resolver.table;
-    self->layer.draw = take_draw;
-    self->layer.clear = take_clear;
-    self->layer.clear_buffer = take_buffer_clear;
-    self->layer.blit = take_blit;
+    enter_frame(self);
     self->replayer->session->backend = &self->layer;
     self->replayer->resolver.is_timed = true;
 }

@@ -189,22 +189,6 @@ static reel_status log_record(void *user, const reel_record *record, const reel_
                                                                   : status;
 }
 
-/* What a call reads and changes depends on no vertex or pixel, so the back end need not hear of those. */
-
-static void ignore_draw(webgl_context *context, const webgl_draw *draw) {
-    (void)context;
-    (void)draw;
-}
-
-static void ignore_update(webgl_context *context, webgl_buffer *buffer, uint32_t offset, const void *data,
-                          uint32_t size) {
-    (void)context;
-    (void)buffer;
-    (void)offset;
-    (void)data;
-    (void)size;
-}
-
 reel_status trim_dry_run(const reel_trim_desc *desc, trim_goal goal, trim_storage *storage, dry_run *found,
                          reel_error *error) {
     *found = (dry_run){.log.has_chosen_draws = desc->draws != NULL};
@@ -215,8 +199,9 @@ reel_status trim_dry_run(const reel_trim_desc *desc, trim_goal goal, trim_storag
     }
     self.session = self.replayer->session;
     self.session->lists_access = true;
-    self.replayer->resolver.table.draw = ignore_draw;
-    self.replayer->resolver.table.update_buffer = ignore_update;
+    /* What a call reads and changes depends on no vertex or pixel, so the back end need not hear of those. */
+    skip_drawing_in(&self.replayer->resolver.table);
+    skip_buffer_updates_in(&self.replayer->resolver.table);
     reel_play_desc play = {
         .path = desc->path,
         .name = desc->path,
