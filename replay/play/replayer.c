@@ -159,6 +159,13 @@ reel_status reel_replayer_read_canvas(reel_replayer *replayer, uint32_t id, reel
     return error_copy(error, &session->failure);
 }
 
+void replayer_wait_for_driver(const reel_replayer *replayer) {
+    const webgl_session *session = replayer->session;
+    if (session->context && !session->context->is_lost && session->failure.status == REEL_OK) {
+        session->backend->flush(session->context, true);
+    }
+}
+
 static reel_status sink_record(void *replayer, const reel_record *record, reel_error *error) {
     return reel_replayer_execute(replayer, record, NULL, error);
 }

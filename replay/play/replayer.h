@@ -17,6 +17,9 @@ struct reel_replayer {
 /* Opens the driver or the plug-in that `desc` names. Close the resolver after a failure too. */
 reel_status replayer_open_backend(resolver *self, const reel_replayer_desc *desc, reel_error *error);
 
+/* Returns when the driver has finished the work of the current context. */
+void replayer_wait_for_driver(const reel_replayer *replayer);
+
 /* 0 for a context that is lost or gone. */
 uint64_t replayer_canvas_area(const reel_replayer *replayer, uint32_t id);
 

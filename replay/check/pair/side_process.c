@@ -37,12 +37,6 @@ static bool send_all(const server *self, const void *data, size_t size) {
     return true;
 }
 
-static void wait_for_driver(webgl_session *session) {
-    if (session->context && !session->context->is_lost && session->failure.status == REEL_OK) {
-        session->backend->flush(session->context, true);
-    }
-}
-
 static reel_status show_place(void *user, const reel_record *record, reel_error *error) {
     (void)record;
     (void)error;
@@ -57,7 +51,7 @@ static reel_status stop_in_time(void *user, const reel_record *record, const ree
     (void)error;
     server *self = user;
     if (self->desc->is_careful && record->frame >= self->desc->careful_frame) {
-        wait_for_driver(self->replayer->session);
+        replayer_wait_for_driver(self->replayer);
     }
     return self->next_place < self->until ? REEL_OK : REEL_END;
 }
@@ -82,7 +76,7 @@ static reel_status act(server *self, const side_request *request, reel_error *er
     if (request->action == SIDE_TEST_READ) {
         self->reply.is_sound = content_read_is_sound(session, request->name);
     } else {
-        wait_for_driver(session);
+        replayer_wait_for_driver(self->replayer);
     }
     return error_copy(error, &session->failure);
 }

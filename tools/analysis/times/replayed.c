@@ -47,10 +47,7 @@ static double processor_seconds(void) {
 
 /* Waits for the driver, and gives the milliseconds since the last lap. */
 static float lap(timed_replay *self) {
-    webgl_session *session = self->replayer->session;
-    if (session->context && !session->context->is_lost && session->failure.status == REEL_OK) {
-        self->layer.flush(session->context, true);
-    }
+    replayer_wait_for_driver(self->replayer);
     double wall = clock_seconds() - self->wall_start;
     double processor = processor_seconds() - self->processor_start;
     self->wall_start += wall;
