@@ -4,7 +4,7 @@
  */
 #include "bisect/cut.h"
 
-#include "base/file.h"
+#include "container/temporary_trace.h"
 
 #include <glreel/play.h>
 #include <glreel/trim.h>
@@ -102,10 +102,10 @@ reel_status cut_count_draws(const char *source, const search *found, uint64_t *c
     return status;
 }
 
-static reel_status write_untrimmed(const cut_desc *desc, const char *path, uint64_t *frames,
+static reel_status write_untrimmed(const cut_desc *desc, temporary_file *file, uint64_t *frames,
                                    reel_error *error) {
     cutter self = {desc};
-    reel_status status = reel_writer_open(&(reel_writer_desc){path, .overwrite = true}, &self.writer, error);
+    reel_status status = temporary_trace_open(file, &self.writer, error);
     status = status == REEL_OK ? run_cutter(&self, error) : status;
     status = status == REEL_OK ? reel_writer_finish(self.writer, NULL, error) : status;
     reel_writer_destroy(self.writer);
@@ -118,28 +118,25 @@ static reel_status add_unless_note(void *writer, const reel_record *record, reel
     return record->function->opcode == REEL_OP_note ? REEL_OK : reel_writer_add(writer, record, error);
 }
 
-static reel_status write_trimmed(const reel_trim_desc *desc, const reel_writer_desc *output,
-                                 reel_error *error) {
+static reel_status write_trimmed(const reel_trim_desc *desc, temporary_file *file, reel_error *error) {
     reel_writer *writer;
-    reel_status status = reel_writer_open(output, &writer, error);
+    reel_status status = temporary_trace_open(file, &writer, error);
     status = status == REEL_OK ? reel_trim(desc, &(reel_sink){writer, add_unless_note}, NULL, error) : status;
     status = status == REEL_OK ? reel_writer_finish(writer, NULL, error) : status;
     reel_writer_destroy(writer);
     return status;
 }
 
-reel_status cut_write(const cut_desc *desc, const char *path, reel_error *error) {
+reel_status cut_write(const cut_desc *desc, temporary_file *file, reel_error *error) {
     uint64_t frames;
     if (!desc->trims) {
-        return write_untrimmed(desc, path, &frames, error);
+        return write_untrimmed(desc, file, &frames, error);
     }
-    temporary_file untrimmed = {0};
-    reel_status status = temporary_file_open(&untrimmed, error);
-    status = status == REEL_OK ? write_untrimmed(desc, untrimmed.path.text, &frames, error) : status;
+    temporary_file untrimmed;
+    reel_status status = write_untrimmed(desc, &untrimmed, &frames, error);
     if (status == REEL_OK) {
         reel_set last = {&(reel_range){frames - 1, frames - 1}, 1};
-        status = write_trimmed(&(reel_trim_desc){untrimmed.path.text, &last},
-                               &(reel_writer_desc){path, .overwrite = true}, error);
+        status = write_trimmed(&(reel_trim_desc){untrimmed.path.text, &last}, file, error);
     }
     temporary_file_close(&untrimmed);
     return status;

@@ -2,6 +2,7 @@
 #ifndef BISECT_CUT_H
 #define BISECT_CUT_H
 
+#include "base/file.h"
 #include "bisect/search.h"
 
 /* Places count records, as in a walk. */
@@ -13,7 +14,8 @@ typedef struct cut_desc {
     bool trims; /* Also leaves out all that its last call does not depend on. */
 } cut_desc;
 
-reel_status cut_write(const cut_desc *desc, const char *path, reel_error *error);
+/* Opens `file`, which starts zeroed. Close it after a failure too. */
+reel_status cut_write(const cut_desc *desc, temporary_file *file, reel_error *error);
 
 /* The draws that a cut could drop. */
 reel_status cut_count_draws(const char *source, const search *found, uint64_t *count, reel_error *error);

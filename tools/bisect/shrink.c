@@ -43,8 +43,7 @@ static reel_status try_cut(shrinker *self, cut_desc cut, bool *stays, reel_error
     cut.source = self->trace;
     cut.found = &self->best->found;
     shrinker next = {self->original, self->wants_visible, .trials = self->trials};
-    reel_status status = temporary_file_open(&next.file, error);
-    status = status == REEL_OK ? cut_write(&cut, next.file.path.text, error) : status;
+    reel_status status = cut_write(&cut, &next.file, error);
     status = status == REEL_OK
                  ? bisect_trace(&quiet, next.file.path.text, self->wants_visible, &next.own_best, error)
                  : status;

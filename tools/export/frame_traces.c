@@ -5,6 +5,7 @@
  */
 #include "export/frame_traces.h"
 
+#include "container/temporary_trace.h"
 #include "inspect/trim/passes.h"
 
 #include <stdlib.h>
@@ -26,29 +27,12 @@ typedef struct divider {
     export_plan *plan;
 } divider;
 
-typedef struct short_trace {
-    temporary_file file;
-    reel_writer *writer;
-} short_trace;
-
 bool export_copy_stream(FILE *from, FILE *to) {
     char chunk[1 << 16];
     for (size_t size; (size = fread(chunk, 1, sizeof chunk, from));) {
         fwrite(chunk, 1, size, to);
     }
     return fflush(to) == 0 && !ferror(from) && !ferror(to);
-}
-
-static reel_status open_short_trace(short_trace *trace, reel_error *error) {
-    *trace = (short_trace){0};
-    reel_status status = temporary_file_open(&trace->file, error);
-    reel_writer_desc file = {.path = trace->file.path.text, .overwrite = true};
-    return status == REEL_OK ? reel_writer_open(&file, &trace->writer, error) : status;
-}
-
-static void close_short_trace(short_trace *trace) {
-    reel_writer_destroy(trace->writer);
-    temporary_file_close(&trace->file);
 }
 
 /*
@@ -79,40 +63,44 @@ static reel_status write_frame(const divider *self, const char *path, planned_fr
     trim_note note = trim_note_of(frame->frame, frame->first_call);
     reel_trim_desc trim = {path, &(reel_set){&(reel_range){place, place}, 1}, .driver = &self->desc->driver,
                            .note = note.text};
-    short_trace trace;
-    reel_status status = open_short_trace(&trace, error);
+    temporary_file trace;
+    reel_writer *writer;
+    reel_status status = temporary_trace_open(&trace, &writer, error);
     if (status == REEL_OK) {
-        reel_sink sink = reel_writer_sink(trace.writer);
+        reel_sink sink = reel_writer_sink(writer);
         status = reel_trim(&trim, &sink, NULL, error);
     }
+    reel_writer_destroy(writer);
     FILE *traces = self->plan->traces.stream;
     frame->trace_offset = (uint64_t)ftello(traces);
-    if (status == REEL_OK && !export_copy_stream(trace.file.stream, traces)) {
+    if (status == REEL_OK && !export_copy_stream(trace.stream, traces)) {
         status = error_from_errno(error, "cannot write a temporary file");
     }
     frame->trace_size = (uint64_t)ftello(traces) - frame->trace_offset;
-    close_short_trace(&trace);
+    temporary_file_close(&trace);
     progress_report(self->desc->progress, "trimming", frame->frame, 0);
     return status;
 }
 
 /* Also gives the selection, which is freed by the caller. */
-static reel_status shorten(const divider *self, const char *path, frame_group group, short_trace *trace,
+static reel_status shorten(const divider *self, const char *path, frame_group group, temporary_file *trace,
                            selection *needed, reel_error *error) {
     reel_set frames = {0};
     reel_trim_desc trim = {path, &frames, .driver = &self->desc->driver, .progress = self->desc->progress,
                            .note = ""};
     reel_error damage;
-    reel_status status = open_short_trace(trace, error);
+    reel_writer *writer;
+    reel_status status = temporary_trace_open(trace, &writer, error);
     if (status == REEL_OK) {
         status = choose_frames(group, &frames)
                      ? trim_find_needed(&trim, TRIM_FOR_DRAWS, needed, &damage, error)
                      : error_out_of_memory(error);
     }
     if (status == REEL_OK) {
-        reel_sink sink = reel_writer_sink(trace->writer);
+        reel_sink sink = reel_writer_sink(writer);
         status = trim_write(&trim, needed, &sink, error);
     }
+    reel_writer_destroy(writer);
     reel_set_free(&frames);
     return status;
 }
@@ -120,7 +108,7 @@ static reel_status shorten(const divider *self, const char *path, frame_group gr
 /* `needed` may be NULL. */
 static reel_status divide(const divider *self, const char *path, frame_group group, selection *needed,
                           reel_error *error) {
-    short_trace trace;
+    temporary_file trace;
     selection unwanted = {0};
     reel_status status = shorten(self, path, group, &trace, needed ? needed : &unwanted, error);
     selection_free(&unwanted);
@@ -130,10 +118,10 @@ static reel_status divide(const divider *self, const char *path, frame_group gro
     }
     for (size_t start = 0; status == REEL_OK && start < group.count; start += part_size) {
         frame_group part = {group.frames + start, group.places + start, MIN(part_size, group.count - start)};
-        status = part.count == 1 ? write_frame(self, trace.file.path.text, part.frames, *part.places, error)
-                                 : divide(self, trace.file.path.text, part, NULL, error);
+        status = part.count == 1 ? write_frame(self, trace.path.text, part.frames, *part.places, error)
+                                 : divide(self, trace.path.text, part, NULL, error);
     }
-    close_short_trace(&trace);
+    temporary_file_close(&trace);
     return status;
 }
 

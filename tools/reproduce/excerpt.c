@@ -2,6 +2,7 @@
 #include "reproduce/excerpt.h"
 
 #include "base/json_writer.h"
+#include "container/temporary_trace.h"
 
 #include <glreel/trim.h>
 
@@ -16,11 +17,7 @@ static reel_status cut(excerpt *self, const reel_reproduce_desc *desc, bool adds
     reel_status status =
         reel_input_frames(desc->input, desc->frames ? desc->frames : "last", &self->frames, error);
     if (status == REEL_OK) {
-        status = temporary_file_open(&self->file, error);
-    }
-    if (status == REEL_OK) {
-        reel_writer_desc file = {.path = self->file.path.text, .overwrite = true};
-        status = reel_writer_open(&file, &writer, error);
+        status = temporary_trace_open(&self->file, &writer, error);
     }
     if (status != REEL_OK) {
         return status;
