@@ -23,13 +23,6 @@ static found_content find_canvas(webgl_context *context, content_name name) {
                            {canvas->format, canvas->width, canvas->height, 1}};
 }
 
-static webgl_image texture_image(const webgl_texture *texture, content_name name) {
-    uint32_t face = webgl_kind_has_layers(texture->kind) ? 0 : name.slice;
-    bool is_there = texture->images && face < texture->face_count &&
-                    name.slice - face < texture->images[face][name.level].depth;
-    return is_there ? texture->images[face][name.level] : (webgl_image){0};
-}
-
 static found_content find(const webgl_session *session, content_name name) {
     webgl_context *context = map_get(&session->contexts, name.owner);
     if (context) {
@@ -40,7 +33,7 @@ static found_content find(const webgl_session *session, content_name name) {
         return found;
     }
     if (is_of_kind(&found, REEL_KIND_TEXTURE)) {
-        found.image = texture_image((const webgl_texture *)found.object, name);
+        found.image = content_texture_image((const webgl_texture *)found.object, name);
     } else if (is_of_kind(&found, REEL_KIND_RENDERBUFFER)) {
         found.image = ((const webgl_renderbuffer *)found.object)->image;
     } else if (is_of_kind(&found, REEL_KIND_BUFFER) && name.part == ASPECT_COLOR) {

@@ -1,22 +1,9 @@
-/* The contents of one image or buffer of a session: their name, and reading them back from a driver. */
+/* The contents of one image or buffer of a session: describing them, and reading them back from a driver. */
 #ifndef CHECK_PAIR_CONTENTS_H
 #define CHECK_PAIR_CONTENTS_H
 
 #include "check/pixels.h"
-#include "webgl/access/notes.h"
-
-typedef struct content_name {
-    uint32_t owner; /* The id of a texture, a renderbuffer or a buffer, or of a context for its canvas. */
-    uint32_t slice; /* A face or a layer. */
-    uint32_t level;
-    aspect part; /* A buffer's is colour. */
-} content_name;
-
-/* Equal names have the same, and no others. */
-static inline uint64_t content_key(content_name name) {
-    uint32_t index = (name.slice * WEBGL_MAX_LEVELS + name.level) * ASPECT_COUNT + name.part;
-    return (uint64_t)name.owner << 32 | index;
-}
+#include "webgl/access/content_name.h"
 
 bool content_exists(const webgl_session *session, content_name name);
 

@@ -76,16 +76,13 @@ static void note_every_use(walker *self, uint32_t owner, access_mode mode) {
 }
 
 static void note_slot(walker *self, slot_access slot) {
-    uint32_t image = slot.index / ASPECT_COUNT;
     if (slot.kind != SLOT_CONTENT || slot.mode == ACCESS_END) {
         return;
     }
     if (slot.index == SLOT_EVERY) {
         note_every_use(self, slot.owner, slot.mode);
     } else {
-        content_name name = {slot.owner, image / WEBGL_MAX_LEVELS, image % WEBGL_MAX_LEVELS,
-                             slot.index % ASPECT_COUNT};
-        note_use(self, name, slot.mode);
+        note_use(self, content_of_slot(slot), slot.mode);
     }
 }
 

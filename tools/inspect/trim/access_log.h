@@ -3,7 +3,7 @@
 #define INSPECT_TRIM_ACCESS_LOG_H
 
 #include "base/file.h"
-#include "webgl/access/notes.h"
+#include "webgl/access/content_name.h"
 
 typedef struct log_entry {
     const slot_access *slots;
@@ -58,19 +58,10 @@ static inline bool slot_is_content_change(slot_access slot) {
     return slot.kind == SLOT_CONTENT && slot.mode != ACCESS_READ;
 }
 
-/* These are about a slot of contents. A buffer's bytes count as the colour of its first image. */
-
-/* The layer, or the face of a cube map. */
-static inline uint32_t slot_slice(slot_access slot) {
-    return slot.index / ASPECT_COUNT / WEBGL_MAX_LEVELS;
-}
-
-static inline uint32_t slot_level(slot_access slot) {
-    return slot.index / ASPECT_COUNT % WEBGL_MAX_LEVELS;
-}
-
+/* For a slot of contents. A buffer's bytes count as the colour of its first image. */
 static inline bool slot_is_one_color_image(slot_access slot) {
-    return slot.index % ASPECT_COUNT == ASPECT_COLOR && slot_slice(slot) < ACCESS_LAST_LAYER;
+    content_name name = content_of_slot(slot);
+    return name.part == ASPECT_COLOR && name.slice < ACCESS_LAST_LAYER;
 }
 
 #endif

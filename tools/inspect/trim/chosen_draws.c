@@ -15,7 +15,7 @@ static uint32_t target_of(const log_entry *entry) {
         slot_access slot = entry->slots[i];
         if (slot.kind == SLOT_CONTENT && (slot.mode == ACCESS_MODIFY || slot.mode == ACCESS_PAINT)) {
             owner = slot.owner;
-            if (slot.index % ASPECT_COUNT == ASPECT_COLOR) {
+            if (content_of_slot(slot).part == ASPECT_COLOR) {
                 break;
             }
         }

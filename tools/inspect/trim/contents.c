@@ -31,11 +31,9 @@ webgl_image contents_image(const webgl_context *context, const webgl_object *obj
         return renderbuffer->samples ? none : renderbuffer->image;
     }
     const webgl_texture *texture = (const webgl_texture *)object;
-    if (object->kind != REEL_KIND_TEXTURE || !texture->images || texture->is_missing) {
-        return none;
-    }
-    uint32_t face = webgl_kind_has_layers(texture->kind) ? 0 : slot_slice(slot);
-    return face < texture->face_count ? texture->images[face][slot_level(slot)] : none;
+    return object->kind == REEL_KIND_TEXTURE && !texture->is_missing
+               ? content_texture_image(texture, content_of_slot(slot))
+               : none;
 }
 
 /* A renderbuffer or a canvas is drawn to, from a texture in this layout. Its format is 0 when none will do.
@@ -98,8 +96,8 @@ static reel_status read_image(collector *self, webgl_context *context, const web
     if (!stored->layout.format) {
         return REEL_OK;
     }
-    reel_status status =
-        readback_values(context, object, slot_slice(slot), slot_level(slot), &self->values, error);
+    content_name name = content_of_slot(slot);
+    reel_status status = readback_values(context, object, name.slice, name.level, &self->values, error);
     if (status == REEL_OK) {
         convert(&self->values, format, stored->layout, &stored->data);
     }

@@ -105,8 +105,8 @@ static reel_value pixels_of(const stored_contents *stored) {
 static void restore_texture(restorer *self, const webgl_texture *texture, const stored_contents *stored) {
     const webgl_context *context = self->context;
     uint32_t bound = webgl_id(context->units[context->active_unit].textures[texture->kind]);
-    uint32_t slice = slot_slice(stored->place.slot);
-    reel_value level = INT(slot_level(stored->place.slot));
+    uint32_t slice = content_of_slot(stored->place.slot).slice;
+    reel_value level = INT(content_of_slot(stored->place.slot).level);
     reel_value width = INT(stored->image.width);
     reel_value height = INT(stored->image.height);
     reel_value format = INT(stored->layout.format);

@@ -44,12 +44,13 @@ typedef struct trial {
 } trial;
 
 /* Which colour buffer of what is drawn to the image is; WEBGL_MAX_DRAW_BUFFERS for none. */
-static uint32_t place_of(const webgl_context *context, slot_access image) {
+static uint32_t place_of(const webgl_context *context, slot_access slot) {
+    content_name image = content_of_slot(slot);
     const webgl_framebuffer *framebuffer = context->draw_framebuffer;
     for (uint32_t i = 0; framebuffer && i < WEBGL_MAX_DRAW_BUFFERS; i++) {
         const webgl_attachment *attachment = &framebuffer->attachments[i];
-        if (webgl_id(attachment->object) == image.owner && attachment->level == slot_level(image) &&
-            readback_slice(attachment) == slot_slice(image) && attachment->view_count <= 1) {
+        if (webgl_id(attachment->object) == image.owner && attachment->level == image.level &&
+            readback_slice(attachment) == image.slice && attachment->view_count <= 1) {
             return i;
         }
     }
@@ -102,8 +103,8 @@ static reel_status look(trial *run, size_t which, reel_error *error) {
     reel_status status = REEL_OK;
     run->pixels.size = 0;
     if (seen->is_filled && (object || image.owner == session->context->id)) {
-        status = readback_values(session->context, object, slot_slice(image), slot_level(image), &run->pixels,
-                                 error);
+        content_name name = content_of_slot(image);
+        status = readback_values(session->context, object, name.slice, name.level, &run->pixels, error);
     }
     uint64_t hash = run->pixels.size ? XXH3_64bits(run->pixels.data, run->pixels.size) : run->is_white;
     if (status != REEL_OK || !run->is_white || hash == seen->on_black) {
