@@ -2,9 +2,8 @@
 #include "export/plan.h"
 
 #include "export/frame_traces.h"
+#include "play/skim.h"
 #include "webgl/session.h"
-
-#include <glreel/play.h>
 
 #include <inttypes.h>
 
@@ -89,16 +88,8 @@ reel_status export_plan_make(export_plan *plan, const reel_export_desc *desc, co
                              reel_error *error) {
     *plan = (export_plan){0};
     planner self = {desc, frames, plan};
-    reel_play_desc play = {.frames = frames, .user = &self, .before = follow};
-    reel_reader_desc file = {.path = desc->input->trace, .skip_payloads = true};
-    reel_status status = reel_reader_open(&file, &play.reader, error);
-    if (status == REEL_OK) {
-        status = reel_reader_seek_frame(play.reader, frames->ranges[0].first, error);
-    }
-    if (status == REEL_OK) {
-        status = reel_play(&play, error);
-    }
-    reel_reader_destroy(play.reader);
+    reel_play_desc play = {.path = desc->input->trace, .frames = frames, .user = &self, .before = follow};
+    reel_status status = skim_from(reel_reader_seek_frame, frames->ranges[0].first, play, error);
     return status == REEL_OK ? frame_traces_write(plan, desc, error) : status;
 }
 

@@ -1,7 +1,7 @@
 /* Which other draws give way to the chosen ones, and which frames those are in. */
 #include "inspect/trim/chosen_draws.h"
 
-#include <glreel/play.h>
+#include "play/skim.h"
 
 typedef struct frame_finder {
     const reel_set *draws;
@@ -67,14 +67,9 @@ static reel_status note_frame(void *user, const reel_record *record, reel_error 
 reel_status frames_of_draws(const char *path, const reel_set *draws, reel_set *frames, reel_error *error) {
     frame_finder self = {draws};
     reel_error damage;
-    reel_play_desc play = {.user = &self, .before = note_frame, .damage = &damage};
+    reel_play_desc play = {.path = path, .user = &self, .before = note_frame, .damage = &damage};
     reel_status status =
-        reel_reader_open(&(reel_reader_desc){path, .skip_payloads = true}, &play.reader, error);
-    if (status == REEL_OK && draws->count) {
-        status = reel_reader_seek_call(play.reader, draws->ranges[0].first, error);
-    }
-    status = status == REEL_OK ? reel_play(&play, error) : status;
-    reel_reader_destroy(play.reader);
+        skim_from(reel_reader_seek_call, draws->count ? draws->ranges[0].first : 0, play, error);
     *frames = (reel_set){BYTES_ITEMS(&self.ranges, reel_range), BYTES_COUNT(&self.ranges, reel_range)};
     if (status <= REEL_END && frames->count == 0) {
         return reel_error_set(error, REEL_ERROR_ARGUMENT, "%s: none of the chosen calls is a draw", path);
