@@ -61,13 +61,6 @@ uint64_t excerpt_original_call(const excerpt *self, uint64_t call) {
     return call < BYTES_COUNT(calls, uint64_t) ? BYTES_ITEMS(calls, uint64_t)[call] : UINT64_MAX;
 }
 
-bool excerpt_ends_setup(const reel_record *record) {
-    static const char words[] = " of the original starts here";
-    const reel_value *text = &record->args[0];
-    return record->function->opcode == REEL_OP_note && text->type == REEL_TYPE_STRING && text->data &&
-           memmem(text->data, text->size, words, sizeof words - 1);
-}
-
 reel_status reproduce_prepare_file(const reel_reproduce_desc *desc, const char *path, reel_error *error) {
     reel_status status = reel_input_prepare_output(desc->input, path, desc->overwrite, error);
     return status == REEL_OK ? reel_prepare_result(path, "reproducer", error) : status;

@@ -23,9 +23,6 @@ void excerpt_close(excerpt *self);
 /* A call's number in the original. UINT64_MAX for one that trimming added. */
 uint64_t excerpt_original_call(const excerpt *self, uint64_t call);
 
-/* Whether the record is the note that stands between the calls of other frames and a run of chosen ones. */
-bool excerpt_ends_setup(const reel_record *record);
-
 /* Finds out before the work whether `path` may be written: it is not the input, and is new or may go. */
 reel_status reproduce_prepare_file(const reel_reproduce_desc *desc, const char *path, reel_error *error);
 

@@ -34,11 +34,18 @@ static reel_status add_event(emitter *out, const reel_record *before, reel_opcod
     return out->receive(out->user, UINT64_MAX, &event, error);
 }
 
+static const char note_words[] = " of the original starts here, at its call ";
+
 trim_note trim_note_of(uint64_t frame, uint64_t call) {
     trim_note note;
-    snprintf(note.text, sizeof note.text,
-             "frame %" PRIu64 " of the original starts here, at its call %" PRIu64, frame, call);
+    snprintf(note.text, sizeof note.text, "frame %" PRIu64 "%s%" PRIu64, frame, note_words, call);
     return note;
+}
+
+bool trim_is_start_note(const reel_record *record) {
+    const reel_value *text = &record->args[0];
+    return record->function->opcode == REEL_OP_note && text->type == REEL_TYPE_STRING && text->data &&
+           memmem(text->data, text->size, note_words, sizeof note_words - 1);
 }
 
 /* Marks where the calls from other frames end. */

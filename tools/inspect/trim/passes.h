@@ -72,6 +72,10 @@ typedef struct trim_note {
 /* What marks the start of a chosen frame, unless the desc has a note of its own. */
 trim_note trim_note_of(uint64_t frame, uint64_t call);
 
+/* Whether the record is such a note, which stands between the calls of other frames and a run of chosen ones.
+ */
+bool trim_is_start_note(const reel_record *record);
+
 /* Replays the selection, says whether all its assumptions hold, and doubts those that are found wrong. */
 reel_status trim_try_assumptions(const reel_trim_desc *desc, const selection *chosen, doubts *doubted,
                                  bool *hold, reel_error *error);

@@ -1,6 +1,7 @@
 /* Replays an excerpt without GL, to learn where each set-up ends and where attributes are located. */
 #include "reproduce/page/survey.h"
 
+#include "inspect/trim/passes.h"
 #include "play/replayer.h"
 #include "reproduce/excerpt.h"
 
@@ -75,7 +76,7 @@ static reel_status follow(void *user, const reel_record *record, const reel_effe
     reel_opcode opcode = record->function->opcode;
     bool has_memory = true;
     self->frame_records++;
-    if (excerpt_ends_setup(record)) {
+    if (trim_is_start_note(record)) {
         self->setup_size = self->frame_records;
     } else if (opcode == REEL_OP_endFrame) {
         has_memory = bytes_append(&self->found->setup_sizes, &self->setup_size, sizeof self->setup_size);

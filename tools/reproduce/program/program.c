@@ -1,6 +1,7 @@
 /* Writes a C program: replays the excerpt on a driver, and has a transcript taken of that. */
 #include "reproduce/program/transcript.h"
 
+#include "inspect/trim/passes.h"
 #include "play/replayer.h"
 #include "reproduce/excerpt.h"
 
@@ -54,7 +55,7 @@ static reel_status save_pictures(program_writer *self, reel_error *error) {
 static reel_status before_record(void *user, const reel_record *record, reel_error *error) {
     (void)error;
     program_writer *self = user;
-    if (self->is_in_setup && excerpt_ends_setup(record)) {
+    if (self->is_in_setup && trim_is_start_note(record)) {
         self->is_in_setup = false;
         function_end(&self->text, false);
         function_begin(&self->text, "frame", self->frame);
