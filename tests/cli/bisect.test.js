@@ -146,8 +146,9 @@ test('a fault that needs earlier draws keeps them, and a readPixels gets llvmpip
 
 test('wrong usage exits 2 before the search, and a trace that is cut short exits 3', async () => {
   const trace = await traceOf([webgl2Page(SIDE), frameEnd]);
-  await expectRefusal(['bisect', trace, '-o', trace, '--force'], /is the trace to be shrunk/);
+  await expectRefusal(['bisect', trace, '-o', trace, '--force'], /is the input itself/);
   await expectRefusal(['bisect', trace, '-o', scratchPath('old.reel', '')], /exists; .*--force/);
+  await expectRefusal(['bisect', trace, '-o', '/dev/null'], /exists; .*--force/);
   await expectRefusal(['bisect', trace, '--egl', '/no/libEGL.so'], /cannot load EGL/);
   assert.equal((await runBisect(cutShort(trace, 5))).status, 3);
 });

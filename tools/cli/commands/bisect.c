@@ -5,20 +5,15 @@
 #include <glreel/bisect.h>
 
 #include <math.h>
-#include <unistd.h>
 
-static bool prepare_output(const cli_args *args, const reel_writer_desc *output) {
-    reel_error error;
-    if (reel_is_same_file(args->inputs[0], output->path)) {
-        cli_usage_error(args, "%s is the trace to be shrunk; write to another file", output->path);
-    } else if (!output->overwrite && access(output->path, F_OK) == 0) {
-        cli_message("%s exists; choose another name, or give --force to replace it", output->path);
-    } else if (reel_prepare_file(output->path, &error) != REEL_OK) {
-        cli_fail(&error);
-    } else {
-        return true;
-    }
-    return false;
+/* The writer refuses even a device without --force, so it is tried before the long search. */
+static reel_status prepare_output(const reel_input *input, const reel_writer_desc *output,
+                                  reel_error *error) {
+    reel_writer *trial = NULL;
+    reel_status status = reel_input_prepare_output(input, output->path, output->overwrite, error);
+    status = status == REEL_OK && !output->overwrite ? reel_writer_open(output, &trial, error) : status;
+    reel_writer_destroy(trial);
+    return status;
 }
 
 /* The call is named even if its files cannot be written. */
@@ -46,16 +41,17 @@ static int run(const cli_args *args) {
     reel_input input;
     double patience = 0;
     if (!cli_number(args, "--timeout", 0, year, &patience) || !comparison_options_read(args, &options) ||
-        (output.path && !prepare_output(args, &output)) || !trace_input_open(&input, args->inputs[0], true)) {
+        !trace_input_open(&input, args->inputs[0], true)) {
         return EXIT_BAD_INPUT;
     }
     patience = cli_value(args, "--timeout") && patience == 0 ? INFINITY : patience;
     reel_bisect_desc desc = {&input, options.replayer, options.tolerance, patience, cli_progress_line};
-    reel_bisect *found;
+    reel_bisect *found = NULL;
     reel_error error;
     replay_tune_allocator();
-    int status = reel_bisect_create(&desc, &found, &error) == REEL_OK ? report(args, found, &output)
-                                                                      : cli_fail(&error);
+    bool is_searched = (!output.path || prepare_output(&input, &output, &error) == REEL_OK) &&
+                       reel_bisect_create(&desc, &found, &error) == REEL_OK;
+    int status = is_searched ? report(args, found, &output) : cli_fail(&error);
     status = status == EXIT_OK ? trace_input_exit_status(&input, REEL_OK, &error) : status;
     reel_bisect_destroy(found);
     reel_input_close(&input);
