@@ -3,6 +3,7 @@
 
 #include "glsl/counter.h"
 #include "glsl/parse/fold.h"
+#include "glsl/run/defined.h"
 
 #include <math.h>
 #include <string.h>
@@ -105,7 +106,8 @@ static place locate_part(glsl_machine *run, const glsl_expression *node) {
         return (place){0};
     }
     uint32_t last = glsl_type_length(outer_type) - 1;
-    uint32_t clamped = index->i < 0 ? 0 : (uint32_t)index->i > last ? last : (uint32_t)index->i;
+    uint32_t clamped =
+        (uint32_t)fmin(fmax(glsl_scalar_number(*index, node->operands[1]->type.base), 0), last);
     return (place){scalar_at(&outer, clamped * glsl_type_scalars(node->type))};
 }
 
@@ -154,10 +156,7 @@ static const glsl_scalar *compute(glsl_machine *run, glsl_expression node,
     } else {
         glsl_fold_operation(&node, result);
     }
-    for (uint32_t i = 0; node.type.base == GLSL_FLOAT && i < glsl_type_scalars(node.type); i++) {
-        run->is_void |=
-            !isfinite(result[i].f) || (node.kind == GLSL_BUILTIN_CALL && glsl_fold_is_undefined(&node, i));
-    }
+    run->is_void |= !glsl_result_is_defined(&node, result);
     return run->is_void ? NULL : result;
 }
 

@@ -115,6 +115,7 @@ static void write_unary(glsl_writer *writer, const glsl_expression *node, glsl_p
     bool is_postfix = node->op == GLSL_POST_INCREMENT || node->op == GLSL_POST_DECREMENT;
     put(writer, "(");
     put(writer, is_postfix ? "" : glsl_operator_text(node->op));
+    put(writer, node->op == GLSL_NEGATE ? " " : ""); /* The operand may simplify to a negative literal. */
     glsl_write_expression(writer, node->operands[0], precision);
     put(writer, is_postfix ? glsl_operator_text(node->op) : "");
     put(writer, ")");
@@ -183,16 +184,15 @@ static void write_argument(glsl_writer *writer, const glsl_expression *call, uin
     }
 }
 
-/* A sampler argument's index that is neither constant nor pinned, or NULL. */
+/* An index on the way to an argument's samplers that is neither constant nor pinned, or NULL. */
 static const glsl_expression *find_sampler_index(const glsl_writer *writer, const glsl_expression *call) {
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const glsl_expression *node = call->operands[i];
-        while (node->kind == GLSL_SEQUENCE) {
-            node = node->operands[1];
-        }
-        if (node->kind == GLSL_INDEX && glsl_type_is_sampler(node->type) && !node->operands[1]->value &&
-            !find_pin(writer, node)) {
-            return node;
+        while (glsl_type_samplers(node->type) && node->operand_count) {
+            if (node->kind == GLSL_INDEX && !node->operands[1]->value && !find_pin(writer, node)) {
+                return node;
+            }
+            node = node->operands[node->kind == GLSL_SEQUENCE ? 1 : 0];
         }
     }
     return NULL;

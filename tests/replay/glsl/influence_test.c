@@ -91,3 +91,27 @@ Test(influence, through_the_code_of_300) {
     cr_assert_not(colours_in_300("o.x = int(u.x & 0u) + textureSize(s, 0).x;"));
     cr_assert_not(colours_in_300("while (o.y == 0) {} o.x = int(u.x);"));
 }
+
+/* A compiler may take each of these for a constant, since it is one wherever it is defined. */
+Test(influence, not_through_undefined_results) {
+    static const char *const bodies[] = {
+        "o.x = int(0u / (u.x & 1u));",
+        "o.x = int(0u % (u.x & 1u));",
+        "o.x = -1 >> (30u + u.x);",
+        "o.x = clamp(1, 1, int(u.x & 1u));",
+        "o.x = int(uint(-float(u.x & 1u)));",
+        "o.x = int(2.0 * normalize(float(u.x & 1u)));",
+        "o.x = int(2.0 * inverse(mat2(u.x & 1u))[0][0] * float(u.x & 1u));",
+        "o.x = int(acosh(2.0 * float(u.x & 1u)) > 0.0);",
+        "o.x = int(atanh(0.5 + float(u.x & 1u)) > 0.0);",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        cr_expect_not(colours_in_300(bodies[i]), "%s", bodies[i]);
+    }
+    cr_expect(colours_in_300("o.x = int(12u / (u.x + 1u) % 5u);"));
+}
+
+Test(influence, a_large_unsigned_index_is_clamped_to_the_end) {
+    cr_expect(colours_in_300("o.x = ivec2(0, u.x)[0xF0000000u + u.y];"));
+    cr_expect_not(colours_in_300("o.x = ivec2(u.x, 0)[0xF0000000u + u.y];"));
+}

@@ -93,6 +93,12 @@ Test(translate_300, indices_are_clamped) {
                  (float[]){2, 4, 5, 1});
 }
 
+Test(translate_300, two_minus_signs_do_not_join) {
+    expect_color(POINT,
+                 FRAGMENT "void main() { color.xy = vec2(-float[](-2.0, one)[0], -int[](-3, int(one))[0]); }",
+                 (float[]){2, 3, 0, 0});
+}
+
 Test(translate_300, length_keeps_side_effects) {
     expect_color(POINT,
                  FRAGMENT "int[3] count() { color.x += one; return int[](1, 2, 3); }\n"

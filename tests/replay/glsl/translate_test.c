@@ -2,6 +2,7 @@
 #include "native.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 TestSuite(translate, .init = open_driver, .fini = close_driver);
 
@@ -107,6 +108,25 @@ Test(translate, samplers_take_a_loop_index) {
         "  for (int i = 0; i < 2; i++) { add(maps[i], float(i * 9 + 1)); }\n"
         "}",
         (float[]){1, 2, 2, 21});
+}
+
+Test(translate, only_constants_index_structs_of_samplers_in_300_es) {
+    const char *fragment =
+        FRAGMENT "struct S { sampler2D map; float weight; }; uniform S layers[2];\n"
+                 "float first(S layer) { return texture2D(layer.map, vec2(0)).r; }\n"
+                 "void main() {\n"
+                 "  for (int i = 0; i < 2; i++) {\n"
+                 "    gl_FragColor.xy += vec2(texture2D(layers[i].map, vec2(0)).r, first(layers[i]));\n"
+                 "  }\n"
+                 "}";
+    glsl_shader *shader = compile_valid(REEL_FRAGMENT, fragment);
+    bytes source = {0};
+    cr_assert(glsl_translate(shader, &forms[1], &source));
+    cr_expect(strstr(bytes_text(&source), "layers[1]") && !strstr(bytes_text(&source), "layers[int("), "%s",
+              bytes_text(&source));
+    bytes_free(&source);
+    glsl_shader_free(shader);
+    expect_in_all_forms(POINT, fragment, (float[]){2, 2, 0, 0});
 }
 
 Test(translate, draw_id_is_a_uniform) {
