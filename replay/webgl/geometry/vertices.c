@@ -3,6 +3,7 @@
 #include "webgl/geometry/buffers.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MAX_STRIDE = 255
@@ -228,7 +229,7 @@ static void get_attribute(webgl_call *call) {
                             name == GL_VERTEX_ATTRIB_ARRAY_DIVISOR_ANGLE &&
                                 webgl_has(context, API_ANGLE_instanced_arrays),
                             "not an attribute's parameter")) {
-        answer(call, value_integer((int32_t)attribute->divisor));
+        answer(call, value_integer(MIN(attribute->divisor, INT32_MAX)));
     }
 }
 

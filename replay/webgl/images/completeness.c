@@ -247,13 +247,15 @@ void framebuffer_stop_at_undrawable(webgl_context *context, const webgl_framebuf
 
 /*
  * WebGL 6.8 and the extensions promise one RGBA texture, with depth, with depth and stencil, or alone.
+ * WEBGL_draw_buffers promises the same for several of bytes.
  * OES_texture_float promises no rendering, and Chromium refuses some of its textures.
  */
 static bool is_guaranteed(const webgl_context *context) {
     const webgl_attachment *attachments = context->draw_framebuffer->attachments;
     const webgl_format *color = webgl_color_image(context, 0).format;
-    for (size_t point = 1; point < WEBGL_DEPTH_POINT; point++) {
-        if (attachments[point].object) {
+    for (uint32_t point = 1; point < WEBGL_DEPTH_POINT; point++) {
+        const webgl_format *other = webgl_color_image(context, point).format;
+        if (other && (other != color || other->type != GL_UNSIGNED_BYTE)) {
             return false;
         }
     }

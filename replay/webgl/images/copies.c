@@ -40,6 +40,8 @@ static bool check_source(const upload *request) {
                          "the framebuffer lacks a channel of the texture") &&
            require_state(call, webgl_format_is_srgb(format) == webgl_format_is_srgb(source),
                          "only one side is sRGB") &&
+           require_state(call, !webgl_format_is_srgb(format) || webgl_is_2(call->context),
+                         "WebGL 1 cannot copy to an sRGB texture") &&
            require_state(call, is_convertible, "the components differ in type or size") &&
            require_state(call, !is_loop(request), "the image would be copied to itself");
 }
@@ -71,7 +73,7 @@ static void copy_pixels(const upload *request, int32_t x, int32_t y) {
 static const webgl_format *find_copied_format(const webgl_context *context, uint32_t name) {
     const webgl_format *format = webgl_find_format(WEBGL_FOR_TEXTURES, name, GL_UNSIGNED_BYTE);
     if (format) {
-        return webgl_has(context, format->extension) ? format : NULL;
+        return format->extension == WEBGL_CORE ? format : NULL; /* EXT_sRGB adds nothing to copy to. */
     }
     format = texture_sized_format(context, name);
     if (!format || format->use != WEBGL_FOR_SIZED_IMAGES || !webgl_format_is_color(format) ||

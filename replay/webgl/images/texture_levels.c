@@ -247,6 +247,9 @@ static void generate_mipmap(webgl_call *call) {
         require_state(call, can_have_mipmaps_made(context, base.format),
                       "mipmaps cannot be made in this format") &&
         define_mipmaps(texture)) {
+        if (webgl_format_is_float(base.format) && !webgl_is_2(context)) {
+            allow_error(call, GL_INVALID_OPERATION, "WebGL 1's extensions promise no mipmaps of floats");
+        }
         backend_of(context)->generate_mipmap(context, texture);
     }
 }

@@ -74,7 +74,7 @@ bool upload_check_enums(const upload *request, webgl_layout layout, pixel_source
         return false;
     }
     bool is_depth = layout.format == GL_DEPTH_COMPONENT || layout.format == GL_DEPTH_STENCIL;
-    bool is_plain = request->region.level == 0 && request->region.target == GL_TEXTURE_2D;
+    bool is_plain = request->defines && request->region.level == 0 && request->region.target == GL_TEXTURE_2D;
     return require_state(call, !is_depth || webgl_is_2(context) || (is_plain && source == SOURCE_NONE),
                          "a depth texture is level 0 of a 2D texture, and takes no pixels");
 }

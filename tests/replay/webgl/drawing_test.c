@@ -59,6 +59,12 @@ Test(drawing, instances_need_an_attribute_for_each_vertex) {
     RAISES(GL_INVALID_OPERATION, drawArraysInstancedANGLE, INT(GL_TRIANGLES), INT(0), INT(3), INT(2));
 }
 
+Test(drawing, a_huge_divisor_reads_as_the_largest_int) {
+    ENABLE(ANGLE_instanced_arrays);
+    RUN(vertexAttribDivisorANGLE, INT(0), INT(UINT32_MAX));
+    cr_assert_eq(ANSWER(getVertexAttrib, INT(0), INT(GL_VERTEX_ATTRIB_ARRAY_DIVISOR_ANGLE)), INT32_MAX);
+}
+
 Test(drawing, one_bad_part_cancels_a_multi_draw) {
     ENABLE(WEBGL_multi_draw);
     cr_assert(

@@ -1,6 +1,8 @@
 /* Textures, framebuffers and reads, with no GL. */
 #include "replay/webgl/alone.h"
 
+#include "webgl/images/framebuffers.h"
+
 TestSuite(images, .init = alone_start, .fini = player_stop);
 
 static void define(uint32_t error, int level, int side, uint32_t format, uint32_t type, reel_value pixels) {
@@ -61,8 +63,41 @@ Test(images, of_depth_take_no_pixels) {
     ENABLE(WEBGL_depth_texture);
     player_texture(1, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NONE);
     define(GL_INVALID_OPERATION, 0, 1, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, SHORTS(0));
+    RAISES(GL_INVALID_OPERATION, texSubImage2D, INT(GL_TEXTURE_2D), INT(0), INT(0), INT(0), INT(1), INT(1),
+           INT(GL_DEPTH_COMPONENT), INT(GL_UNSIGNED_SHORT), NONE);
     RAISES(GL_INVALID_ENUM, copyTexImage2D, INT(GL_TEXTURE_2D), INT(0), INT(GL_DEPTH_COMPONENT), INT(0),
            INT(0), INT(1), INT(1), INT(0));
+}
+
+Test(images, of_srgb_take_no_copies) {
+    ENABLE(EXT_sRGB);
+    player_target(player_texture(1, GL_SRGB_ALPHA_EXT, GL_UNSIGNED_BYTE, NONE));
+    player_texture(1, GL_SRGB_ALPHA_EXT, GL_UNSIGNED_BYTE, NONE);
+    RAISES(GL_INVALID_ENUM, copyTexImage2D, INT(GL_TEXTURE_2D), INT(0), INT(GL_SRGB_ALPHA_EXT), INT(0),
+           INT(0), INT(1), INT(1), INT(0));
+    RAISES(GL_INVALID_OPERATION, copyTexSubImage2D, INT(GL_TEXTURE_2D), INT(0), INT(0), INT(0), INT(0),
+           INT(0), INT(1), INT(1));
+}
+
+Test(images, of_floats_may_be_refused_mipmaps) {
+    ENABLE(OES_texture_float);
+    player_texture(2, GL_RGB, GL_FLOAT, NONE);
+    cr_assert_eq(RUN(generateMipmap, INT(GL_TEXTURE_2D))->optional_error, GL_INVALID_OPERATION);
+    player_texture(2, GL_RGB, GL_UNSIGNED_BYTE, NONE);
+    cr_assert_eq(RUN(generateMipmap, INT(GL_TEXTURE_2D))->optional_error, GL_NO_ERROR);
+}
+
+static bool may_refuse_two_targets(uint32_t format) {
+    player_target(player_texture(1, format, GL_UNSIGNED_BYTE, NONE));
+    RUN(framebufferTexture2D, INT(GL_FRAMEBUFFER), INT(GL_COLOR_ATTACHMENT1_WEBGL), INT(GL_TEXTURE_2D),
+        OBJECT(player_texture(1, format, GL_UNSIGNED_BYTE, NONE)), INT(0));
+    return framebuffer_refuse(alone_session->context, GL_FRAMEBUFFER_UNSUPPORTED);
+}
+
+Test(images, of_rgba_bytes_are_promised_as_several_draw_buffers) {
+    ENABLE(WEBGL_draw_buffers);
+    cr_assert_not(may_refuse_two_targets(GL_RGBA));
+    cr_assert(may_refuse_two_targets(GL_RGB));
 }
 
 Test(images, are_compressed_in_whole_blocks) {
