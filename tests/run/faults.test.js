@@ -81,6 +81,25 @@ test('a slow back end holds animation frames back, to within two of the screen',
   assert.equal(Math.max(...ahead), 2, `${ahead}`);
 });
 
+test('a browser that is suspended while it waits for an answer keeps its context', async (t) => {
+  const run = await startRun(t, site);
+  // The shim takes this clock, on which a minute can pass between any two readings.
+  const page = await openPage(run.address, (tab) => tab.addInitScript(() => {
+    const read = performance.now.bind(performance);
+    let missed = 0;
+    performance.now = () => read() + (missed += window.isSuspended ? 60_000 : 0);
+  }));
+  t.after(() => page.close());
+  const seen = await page.evaluate(() => {
+    start();
+    window.isSuspended = true;
+    const colour = blend();
+    window.isSuspended = false;
+    return [crossOriginIsolated, colour, gl.isContextLost()];
+  });
+  assert.deepEqual(seen, [true, [255, 255, 0, 255], false]);
+});
+
 test('a page that sends faster than the back end runs is made to wait', async (t) => {
   const trace = scratchPath('flood.reel');
   const { run, page } = await openWithFault(t, 'hang', ['--patience', 2, '-o', trace]);

@@ -21,6 +21,8 @@ const WINDOW_BYTES = 32 * 2 ** 20;
 const SPIN_MILLISECONDS = 12;
 /** Browsers refuse requests while a page goes away, and the relay may be gone by then. */
 const LAST_WAIT_MILLISECONDS = 2000;
+/** A worker can miss the notice of an end that comes just as it falls asleep. */
+const SLEEP_MILLISECONDS = 1000;
 const NO_PROXY = 'glreel has stopped, or cannot be reached';
 
 const NativeWorker = globalThis.Worker;
@@ -126,20 +128,30 @@ function answerByRequest() {
   return null;
 }
 
-/** @param {Mailbox} box */
+/** @returns {boolean} False if the request failed, or the back end has gone. */
+function sleepUntilAnswerIsSent() {
+  const nothing = { offset: 0, bytes: new Uint8Array() };
+  const request = encodeRequest(page, nothing, Wait.ANSWER_SENT, answerCount);
+  return requestAtOnce(requestAddress, request)?.byteLength === 0;
+}
+
+/**
+ * Only failing requests make it give up, and time alone does not: the browser may have been suspended.
+ * @param {Mailbox} box
+ */
 function awaitPiece(box) {
-  let lastLife = now();
-  while (!box.isFull && !box.hasEnded && now() - lastLife < LAST_WAIT_MILLISECONDS) {
+  let spinsUntil = now() + SPIN_MILLISECONDS;
+  let givesUpAt = Infinity;
+  while (!box.isFull && !box.hasEnded && now() < givesUpAt) {
     if (inWorker) {
-      box.sleepWhileEmpty(LAST_WAIT_MILLISECONDS / 2);
-      lastLife = now();
-    } else if (now() - lastLife < SPIN_MILLISECONDS) {
+      box.sleepWhileEmpty(SLEEP_MILLISECONDS);
+    } else if (now() < spinsUntil) {
       box.spinWhileEmpty();
+    } else if (sleepUntilAnswerIsSent()) {
+      spinsUntil = now() + SPIN_MILLISECONDS;
+      givesUpAt = Infinity;
     } else {
-      const nothing = { offset: 0, bytes: new Uint8Array() };
-      const request = encodeRequest(page, nothing, Wait.ANSWER_SENT, answerCount);
-      const reply = requestAtOnce(requestAddress, request);
-      lastLife = reply?.byteLength === 0 ? now() : lastLife;
+      givesUpAt = Math.min(givesUpAt, now() + LAST_WAIT_MILLISECONDS);
     }
   }
   return box.isFull;
