@@ -6,9 +6,8 @@ import { isGuest, joinPage } from '../src/page/guest.js';
 import { claimWorker, onWebglScope, watchScope } from '../src/page/scope.js';
 import { adoptWindow, handOver } from '../src/page/windows.js';
 import { hideScriptTag, inWorker } from '../src/settings.js';
-import { flush } from '../src/stream/stage.js';
 import { replaceMethods } from './calls/methods.js';
-import { holdParser, openChannel } from './channel/channel.js';
+import { holdParser, leaveChannel, openChannel } from './channel/channel.js';
 import { RELAY_NAME, runRelay } from './channel/relay.js';
 import { watchCanvases } from './contexts/canvases.js';
 import { endLooseFrame, watchFrames } from './contexts/frames.js';
@@ -29,7 +28,7 @@ function startPage() {
     watchFrames();
     openChannel();
     adoptWindow(window);
-    addEventListener('pagehide', () => flush());
+    addEventListener('pagehide', leaveChannel);
     watchForMissingCookies();
     holdParser();
   }

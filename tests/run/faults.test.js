@@ -116,6 +116,22 @@ test('a page that sends faster than the back end runs is made to wait', async (t
   assert.equal((await run.stop()).status, 1);
 });
 
+test('the last calls of a page that goes away reach the trace', async (t) => {
+  const trace = scratchPath('left.reel');
+  const run = await startRun(t, site, ['-o', trace]);
+  const page = await visit(t, openPage, run.address);
+  await page.evaluate(() => {
+    start();
+    blend();
+    gl.bufferData(gl.ARRAY_BUFFER, new Uint8Array(20 * 2 ** 20).fill(3), gl.STATIC_DRAW);
+    gl.lineWidth(2);
+    location.assign('kit.js');
+  });
+  await page.waitForURL(/kit/);
+  await run.says(/wrote/);
+  assert.match((await glreel('dump', trace)).stdout, /lineWidth\(2\)/);
+});
+
 test('a page that waits for a back end that is long gone is let go', { timeout: 60_000 }, async (t) => {
   const run = await startRun(t, site);
   // The page's id, its place in the stream, "wait until an answer is sent", and the number of that answer.

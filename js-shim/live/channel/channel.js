@@ -6,7 +6,7 @@ import { now } from '../../src/clock.js';
 import { scriptUrl } from '../../src/page/workers.js';
 import { inWorker, proxyAddress, script, shimSource, socketAddress } from '../../src/settings.js';
 import { encodeRecords } from '../../src/stream/encode.js';
-import { connect } from '../../src/stream/link.js';
+import { awaitDelivery, connect } from '../../src/stream/link.js';
 import { flush } from '../../src/stream/stage.js';
 import { Mailbox } from './mailbox.js';
 import { RELAY_NAME, runRelay } from './relay.js';
@@ -23,6 +23,7 @@ const SPIN_MILLISECONDS = 12;
 const LAST_WAIT_MILLISECONDS = 2000;
 /** A worker can miss the notice of an end that comes just as it falls asleep. */
 const SLEEP_MILLISECONDS = 1000;
+const LAST_MESSAGE_MILLISECONDS = 50;
 const NO_PROXY = 'glreel has stopped, or cannot be reached';
 
 const NativeWorker = globalThis.Worker;
@@ -259,14 +260,24 @@ function startRelay() {
   }
 }
 
+/** @type {any} Stands where the recording's shim has its hub. */
+const hub = { postMessage: take };
+
 export function openChannel() {
   if (!relay) {
     requestAddress = builtin(socketAddress()).replace(/^ws/, 'http');
     startRelay();
-    /** @type {any} */
-    const hub = { postMessage: take };
     connect(hub);
     hub.onmessage({ data: { type: 'ready' } });
+  }
+}
+
+/** The relay's worker ends with the page, so this holds the page up while that sends the rest. */
+export function leaveChannel() {
+  flush();
+  if (!hasEnded && writtenBytes > doneBytes && relay instanceof NativeWorker) {
+    hub.onmessage({ data: { type: 'progress', delivered: doneBytes } });
+    awaitDelivery(LAST_MESSAGE_MILLISECONDS);
   }
 }
 
