@@ -224,8 +224,8 @@ static void write_sampler_choice(glsl_writer *writer, const glsl_expression *cal
 }
 
 static void write_call(glsl_writer *writer, const glsl_expression *call, glsl_precision precision) {
-    const glsl_expression *index =
-        writer->options.target == GLSL_TARGET_300_ES ? find_sampler_index(writer, call) : NULL;
+    bool changes_version = writer->shader->version == 100 && writer->options.target == GLSL_TARGET_300_ES;
+    const glsl_expression *index = changes_version ? find_sampler_index(writer, call) : NULL;
     if (index) {
         write_sampler_choice(writer, call, index, precision);
         return;
