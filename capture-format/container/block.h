@@ -22,6 +22,7 @@ typedef enum block_kind {
     BLOCK_SUMMARY = 4,
     BLOCK_INDEX = 5,
     BLOCK_END = 6,
+    BLOCK_PICTURE = 7,
     BLOCK_FIRST_OPTIONAL = 0x8000,
 } block_kind;
 

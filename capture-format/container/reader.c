@@ -1,4 +1,4 @@
-/* Reads a trace from front to back, block by block, and keeps its recent payloads. */
+/* Reads a trace from front to back, block by block. */
 #include "container/reader.h"
 
 #include "container/packing.h"
@@ -12,34 +12,6 @@ enum {
     PAYLOAD_CACHE_SIZE = 32 << 20
 };
 
-static void forget_payloads(reel_reader *reader) {
-    size_t cursor = 0;
-    for (const map_entry *entry; (entry = map_next(&reader->payloads, &cursor));) {
-        bytes_free(entry->value);
-        free(entry->value);
-    }
-    map_free(&reader->payloads);
-    reader->payloads_size = 0;
-}
-
-static reel_status cache_payload(reel_reader *reader, uint64_t offset, reel_error *error) {
-    block_header header;
-    reel_status status = block_read_header(&reader->source, offset, &header, error);
-    if (status != REEL_OK) {
-        return status;
-    }
-    if (header.kind != BLOCK_PAYLOAD) {
-        return reel_error_set(error, REEL_ERROR_FORMAT, "byte %" PRIu64 " holds no payload", offset);
-    }
-    bytes *payload = calloc(1, sizeof *payload);
-    if (!payload || !map_put(&reader->payloads, offset, payload)) {
-        free(payload);
-        return error_out_of_memory(error);
-    }
-    reader->payloads_size += header.raw_size + sizeof *payload;
-    return block_read_body(&reader->source, offset, &header, payload, error);
-}
-
 static reel_status load_payload(void *user, uint64_t offset, reel_value *value, reel_error *error) {
     reel_reader *reader = user;
     if (offset >= reader->next_block) {
@@ -48,11 +20,11 @@ static reel_status load_payload(void *user, uint64_t offset, reel_value *value, 
     if (reader->skip_payloads && value->type >= REEL_TYPE_IMAGE) {
         return REEL_OK;
     }
-    reel_status status = map_get(&reader->payloads, offset) ? REEL_OK : cache_payload(reader, offset, error);
+    const bytes *payload;
+    reel_status status = payload_cache_get(&reader->payloads, &reader->source, offset, &payload, error);
     if (status != REEL_OK) {
         return status;
     }
-    const bytes *payload = map_get(&reader->payloads, offset);
     if (payload->size != value->size || !payload->data) {
         return reel_error_set(error, REEL_ERROR_FORMAT, "the payload at byte %" PRIu64 " has the wrong size",
                               offset);
@@ -92,7 +64,7 @@ void reel_reader_destroy(reel_reader *reader) {
         return;
     }
     block_source_close(&reader->source);
-    forget_payloads(reader);
+    payload_cache_clear(&reader->payloads);
     bytes_free(&reader->body);
     bytes_free(&reader->words);
     bytes_free(&reader->scrubbed);
@@ -145,7 +117,7 @@ static reel_status read_block(reel_reader *reader, reel_error *error) {
         }
         return reel_error_set(error, REEL_END, "the trace ends");
     }
-    if (header.kind == 0 || (header.kind > BLOCK_END && header.kind < BLOCK_FIRST_OPTIONAL)) {
+    if (header.kind == 0 || (header.kind > BLOCK_PICTURE && header.kind < BLOCK_FIRST_OPTIONAL)) {
         return reel_error_set(error, REEL_ERROR_UNSUPPORTED,
                               "the block at byte %" PRIu64 " is of unknown kind %u; update glreel", offset,
                               header.kind);
@@ -228,8 +200,8 @@ static inline reel_status read_record(reel_reader *reader, reel_error *error) {
 reel_status reel_reader_next(reel_reader *reader, const reel_record **record, reel_error *error) {
     reel_error *ending = &reader->ending;
     if (ending->status == REEL_OK || reel_reader_is_waiting(reader)) {
-        if (reader->payloads_size > PAYLOAD_CACHE_SIZE) {
-            forget_payloads(reader);
+        if (reader->payloads.size > PAYLOAD_CACHE_SIZE) {
+            payload_cache_clear(&reader->payloads);
         }
         ending->status = read_record(reader, ending);
         if (ending->status == REEL_OK) {

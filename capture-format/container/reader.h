@@ -2,8 +2,8 @@
 #ifndef CONTAINER_READER_H
 #define CONTAINER_READER_H
 
-#include "base/map.h"
 #include "container/block.h"
+#include "container/payloads.h"
 
 #include <glreel/trace.h>
 
@@ -24,8 +24,7 @@ struct reel_reader {
     reel_error ending; /* Set once reading can go no further. */
 
     payload_store store;
-    map payloads; /* From a block's offset to its bytes. */
-    size_t payloads_size;
+    payload_cache payloads;
 
     bytes index;
     bytes summary_json;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "container/block.h"
 #include "container/packing.h"
+#include "container/prediction.h"
 #include "container/privacy.h"
 #include "container/summary.h"
 
@@ -50,6 +51,8 @@ struct reel_writer {
     packer packer;
 
     payload_store store;
+    bool is_presenting; /* The record that is being added holds a reference picture, if any. */
+    predictor predictor;
     known_payload (*known_payloads)[KNOWN_PAYLOAD_WAYS];
     bytes index;
     summary_builder summary;
@@ -79,7 +82,7 @@ static reel_status write_block(reel_writer *writer, block_kind kind, const void 
         return error_out_of_memory(error);
     }
     char *stored = writer->scratch.data + sizeof(block_header);
-    int level = kind == BLOCK_PAYLOAD ? PAYLOAD_LEVEL : RECORDS_LEVEL;
+    int level = kind == BLOCK_PAYLOAD || kind == BLOCK_PICTURE ? PAYLOAD_LEVEL : RECORDS_LEVEL;
     ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, level);
     size_t stored_size = ZSTD_compress2(writer->zstd, stored, bound, body, size);
     if (ZSTD_isError(stored_size)) {
@@ -109,6 +112,18 @@ static reel_status write_bytes_block(reel_writer *writer, block_kind kind, const
                         : write_block(writer, kind, body->data, body->size, error);
 }
 
+static reel_status write_payload(reel_writer *writer, const reel_value *value, reel_error *error) {
+    if (!writer->is_presenting || !prediction_suits(value)) {
+        return write_block(writer, BLOCK_PAYLOAD, value->data, value->size, error);
+    }
+    predictor_encode(&writer->predictor, value, writer->size);
+    reel_status status = write_bytes_block(writer, BLOCK_PICTURE, &writer->predictor.body, error);
+    if (status != REEL_OK) {
+        predictor_free(&writer->predictor); /* A picture that was not written is no base. */
+    }
+    return status;
+}
+
 static reel_status save_payload(void *user, const reel_value *value, uint64_t *offset, reel_error *error) {
     reel_writer *writer = user;
     XXH128_hash_t hash = XXH3_128bits(value->data, value->size);
@@ -120,7 +135,7 @@ static reel_status save_payload(void *user, const reel_value *value, uint64_t *o
         }
     }
     *offset = writer->size;
-    reel_status status = write_block(writer, BLOCK_PAYLOAD, value->data, value->size, error);
+    reel_status status = write_payload(writer, value, error);
     if (status == REEL_OK) {
         memmove(set + 1, set, (KNOWN_PAYLOAD_WAYS - 1) * sizeof *set);
         set[0] = (known_payload){hash, *offset};
@@ -242,6 +257,7 @@ reel_status reel_writer_add(reel_writer *writer, const reel_record *record, reel
         status = privacy_scrub(&scrubbed, &writer->scrubbed, error);
     }
     if (status == REEL_OK) {
+        writer->is_presenting = record->function->opcode == REEL_OP_present;
         status = codec_encode(record, &writer->records, &writer->store, error);
     }
     if (status != REEL_OK) {
@@ -347,6 +363,7 @@ void reel_writer_destroy(reel_writer *writer) {
     }
     ZSTD_freeCCtx(writer->zstd);
     packer_free(&writer->packer);
+    predictor_free(&writer->predictor);
     summary_free(&writer->summary);
     bytes_free(&writer->scratch);
     bytes_free(&writer->scrubbed);

@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "bench/support/call_mix.h"
+#include "blocks.h"
 #include "codec/stream.h"
-#include "container/block.h"
 #include "container/packing.h"
 #include "support/records.h"
 #include "support/scratch.h"
@@ -221,15 +221,6 @@ Test(container, no_cut_or_changed_byte_goes_unnoticed) {
     }
     cr_assert_eq(read_bytes(&file, file.size, NULL), REEL_END);
     bytes_free(&file);
-}
-
-static void append_block(bytes *file, uint32_t kind, const void *body, size_t size) {
-    char stored[512];
-    size_t stored_size = ZSTD_compress(stored, sizeof stored, body, size, 1);
-    block_header header = {.kind = kind, .raw_size = (uint32_t)size};
-    block_seal(&header, stored, stored_size);
-    bytes_append(file, &header, sizeof header);
-    bytes_append(file, stored, stored_size);
 }
 
 /* What a later version might write: one block of the given kind, with one record of the given opcode. */
