@@ -12,7 +12,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 add_custom_command(
   OUTPUT ${generated}/api_tables.c ${generated}/api_extensions.h ${generated}/api_settings.h
          ${generated}/glreel/constants.h ${generated}/glreel/opcodes.h ${generated}/glreel/settings.h
-         ${generated}/api.json
+         ${generated}/api_plain_calls.h ${generated}/api.json
   COMMAND Python3::Interpreter -B ${api}/generate.py ${generated}
   DEPENDS ${description}
   VERBATIM)

@@ -25,6 +25,18 @@ def extensions_header(api):
                   ["typedef enum api_extension {", *rows, "    API_EXTENSION_COUNT", "} api_extension;"])
 
 
+def plain_calls_header(api):
+    """The calls that have no result, and only arguments of one word, each with its kinds."""
+    longer_kinds = {"int64", *description.TAGGED_KINDS}
+    rows = []
+    for function in api.functions:
+        kinds = [parameter.kind for parameter in function.parameters]
+        if kinds and not function.result and longer_kinds.isdisjoint(kinds):
+            names = ", ".join(f"REEL_KIND_{kind.upper()}" for kind in kinds)
+            rows.append(f"    X(REEL_OP_{function.identifier}, {names}) \\")
+    return header("API_PLAIN_CALLS_H", ["#define API_PLAIN_CALLS(X) \\", *rows, ""])
+
+
 def constants_header(api):
     lines = []
     for constant in api.constants:
@@ -85,6 +97,7 @@ def main(folder):
         "glreel/opcodes.h": opcodes_header(api),
         "glreel/constants.h": constants_header(api),
         "glreel/settings.h": header("GLREEL_SETTINGS_H", generate_state.public_struct(settings)),
+        "api_plain_calls.h": plain_calls_header(api),
         "api_extensions.h": extensions_header(api),
         "api_settings.h": header("API_GENERATED_SETTINGS_H", generate_state.declarations(settings)),
         "api_tables.c": tables(api) + generate_state.tables(api, settings, value_sets),

@@ -1,6 +1,8 @@
 /* Reads the arguments and the result of a record from its words, in place. */
 #include "codec/codec.h"
 
+#include "api_plain_calls.h"
+
 #include <string.h>
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -73,55 +75,79 @@ static const uint32_t *decode_tagged(decoder *state, const reel_parameter *param
     return state->status == REEL_OK ? at + word_count : NULL;
 }
 
-static inline __attribute__((always_inline)) const uint32_t *
-decode_value(decoder *state, const reel_parameter *parameter, const uint32_t *at, reel_value *value) {
-    reel_kind kind = parameter->kind;
-    if (kind >= REEL_KIND_ANY) {
-        return decode_tagged(state, parameter, at, value);
-    }
-    if (at == state->end) {
-        return fail_short(state, parameter);
-    }
+static inline reel_value decode_word(reel_kind kind, uint32_t word) {
     if (kind >= REEL_KIND_OBJECT) {
-        *value = value_object(*at);
-    } else if (kind == REEL_KIND_ENUM || kind == REEL_KIND_UINT) {
-        *value = value_integer(*at);
-    } else if (kind == REEL_KIND_INT) {
-        *value = value_integer((int32_t)*at);
-    } else if (kind == REEL_KIND_FLOAT) {
-        float number;
-        memcpy(&number, at, sizeof number);
-        *value = value_number(number);
-    } else if (kind == REEL_KIND_BOOL) {
-        *value = value_bool(*at != 0);
-    } else {
-        if (state->end - at < 2) {
-            return fail_short(state, parameter);
-        }
-        *value = value_integer(0);
-        memcpy(&value->integer, at, sizeof value->integer);
-        return at + 2;
+        return value_object(word);
     }
-    return at + 1;
+    if (kind == REEL_KIND_FLOAT) {
+        float number;
+        memcpy(&number, &word, sizeof number);
+        return value_number(number);
+    }
+    if (kind == REEL_KIND_BOOL) {
+        return value_bool(word != 0);
+    }
+    return value_integer(kind == REEL_KIND_INT ? (int64_t)(int32_t)word : word);
 }
 
-reel_status codec_decode(reel_record *record, const uint32_t *body, size_t body_words,
-                         const payload_store *store, reel_error *error) {
+static inline const uint32_t *decode_value(decoder *state, const reel_parameter *parameter,
+                                           const uint32_t *at, reel_value *value) {
+    if (parameter->kind >= REEL_KIND_ANY) {
+        return decode_tagged(state, parameter, at, value);
+    }
+    int word_count = parameter->kind == REEL_KIND_INT64 ? 2 : 1;
+    if (state->end - at < word_count) {
+        return fail_short(state, parameter);
+    }
+    if (word_count == 1) {
+        *value = decode_word(parameter->kind, *at);
+    } else {
+        *value = value_integer((int64_t)((uint64_t)at[1] << 32 | at[0]));
+    }
+    return at + word_count;
+}
+
+/* Kept out of line, so that a plain call does not pay for its registers. */
+__attribute__((noinline)) static reel_status decode_by_row(reel_record *record, const uint32_t *body,
+                                                           size_t body_words, const payload_store *store,
+                                                           reel_error *error) {
     const reel_function *function = record->function;
-    const reel_parameter *parameters = function->parameters;
-    uint32_t count = function->parameter_count;
     decoder state = {function, body + body_words, store, error, REEL_OK};
     const uint32_t *at = body;
-    for (uint32_t i = 0; i < count; i++) {
-        at = decode_value(&state, &parameters[i], at, &record->args[i]);
-        if (!at) {
-            return state.status;
-        }
+    for (size_t i = 0; at && i < function->parameter_count; i++) {
+        at = decode_value(&state, &function->parameters[i], at, &record->args[i]);
     }
-    if (function->result.kind == REEL_KIND_VOID) {
-        record->result = (reel_value){0};
-    } else {
+    if (at && function->result.kind != REEL_KIND_VOID) {
         decode_value(&state, &function->result, at, &record->result);
     }
     return state.status;
+}
+
+static inline __attribute__((always_inline)) void decode_words(const reel_kind *kinds, size_t count,
+                                                               const uint32_t *body, reel_value *values) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        values[i] = decode_word(kinds[i], body[i]);
+    }
+}
+
+/* Most calls have no result, and only arguments of one word. With their kinds known, each is a few moves. */
+#define DECODE_PLAIN_CALL(opcode, ...) \
+    case opcode: { \
+        static const reel_kind kinds[] = {__VA_ARGS__}; \
+        decode_words(kinds, COUNT_OF(kinds), body, record->args); \
+        return REEL_OK; \
+    }
+
+reel_status codec_decode(reel_record *record, const uint32_t *body, size_t body_words,
+                         const payload_store *store, reel_error *error) {
+    record->result = (reel_value){0};
+    if (body_words >= record->function->parameter_count) {
+        switch (record->function->opcode) {
+            API_PLAIN_CALLS(DECODE_PLAIN_CALL)
+        default:
+            break;
+        }
+    }
+    return decode_by_row(record, body, body_words, store, error);
 }

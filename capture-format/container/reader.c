@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    PAYLOAD_CACHE_SIZE = 32 << 20
+    PAYLOAD_CACHE_SIZE = 32 << 20,
+    PREFETCH_WORDS = 128,
 };
 
 static reel_status load_payload(void *user, uint64_t offset, reel_value *value, reel_error *error) {
@@ -98,7 +99,7 @@ static reel_status load_records(reel_reader *reader, const block_header *header,
     return REEL_OK;
 }
 
-static reel_status read_block(reel_reader *reader, reel_error *error) {
+__attribute__((noinline)) static reel_status read_block(reel_reader *reader, reel_error *error) {
     uint64_t offset = reader->next_block;
     block_header header;
     reel_status status = block_read_header(&reader->source, offset, &header, error);
@@ -131,7 +132,8 @@ static reel_status read_block(reel_reader *reader, reel_error *error) {
 }
 
 /* The trace's own list of signatures names a record that this version does not know. */
-static reel_status refuse_opcode(reel_reader *reader, uint32_t opcode, reel_error *error) {
+__attribute__((cold)) static reel_status refuse_opcode(reel_reader *reader, uint32_t opcode,
+                                                       reel_error *error) {
     block_header header;
     bytes signatures = {0};
     if (block_read_header(&reader->source, sizeof(file_header), &header, NULL) == REEL_OK) {
@@ -160,6 +162,14 @@ static reel_status report_lost_tail(const reel_value *reason, reel_error *error)
                           has_text ? (int)reason->size : 0, has_text ? (const char *)reason->data : "");
 }
 
+/* What a decoded event needs that a call does not. */
+static reel_status accept_event(reel_reader *reader, reel_error *error) {
+    reel_record *record = &reader->record;
+    reel_status status = privacy_concerns(record) ? privacy_scrub(record, &reader->scrubbed, error) : REEL_OK;
+    bool is_lost = status == REEL_OK && record->function->opcode == REEL_OP_incomplete;
+    return is_lost ? report_lost_tail(&record->args[0], error) : status;
+}
+
 /* Decodes the next known record into `reader->record`. */
 static inline reel_status read_record(reel_reader *reader, reel_error *error) {
     reel_record *record = &reader->record;
@@ -177,19 +187,15 @@ static inline reel_status read_record(reel_reader *reader, reel_error *error) {
             header.body_words > available - header.header_words) {
             return reel_error_set(error, REEL_ERROR_FORMAT, "a record runs past the end of its block");
         }
+        /* A block outgrows the caches, and a driver's work between two records hides the pattern of reads. */
+        __builtin_prefetch(reader->next_word + (available > PREFETCH_WORDS ? PREFETCH_WORDS : 0));
         const uint32_t *body = reader->next_word + header.header_words;
         reader->next_word = body + header.body_words;
-        if (header.opcode == REEL_OP_input && !reader->shows_input) {
-            continue;
-        }
-        record->function = codec_function(header.opcode);
-        if (record->function) {
+        const reel_function *function = record->function = codec_function(header.opcode);
+        if (function && (header.opcode != REEL_OP_input || reader->shows_input)) {
             reel_status status = codec_decode(record, body, header.body_words, &reader->store, error);
-            if (status == REEL_OK && privacy_concerns(record)) {
-                status = privacy_scrub(record, &reader->scrubbed, error);
-            }
-            bool is_lost = status == REEL_OK && header.opcode == REEL_OP_incomplete;
-            return is_lost ? report_lost_tail(&record->args[0], error) : status;
+            bool is_event = function->flags & REEL_FLAG_EVENT;
+            return status == REEL_OK && is_event ? accept_event(reader, error) : status;
         }
         if (header.opcode < API_OPTIONAL_OPCODE) {
             return refuse_opcode(reader, header.opcode, error);

@@ -198,7 +198,9 @@ static void run_context_event(webgl_context *context, reel_opcode opcode, const 
     }
 }
 
-static void run_event(webgl_session *session, reel_opcode opcode, const reel_value *args) {
+/* Kept out of line, since every call passes it by. */
+__attribute__((noinline)) static void run_event(webgl_session *session, reel_opcode opcode,
+                                                const reel_value *args) {
     uint32_t id = (uint32_t)args[0].integer;
     switch (opcode) {
     case REEL_OP_useContext:

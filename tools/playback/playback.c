@@ -103,29 +103,43 @@ static reel_status start_counting(player *self, reel_error *error) {
                : error_out_of_memory(error);
 }
 
-static reel_status follow_record(void *user, const reel_record *record, const reel_effect *effect,
-                                 reel_error *error) {
-    player *self = user;
-    reel_opcode opcode = record->function->opcode;
-    self->result->frames += opcode == REEL_OP_endFrame;
-    self->result->calls += !(record->function->flags & REEL_FLAG_EVENT);
-    self->result->draws += (record->function->flags & REEL_FLAG_DRAW) != 0;
-    self->result->gl_errors += effect->error != 0;
-    if (opcode == REEL_OP_endFrame && self->desc->keeps_counters) {
+/* Kept out of line, like the next, since a plain replay's calls pass them by. */
+__attribute__((noinline)) static reel_status end_frame(player *self, const reel_record *record,
+                                                       reel_error *error) {
+    self->result->frames++;
+    if (self->desc->keeps_counters) {
         count_frame(self, record->frame);
     }
-    if (!self->desc->folder || !reel_set_chooses(self->desc->frames, record->frame)) {
+    bool is_written = self->desc->folder && reel_set_chooses(self->desc->frames, record->frame);
+    return is_written ? write_frame(self, record->frame, error) : REEL_OK;
+}
+
+__attribute__((noinline)) static reel_status follow_pictures(player *self, const reel_record *record,
+                                                             const reel_effect *effect, reel_error *error) {
+    if (!reel_set_chooses(self->desc->frames, record->frame)) {
         return REEL_OK;
     }
-    if (opcode == REEL_OP_present) {
+    if (record->function->opcode == REEL_OP_present) {
         return bytes_append(&self->presented, &record->context, sizeof record->context)
                    ? REEL_OK
                    : error_out_of_memory(error);
     }
-    if (opcode == REEL_OP_endFrame) {
-        return write_frame(self, record->frame, error);
-    }
     return effect->drew && self->desc->draws ? write_draw(self, record, error) : REEL_OK;
+}
+
+static reel_status follow_record(void *user, const reel_record *record, const reel_effect *effect,
+                                 reel_error *error) {
+    player *self = user;
+    uint32_t flags = record->function->flags;
+    if (record->function->opcode == REEL_OP_endFrame) {
+        return end_frame(self, record, error);
+    }
+    if (!(flags & REEL_FLAG_EVENT)) {
+        self->result->calls++;
+        self->result->draws += (flags & REEL_FLAG_DRAW) != 0;
+    }
+    self->result->gl_errors += effect->error != 0;
+    return self->desc->folder ? follow_pictures(self, record, effect, error) : REEL_OK;
 }
 
 reel_status reel_playback_run(const reel_playback_desc *desc, reel_playback *result, reel_error *error) {
