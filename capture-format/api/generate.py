@@ -26,14 +26,14 @@ def extensions_header(api):
 
 
 def plain_calls_header(api):
-    """The calls that have no result, and only arguments of one word, each with its kinds."""
-    longer_kinds = {"int64", *description.TAGGED_KINDS}
+    """The calls that have no result and no tagged argument, each with its length in words and its kinds."""
     rows = []
     for function in api.functions:
         kinds = [parameter.kind for parameter in function.parameters]
-        if kinds and not function.result and longer_kinds.isdisjoint(kinds):
+        if kinds and not function.result and set(kinds).isdisjoint(description.TAGGED_KINDS):
+            length = len(kinds) + kinds.count("int64")
             names = ", ".join(f"REEL_KIND_{kind.upper()}" for kind in kinds)
-            rows.append(f"    X(REEL_OP_{function.identifier}, {names}) \\")
+            rows.append(f"    X(REEL_OP_{function.identifier}, {length}, {names}) \\")
     return header("API_PLAIN_CALLS_H", ["#define API_PLAIN_CALLS(X) \\", *rows, ""])
 
 

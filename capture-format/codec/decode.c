@@ -75,36 +75,39 @@ static const uint32_t *decode_tagged(decoder *state, const reel_parameter *param
     return state->status == REEL_OK ? at + word_count : NULL;
 }
 
-static inline reel_value decode_word(reel_kind kind, uint32_t word) {
+static inline int scalar_length(reel_kind kind) {
+    return kind == REEL_KIND_INT64 ? 2 : 1;
+}
+
+static inline __attribute__((always_inline)) reel_value decode_scalar(reel_kind kind, const uint32_t *at) {
     if (kind >= REEL_KIND_OBJECT) {
-        return value_object(word);
+        return value_object(*at);
     }
     if (kind == REEL_KIND_FLOAT) {
         float number;
-        memcpy(&number, &word, sizeof number);
+        memcpy(&number, at, sizeof number);
         return value_number(number);
     }
-    if (kind == REEL_KIND_BOOL) {
-        return value_bool(word != 0);
+    if (kind == REEL_KIND_INT64) {
+        return value_integer((int64_t)((uint64_t)at[1] << 32 | at[0]));
     }
-    return value_integer(kind == REEL_KIND_INT ? (int64_t)(int32_t)word : word);
+    if (kind == REEL_KIND_BOOL) {
+        return value_bool(*at != 0);
+    }
+    return value_integer(kind == REEL_KIND_INT ? (int64_t)(int32_t)*at : *at);
 }
 
 static inline const uint32_t *decode_value(decoder *state, const reel_parameter *parameter,
                                            const uint32_t *at, reel_value *value) {
-    if (parameter->kind >= REEL_KIND_ANY) {
+    reel_kind kind = parameter->kind;
+    if (kind >= REEL_KIND_ANY) {
         return decode_tagged(state, parameter, at, value);
     }
-    int word_count = parameter->kind == REEL_KIND_INT64 ? 2 : 1;
-    if (state->end - at < word_count) {
+    if (state->end - at < scalar_length(kind)) {
         return fail_short(state, parameter);
     }
-    if (word_count == 1) {
-        *value = decode_word(parameter->kind, *at);
-    } else {
-        *value = value_integer((int64_t)((uint64_t)at[1] << 32 | at[0]));
-    }
-    return at + word_count;
+    *value = decode_scalar(kind, at);
+    return at + scalar_length(kind);
 }
 
 /* Kept out of line, so that a plain call does not pay for its registers. */
@@ -123,31 +126,32 @@ __attribute__((noinline)) static reel_status decode_by_row(reel_record *record, 
     return state.status;
 }
 
-static inline __attribute__((always_inline)) void decode_words(const reel_kind *kinds, size_t count,
-                                                               const uint32_t *body, reel_value *values) {
+static inline __attribute__((always_inline)) void decode_scalars(const reel_kind *kinds, size_t count,
+                                                                 const uint32_t *at, reel_value *values) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        values[i] = decode_word(kinds[i], body[i]);
+        values[i] = decode_scalar(kinds[i], at);
+        at += scalar_length(kinds[i]);
     }
 }
 
-/* Most calls have no result, and only arguments of one word. With their kinds known, each is a few moves. */
-#define DECODE_PLAIN_CALL(opcode, ...) \
-    case opcode: { \
-        static const reel_kind kinds[] = {__VA_ARGS__}; \
-        decode_words(kinds, COUNT_OF(kinds), body, record->args); \
-        return REEL_OK; \
-    }
+/* Most calls have no result and no tagged argument. With their kinds known, each argument is a few moves. */
+#define DECODE_PLAIN_CALL(opcode, length, ...)                                                               \
+    case opcode:                                                                                             \
+        if (body_words >= (length)) {                                                                        \
+            static const reel_kind kinds[] = {__VA_ARGS__};                                                  \
+            decode_scalars(kinds, COUNT_OF(kinds), body, record->args);                                      \
+            return REEL_OK;                                                                                  \
+        }                                                                                                    \
+        break;
 
 reel_status codec_decode(reel_record *record, const uint32_t *body, size_t body_words,
                          const payload_store *store, reel_error *error) {
     record->result = (reel_value){0};
-    if (body_words >= record->function->parameter_count) {
-        switch (record->function->opcode) {
-            API_PLAIN_CALLS(DECODE_PLAIN_CALL)
-        default:
-            break;
-        }
+    switch (record->function->opcode) {
+        API_PLAIN_CALLS(DECODE_PLAIN_CALL)
+    default:
+        break;
     }
     return decode_by_row(record, body, body_words, store, error);
 }
