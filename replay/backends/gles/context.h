@@ -101,10 +101,17 @@ static inline bool gles_is_float_color(const reel_gpu_format *format) {
     return format->component == GL_FLOAT && !format->bits[REEL_GPU_DEPTH];
 }
 
-/* Few drivers draw to floats without alpha, so WebGL 1's get an alpha of 1, which nothing may change. */
+/*
+ * Whether one of WebGL 1's float formats is stored as RGBA. Few drivers draw to floats without alpha, so RGB
+ * gets an alpha of 1, which nothing may change. OpenGL ES 3 makes no mipmaps of luminance or alpha floats.
+ */
 static inline bool gles_is_widened(const reel_gpu *gpu, const reel_gpu_format *format) {
-    return gpu->webgl == 1 && format->layout && gles_is_float_color(format) && format->bits[REEL_GPU_BLUE] &&
-           !format->bits[REEL_GPU_ALPHA];
+    if (gpu->webgl != 1 || !format->layout || !gles_is_float_color(format)) {
+        return false;
+    }
+    const gles_driver *driver = driver_of(gpu);
+    return format->bits[REEL_GPU_BLUE] ? !format->bits[REEL_GPU_ALPHA]
+                                       : !driver->is_es2 && !driver->is_desktop;
 }
 
 /* backend.c */
@@ -202,7 +209,7 @@ typedef struct gl_format {
 
 gl_format gles_texture_format(const reel_gpu *gpu, const reel_gpu_format *format);
 
-/* A driver without sRGB samples such a texture from linear floats. It cannot draw or copy to one. */
+/* A driver without sRGB samples such a texture from linear floats. It cannot draw to one. */
 static inline bool gles_is_decoded(const reel_gpu *gpu, const reel_gpu_format *format) {
     return driver_of(gpu)->decodes_srgb && (format->name == GL_SRGB_EXT || format->name == GL_SRGB_ALPHA_EXT);
 }

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-static GLenum sized_float_format(const reel_gpu_format *format) {
-    bool is_half = format->type == GL_HALF_FLOAT_OES;
-    switch (format->name) {
+static GLenum sized_float_format(GLenum layout, GLenum type) {
+    bool is_half = type == GL_HALF_FLOAT_OES;
+    switch (layout) {
     case GL_ALPHA:
         return is_half ? GL_ALPHA16F_EXT : GL_ALPHA32F_EXT;
     case GL_LUMINANCE:
@@ -22,7 +22,7 @@ static gl_format float_format(const reel_gpu *gpu, const reel_gpu_format *format
     const gles_driver *driver = driver_of(gpu);
     GLenum layout = gles_is_widened(gpu, format) ? GL_RGBA : format->name;
     if (driver->is_desktop || (layout == GL_RGBA && !driver->is_es2)) {
-        return (gl_format){sized_float_format(format), layout,
+        return (gl_format){sized_float_format(layout, format->type), layout,
                            format->type == GL_FLOAT ? GL_FLOAT : GL_HALF_FLOAT};
     }
     return (gl_format){layout, layout, format->type};
@@ -64,16 +64,19 @@ gl_format gles_texture_format(const reel_gpu *gpu, const reel_gpu_format *format
 
 static uint8_t *widen(reel_gpu *gpu, const reel_gpu_format *format, reel_gpu_area area,
                       const reel_gpu_pixels *pixels) {
-    static const float one = 1;
-    static const uint16_t half_one = 0x3C00;
-    size_t channel_size = format->size / 3;
+    static const float absent_floats[] = {0, 0, 0, 1};
+    static const uint16_t absent_halves[] = {0, 0, 0, 0x3C00};
+    bool is_half = format->type != GL_FLOAT;
+    const uint8_t *absent = is_half ? (const void *)absent_halves : absent_floats;
+    size_t channel_size = is_half ? sizeof *absent_halves : sizeof *absent_floats;
     uint8_t *wide = gles_allocate(gpu, (size_t)area.width * (size_t)area.height * 4 * channel_size);
     uint8_t *out = wide;
     for (size_t y = 0; wide && y < (size_t)area.height; y++) {
-        for (size_t x = 0; x < (size_t)area.width; x++) {
-            out = mempcpy(out, (const uint8_t *)pixels->data + y * pixels->row_stride + x * format->size,
-                          format->size);
-            out = mempcpy(out, format->type == GL_FLOAT ? (const void *)&one : &half_one, channel_size);
+        const uint8_t *in = (const uint8_t *)pixels->data + y * pixels->row_stride;
+        for (size_t i = 0; i < 4 * (size_t)area.width; i++) {
+            bool is_given = format->bits[i % 4];
+            out = mempcpy(out, is_given ? in : absent + i % 4 * channel_size, channel_size);
+            in += is_given ? channel_size : 0;
         }
     }
     return wide;

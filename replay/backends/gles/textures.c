@@ -186,8 +186,8 @@ static void define_fixed(reel_gpu *gpu, const reel_gpu_surface *surface) {
 }
 
 /*
- * WebGL 1 samples depth as luminance, as ES 2.0 and desktop GL do, and WebGL 2 as red, as ES 3 does. A copy
- * into widened floats may bring an alpha.
+ * WebGL 1 samples depth as luminance, as ES 2.0 and desktop GL do, and WebGL 2 as red, as ES 3 does. Widened
+ * floats have their luminance in red, and a copy into them may bring channels that they lack.
  */
 static void set_channels(const reel_gpu *gpu, const reel_gpu_surface *surface) {
     enum {
@@ -195,15 +195,20 @@ static void set_channels(const reel_gpu *gpu, const reel_gpu_surface *surface) {
     };
     const gl_functions *gl = gl_of(gpu);
     GLenum target = surface->image->target;
-    bool is_depth = surface->format->bits[REEL_GPU_DEPTH];
+    const uint8_t *bits = surface->format->bits;
+    bool is_depth = bits[REEL_GPU_DEPTH];
     bool is_widened = gles_is_widened(gpu, surface->format);
     gles_image *own = surface->image->object.own;
     if (gpu->webgl == 1 && surface->level == 0 && !driver_of(gpu)->is_es2 &&
         (is_depth || is_widened || own->is_swizzled)) {
         own->is_swizzled = is_depth || is_widened;
-        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_G, is_depth ? GL_RED : GL_GREEN);
-        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_B, is_depth ? GL_RED : GL_BLUE);
-        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_A, is_widened ? GL_ONE : GL_ALPHA);
+        bool is_grey = is_depth || (is_widened && !bits[REEL_GPU_BLUE]);
+        GLint red = is_widened && !bits[REEL_GPU_RED] ? GL_ZERO : GL_RED;
+        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_R, red);
+        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_G, is_grey ? red : GL_GREEN);
+        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_B, is_grey ? red : GL_BLUE);
+        gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_A,
+                          is_widened && !bits[REEL_GPU_ALPHA] ? GL_ONE : GL_ALPHA);
     } else if (gpu->webgl == 2 && driver_of(gpu)->is_desktop && is_depth) {
         gl->TexParameteri(target, DEPTH_TEXTURE_MODE, GL_RED);
     }
@@ -244,8 +249,7 @@ void gles_copy_surface(reel_gpu *gpu, const reel_gpu_surface *surface, reel_gpu_
     const gl_functions *gl = gl_of(gpu);
     GLint level = (GLint)surface->level;
     gles_begin_read(gpu, source, (reel_gpu_area){x, y, area.width, area.height});
-    if ((gles_is_decoded(gpu, surface->format) && !gles_require(gpu, false, "EXT_sRGB")) ||
-        !gles_bind_for_writing(gpu, surface->image)) {
+    if (!gles_bind_for_writing(gpu, surface->image)) {
         return;
     }
     if (gles_has_layers(surface->image)) {

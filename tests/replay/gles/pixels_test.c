@@ -1,4 +1,5 @@
 /* The cases in which OpenGL ES alone would draw something else than WebGL does. */
+#include "base/error.h"
 #include "support/player.h"
 
 static const uint32_t BLACK = 0x000000FF;
@@ -41,6 +42,55 @@ Test(pixels, floats_are_filtered_only_with_the_extension) {
     ENABLE(OES_texture_float_linear);
     DRAW(GL_NO_ERROR);
     ASSERT_PIXEL(0, 0, GREEN);
+}
+
+static const struct {
+    uint32_t format;
+    size_t channels;
+    uint32_t uploaded; /* From channels of 0.2, 0.4 and 0.6. */
+    uint32_t copied;   /* From red, green, blue and alpha of 0.2, 0.4, 0.6 and 0.8. */
+} PARTIAL_FLOATS[] = {
+    {GL_ALPHA, 1, 0x00000033, 0x000000CC},
+    {GL_LUMINANCE, 1, 0x333333FF, 0x333333FF},
+    {GL_LUMINANCE_ALPHA, 2, 0x33333366, 0x333333CC},
+    {GL_RGB, 3, 0x336699FF, 0x336699FF},
+};
+
+Test(pixels, floats_with_some_channels_get_mipmaps) {
+    ENABLE(OES_texture_float);
+    ENABLE(OES_texture_half_float);
+    for (size_t i = 0; i < 2 * COUNT_OF(PARTIAL_FLOATS); i++) {
+        size_t channels = PARTIAL_FLOATS[i / 2].channels;
+        float floats[2 * 2 * 3];
+        uint16_t halves[2 * 2 * 3];
+        for (size_t k = 0; k < 4 * channels; k++) {
+            floats[k] = (const float[]){0.2F, 0.4F, 0.6F}[k % channels];
+            halves[k] = (const uint16_t[]){0x3266, 0x3666, 0x38CD}[k % channels];
+        }
+        reel_value data = i % 2 ? value_bytes(REEL_TYPE_UINT16, halves, 4 * channels * sizeof *halves)
+                                : value_bytes(REEL_TYPE_FLOAT32, floats, 4 * channels * sizeof *floats);
+        player_texture(2, PARTIAL_FLOATS[i / 2].format, i % 2 ? GL_HALF_FLOAT_OES : GL_FLOAT, data);
+        RUN(generateMipmap, INT(GL_TEXTURE_2D));
+        set_parameter(GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        player_scene("uniform sampler2D image;", "gl_FragColor = texture2D(image, place, 9.0);");
+        DRAW(GL_NO_ERROR);
+        ASSERT_PIXEL(0, 0, PARTIAL_FLOATS[i / 2].uploaded);
+    }
+}
+
+Test(pixels, a_copy_into_floats_brings_only_their_channels) {
+    ENABLE(OES_texture_float);
+    uint32_t source = player_texture(1, GL_RGBA, GL_FLOAT, FLOATS(0.2F, 0.4F, 0.6F, 0.8F));
+    for (size_t i = 0; i < COUNT_OF(PARTIAL_FLOATS); i++) {
+        player_target(source);
+        player_texture(1, PARTIAL_FLOATS[i].format, GL_FLOAT, NONE);
+        const reel_effect *effect = RUN(copyTexSubImage2D, INT(GL_TEXTURE_2D), INT(0), INT(0), INT(0), INT(0),
+                                        INT(0), INT(1), INT(1));
+        cr_assert_eq(effect->error, GL_NO_ERROR, "%s", effect->reason);
+        RUN(bindFramebuffer, INT(GL_FRAMEBUFFER), OBJECT(0));
+        show_texture();
+        ASSERT_PIXEL(0, 0, PARTIAL_FLOATS[i].copied);
+    }
 }
 
 Test(pixels, floats_are_drawn_to_unclamped) {

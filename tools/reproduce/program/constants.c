@@ -24,6 +24,7 @@ static const constant native_constants[] = {
     CORE(TEXTURE_SWIZZLE_A),
     CORE(TEXTURE_SWIZZLE_B),
     CORE(TEXTURE_SWIZZLE_G),
+    CORE(TEXTURE_SWIZZLE_R),
     CLIP_DISTANCE(0),
     CLIP_DISTANCE(1),
     CLIP_DISTANCE(2),
