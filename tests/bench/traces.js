@@ -3,10 +3,9 @@ import { rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { GLREEL, scratchFolder } from '../browser/support/program.js';
 import { HEADLESS, traceProgram } from './support/apitrace.js';
-import { benchProgram, interleave, measure, median } from './support/process.js';
+import { benchProgram, cpuSecondsTogether, interleave, measure, median } from './support/process.js';
 
 const ROUNDS = 7;
-const CLOSE_ROUNDS = 15; // For a figure whose target is within the noise of one run.
 const FRAMES = 100;
 const LONG_FRAMES = 5001; // 100 million calls.
 // What glreel asks of malloc for itself. Without it, llvmpipe faults its memory in again in every frame.
@@ -26,16 +25,24 @@ function writeMix(...version) {
   return { trace, calls, native: [benchProgram('native'), FRAMES, ...version] };
 }
 
-/** Each replay runs next to its native program, so that the machine's drift cancels. */
-export function callMix() {
+async function overNative({ native }, ...command) {
+  const ratios = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const [replayed, own] = await cpuSecondsTogether([command, native], { ...HEADLESS, ...SAME_MALLOC });
+    ratios.push(replayed / own);
+  }
+  return median(ratios);
+}
+
+export async function callMix() {
   const [mix, webgl2] = [writeMix(), writeMix('webgl2')];
   const theirs = traceProgram(mix.native, path.join(work, 'mix.trace'));
-  const overNative = ({ native }, ...command) => () => cpuSeconds(...command) / cpuSeconds(...native);
-  const replay = interleave(CLOSE_ROUNDS, {
-    glreel: overNative(mix, GLREEL, 'replay', mix.trace),
-    webgl2: overNative(webgl2, GLREEL, 'replay', webgl2.trace),
-    eglretrace: overNative(mix, 'eglretrace', '--headless', '-b', theirs),
-  });
+  const replay = {
+    glreel: await overNative(mix, GLREEL, 'replay', mix.trace),
+    webgl2: await overNative(webgl2, GLREEL, 'replay', webgl2.trace),
+    eglretrace: await overNative(mix, 'eglretrace', '--headless', '-b', theirs),
+    again: await overNative(mix, ...mix.native),
+  };
   // Both decode every call, and print none.
   const decoding = interleave(ROUNDS, {
     glreel: () => cpuSeconds(GLREEL, 'dump', '--function', 'finish', mix.trace),
@@ -49,6 +56,7 @@ export function callMix() {
       peer: ['eglretrace', replay.eglretrace],
     },
     { name: 'The same for WebGL 2', value: replay.webgl2, most: 1.1 * replay.glreel },
+    { name: 'The native program over itself, which shows the noise', value: replay.again },
     { name: 'Decoding speed, over `apitrace info`', value: decoding.apitrace / decoding.glreel, least: 20 },
     {
       name: 'Millions of calls decoded a second',

@@ -5,7 +5,7 @@ import { webgl2SceneSite } from '../../browser/support/site.js';
 import { percentile } from '../support/process.js';
 import { startBench, wholeTrace } from './browser.js';
 
-const TURNS = 12;
+const TURNS = 30;
 
 /** Writes a copy of the title's page that runs these scripts first, and gives its address in the site. */
 function addScripts(bench, { folder, query }, name, scripts) {

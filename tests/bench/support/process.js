@@ -1,29 +1,54 @@
 // Measures whole programs.
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { BUILD } from '../../browser/support/program.js';
 
 /** What the build makes of tests/bench/NAME.c. */
 export const benchProgram = (name) => path.join(BUILD, `bench_${name}`);
 
+/** The arguments of a bash that runs the command. Node cannot ask for a child's usage; bash and GNU time can. */
+function timed(command) {
+  return ['-c', 'TIMEFORMAT="%3U %3S %3R"; time command time -q -f "\\n%M" "$@"', 'bash', ...command.map(String)];
+}
+
+function usageIn(stderr) {
+  const [kibibytes, user, system, wall] = stderr.trim().split(/\s+/).slice(-4).map(Number);
+  return { cpu: user + system, wall, megabytes: (kibibytes * 1024) / 1e6 };
+}
+
+const environmentWith = (env) => ({ ...process.env, LC_ALL: 'C', ...env });
+
 /**
  * Runs a command to its end. Gives its `output` (unless `quiet`), its `cpu` and `wall` time in seconds, and
- * its peak memory in `megabytes`. Node cannot ask for a child's usage; bash and GNU time can.
+ * its peak memory in `megabytes`.
  */
 export function measure(command, { env, cwd, statuses = [0], quiet = false } = {}) {
-  const script = 'TIMEFORMAT="%3U %3S %3R"; time command time -q -f "\\n%M" "$@"';
-  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command.map(String)], {
+  const { status, stdout, stderr } = spawnSync('bash', timed(command), {
     cwd,
     stdio: ['ignore', quiet ? 'ignore' : 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,
-    env: { ...process.env, LC_ALL: 'C', ...env },
+    env: environmentWith(env),
   });
   if (!statuses.includes(status)) {
     throw new Error(`${command.slice(0, 3).join(' ')} exited with ${status}:\n${stderr}`);
   }
-  const [kibibytes, user, system, wall] = stderr.trim().split(/\s+/).slice(-4).map(Number);
-  return { output: stdout, cpu: user + system, wall, megabytes: (kibibytes * 1024) / 1e6 };
+  return { output: stdout, ...usageIn(stderr) };
+}
+
+/**
+ * Resolves to the CPU seconds of commands that share one core. They take turns every few milliseconds, so a
+ * machine whose speed drifts from second to second is the same for all.
+ */
+export function cpuSecondsTogether(commands, env) {
+  const [, core] = readFileSync('/proc/self/status', 'utf8').match(/^Cpus_allowed_list:\s*(\d+)/m);
+  return Promise.all(commands.map(async (command) => {
+    const pinned = timed(['taskset', '--cpu-list', core, ...command]);
+    const { stderr } = await promisify(execFile)('bash', pinned, { env: environmentWith(env) });
+    return usageIn(stderr).cpu;
+  }));
 }
 
 export function percentile(numbers, percent) {
