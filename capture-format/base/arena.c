@@ -5,10 +5,12 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     FIRST_BLOCK_SIZE = 256, /* Blocks grow from this, so that a small arena stays small. */
     BLOCK_SIZE = 32 * 1024,
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     CLEARING_STEP = 1024 /* A block is cleared as it is used, so its unused end is never touched. */
 };
 
@@ -17,11 +19,8 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static char *add_block(arena *pool, size_t size) {
-    if (pool->limit && (size > pool->limit || pool->total > pool->limit - size)) {
-        return NULL;
-    }
-    struct arena_block *block = malloc(sizeof *block + size);
+/* `block` has `size` bytes after its header, or is NULL. */
+static char *keep_block(arena *pool, struct arena_block *block, size_t size) {
     if (!block) {
         return NULL;
     }
@@ -31,12 +30,14 @@ static char *add_block(arena *pool, size_t size) {
     return block->bytes;
 }
 
-static bool start_block(arena *pool, size_t least_size) {
-    size_t size = FIRST_BLOCK_SIZE;
-    while (size < BLOCK_SIZE && (size < 4 * pool->total || size < least_size)) {
-        size *= 2;
+static char *add_block(arena *pool, size_t size) {
+    if (pool->limit && (size > pool->limit || pool->total > pool->limit - size)) {
+        return NULL;
     }
-    char *block = add_block(pool, size);
+    return keep_block(pool, malloc(sizeof(struct arena_block) + size), size);
+}
+
+static bool go_on_in(arena *pool, char *block, size_t size) {
     if (block) {
         pool->next = block;
         pool->available = 0;
@@ -45,16 +46,39 @@ static bool start_block(arena *pool, size_t least_size) {
     return block != NULL;
 }
 
+/* A huge page costs one page fault in place of hundreds. The system may refuse, and gives small ones then. */
+static bool start_huge_block(arena *pool) {
+    struct arena_block *block = aligned_alloc(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+    if (block) {
+        madvise(block, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    }
+    size_t size = HUGE_PAGE_SIZE - sizeof *block;
+    return go_on_in(pool, keep_block(pool, block, size), size);
+}
+
+static bool start_block(arena *pool, size_t least_size) {
+    /* Under a limit, the unused end of so large a block would count. */
+    if (!pool->limit && pool->total >= HUGE_PAGE_SIZE / 2) {
+        return start_huge_block(pool);
+    }
+    size_t size = FIRST_BLOCK_SIZE;
+    while (size < BLOCK_SIZE && (size < 4 * pool->total || size < least_size)) {
+        size *= 2;
+    }
+    return go_on_in(pool, add_block(pool, size), size);
+}
+
 void *arena_alloc_slowly(arena *pool, size_t size) {
     if (size > SIZE_MAX / 2) {
         return NULL;
     }
     size = arena_aligned_size(size);
-    if (size > BLOCK_SIZE / 4) {
+    bool fits = size <= pool->available + pool->uncleared;
+    if (!fits && size > BLOCK_SIZE / 4) {
         char *block = add_block(pool, size);
         return block ? memset(block, 0, size) : NULL;
     }
-    if (size > pool->available + pool->uncleared && !start_block(pool, size)) {
+    if (!fits && !start_block(pool, size)) {
         return NULL;
     }
     size_t cleared = size + CLEARING_STEP < pool->uncleared ? size + CLEARING_STEP : pool->uncleared;
