@@ -1,6 +1,7 @@
 /* Writes JSON a value at a time, with the commas and the indentation. */
 #include "base/json_writer.h"
 
+#include "base/json_plain.h"
 #include "base/plain_locale.h"
 #include "base/text.h"
 
@@ -34,54 +35,72 @@ static inline void append_separator(json_writer *json, char separator, bool spac
     }
 }
 
-static void begin_value(json_writer *json, const char *key) {
-    if (json->stream && json->text.size >= FLUSH_SIZE) {
-        flush(json);
+static void append_key(json_writer *json, const char *key) {
+    size_t length = strlen(key);
+    size_t size = length + strlen("\"\": ");
+    char *quoted = bytes_extend(&json->text, size);
+    if (!quoted) {
+        return;
     }
     bool spaced = json->indented_depth > 0;
-    if (json->needs_comma) {
-        append_separator(json, ',', spaced && json->depth > json->indented_depth);
-    }
-    if (json->depth > 0 && json->depth <= json->indented_depth) {
-        begin_line(json, json->depth);
-    }
-    if (key) {
-        text_append_json(&json->text, key, strlen(key));
+    if (json_copy_plain(quoted + 1, key, length)) {
+        *quoted = '"';
+        memcpy(quoted + 1 + length, (char[]){'"', ':', ' '}, 3);
+        json->text.size -= !spaced;
+    } else {
+        json->text.size -= size;
+        text_append_json(&json->text, key, length);
         append_separator(json, ':', spaced);
     }
-    json->needs_comma = true;
 }
 
-static void begin_container(json_writer *json, const char *key, const char *bracket) {
+static void begin_value(json_writer *json, const char *key) {
+    if (json->text.size >= FLUSH_SIZE && json->stream) {
+        flush(json);
+    }
+    bool is_in_line = json->depth > json->indented_depth;
+    if (json->needs_comma) {
+        append_separator(json, ',', is_in_line && json->indented_depth > 0);
+    }
+    if (!is_in_line && json->depth > 0) {
+        begin_line(json, json->depth);
+    }
+    json->needs_comma = true;
+    if (key) {
+        append_key(json, key);
+    }
+}
+
+static void begin_container(json_writer *json, const char *key, char bracket) {
     begin_value(json, key);
-    bytes_puts(&json->text, bracket);
+    bytes_append(&json->text, &bracket, 1);
     json->depth++;
     json->needs_comma = false;
 }
 
-static void end_container(json_writer *json, const char *bracket) {
+static void end_container(json_writer *json, char bracket) {
     if (json->needs_comma && json->depth <= json->indented_depth) {
         begin_line(json, json->depth - 1);
     }
-    bytes_puts(&json->text, bracket);
+    bytes_append(&json->text, &bracket, 1);
     json->depth--;
     json->needs_comma = true;
 }
 
 void json_begin_object(json_writer *json, const char *key) {
-    begin_container(json, key, "{");
+    begin_container(json, key, '{');
 }
 
 void json_end_object(json_writer *json) {
-    end_container(json, "}");
+    end_container(json, '}');
 }
 
 void json_begin_array(json_writer *json, const char *key) {
-    begin_container(json, key, "[");
+    begin_container(json, key, '[');
 }
 
 void json_end_array(json_writer *json) {
-    end_container(json, "]");
+    end_container(json, ']');
 }
 
 void json_raw(json_writer *json, const char *key, const char *text, size_t length) {
@@ -95,7 +114,12 @@ void json_null(json_writer *json, const char *key) {
 
 void json_bool(json_writer *json, const char *key, bool value) {
     begin_value(json, key);
-    bytes_puts(&json->text, value ? "true" : "false");
+    /* Two calls, so that the compiler knows each length. */
+    if (value) {
+        bytes_puts(&json->text, "true");
+    } else {
+        bytes_puts(&json->text, "false");
+    }
 }
 
 void json_text(json_writer *json, const char *key, const char *text, size_t length) {
@@ -164,11 +188,11 @@ void json_float(json_writer *json, const char *key, float value) {
 void json_tree(json_writer *json, const char *key, const cJSON *tree) {
     if (cJSON_IsObject(tree) || cJSON_IsArray(tree)) {
         bool is_object = cJSON_IsObject(tree);
-        begin_container(json, key, is_object ? "{" : "[");
+        begin_container(json, key, is_object ? '{' : '[');
         for (const cJSON *member = tree->child; member; member = member->next) {
             json_tree(json, is_object ? member->string : NULL, member);
         }
-        end_container(json, is_object ? "}" : "]");
+        end_container(json, is_object ? '}' : ']');
     } else if (cJSON_IsBool(tree)) {
         json_bool(json, key, cJSON_IsTrue(tree));
     } else if (cJSON_IsNumber(tree)) {

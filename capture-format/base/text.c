@@ -1,7 +1,8 @@
 /* Escapes untrusted text for JSON, markup or a terminal, one UTF-8 character at a time. */
 #include "base/text.h"
 
-#include <limits.h>
+#include "base/json_plain.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -53,12 +54,6 @@ static inline void append_escaped(bytes *out, const char *text, size_t length, e
 /* DEL, or U+0080 to U+009F, on which a terminal may act. The last byte is then the code point. */
 static bool is_high_control(const unsigned char *character, size_t length) {
     return *character == 0x7F || (length == 2 && character[0] == 0xC2 && character[1] < 0xA0);
-}
-
-static bool is_plain_in_json(unsigned char unit) {
-    static const bool plain[UCHAR_MAX + 1] = {
-        [' ' ... '!'] = true, ['#' ... ';'] = true, ['=' ... '['] = true, [']' ... '~'] = true};
-    return plain[unit];
 }
 
 static const char *escape_json(const unsigned char *character, size_t length, char scratch[8]) {
@@ -113,41 +108,15 @@ static const char *escape_printable(const unsigned char *character, size_t lengt
     return scratch;
 }
 
-/* Copies eight bytes, and tells whether is_plain_in_json holds for them all. */
-static bool copy_plain_eight(char *to, const char *from) {
-    unsigned char units __attribute__((vector_size(8)));
-    memcpy(&units, from, sizeof units);
-    memcpy(to, &units, sizeof units);
-    return !(uint64_t)((units < ' ') | (units > '~') | (units == '"') | (units == '\\') | (units == '<'));
-}
-
-/* Copies up to the first byte that is not plain, and gives their number. */
-static size_t copy_plain(char *to, const char *text, size_t length) {
-    size_t plain = 0;
-    while (length - plain > 8 && copy_plain_eight(to + plain, text + plain)) {
-        plain += 8;
-    }
-    if (length >= 8 && length - plain <= 8 && copy_plain_eight(to + length - 8, text + length - 8)) {
-        return length;
-    }
-    for (; plain < length && is_plain_in_json((unsigned char)text[plain]); plain++) {
-        to[plain] = text[plain];
-    }
-    return plain;
-}
-
 void text_append_json(bytes *out, const char *text, size_t length) {
-    /* Keys and most values are plain ASCII to their end. */
     char *copy = bytes_extend(out, length + 2);
     if (!copy) {
         return;
     }
-    *copy++ = '"';
-    size_t plain = copy_plain(copy, text, length);
-    copy[plain] = '"';
-    if (plain < length) {
-        out->size -= length - plain + 1;
-        append_escaped(out, text + plain, length - plain, escape_json);
+    copy[0] = copy[length + 1] = '"';
+    if (!json_copy_plain(copy + 1, text, length)) {
+        out->size -= length + 1;
+        append_escaped(out, text, length, escape_json);
         bytes_puts(out, "\"");
     }
 }

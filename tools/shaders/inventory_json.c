@@ -31,14 +31,15 @@ static void write_status(json_writer *json, const char *key, reel_shader_status 
     json_bool(json, "classified", status == REEL_SHADER_CLASSIFIED);
 }
 
-static void write_pragmas(json_writer *json, reel_unity_set values, bool is_classified) {
+/* `target` is NULL where nothing is classified. */
+static void write_pragmas(json_writer *json, reel_unity_set values, const char *target) {
     char line[sizeof "#pragma require " + sizeof(unity_text)];
     json_begin_array(json, "pragmas");
-    if (is_classified) {
-        stpcpy(stpcpy(line, "#pragma target "), reel_unity_lowest_target(values));
+    if (target) {
+        stpcpy(stpcpy(line, "#pragma target "), target);
         json_string(json, NULL, line);
     }
-    if (is_classified && values) {
+    if (target && values) {
         stpcpy(stpcpy(line, "#pragma require "), unity_names(values).text);
         json_string(json, NULL, line);
     }
@@ -47,9 +48,10 @@ static void write_pragmas(json_writer *json, reel_unity_set values, bool is_clas
 
 static void write_needs(json_writer *json, const reel_shader_needs *needs, bool is_classified,
                         uint64_t instanced_draws) {
+    const char *target = is_classified ? reel_unity_lowest_target(needs->require) : NULL;
     unity_set_write_json(needs->require, json, "require");
-    json_string(json, "target", is_classified ? reel_unity_lowest_target(needs->require) : NULL);
-    write_pragmas(json, needs->require, is_classified);
+    json_string(json, "target", target);
+    write_pragmas(json, needs->require, target);
     json_begin_object(json, "features");
     if (is_classified) {
         for (reel_shader_feature each = 0; each < REEL_SHADER_FEATURE_COUNT; each++) {
@@ -74,7 +76,9 @@ static void write_evidence(json_writer *json, const reel_shader *shader, const c
         json_string(json, "what", evidence->what);
         if (kind == EVIDENCE_WARNING) {
             bytes message = {0};
-            bytes_printf(&message, "%s %s", evidence->what, reel_shader_warning_text(evidence->topic));
+            bytes_puts(&message, evidence->what);
+            bytes_puts(&message, " ");
+            bytes_puts(&message, reel_shader_warning_text(evidence->topic));
             json_string(json, "message", bytes_text(&message));
             bytes_free(&message);
         }

@@ -134,7 +134,8 @@ reel_unity_set unity_without_lesser(reel_unity_set values) {
 const char *reel_unity_lowest_target(reel_unity_set values) {
     values = reel_unity_with_implied(values);
     const struct target *best = targets;
-    for (const struct target *each = targets; each < targets + COUNT_OF(targets); each++) {
+    const struct target *end = targets + COUNT_OF(targets);
+    for (const struct target *each = targets; each < end && (values & ~best->values); each++) {
         if (__builtin_popcount(each->values & values) > __builtin_popcount(best->values & values)) {
             best = each;
         }
