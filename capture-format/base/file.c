@@ -20,15 +20,17 @@ enum {
 };
 
 reel_status file_read(const char *path, size_t limit, bytes *contents, reel_error *error) {
-    return file_read_sized(path, 0, limit, contents, error);
-}
-
-reel_status file_read_sized(const char *path, size_t expected, size_t limit, bytes *contents,
-                            reel_error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return error_from_errno(error, "%s: cannot open", path);
     }
+    reel_status status = file_read_open(descriptor, path, 0, limit, contents, error);
+    close(descriptor);
+    return status;
+}
+
+reel_status file_read_open(int descriptor, const char *path, size_t expected, size_t limit, bytes *contents,
+                           reel_error *error) {
     reel_status status = REEL_OK;
     size_t start = contents->size;
     for (bool is_at_end = false; status == REEL_OK && !is_at_end;) {
@@ -47,7 +49,6 @@ reel_status file_read_sized(const char *path, size_t expected, size_t limit, byt
                                     limit);
         }
     }
-    close(descriptor);
     return status;
 }
 

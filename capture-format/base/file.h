@@ -12,9 +12,9 @@
 /* Appends the whole file to `contents`, or refuses one of more than `limit` bytes. */
 reel_status file_read(const char *path, size_t limit, bytes *contents, reel_error *error);
 
-/* Faster for a file whose size the caller has just seen. One that has changed is still read whole. */
-reel_status file_read_sized(const char *path, size_t expected, size_t limit, bytes *contents,
-                            reel_error *error);
+/* The same for an open file. `expected` is its size, or 0. A file that has changed is still read whole. */
+reel_status file_read_open(int descriptor, const char *path, size_t expected, size_t limit, bytes *contents,
+                           reel_error *error);
 
 static inline bool file_is_same(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

@@ -8,14 +8,23 @@ enum {
     NAME_DIGITS = 12
 };
 
-const char *glsl_source_title(const char *source, size_t source_length, size_t *length) {
+/* NULL when there is no marker. Going from '#' to '#' is several times as fast as memmem. */
+static const char *skip_to_title(const char *at, const char *end) {
     static const char marker[] = "#define SHADER_NAME ";
+    for (; at < end && (at = memchr(at, '#', (size_t)(end - at))); at++) {
+        if ((size_t)(end - at) >= strlen(marker) && memcmp(at, marker, strlen(marker)) == 0) {
+            return at + strlen(marker);
+        }
+    }
+    return NULL;
+}
+
+const char *glsl_source_title(const char *source, size_t source_length, size_t *length) {
     const char *end = source + source_length;
-    const char *title = memmem(source, source_length, marker, strlen(marker));
+    const char *title = skip_to_title(source, end);
     if (!title) {
         return NULL;
     }
-    title += strlen(marker);
     while (title < end && (*title == ' ' || *title == '\t')) {
         title++;
     }
@@ -27,8 +36,15 @@ const char *glsl_source_title(const char *source, size_t source_length, size_t *
 }
 
 glsl_file_name glsl_source_file_name(reel_stage stage, const char *source, size_t length) {
+    return glsl_hash_file_name(stage, glsl_source_hash(source, length));
+}
+
+uint64_t glsl_source_hash(const char *source, size_t length) {
+    return XXH3_64bits(source, length);
+}
+
+glsl_file_name glsl_hash_file_name(reel_stage stage, uint64_t hash) {
     glsl_file_name name;
-    uint64_t hash = XXH3_64bits(source, length);
     for (int i = 0; i < NAME_DIGITS; i++, hash <<= 4) {
         name.text[i] = "0123456789abcdef"[hash >> 60];
     }

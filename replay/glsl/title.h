@@ -14,4 +14,8 @@ typedef struct glsl_file_name {
 /* From a hash of the source, so that the file still tells which shader it was after an edit. */
 glsl_file_name glsl_source_file_name(reel_stage stage, const char *source, size_t length);
 
+/* The same in two steps, for a caller that has a use for the hash. */
+uint64_t glsl_source_hash(const char *source, size_t length);
+glsl_file_name glsl_hash_file_name(reel_stage stage, uint64_t hash);
+
 #endif

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { test } from 'node:test';
 import { ROOT, glreel, glreelJson, scratchFolder, scratchPath } from '../browser/support/program.js';
@@ -193,4 +195,11 @@ test('control characters in names and sources do not reach the terminal', async 
   const file = scratchPath('a\x1b[2J.frag', '#define SHADER_NAME \x1b[31m\nvoid main() { \x1b }');
   const { stdout } = await classify([file], 1, /a\\x1b\[2J\.frag/);
   assert.ok(!stdout.includes('\x1b'));
+});
+
+test('a named pipe is opened only once, also when nothing comes through it', async () => {
+  const pipe = path.join(scratchFolder(), 'piped.frag');
+  execFileSync('mkfifo', [pipe]);
+  await Promise.all([classify([pipe], 0, /In all: 1 shader/), writeFile(pipe, `\n  ${PLAIN_FRAGMENT}`)]);
+  await Promise.all([classify([pipe], 1, /has no "void main\(\)"/), writeFile(pipe, '')]);
 });

@@ -118,9 +118,9 @@ static const glsl_line_map *keep_line_map(arena *memory, const glsl_line_map *gi
     return kept->visits && kept->runs && (kept->error.message || !message) ? kept : NULL;
 }
 
-static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc *desc) {
+static bool fill_shader(arena *memory, stored_shader *stored, const shader_desc *desc, uint64_t hash) {
     reel_shader *shader = &stored->shader;
-    glsl_file_name name = glsl_source_file_name(desc->stage, desc->original, desc->original_length);
+    glsl_file_name name = glsl_hash_file_name(desc->stage, hash);
     *shader = (reel_shader){
         .stage = desc->stage,
         .source = arena_string(memory, desc->source, desc->source_length),
@@ -158,7 +158,7 @@ reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *
         filled.original = filled.source;
         filled.original_length = filled.source_length;
     }
-    uint64_t hash = XXH3_64bits(filled.original, filled.original_length);
+    uint64_t hash = glsl_source_hash(filled.original, filled.original_length);
     storage *store = (storage *)inventory;
     stored_shader *first = map_get(&store->shaders_by_hash, hash);
     for (stored_shader *known = first; known; known = known->same_hash) {
@@ -168,7 +168,7 @@ reel_shader *inventory_add_shader(reel_inventory *inventory, const shader_desc *
     }
 
     stored_shader *stored = arena_alloc(&store->memory, sizeof *stored);
-    if (!stored || !fill_shader(&store->memory, stored, &filled) ||
+    if (!stored || !fill_shader(&store->memory, stored, &filled, hash) ||
         !bytes_append(&store->shader_list, &stored, sizeof(reel_shader *))) {
         return NULL;
     }

@@ -23,7 +23,8 @@ Test(arena, hands_out_zeros_also_from_memory_that_was_used) {
     uint64_t seed = 3;
     for (int round = 0; round < 3; round++) {
         arena pool = {0};
-        for (int i = 0; i < 2000; i++) {
+        /* Enough to go on in blocks of a huge page. */
+        for (int i = 0; i < 20000; i++) {
             size_t size = test_random(&seed) % (i % 16 ? 100 : 10000) + 1;
             char *memory = arena_alloc(&pool, size);
             if (memory[0] || memcmp(memory, memory + 1, size - 1) != 0) {
@@ -40,7 +41,9 @@ Test(file, is_read_whole_whatever_size_was_expected) {
     cr_assert_eq(reel_write_file(path, "12345", 5, NULL), REEL_OK);
     for (size_t expected = 0; expected < 8; expected++) {
         bytes contents = {0};
-        cr_assert_eq(file_read_sized(path, expected, 5, &contents, NULL), REEL_OK);
+        FILE *file = fopen(path, "rb");
+        cr_assert_eq(file_read_open(fileno(file), path, expected, 5, &contents, NULL), REEL_OK);
+        fclose(file);
         cr_assert_str_eq(bytes_text(&contents), "12345");
         bytes_free(&contents);
     }
@@ -77,6 +80,25 @@ Test(json_writer, keeps_text_as_text) {
     cr_assert_str_eq(bytes_text(&json.text),
                      "{\"a\\\"\":\"\\u003c/script>\\n\\u0001\xEF\xBF\xBD\",\"tenth\":0.1,\"nan\":null}\n");
     bytes_free(&json.text);
+}
+
+Test(json_writer, escapes_a_key_of_any_length) {
+    static const char *const cases[][2] = {{"", ""},
+                                           {"abc", "abc"},
+                                           {"ab<", "ab\\u003c"},
+                                           {"abcd\n", "abcd\\n"},
+                                           {"\"bcdefghijk", "\\\"bcdefghijk"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_writer json = {.indented_depth = 1};
+        bytes expected = {0};
+        json_begin_object(&json, NULL);
+        json_bool(&json, cases[i][0], true);
+        json_end_object(&json);
+        bytes_printf(&expected, "{\n  \"%s\": true\n}", cases[i][1]);
+        cr_expect_str_eq(bytes_text(&json.text), bytes_text(&expected));
+        bytes_free(&json.text);
+        bytes_free(&expected);
+    }
 }
 
 Test(text, escapes_markup_and_terminal_controls) {

@@ -2,21 +2,25 @@
 #include "shaders/input/input.h"
 
 #include "base/file.h"
+#include "shaders/input/words.h"
 #include "spector/capture.h"
 
+#include <fcntl.h>
 #include <glreel/trace.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     SMALL_FILE_SIZE = 256 * 1024
 };
 
-/* The one place that tells the kinds of file apart. `contents` is the file if it is small, else empty. */
+/* The one place that tells the kinds of file apart. `contents` is as look_at left it. */
 static reel_status add_by_content(reel_inventory *inventory, const char *path, bytes *contents,
                                   bool is_regular, bool in_folder, const reel_inventory_options *options,
                                   reel_error *error) {
     /* No recording begins as most shaders do. Those need not be opened again for each probe. */
-    char first = contents->size ? contents->data[0] : '\0';
+    const char *text = bytes_text(contents);
+    char first = text[strspn(text, SPACES)];
     if (first == '#' || first == '/' || (first >= 'a' && first <= 'z')) {
         return inventory_add_file(inventory, path, contents, in_folder, options, error);
     }
@@ -36,23 +40,45 @@ static reel_status add_by_content(reel_inventory *inventory, const char *path, b
     return inventory_add_file(inventory, path, contents, in_folder, options, error);
 }
 
-/* All zeros for a file that cannot be reached, so that reading it names the cause. */
-static struct stat look_at(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 ? info : (struct stat){0};
+static bool is_small_file(const struct stat *info) {
+    return S_ISREG(info->st_mode) && info->st_size <= SMALL_FILE_SIZE;
 }
 
-static reel_status add_path(reel_inventory *inventory, const char *path, struct stat info, bool in_folder,
-                            const reel_inventory_options *options, reel_error *error) {
-    inventory->read_files++;
-    bool is_regular = S_ISREG(info.st_mode);
-    bytes contents = {0};
-    reel_status status = REEL_OK;
-    if (is_regular && info.st_size <= SMALL_FILE_SIZE) {
-        status = file_read_sized(path, (size_t)info.st_size, GLSL_MAX_SOURCE_SIZE, &contents, error);
+/*
+ * Finds out what a path is, and reads it if it is a small file or a pipe, which could not be opened twice.
+ * Opening comes first, so that the system looks the path up only once.
+ */
+static reel_status look_at(const char *path, struct stat *info, bytes *contents, reel_error *error) {
+    *info = (struct stat){0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        /* Whatever needs the contents tries again, and names the cause. */
+        bool is_needed = stat(path, info) == 0 && is_small_file(info);
+        return is_needed ? file_read(path, GLSL_MAX_SOURCE_SIZE, contents, error) : REEL_OK;
     }
+    reel_status status = REEL_OK;
+    if (fstat(descriptor, info) == 0 && (is_small_file(info) || S_ISFIFO(info->st_mode))) {
+        size_t expected = S_ISREG(info->st_mode) ? (size_t)info->st_size : 0;
+        status = file_read_open(descriptor, path, expected, GLSL_MAX_SOURCE_SIZE, contents, error);
+    }
+    close(descriptor);
+    return status;
+}
+
+static reel_status add_folder(reel_inventory *inventory, const char *path,
+                              const reel_inventory_options *options, reel_error *error);
+
+static reel_status add_path(reel_inventory *inventory, const char *path, bool in_folder,
+                            const reel_inventory_options *options, reel_error *error) {
+    struct stat info;
+    bytes contents = {0};
+    reel_status status = look_at(path, &info, &contents, error);
+    if (S_ISDIR(info.st_mode) && !in_folder) {
+        return add_folder(inventory, path, options, error);
+    }
+    inventory->read_files++;
     if (status == REEL_OK) {
-        status = add_by_content(inventory, path, &contents, is_regular, in_folder, options, error);
+        status = add_by_content(inventory, path, &contents, S_ISREG(info.st_mode), in_folder, options, error);
     }
     bytes_free(&contents);
     return status;
@@ -69,8 +95,7 @@ static reel_status add_folder(reel_inventory *inventory, const char *path,
     gravest.status = folder_list(path, &files, &gravest);
     for (size_t i = 0; i < files.count; i++) {
         reel_error problem;
-        problem.status =
-            add_path(inventory, files.paths[i], look_at(files.paths[i]), true, options, &problem);
+        problem.status = add_path(inventory, files.paths[i], true, options, &problem);
         if (gravity(problem.status) > gravity(gravest.status)) {
             reel_error lesser = gravest;
             gravest = problem;
@@ -98,9 +123,7 @@ reel_status reel_inventory_add(reel_inventory *inventory, const char *path,
     }
     size_t skipped_before = inventory->skipped_files;
     size_t used_before = inventory->read_files - skipped_before;
-    struct stat info = look_at(path);
-    status = S_ISDIR(info.st_mode) ? add_folder(inventory, path, options, error)
-                                   : add_path(inventory, path, info, false, options, error);
+    status = add_path(inventory, path, false, options, error);
     if (status == REEL_OK && inventory->read_files - inventory->skipped_files == used_before) {
         bytes reasons = {0};
         passed_over_describe(&reasons, inventory, skipped_before);

@@ -11,7 +11,7 @@ reel_status inventory_add_capture(reel_inventory *inventory, const char *path, r
 bool stage_from_name(const char *path, reel_stage *stage);
 
 /*
- * `contents` is the file if the caller has read it, or else empty. A file that is no shader is an error, or
+ * `contents` is the file if the caller has read it, or else zeroed. A file that is no shader is an error, or
  * with `in_folder` is counted as skipped.
  */
 reel_status inventory_add_file(reel_inventory *inventory, const char *path, bytes *contents, bool in_folder,

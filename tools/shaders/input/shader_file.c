@@ -258,7 +258,7 @@ static reel_status add_by_text(shader_file *file, reel_error *error) {
 
 static reel_status read_text(shader_file *file, reel_error *error) {
     reel_status status =
-        file->raw->size ? REEL_OK : file_read(file->path, GLSL_MAX_SOURCE_SIZE, file->raw, error);
+        file->raw->data ? REEL_OK : file_read(file->path, GLSL_MAX_SOURCE_SIZE, file->raw, error);
     if (status == REEL_OK && !text_file_decode(file->raw->data, file->raw->size, &file->text)) {
         return file->text.failed
                    ? error_out_of_memory(error)

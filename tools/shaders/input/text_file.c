@@ -23,20 +23,24 @@ bool text_file_decode(const char *raw, size_t size, bytes *text) {
     return true;
 }
 
+static void blank_all_but_line_ends(char *at, const char *end) {
+    for (; at < end; at++) {
+        *at = *at == '\n' ? '\n' : ' ';
+    }
+}
+
 void text_blank_comments(char *text) {
-    for (char *at = strchr(text, '/'); at; at = strchr(at, '/')) {
-        size_t length = 0;
+    for (char *at = strchr(text, '/'); at;) {
+        char *end = at + 1;
         if (at[1] == '/') {
-            length = strcspn(at, "\n");
+            end = strchrnul(at, '\n');
+            memset(at, ' ', (size_t)(end - at));
         } else if (at[1] == '*') {
-            const char *close = strstr(at + 2, "*/");
-            length = close ? (size_t)(close + 2 - at) : strlen(at);
-        } else {
-            at++;
+            char *close = strstr(at + 2, "*/");
+            end = close ? close + 2 : strchr(at, '\0');
+            blank_all_but_line_ends(at, end);
         }
-        for (; length > 0; length--, at++) {
-            *at = *at == '\n' ? '\n' : ' ';
-        }
+        at = strchr(end, '/');
     }
 }
 
