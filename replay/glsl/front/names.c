@@ -30,12 +30,16 @@ static void double_buckets(glsl_context *context) {
 }
 
 void glsl_start_names(glsl_context *context) {
+    glsl_index_words();
     make_buckets(context, FIRST_BUCKET_BITS);
 }
 
 static void define_name(glsl_context *context, glsl_name *name) {
     name->word = glsl_find_word(name, glsl_is_300(context));
-    glsl_predefine(context, name);
+    /* Every predefined macro begins so. */
+    if (name->text[0] == '_' || name->text[0] == 'G') {
+        glsl_predefine(context, name);
+    }
 }
 
 void glsl_redefine_names(glsl_context *context) {

@@ -21,9 +21,17 @@ glsl_name *glsl_intern(glsl_context *context, const char *text);
 /* What glsl_name.hash is for this text. */
 uint64_t glsl_hash_text(const char *text);
 
+/* For a text whose hash is the name's. No two short texts have the same hash, as glsl_hash_add explains. */
+static inline bool glsl_is_name_of(const glsl_name *name, const char *text) {
+    return name->length < sizeof(glsl_eight) ? !text[name->length] : strcmp(text, name->text) == 0;
+}
+
 /* An empty map that takes `count` entries and never allocates, for a static index of words by their hash. */
 #define GLSL_FIXED_MAP(count)                                                                                \
     { .entries = (map_entry[2 * (count)]){{0}}, .capacity = 2 * (count) }
+
+/* Must come before the first glsl_find_word. */
+void glsl_index_words(void);
 
 /* What a new name means: words.c gives a word, never NULL, and definitions.c sets a predefined macro. */
 const glsl_word *glsl_find_word(const glsl_name *name, bool is_300);

@@ -23,7 +23,7 @@ static int taller_first(const void *a, const void *b) {
 static void sort_by_height(glsl_packer *packer) {
     for (int width = 1; width <= 2; width++) {
         bytes *list = &packer->heights[width];
-        if (list->size) {
+        if (BYTES_COUNT(list, uint32_t) > 1) {
             qsort(list->data, BYTES_COUNT(list, uint32_t), sizeof(uint32_t), taller_first);
         }
     }

@@ -216,10 +216,13 @@ static void index_words(void) {
     add_words(&index_of_300, words_of_300, COUNT_OF(words_of_300));
 }
 
-const glsl_word *glsl_find_word(const glsl_name *name, bool is_300) {
-    static const glsl_word ordinary = {"", KEYWORD_NONE};
+void glsl_index_words(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, index_words);
+}
+
+const glsl_word *glsl_find_word(const glsl_name *name, bool is_300) {
+    static const glsl_word ordinary = {"", KEYWORD_NONE};
     const glsl_word *word = map_get(is_300 ? &index_of_300 : &index_of_100, name->hash);
-    return word && strcmp(word->text, name->text) == 0 ? word : &ordinary;
+    return word && glsl_is_name_of(name, word->text) ? word : &ordinary;
 }

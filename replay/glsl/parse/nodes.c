@@ -102,6 +102,10 @@ static void select_components(glsl_parser *parser, glsl_expression *node, const 
 }
 
 const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *node) {
+    /* Only a sequence can have a value that its first operand lacks. */
+    if (node->operand_count && !node->operands[0]->value && node->kind != GLSL_SEQUENCE) {
+        return node;
+    }
     node->value = glsl_fold(parser->context, node);
     if (node->value) {
         node->has_side_effects = false;
@@ -116,12 +120,12 @@ const glsl_expression *glsl_finish_node(glsl_parser *parser, glsl_expression *no
 }
 
 void glsl_derive_precision(glsl_expression *node) {
-    node->type.precision = GLSL_NO_PRECISION;
-    for (uint32_t i = 0; i < node->operand_count && glsl_takes_precision(node->type); i++) {
-        if (node->operands[i]->type.precision > node->type.precision) {
-            node->type.precision = node->operands[i]->type.precision;
-        }
+    uint8_t highest = GLSL_NO_PRECISION;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        uint8_t precision = node->operands[i]->type.precision;
+        highest = precision > highest ? precision : highest;
     }
+    node->type.precision = glsl_takes_precision(node->type) ? highest : GLSL_NO_PRECISION;
 }
 
 glsl_expression *glsl_make_literal(glsl_parser *parser, reel_position position, glsl_base base,

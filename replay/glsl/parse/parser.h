@@ -250,10 +250,21 @@ void glsl_parse_default_layout(glsl_parser *parser, const glsl_qualifiers *quali
 /* The field's number, or -1. */
 int glsl_find_field(const glsl_parser *parser, const glsl_struct *structure, const glsl_name *name);
 
-bool glsl_starts_type(const glsl_token *token);
+static inline bool glsl_starts_type(const glsl_token *token) {
+    const glsl_name *name = token->name;
+    return name &&
+           (name->word->keyword == KEYWORD_TYPE || (name->symbol && name->symbol->kind == SYMBOL_STRUCT));
+}
 
 /* The type that a keyword or a struct's name stands for, without precision. */
-glsl_type glsl_named_type(const glsl_token *token);
+static inline glsl_type glsl_named_type(const glsl_token *token) {
+    const glsl_word *word = token->name->word;
+    if (word->keyword == KEYWORD_TYPE) {
+        return glsl_basic_type(word->value, word->rows, word->columns);
+    }
+    return (glsl_type){
+        .base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = token->name->symbol->structure};
+}
 
 /* `type` with this precision, or else the default one. */
 glsl_type glsl_with_precision(glsl_parser *parser, reel_position position, glsl_type type,

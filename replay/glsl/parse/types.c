@@ -115,21 +115,6 @@ int glsl_find_field(const glsl_parser *parser, const glsl_struct *structure, con
     return number ? *number : -1;
 }
 
-bool glsl_starts_type(const glsl_token *token) {
-    const glsl_name *name = token->name;
-    return name &&
-           (name->word->keyword == KEYWORD_TYPE || (name->symbol && name->symbol->kind == SYMBOL_STRUCT));
-}
-
-glsl_type glsl_named_type(const glsl_token *token) {
-    const glsl_word *word = token->name->word;
-    if (word->keyword == KEYWORD_TYPE) {
-        return glsl_basic_type(word->value, word->rows, word->columns);
-    }
-    return (glsl_type){
-        .base = GLSL_STRUCT, .rows = 1, .columns = 1, .structure = token->name->symbol->structure};
-}
-
 glsl_type glsl_with_precision(glsl_parser *parser, reel_position position, glsl_type type,
                               glsl_precision precision) {
     if (precision && !glsl_takes_precision(type)) {

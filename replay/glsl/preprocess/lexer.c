@@ -235,9 +235,28 @@ static bool stands_alone(const char *c) {
     return (habits[(unsigned char)*c] & (offered | COMMON)) == COMMON;
 }
 
-static bool is_blank(char c) {
-    static const bool blanks[UCHAR_MAX + 1] = {[' '] = true, ['\t'] = true, ['\n'] = true};
-    return blanks[(unsigned char)c];
+/* Passes up to eight spaces. It takes no branch, where a loop would end at a place that is hard to guess. */
+static const char *skip_indentation(const char *c, const char *end) {
+    uint64_t others = (uint64_t)(glsl_load_eight(c, end) != ' ');
+    return c + (others ? (size_t)__builtin_ctzll(others) / 8 : sizeof others);
+}
+
+/* Passes blanks, line ends and comments that end with their line. */
+static const char *skip_to_code(glsl_lexer *lexer, const char *c) {
+    for (;;) {
+        if (*c == '\n') {
+            lexer->line++;
+            lexer->line_start = lexer->cursor = ++c;
+            lexer->at_line_start = true;
+            c = skip_indentation(c, lexer->end);
+        } else if (*c == ' ' || *c == '\t' || (c[0] == '\r' && c[1] == '\n')) {
+            c++;
+        } else if (c[0] == '/' && c[1] == '/') {
+            c += strcspn(c, "\r\n");
+        } else {
+            return c;
+        }
+    }
 }
 
 bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
@@ -245,13 +264,8 @@ bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
         return false;
     }
     const char *c = lexer->cursor;
-    c += *c == ' '; /* The usual single space costs no branch. */
-    while (is_blank(*c)) {
-        if (*c++ == '\n') {
-            lexer->line++;
-            lexer->line_start = lexer->cursor = c;
-            lexer->at_line_start = true;
-        }
+    if (*c <= ' ' || *c == '/') {
+        c = skip_to_code(lexer, c);
     }
     glsl_name *name = NULL;
     const char *after = c;
@@ -275,7 +289,7 @@ bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token) {
                           .position = {lexer->line, (uint32_t)(c - lexer->line_start) + 1},
                           .length = (uint16_t)(after - c),
                           .kind = kind};
-    lexer->cursor = after;
+    lexer->cursor = after + (*after == ' '); /* The usual single space costs no branch. */
     lexer->at_line_start = false;
     return true;
 }

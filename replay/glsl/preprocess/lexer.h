@@ -66,8 +66,9 @@ void glsl_lexer_start(glsl_lexer *lexer, glsl_context *context, const char *text
 void glsl_lexer_next(glsl_lexer *lexer, glsl_token *token);
 
 /*
- * The short way for most tokens of code: passes line ends, and reads a number, a name that is no macro, or
- * common punctuation. For anything else it returns false, and glsl_lexer_next must read the token.
+ * The short way for most tokens of code: passes line ends and `//` comments, and reads a number, a name that
+ * is no macro, or common punctuation. For anything else it returns false, and glsl_lexer_next must read the
+ * token.
  */
 bool glsl_lexer_next_common(glsl_lexer *lexer, glsl_token *token);
 
