@@ -29,10 +29,7 @@ static cell integer_operation(glsl_operator op, glsl_scalar left, glsl_scalar ri
     return is_undefined ? (cell){0} : cell_known(glsl_fold_integers(op, base, left, right));
 }
 
-static cell scalar_binary(glsl_operator op, cell left, cell right, glsl_base base) {
-    if (!left.is_known || !right.is_known) {
-        return cell_join(left, right);
-    }
+static cell known_binary(glsl_operator op, cell left, cell right, glsl_base base) {
     if (glsl_is_integer_operator(op)) {
         return integer_operation(op, left.constant, right.constant, base);
     }
@@ -50,6 +47,10 @@ static cell scalar_binary(glsl_operator op, cell left, cell right, glsl_base bas
     default:
         return from_number(glsl_fold_comparison(op, base, left.constant, right.constant), GLSL_BOOL);
     }
+}
+
+static inline cell scalar_binary(glsl_operator op, cell left, cell right, glsl_base base) {
+    return left.is_known && right.is_known ? known_binary(op, left, right, base) : cell_join(left, right);
 }
 
 /* A vector on the left is one row, and on the right one column. */
@@ -111,18 +112,22 @@ cell cell_negate(cell value, glsl_base base, glsl_operator op) {
     return from_number(base == GLSL_BOOL ? number == 0 : -number, base);
 }
 
-void cells_binary(cell *result, glsl_operator op, const cell *left, glsl_type left_type, const cell *right,
-                  glsl_type right_type) {
-    uint32_t left_count = cell_count(left_type);
-    uint32_t right_count = cell_count(right_type);
-    if ((op == GLSL_EQUAL || op == GLSL_NOT_EQUAL) && (left_count > 1 || left_type.structure)) {
+void cells_binary(cell *result, const glsl_expression *operation, const cell *left, const cell *right) {
+    glsl_operator op = operation->op;
+    const glsl_type *left_type = &operation->operands[0]->type;
+    const glsl_type *right_type = &operation->operands[1]->type;
+    uint32_t left_count = cell_count(*left_type);
+    uint32_t right_count = cell_count(*right_type);
+    if (left_count == 1 && right_count == 1 && !left_type->structure) {
+        *result = scalar_binary(op, *left, *right, left_type->base);
+    } else if (op == GLSL_EQUAL || op == GLSL_NOT_EQUAL) {
         *result = cell_join(cells_join_all(left, left_count), cells_join_all(right, right_count));
-    } else if (glsl_is_matrix_product(op, left_type, right_type)) {
-        multiply_matrices(result, left, left_type, right, right_type);
+    } else if (glsl_is_matrix_product(op, *left_type, *right_type)) {
+        multiply_matrices(result, left, *left_type, right, *right_type);
     } else {
         for (uint32_t i = 0; i < left_count || i < right_count; i++) {
             result[i] = scalar_binary(op, left[left_count > 1 ? i : 0], right[right_count > 1 ? i : 0],
-                                      left_type.base);
+                                      left_type->base);
         }
     }
 }

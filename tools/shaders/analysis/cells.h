@@ -24,6 +24,9 @@ static inline bool is_summarised(glsl_type type) {
 }
 
 static inline uint32_t cell_count(glsl_type type) {
+    if (!type.structure && !type.array_size) {
+        return glsl_type_scalars(type);
+    }
     return is_summarised(type) ? 1 : glsl_type_scalars(type);
 }
 
@@ -54,8 +57,7 @@ cell cell_step(cell value, glsl_base base, glsl_operator op);
 cell cell_negate(cell value, glsl_base base, glsl_operator op);
 
 /* These fill `result`, which has the cells of the expression's type, from those of its operands. */
-void cells_binary(cell *result, glsl_operator op, const cell *left, glsl_type left_type, const cell *right,
-                  glsl_type right_type);
+void cells_binary(cell *result, const glsl_expression *operation, const cell *left, const cell *right);
 void cells_construct(cell *result, const glsl_expression *construct, const cell *const *operands);
 void cells_builtin(cell *result, const glsl_expression *call, const cell *const *operands);
 

@@ -13,7 +13,7 @@ static bool has_highp_float(glsl_type type) {
     return type.base == GLSL_FLOAT && type.precision == GLSL_HIGHP;
 }
 
-static void note_builtin_variable(findings *found, const glsl_expression *use) {
+void note_builtin_variable(findings *found, const glsl_expression *use) {
     /* The gaps hold feature 0, which no variable shows. */
     static const reel_shader_feature features[GLSL_BUILTIN_VARIABLE_COUNT] = {
         [GLSL_POINT_SIZE] = REEL_SHADER_POINT_SIZE,
@@ -67,20 +67,17 @@ static void note_qualifiers(findings *found, const glsl_expression *use) {
     }
 }
 
-void note_variable(findings *found, const glsl_expression *expression) {
-    const glsl_variable *variable = expression->variable;
-    bool is_first_use = !found->first_uses[variable->index];
-    if (is_first_use) {
-        found->first_uses[variable->index] = expression;
-    }
+void note_first_use(findings *found, const glsl_expression *use) {
+    const glsl_variable *variable = use->variable;
+    found->first_uses[variable->index] = use;
     if (variable->builtin != GLSL_USER_VARIABLE) {
-        note_builtin_variable(found, expression);
+        note_builtin_variable(found, use);
         return;
     }
-    note_precision(found, expression);
+    note_precision(found, use);
     reel_stage stage = found->shader->stage;
-    if (is_first_use && (glsl_is_input(variable, stage) || glsl_is_output(variable, stage))) {
-        note_qualifiers(found, expression);
+    if (glsl_is_input(variable, stage) || glsl_is_output(variable, stage)) {
+        note_qualifiers(found, use);
     }
 }
 

@@ -6,11 +6,21 @@
 
 /* evidence.c */
 
-void note_variable(findings *found, const glsl_expression *expression);
+void note_first_use(findings *found, const glsl_expression *use);
+void note_builtin_variable(findings *found, const glsl_expression *use);
 void note_precision(findings *found, const glsl_expression *expression); /* Of a variable or a field. */
 void note_call(findings *found, const glsl_expression *call);
 void note_discard(findings *found, const glsl_statement *discard);
 void note_loop(findings *found, const found_branch *loop);
+
+/* A user's variable shows all that it needs at its first use. */
+static inline void note_variable(findings *found, const glsl_expression *use) {
+    if (!found->first_uses[use->variable->index]) {
+        note_first_use(found, use);
+    } else if (use->variable->builtin != GLSL_USER_VARIABLE) {
+        note_builtin_variable(found, use);
+    }
+}
 
 /* Of all that an assignment or a call writes. */
 void note_target(findings *found, const glsl_expression *target);

@@ -18,6 +18,10 @@ static const cell inputs[REEL_SHADER_DIVERGENT + 1][MAX_CELLS] = {
     [REEL_SHADER_DIVERGENT][0 ... MAX_CELLS - 1] = {.variation = REEL_SHADER_DIVERGENT},
 };
 
+const cell *flow_input_cells(reel_shader_variation variation) {
+    return inputs[variation];
+}
+
 static cell *copy_cells(flow *run, const cell *cells, uint32_t count) {
     cell *copy = flow_cells(run, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -27,7 +31,7 @@ static cell *copy_cells(flow *run, const cell *cells, uint32_t count) {
 }
 
 /* An operand of an expression whose other operands may write variables. */
-static const cell *evaluate_operand(flow *run, const glsl_expression *parent, uint32_t number) {
+static inline const cell *evaluate_operand(flow *run, const glsl_expression *parent, uint32_t number) {
     const glsl_expression *operand = parent->operands[number];
     const cell *value = flow_evaluate(run, operand);
     return parent->has_side_effects ? copy_cells(run, value, cell_count(operand->type)) : value;
@@ -54,17 +58,11 @@ static const cell *evaluate_constant(flow *run, const glsl_expression *expressio
 }
 
 static const cell *evaluate_variable(flow *run, const glsl_expression *expression) {
-    const glsl_variable *variable = expression->variable;
+    const cell *value = run->values[expression->variable->index];
     if (run->is_reached) {
         note_variable(run->found, expression);
     }
-    if (glsl_is_any_uniform(variable)) {
-        return inputs[REEL_SHADER_UNIFORM];
-    }
-    if (glsl_is_input(variable, run->found->shader->stage)) {
-        return inputs[REEL_SHADER_DIVERGENT];
-    }
-    return run->variables + run->slots[variable->index];
+    return value;
 }
 
 static const cell *evaluate_element(flow *run, const glsl_expression *expression) {
@@ -110,8 +108,7 @@ static const cell *evaluate_assignment(flow *run, const glsl_expression *express
     const cell *value = evaluate_operand(run, expression, 1);
     if (expression->op != GLSL_NO_OPERATOR) {
         cell *result = flow_cells(run, target.count);
-        cells_binary(result, expression->op, flow_load(run, &target), operands[0]->type, value,
-                     operands[1]->type);
+        cells_binary(result, expression, flow_load(run, &target), value);
         value = result;
     }
     flow_store(run, &target, value);
@@ -172,7 +169,7 @@ static const cell *evaluate_binary(flow *run, const glsl_expression *expression)
     const cell *left = evaluate_operand(run, expression, 0);
     const cell *right = flow_evaluate(run, operands[1]);
     cell *result = flow_cells(run, cell_count(expression->type));
-    cells_binary(result, expression->op, left, operands[0]->type, right, operands[1]->type);
+    cells_binary(result, expression, left, right);
     return result;
 }
 
@@ -227,12 +224,12 @@ static const cell *evaluate_call(flow *run, const glsl_expression *call) {
     }
     note_call(run->found, call);
 
-    uint32_t result_slot = flow_push_variable(run, function->result);
+    uint32_t result_slot = flow_push_cells(run, cell_count(function->result));
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const glsl_variable *parameter = function->parameters[i];
-        run->slots[parameter->index] = flow_push_variable(run, parameter->type);
+        uint32_t slot = flow_push_variable(run, parameter);
         if (parameter->storage != GLSL_PARAMETER_OUT) {
-            flow_write(run, run->slots[parameter->index], values[i], cell_count(parameter->type));
+            flow_write(run, slot, values[i], cell_count(parameter->type));
         }
     }
     uint64_t callers = run->found->call_path;
@@ -242,48 +239,43 @@ static const cell *evaluate_call(flow *run, const glsl_expression *call) {
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const glsl_variable *parameter = function->parameters[i];
         if (parameter->storage != GLSL_PARAMETER_IN) {
-            flow_store(run, &targets[i], run->variables + run->slots[parameter->index]);
+            flow_store(run, &targets[i], run->values[parameter->index]);
         }
     }
     run->variable_cells = result_slot;
     return copy_cells(run, run->variables + result_slot, cell_count(function->result));
 }
 
-static const cell *evaluate_node(flow *run, const glsl_expression *expression) {
-    switch (expression->kind) {
-    case GLSL_VARIABLE:
-        return evaluate_variable(run, expression);
-    case GLSL_INDEX:
-        return evaluate_element(run, expression);
-    case GLSL_FIELD:
-        return evaluate_field(run, expression);
-    case GLSL_SWIZZLE:
-        return evaluate_swizzle(run, expression);
-    case GLSL_UNARY:
-        return evaluate_unary(run, expression);
-    case GLSL_BINARY:
-        return evaluate_binary(run, expression);
-    case GLSL_ASSIGN:
-        return evaluate_assignment(run, expression);
-    case GLSL_CONDITIONAL:
-        return evaluate_choice(run, expression, expression->operands[1], expression->operands[2]);
-    case GLSL_SEQUENCE:
-        flow_evaluate(run, expression->operands[0]);
-        return flow_evaluate(run, expression->operands[1]);
-    case GLSL_CONSTRUCT:
-        return evaluate_construct(run, expression);
-    case GLSL_BUILTIN_CALL:
-        return evaluate_builtin_call(run, expression);
-    default:
-        return evaluate_call(run, expression);
-    }
+static const cell *evaluate_conditional(flow *run, const glsl_expression *expression) {
+    return evaluate_choice(run, expression, expression->operands[1], expression->operands[2]);
 }
+
+static const cell *evaluate_sequence(flow *run, const glsl_expression *expression) {
+    flow_evaluate(run, expression->operands[0]);
+    return flow_evaluate(run, expression->operands[1]);
+}
+
+static const cell *(*const evaluators[])(flow *run, const glsl_expression *expression) = {
+    [GLSL_LITERAL] = evaluate_constant,
+    [GLSL_VARIABLE] = evaluate_variable,
+    [GLSL_INDEX] = evaluate_element,
+    [GLSL_FIELD] = evaluate_field,
+    [GLSL_SWIZZLE] = evaluate_swizzle,
+    [GLSL_UNARY] = evaluate_unary,
+    [GLSL_BINARY] = evaluate_binary,
+    [GLSL_ASSIGN] = evaluate_assignment,
+    [GLSL_CONDITIONAL] = evaluate_conditional,
+    [GLSL_SEQUENCE] = evaluate_sequence,
+    [GLSL_CONSTRUCT] = evaluate_construct,
+    [GLSL_BUILTIN_CALL] = evaluate_builtin_call,
+    [GLSL_CALL] = evaluate_call,
+};
 
 /* Not inline, so that constants and variables, which are most nodes, do not pay for its registers. */
 __attribute__((noinline)) static const cell *evaluate_fully(flow *run, const glsl_expression *expression) {
     flow_descend(run);
-    const cell *result = evaluate_node(run, expression);
-    if (run->is_reached && run->found->shader->version == 300 && needs_integers(expression) &&
+    const cell *result = evaluators[expression->kind](run, expression);
+    if (run->has_integers && run->is_reached && needs_integers(expression) &&
         cells_join_all(result, cell_count(expression->type)).variation != REEL_SHADER_STATIC) {
         note_integers(run->found, expression);
     }

@@ -14,6 +14,7 @@
 #include "shaders/analysis/evidence.h"
 
 #include <setjmp.h>
+#include <stdalign.h>
 
 enum {
     MAX_FLOW_DEPTH = 1024, /* Statements, expressions and calls inside one another. */
@@ -43,6 +44,7 @@ typedef struct region {
     snapshot exits;             /* Of the paths that have jumped to its end. */
     reel_shader_branch *branch; /* Of a loop. */
     uint32_t result_slot;       /* Of a function. */
+    bool has_sole_exit;         /* All paths left by one jump, so the variables are as it left them. */
     struct region *outer;
 } region;
 
@@ -50,10 +52,11 @@ typedef struct flow {
     findings *found;
     cell *variables; /* A stack: the globals, then the locals of each call in progress. */
     uint32_t variable_cells;
-    uint32_t *slots; /* By variable: where its cells begin. */
-    cell *scratch;   /* A stack of temporaries and snapshots, which a statement gives back when it ends. */
+    const cell **values; /* By variable: its cells, which lie among those above if it can be written. */
+    cell *scratch; /* A stack of temporaries and snapshots, which a statement gives back when it ends. */
     size_t scratch_used;
-    bool is_reached; /* Some path leads to the current point. */
+    bool is_reached;   /* Some path leads to the current point. */
+    bool has_integers; /* The shader's version has operations that a float cannot stand in for. */
     region *innermost;
     uint32_t last_version;
     uint32_t unrolled; /* Copies of the current point that the unrolled loops around it make. */
@@ -100,18 +103,38 @@ static inline cell *flow_cells(flow *run, size_t count) {
     return run->scratch + run->scratch_used - count;
 }
 
+static inline void *flow_bytes(flow *run, size_t size) {
+    size_t alignment = alignof(void *);
+    char *memory = (char *)flow_cells(run, (size + alignment) / sizeof(cell) + 1);
+    return memory + (alignment - (uintptr_t)memory % alignment) % alignment;
+}
+
+/* Where the cells of a variable that can be written begin. */
+static inline uint32_t flow_slot_of(const flow *run, const glsl_variable *variable) {
+    return (uint32_t)(run->values[variable->index] - run->variables);
+}
+
+static inline void flow_write(flow *run, uint32_t slot, const cell *values, uint32_t count) {
+    uint32_t version = flow_new_version(run);
+    cell *written = run->variables + slot;
+    for (uint32_t i = 0; i < count; i++) {
+        cell value = values[i];
+        value.version = version;
+        written[i] = value;
+    }
+}
+
 static inline void flow_raise_kind(reel_shader_branch *branch, cell condition) {
     branch->kind = condition.variation > branch->kind ? condition.variation : branch->kind;
 }
 
 /* state.c */
 
-void *flow_bytes(flow *run, size_t size);
 cell *flow_repeat(flow *run, cell value, uint32_t count);
 
-/* Adds cells that hold nothing yet to the variables, and gives the first one's slot. */
-uint32_t flow_push_variable(flow *run, glsl_type type);
-void flow_write(flow *run, uint32_t slot, const cell *values, uint32_t count);
+/* These add cells that hold nothing yet to the variables, and give the first one's slot. */
+uint32_t flow_push_cells(flow *run, uint32_t count);
+uint32_t flow_push_variable(flow *run, const glsl_variable *variable);
 
 /* An unreached snapshot with room for the present variables. */
 snapshot flow_new_snapshot(flow *run);
@@ -138,7 +161,12 @@ typedef void side_visitor(flow *run, bool side, void *user);
 void flow_fork(flow *run, cell condition, found_branch *record, bool may_write, side_visitor *visit,
                void *user);
 
-/* expressions.c. The cells last until the statement ends, or until a variable is written. */
+/* expressions.c */
+
+/* The cells of any value that is only read. */
+const cell *flow_input_cells(reel_shader_variation variation);
+
+/* The cells last until the statement ends, or until a variable is written. */
 const cell *flow_evaluate(flow *run, const glsl_expression *expression);
 
 /* places.c */

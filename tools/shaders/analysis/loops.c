@@ -39,7 +39,7 @@ static void run_body(flow *run, const glsl_statement *statement) {
 }
 
 static void run_with_index(flow *run, const glsl_statement *statement, cell index) {
-    flow_write(run, run->slots[statement->loop->init->variable->index], &index, 1);
+    flow_write(run, flow_slot_of(run, statement->loop->init->variable), &index, 1);
     run_body(run, statement);
 }
 

@@ -27,7 +27,7 @@ static void place_variable(flow *run, const glsl_expression *expression, place *
         note_variable(run->found, expression);
     }
     uint32_t count = cell_count(expression->type);
-    uint32_t first = run->slots[expression->variable->index];
+    uint32_t first = flow_slot_of(run, expression->variable);
     uint32_t *slots = flow_bytes(run, count * sizeof *slots);
     for (uint32_t i = 0; i < count; i++) {
         slots[i] = first + i;

@@ -1,7 +1,6 @@
 /* The interpreter's memory, and how paths part and meet. */
 #include "shaders/analysis/flow.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 _Noreturn void flow_abandon(flow *run) {
@@ -46,12 +45,6 @@ static void visit_both_sides(flow *run, cell condition, side_visitor *visit, voi
     flow_merge_from(run, &first_side, condition);
 }
 
-void *flow_bytes(flow *run, size_t size) {
-    size_t alignment = alignof(void *);
-    char *memory = (char *)flow_cells(run, (size + alignment) / sizeof(cell) + 1);
-    return memory + (alignment - (uintptr_t)memory % alignment) % alignment;
-}
-
 cell *flow_repeat(flow *run, cell value, uint32_t count) {
     cell *result = flow_cells(run, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -60,27 +53,24 @@ cell *flow_repeat(flow *run, cell value, uint32_t count) {
     return result;
 }
 
-uint32_t flow_push_variable(flow *run, glsl_type type) {
+uint32_t flow_push_cells(flow *run, uint32_t count) {
     uint32_t slot = run->variable_cells;
-    uint32_t count = cell_count(type);
     if (count > MAX_VARIABLE_CELLS - slot) {
         flow_abandon(run);
     }
     flow_spend(run, count / CELLS_PER_STEP);
     run->variable_cells += count;
     uint32_t version = flow_new_version(run);
+    cell *added = run->variables + slot;
     for (uint32_t i = 0; i < count; i++) {
-        run->variables[slot + i] = (cell){.version = version};
+        added[i] = (cell){.version = version};
     }
     return slot;
 }
 
-void flow_write(flow *run, uint32_t slot, const cell *values, uint32_t count) {
-    uint32_t version = flow_new_version(run);
-    for (uint32_t i = 0; i < count; i++) {
-        run->variables[slot + i] = values[i];
-        run->variables[slot + i].version = version;
-    }
+uint32_t flow_push_variable(flow *run, const glsl_variable *variable) {
+    run->values[variable->index] = run->variables + run->variable_cells;
+    return flow_push_cells(run, cell_count(variable->type));
 }
 
 snapshot flow_new_snapshot(flow *run) {
@@ -120,6 +110,7 @@ void flow_enter(flow *run, region *entered, region_kind kind, cell guard) {
 void flow_leave(flow *run) {
     region *left = run->innermost;
     flow_merge_from(run, &left->exits, left->guard);
+    run->is_reached |= left->has_sole_exit;
     run->innermost = left->outer;
 }
 

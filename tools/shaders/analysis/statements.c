@@ -19,7 +19,7 @@ void flow_run_scope(flow *run, const glsl_statement *first) {
 
 static void declare(flow *run, const glsl_variable *variable) {
     if (variable->storage != GLSL_CONST) {
-        run->slots[variable->index] = flow_push_variable(run, variable->type);
+        flow_push_variable(run, variable);
     }
 }
 
@@ -28,7 +28,7 @@ static void initialise(flow *run, const glsl_statement *declaration) {
     if (variable->storage != GLSL_CONST && declaration->expression) {
         size_t scratch_before = run->scratch_used;
         const cell *value = flow_evaluate(run, declaration->expression);
-        flow_write(run, run->slots[variable->index], value, cell_count(variable->type));
+        flow_write(run, flow_slot_of(run, variable), value, cell_count(variable->type));
         run->scratch_used = scratch_before;
     }
 }
@@ -65,7 +65,11 @@ void flow_jump_out(flow *run, region_kind target_kind, const glsl_expression *re
         flow_write(run, each->result_slot, value, cell_count(result->type));
     }
     each->guard = guard;
-    flow_merge_into(run, &each->exits, guard);
+    /* A function's only `return` need not save the variables, since nothing runs between it and the end. */
+    each->has_sole_exit = target_kind == REGION_FUNCTION && each == run->innermost && !each->exits.is_reached;
+    if (!each->has_sole_exit) {
+        flow_merge_into(run, &each->exits, guard);
+    }
     run->is_reached = false;
 }
 
@@ -173,8 +177,14 @@ static void run_shader(flow *run) {
     const glsl_shader *shader = run->found->shader;
     for (size_t i = 0; i < shader->variables.count; i++) {
         const glsl_variable *variable = shader->variables.items[i];
-        if (glsl_is_output(variable, shader->stage) && variable->is_used) {
-            run->slots[i] = flow_push_variable(run, variable->type);
+        if (glsl_is_any_uniform(variable)) {
+            run->values[i] = flow_input_cells(REEL_SHADER_UNIFORM);
+        } else if (glsl_is_input(variable, shader->stage)) {
+            run->values[i] = flow_input_cells(REEL_SHADER_DIVERGENT);
+        } else if (glsl_is_output(variable, shader->stage) && variable->is_used) {
+            flow_push_variable(run, variable);
+        } else {
+            run->values[i] = run->variables; /* Until it is declared. */
         }
     }
     flow_run_statements(run, shader->globals);
@@ -204,16 +214,17 @@ void flow_run_function(flow *run, const glsl_function *function, uint32_t result
 
 bool flow_follow(findings *found) {
     flow *run = arena_alloc(&found->memory, sizeof *run);
-    uint32_t *slots = arena_array(&found->memory, found->shader->variables.count, sizeof *slots);
+    const cell **values = arena_array(&found->memory, found->shader->variables.count, sizeof(cell *));
     /* Not from the arena, which would clear all of it: only the pages that a shader needs are touched. */
     cell *cells = malloc((MAX_VARIABLE_CELLS + MAX_SCRATCH_CELLS) * sizeof *cells);
     bool is_followed = false;
-    if (run && slots && cells) {
+    if (run && values && cells) {
         run->found = found;
-        run->slots = slots;
+        run->values = values;
         run->variables = cells;
         run->scratch = cells + MAX_VARIABLE_CELLS;
         run->is_reached = true;
+        run->has_integers = found->shader->version == 300;
         run->unrolled = 1;
         is_followed = run_within_limits(run);
     } else {
