@@ -8,9 +8,10 @@ import { BUILD } from '../../browser/support/program.js';
 /** What the build makes of tests/bench/NAME.c. */
 export const benchProgram = (name) => path.join(BUILD, `bench_${name}`);
 
-/** The arguments of a bash that runs the command. Node cannot ask for a child's usage; bash and GNU time can. */
+/** The arguments for bash. Node cannot ask for a child's usage; bash and GNU time can. */
 function timed(command) {
-  return ['-c', 'TIMEFORMAT="%3U %3S %3R"; time command time -q -f "\\n%M" "$@"', 'bash', ...command.map(String)];
+  const script = 'TIMEFORMAT="%3U %3S %3R"; time command time -q -f "\\n%M" "$@"';
+  return ['-c', script, 'bash', ...command.map(String)];
 }
 
 function usageIn(stderr) {
