@@ -4,6 +4,7 @@
  */
 #include "records.h"
 
+#include "container/privacy.h"
 #include "server/page_load.h"
 
 #include <glreel/trace.h>
@@ -20,10 +21,21 @@ typedef struct outcome {
     reel_writer *writer;
 } outcome;
 
+/* A file holds only the origin and path of an address. */
+static uint64_t digest_as_stored(uint64_t digest, reel_record record) {
+    bytes storage = {0};
+    must_hold(!privacy_concerns(&record) || privacy_scrub(&record, &storage, NULL) == REEL_OK,
+              "an address can be cut down");
+    digest = digest_record(digest, &record);
+    bytes_free(&storage);
+    return digest;
+}
+
 static reel_status take_record(void *user, const reel_record *record, reel_error *error) {
     outcome *seen = user;
     seen->said_incomplete |= record->function->opcode == REEL_OP_incomplete;
-    seen->digest = digest_record(seen->digest, record);
+    seen->digest =
+        seen->writer ? digest_as_stored(seen->digest, *record) : digest_record(seen->digest, record);
     seen->count++;
     must_hold(!seen->writer || reel_writer_add(seen->writer, record, error) == REEL_OK,
               "what decodes, encodes");
@@ -73,6 +85,9 @@ static void compare_with_file(const uint8_t *data, size_t size) {
     const reel_record *record = NULL;
     uint64_t digest = 0;
     reel_status status = reel_reader_open(&(reel_reader_desc){path}, &reader, NULL);
+    if (status == REEL_OK) {
+        reel_reader_show_input(reader, true);
+    }
     while (status == REEL_OK && (status = reel_reader_next(reader, &record, NULL)) == REEL_OK) {
         digest = digest_record(digest, record);
     }
