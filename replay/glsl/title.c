@@ -8,23 +8,14 @@ enum {
     NAME_DIGITS = 12
 };
 
-/* NULL when there is no marker. Going from '#' to '#' is several times as fast as memmem. */
-static const char *skip_to_title(const char *at, const char *end) {
-    static const char marker[] = "#define SHADER_NAME ";
-    for (; at < end && (at = memchr(at, '#', (size_t)(end - at))); at++) {
-        if ((size_t)(end - at) >= strlen(marker) && memcmp(at, marker, strlen(marker)) == 0) {
-            return at + strlen(marker);
-        }
-    }
-    return NULL;
-}
-
 const char *glsl_source_title(const char *source, size_t source_length, size_t *length) {
+    static const char marker[] = "#define SHADER_NAME ";
     const char *end = source + source_length;
-    const char *title = skip_to_title(source, end);
+    const char *title = memmem(source, source_length, marker, strlen(marker));
     if (!title) {
         return NULL;
     }
+    title += strlen(marker);
     while (title < end && (*title == ' ' || *title == '\t')) {
         title++;
     }

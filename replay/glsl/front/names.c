@@ -36,10 +36,7 @@ void glsl_start_names(glsl_context *context) {
 
 static void define_name(glsl_context *context, glsl_name *name) {
     name->word = glsl_find_word(name, glsl_is_300(context));
-    /* Every predefined macro begins so. */
-    if (name->text[0] == '_' || name->text[0] == 'G') {
-        glsl_predefine(context, name);
-    }
+    glsl_predefine(context, name);
 }
 
 void glsl_redefine_names(glsl_context *context) {

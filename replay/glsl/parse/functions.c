@@ -10,10 +10,6 @@ typedef struct signature {
     glsl_list types;
 } signature;
 
-static bool is_main(const glsl_token *name) {
-    return name->name->length == strlen("main") && memcmp(name->name->text, "main", strlen("main")) == 0;
-}
-
 static bool is_const_parameter(const glsl_variable *parameter) {
     return ((const variable_record *)parameter)->is_const_parameter;
 }
@@ -90,7 +86,8 @@ static void check_signature(glsl_parser *parser, const signature *declared, cons
         PARSE_FAIL(parser, name->position, "a function cannot return what holds %sa sampler",
                    is_300 ? "" : "an array or ");
     }
-    if (is_main(name) && (declared->result.base != GLSL_VOID || declared->types.count)) {
+    if (strcmp(name->name->text, "main") == 0 &&
+        (declared->result.base != GLSL_VOID || declared->types.count)) {
         PARSE_FAIL(parser, name->position, "main must be declared as \"void main()\"");
     }
     if (is_300 ? glsl_is_reserved_for_builtin(parser, name->name) : matches_builtin(parser, declared, name)) {
@@ -187,7 +184,7 @@ void glsl_parse_function(glsl_parser *parser, glsl_type result, const glsl_token
     }
     adopt_signature(&record->function, &declared, name);
     parse_body(parser, record, &declared);
-    if (is_main(name)) {
+    if (strcmp(name->name->text, "main") == 0) {
         parser->shader->main = &record->function;
     }
 }

@@ -88,6 +88,9 @@ static void predefine(glsl_context *context, glsl_name *name, glsl_macro_kind ki
 
 void glsl_predefine(glsl_context *context, glsl_name *name) {
     const char *text = name->text;
+    if (*text != '_' && *text != 'G') {
+        return;
+    }
     if (strcmp(text, "__LINE__") == 0) {
         predefine(context, name, MACRO_LINE, NULL);
     } else if (strcmp(text, "__FILE__") == 0) {
